@@ -15,7 +15,7 @@ require (
 	github.com/coder/websocket v1.8.16
 	github.com/dlclark/regexp2/v2 v2.13.2
 	github.com/dslipak/pdf v0.0.2
-	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875
+	github.com/go-json-experiment/json v1.27.2
 	github.com/go-oauth2/oauth2/v4 v4.6.0
 	github.com/gofrs/flock v0.13.2
 	github.com/gogs/chardet v0.0.0-20211120154057-b7413eaefb8f
