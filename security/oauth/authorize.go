@@ -68,8 +68,9 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.setCookie(w, browserCookie, browser, signInLimit)
-	destination, _ := url.Parse(asked.RedirectURI) // mayReturnTo parsed it
-	show(w, http.StatusOK, page{Consent: &consentForm{Client: from.Name, Destination: destination.Host, Action: consentPath, Attempt: sealed}})
+	returnTo, _ := url.Parse(asked.RedirectURI) // mayReturnTo parsed it
+	form := consentForm{Client: from.Name, Destination: destination(returnTo), Action: consentPath, Attempt: sealed}
+	show(w, http.StatusOK, page{Consent: &form})
 }
 
 // consent takes the person's answer. Every sign-in asks, because GitHub does so only the first time, whoever the client is.

@@ -21,6 +21,11 @@ const (
 
 	maxNameRunes     = 60
 	maxClientIDBytes = 1200
+
+	// publicSchemes are no application's own: a browser runs or shows them, or they lead off the device.
+	publicSchemes = `javascript vbscript data blob file filesystem about view jar content intent android isolated
+		chrome devtools edge microsoft brave opera vivaldi moz resource safari x ms googlechrome googlechromes
+		http https ws wss ftp ftps sftp ssh telnet smb gopher ldap mailto tel sms`
 )
 
 // A client is a registration. Sealed, it is the client's id.
@@ -43,7 +48,8 @@ func (s *Server) register(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if len(asked.Redirects) == 0 || slices.ContainsFunc(asked.Redirects, isUnfitRedirect) {
-		writeError(w, "invalid_redirect_uri", "Give redirect_uris in ASCII that use https, or http on loopback, with no fragment or user name.")
+		writeError(w, "invalid_redirect_uri",
+			"Give redirect_uris in ASCII that use https, http on loopback or an application's own scheme, with no fragment or user name.")
 		return
 	}
 	asked.Name = plainName(asked.Name)
@@ -65,7 +71,27 @@ func (s *Server) register(w http.ResponseWriter, r *http.Request) {
 func isUnfitRedirect(address string) bool {
 	u, err := url.Parse(address)
 	odd := func(r rune) bool { return r <= ' ' || r > '~' || r == '\\' || r == '#' }
-	return err != nil || !isSecure(u) || u.User != nil || strings.ContainsFunc(address+u.Host, odd)
+	if err != nil || u.User != nil || strings.ContainsFunc(address+u.Host, odd) {
+		return true
+	}
+	return !isSecure(u) && !isPrivateUse(u)
+}
+
+// isPrivateUse reports whether u leads to an application on the person's device, as RFC 8252 section 7.1 has it.
+// That asks for a reversed domain name as the scheme, but Cursor and VS Code use plain words.
+func isPrivateUse(u *url.URL) bool {
+	family, _, _ := strings.Cut(u.Scheme, "-") // as in chrome-extension
+	wraps := u.Opaque != ""                    // as view-source: does, or holds a script or a document
+	handledByPage := strings.HasPrefix(u.Scheme, "web+") || strings.HasPrefix(u.Scheme, "ext+")
+	return u.Scheme != "" && !wraps && !handledByPage && !slices.Contains(strings.Fields(publicSchemes), family)
+}
+
+// destination names where an address leads, for the consent page. An application's host is whatever it likes.
+func destination(u *url.URL) string {
+	if isPrivateUse(u) {
+		return "The application on this device that opens " + u.Scheme + ": links"
+	}
+	return u.Host
 }
 
 // plainName drops invisible characters, with which a name could reorder the text around it.

@@ -20,7 +20,7 @@ type page struct {
 
 type consentForm struct {
 	Client      string // whatever it calls itself
-	Destination string // the host that gets the code
+	Destination string // the host or application that gets the code
 	Action      string
 	Attempt     string
 }
