@@ -64,12 +64,14 @@ func (s *seen) readFiles(servers, instructions string) error {
 func (s *seen) asGemini(args []string) error {
 	flags := pflag.NewFlagSet("gemini", pflag.ContinueOnError)
 	allowed, resume := flags.String("allowed-mcp-server-names", "", ""), flags.String("resume", "", "")
-	if err := flags.Parse(args); err != nil || flags.NArg() > 0 || *allowed != "skiff" || os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") != "true" {
+	if err := flags.Parse(args); err != nil || flags.NArg() > 0 || os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") != "true" {
 		return fmt.Errorf("cannot run with %q", args)
 	}
 	stdin, err := os.Stdin.Stat()
 	s.Resumed, s.OneShot = *resume == "latest", err == nil && stdin.Mode()&os.ModeCharDevice == 0
-	return s.readFiles(".gemini/settings.json", "GEMINI.md")
+	err = s.readFiles(".gemini/settings.json", "GEMINI.md")
+	s.Server.Trust = s.Server.Trust || *allowed == "skiff" // Gemini CLI takes either for approval
+	return err
 }
 
 func (s *seen) asClaude(args []string) error {

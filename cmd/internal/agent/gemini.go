@@ -8,14 +8,16 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/skiff/skiff/cmd/internal/install"
 	"github.com/skiff/skiff/security"
 )
 
 const geminiContextFile = "GEMINI.md"
 
 type geminiSettings struct {
-	Servers map[string]geminiServer `json:"mcpServers"`
-	Context struct {
+	Servers  map[string]geminiServer `json:"mcpServers"`
+	Policies []string                `json:"policyPaths"` // joined to the user's own list, but in place of the default folder
+	Context  struct {
 		FileName string `json:"fileName"`
 	} `json:"context"`
 }
@@ -34,9 +36,11 @@ func wireGemini(r *run) (start, error) {
 		return start{}, err
 	}
 	how := start{
-		args: []string{"--allowed-mcp-server-names", serverName},
-		env:  []string{"GEMINI_CLI_TRUST_WORKSPACE=true"}, // or it ignores the folder, which holds only skiff's files
-		dir:  project, unresumable: !lasting,
+		env: []string{"GEMINI_CLI_TRUST_WORKSPACE=true"}, // or it ignores the folder, which holds only skiff's files
+		dir: project, unresumable: !lasting,
+	}
+	if r.Approve { // it switches the other servers off, and approves every tool of this one
+		how.args = append(how.args, "--allowed-mcp-server-names", serverName)
 	}
 	if r.Resume {
 		how.args = append(how.args, "--resume", "latest")
@@ -48,6 +52,11 @@ func wireGemini(r *run) (start, error) {
 		_ = os.RemoveAll(settingsDir)
 		_ = os.Remove(instructions)
 	})
+	policy := filepath.Join(settingsDir, "skiff.toml")
+	settings.Policies = []string{"~/.gemini/policies", policy}
+	if err := security.WriteOwn(policy, []byte(install.GeminiPolicy)); err != nil {
+		return how, err
+	}
 	if err := security.WriteOwn(instructions, []byte(r.instructions())); err != nil {
 		return how, err
 	}

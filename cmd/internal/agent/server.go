@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cmd/internal/install"
 )
 
 // ServerCommand is the hidden command with which a client starts skiff. Its operand is for Restore.
@@ -25,20 +26,11 @@ type handover struct {
 	Desktop  map[string]string `json:"desktop"`
 }
 
-// desktopVariables are those by which a browser is found, and finds the screen and the keychain.
-func desktopVariables() []string {
-	return []string{
-		"PATH", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS",
-		"XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_CURRENT_DESKTOP", "XDG_SESSION_TYPE",
-		"LOCALAPPDATA", "ProgramFiles", "ProgramFiles(x86)",
-	}
-}
-
 func newServer(path string, settings []string) (server, error) {
 	program, programErr := os.Executable()
 	dir, dirErr := os.Getwd()
 	h := handover{Dir: dir, Settings: settings, Desktop: map[string]string{}}
-	for _, name := range desktopVariables() {
+	for _, name := range append(install.DesktopVariables(), "PATH", "LOCALAPPDATA", "ProgramFiles", "ProgramFiles(x86)") {
 		if value, set := os.LookupEnv(name); set {
 			h.Desktop[name] = value
 		}

@@ -25,8 +25,12 @@ type Client struct {
 	format      format
 }
 
-// claudeCode is the one client whose page fetching can be routed.
-const claudeCode = "claude-code"
+// The clients that get more than a command line.
+const (
+	claudeCode = "claude-code"
+	codex      = "codex"
+	gemini     = "gemini"
+)
 
 // Clients lists the clients that skiff knows.
 func Clients() []Client {
@@ -36,8 +40,8 @@ func Clients() []Client {
 		{"claude-desktop", "Claude Desktop", claudeDesktopFile, plain},
 		{"cursor", "Cursor", func(m Machine) string { return filepath.Join(m.Home, ".cursor", "mcp.json") }, typed},
 		{"vscode", "VS Code", func(m Machine) string { return m.applicationFile("Code/User/mcp.json") }, jsonFormat{servers: "servers", transport: "stdio"}},
-		{"codex", "Codex", func(m Machine) string { return m.under("CODEX_HOME", ".codex", "config.toml") }, tomlFormat{}},
-		{"gemini", "Gemini CLI", func(m Machine) string { return m.under("GEMINI_CLI_HOME", "", ".gemini/settings.json") }, plain},
+		{codex, "Codex", func(m Machine) string { return m.under("CODEX_HOME", ".codex", "config.toml") }, tomlFormat{}},
+		{gemini, "Gemini CLI", func(m Machine) string { return m.under("GEMINI_CLI_HOME", "", ".gemini/settings.json") }, plain},
 		{"opencode", "OpenCode", openCodeFile, jsonFormat{servers: "mcp", transport: "local", joined: true}},
 	}
 }

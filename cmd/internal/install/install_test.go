@@ -31,7 +31,7 @@ func newDesk(t *testing.T, name string) desk {
 	t.Helper()
 	client, err := Named(name)
 	check(t, err)
-	m := Machine{OS: "linux", Home: t.TempDir(), Getenv: func(string) string { return "" }}
+	m := Machine{OS: "darwin", Home: t.TempDir(), Getenv: func(string) string { return "" }}
 	return desk{t, client, m, client.file(m)}
 }
 

@@ -18,6 +18,11 @@ import (
 //go:embed note.md
 var steeringNote string
 
+// GeminiPolicy keeps Gemini CLI from hiding web_fetch in a task. It approves nothing.
+//
+//go:embed gemini.toml
+var GeminiPolicy string
+
 // deniedBySkiff ends the note if the deny rule was not there before, and so is skiff's to remove.
 const deniedBySkiff = "\n<!-- skiff added WebFetch to permissions.deny, and skiff uninstall claude-code removes it. -->\n"
 
@@ -29,9 +34,22 @@ func (c Client) Install(m Machine, command []string, webFetch bool) (Plan, error
 	if webFetch && c.Name != claudeCode {
 		return nil, fault.New(fault.InvalidArgument, "--web-fetch is only for %s", claudeCode).Then("Leave it out.")
 	}
-	servers, err := edited(c.file(m), func(text string) (string, error) { return c.format.add(text, command) })
+	servers, err := edited(c.file(m), func(text string) (string, error) {
+		text, err := c.format.add(text, command)
+		if err != nil {
+			return "", err
+		}
+		return c.passDesktop(m, text)
+	})
 	if err != nil {
 		return nil, err
+	}
+	if c.Name == gemini {
+		policy, err := edited(m.geminiPolicy(), func(string) (string, error) { return GeminiPolicy, nil })
+		if err != nil {
+			return nil, err
+		}
+		return changed(servers, policy), nil
 	}
 	if !webFetch {
 		return changed(servers), nil
@@ -58,14 +76,20 @@ func (c Client) Uninstall(m Machine) (Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.Name == gemini {
+		policy, err := discarded(m.geminiPolicy())
+		if err != nil {
+			return nil, err
+		}
+		return changed(policy, servers), nil
+	}
 	if c.Name != claudeCode {
 		return changed(servers), nil
 	}
-	note, err := edited(m.claudeNote(), func(string) (string, error) { return "", nil })
+	note, err := discarded(m.claudeNote())
 	if err != nil {
 		return nil, err
 	}
-	note.discard = true
 	if !strings.Contains(note.before, strings.TrimSpace(deniedBySkiff)) {
 		return changed(note, servers), nil
 	}
@@ -84,12 +108,25 @@ func (m Machine) claudeNote() string {
 	return m.under("CLAUDE_CONFIG_DIR", ".claude", "rules/skiff-web-fetch.md")
 }
 
+func (m Machine) geminiPolicy() string {
+	return m.under("GEMINI_CLI_HOME", "", ".gemini/policies/skiff.toml")
+}
+
 func denyWebFetch(text string) (string, error) {
 	return jsonc.Include(text, "WebFetch", "permissions", "deny")
 }
 
 func allowWebFetch(text string) (string, error) {
 	return jsonc.Exclude(text, "WebFetch", "permissions", "deny")
+}
+
+// discarded is edited for a file of skiff's own that is to be deleted.
+func discarded(path string) (*file, error) {
+	f, err := edited(path, func(string) (string, error) { return "", nil })
+	if err == nil {
+		f.discard = true
+	}
+	return f, err
 }
 
 // reverted is edited for an edit that undoes another. Only the backup can tell

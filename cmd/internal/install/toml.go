@@ -20,10 +20,7 @@ func (tomlFormat) add(text string, command []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	newline := "\n"
-	if strings.Contains(text, "\r\n") {
-		newline = "\r\n"
-	}
+	newline := newlineOf(text)
 	program, args := tomlValue(command[0]), tomlValue(command[1:])
 	if entry == nil {
 		if err := refuseInline(text, statements); err != nil {
@@ -44,12 +41,38 @@ func (tomlFormat) add(text string, command []string) (string, error) {
 		changes = append(changes, splice{programAt.name, programAt.end, "command = " + program})
 	}
 	if argsAt == nil && len(command) > 1 {
-		dotted := text[programAt.line:programAt.name]
-		changes = append(changes, splice{programAt.line, programAt.line, dotted + "args = " + args + newline})
+		changes = append(changes, programAt.precede(text, "args = "+args))
 	} else if argsAt != nil && tomlValue(entry["args"]) != args {
 		changes = append(changes, splice{argsAt.name, argsAt.end, "args = " + args})
 	}
 	return spliced(text, changes), nil
+}
+
+// includeInTOML puts items in a list of the entry that add has written, unless they are there.
+func includeInTOML(text, key string, items []string) (string, error) {
+	statements, entry, err := readTOML(text)
+	if err != nil {
+		return "", err
+	}
+	listAt := statementAt(statements, tomlServers, serverName, key)
+	if listAt == nil {
+		programAt := statementAt(statements, tomlServers, serverName, "command")
+		text = spliced(text, []splice{programAt.precede(text, key+" = "+tomlValue(items))})
+		_, _, err := readTOML(text) // the key may be a table's already
+		return text, err
+	}
+	present, isList := entry[key].([]any)
+	if !isList {
+		return "", fmt.Errorf("%s in its %s entry should be a list", key, serverName)
+	}
+	var missing strings.Builder
+	for _, item := range items {
+		if !slices.Contains(present, any(item)) {
+			missing.WriteString(tomlValue(item) + ", ")
+		}
+	}
+	inside := listAt.name + strings.IndexByte(text[listAt.name:], '[') + 1
+	return spliced(text, []splice{{inside, inside, missing.String()}}), nil
 }
 
 func (tomlFormat) remove(text string) (string, error) {
@@ -92,6 +115,19 @@ type statement struct {
 	key             []string // from the root
 	header          bool
 	line, name, end int // offsets: of its first line, of its key's last part, and past its value
+}
+
+// precede puts a key with its value on the line before s, in the same table.
+func (s *statement) precede(text, assignment string) splice {
+	dotted := text[s.line:s.name]
+	return splice{s.line, s.line, dotted + assignment + newlineOf(text)}
+}
+
+func newlineOf(text string) string {
+	if strings.Contains(text, "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
 }
 
 // statementAt returns the statement that gives key a value, or nil.
