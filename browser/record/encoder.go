@@ -3,12 +3,12 @@ package record
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os/exec"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,7 +23,7 @@ const mostComplaints = 3
 // An encoder is a running ffmpeg. It completes its output when its input
 // closes, which happens by itself if skiff is killed.
 type encoder struct {
-	cmd     *exec.Cmd
+	kill    context.CancelFunc // ends ffmpeg, and whatever takes its output
 	input   io.WriteCloser
 	written atomic.Int64  // bytes of output
 	writing chan struct{} // closed once the output is open
@@ -32,27 +32,38 @@ type encoder struct {
 }
 
 func (f ffmpeg) start(s shape, p plan) (*encoder, error) {
-	cmd := exec.Command(f.path, f.arguments(s, p)...)
-	cmd.Env = environment()
+	ctx, kill := context.WithCancel(context.Background())
+	cmd := exec.CommandContext(ctx, f.path, f.arguments(s, p)...)
 	standApart(cmd)
 	input, inputErr := cmd.StdinPipe()
-	progress, progressErr := cmd.StdoutPipe()
+	output, outputErr := cmd.StdoutPipe()
 	log, logErr := cmd.StderrPipe()
-	err := cmp.Or(inputErr, progressErr, logErr)
+	err := cmp.Or(inputErr, outputErr, logErr)
 	if err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {
+		kill()
 		return nil, fault.New(fault.Unsupported, "%s does not run: %v", f.path, err).Then(howToInstall).Because(err)
 	}
-	e := &encoder{cmd: cmd, input: input, writing: make(chan struct{}), exited: make(chan struct{})}
+	e := &encoder{kill: kill, input: input, writing: make(chan struct{}), exited: make(chan struct{})}
+	announce := sync.OnceFunc(func() { close(e.writing) })
+	wrote := func(bytes int64) {
+		e.written.Store(bytes)
+		announce()
+	}
 	go func() {
 		defer close(e.exited)
+		defer kill()
 		var reading sync.WaitGroup
-		reading.Go(func() { e.follow(progress) })
-		said := complaints(log, p.secrets)
+		reading.Go(func() {
+			if e.failure = p.follow(ctx, output, wrote); e.failure != nil {
+				kill()
+			}
+		})
+		said := complaints(log)
 		reading.Wait()
-		if err := cmd.Wait(); err != nil {
+		if err := cmd.Wait(); err != nil && e.failure == nil {
 			e.failure = fmt.Errorf("ffmpeg failed: %s", cmp.Or(said, err.Error()))
 		}
 	}()
@@ -60,30 +71,12 @@ func (f ffmpeg) start(s shape, p plan) (*encoder, error) {
 	return e, nil
 }
 
-// follow reads ffmpeg's progress reports, the first of which comes once its output is open.
-func (e *encoder) follow(progress io.Reader) {
-	announce := sync.OnceFunc(func() { close(e.writing) })
-	for lines := bufio.NewScanner(progress); lines.Scan(); {
-		switch key, value, _ := strings.Cut(lines.Text(), "="); {
-		case key == "total_size":
-			if size, err := strconv.ParseInt(value, 10, 64); err == nil {
-				e.written.Store(size)
-			}
-		case key == "progress" && value == "continue":
-			announce()
-		}
-	}
-}
-
-// complaints returns the end of ffmpeg's log as one line, without any of the secrets.
-func complaints(log io.Reader, secrets []string) string {
+// complaints returns the end of ffmpeg's log as one line.
+func complaints(log io.Reader) string {
 	origin := regexp.MustCompile(`^(\[[^]]* @ \w+\] )+`)
 	var last []string
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		line := strings.TrimSpace(origin.ReplaceAllString(lines.Text(), ""))
-		for _, secret := range secrets {
-			line = strings.ReplaceAll(line, secret, "***")
-		}
 		if line != "" && !slices.Contains(last, line) {
 			last = append(last[max(len(last)+1-mostComplaints, 0):], line)
 		}
@@ -103,8 +96,6 @@ func (e *encoder) finish() error {
 	<-e.exited
 	return e.failure
 }
-
-func (e *encoder) kill() { _ = e.cmd.Process.Kill() } // it may have exited
 
 // killAfter returns once ffmpeg has exited, or has had its time and been killed.
 func (e *encoder) killAfter(limit time.Duration) {

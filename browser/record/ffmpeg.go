@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
+	"io"
 	"os/exec"
 	"slices"
 	"strings"
@@ -27,9 +27,7 @@ func findFFmpeg(ctx context.Context) (ffmpeg, error) {
 	if err != nil {
 		return ffmpeg{}, fault.New(fault.Unsupported, "video needs ffmpeg, which was not found").Then(howToInstall).Because(err)
 	}
-	help := exec.CommandContext(ctx, path, "-hide_banner", "-h", "long")
-	help.Env = environment()
-	options, err := help.Output()
+	options, err := exec.CommandContext(ctx, path, "-hide_banner", "-h", "long").Output()
 	switch {
 	case ctx.Err() != nil:
 		return ffmpeg{}, context.Cause(ctx)
@@ -41,11 +39,6 @@ func findFFmpeg(ctx context.Context) (ffmpeg, error) {
 	return ffmpeg{path, "-vsync"}, nil
 }
 
-// environment is skiff's own, less the variable that has ffmpeg log its options, and so a stream's key, to a file.
-func environment() []string {
-	return slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "FFREPORT=") })
-}
-
 // shape is a video's size and highest frame rate.
 type shape struct{ width, height, fps int }
 
@@ -55,7 +48,8 @@ type plan struct {
 	inputs       []string // any beside the pictures
 	output       []string
 	repeatEvery  time.Duration // how often an unchanged picture is sent again
-	secrets      []string      // to be kept out of ffmpeg's complaints
+	// follow reads ffmpeg's stdout to its end, and tells wrote the size of the output once that is open.
+	follow func(ctx context.Context, stdout io.Reader, wrote func(bytes int64)) error
 
 	failure fault.Code // with advice and undo, for when ffmpeg does not get going
 	advice  string
@@ -70,7 +64,7 @@ func (f ffmpeg) arguments(s shape, p plan) []string {
 	fit := fmt.Sprintf("scale=%[1]d:%[2]d:force_original_aspect_ratio=decrease:force_divisible_by=2:out_range=tv,"+
 		"format=yuv420p,pad=%[1]d:%[2]d:-1:-1,setsar=1", s.width, s.height)
 	return slices.Concat(
-		strings.Fields("-hide_banner -loglevel error -nostats -progress pipe:1 -y"),
+		strings.Fields("-hide_banner -loglevel error -nostats -y"),
 		strings.Fields("-probesize 32 -analyzeduration 0 -fpsprobesize 0 -f ivf -i pipe:0"), // start on the first picture
 		p.inputs,
 		[]string{"-vf", fit, f.timingFlag, "vfr", "-enc_time_base:v", fmt.Sprintf("1:%d", s.fps)},

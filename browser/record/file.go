@@ -1,8 +1,12 @@
 package record
 
 import (
+	"bufio"
+	"context"
+	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -42,10 +46,30 @@ func (f File) plan() (plan, error) {
 	path, err := f.create()
 	return plan{
 		path:        path,
-		output:      append(strings.Fields(f.encoding), "file:"+path),
+		output:      append(strings.Fields(f.encoding), "-progress", "pipe:1", "file:"+path),
+		follow:      followProgress,
 		repeatEvery: time.Second / 2, // the most that a kill can cut from a still page's video
 		failure:     fault.Unsupported,
 		advice:      "Check the disk's free space, or try the other format: .webm needs an ffmpeg with libvpx, and .mp4 one with libx264.",
 		undo:        func() { _ = os.Remove(path) },
 	}, err
+}
+
+// followProgress reads ffmpeg's progress reports, the first of which comes once its output is open.
+func followProgress(_ context.Context, progress io.Reader, wrote func(bytes int64)) error {
+	var size int64
+	open := false
+	for lines := bufio.NewScanner(progress); lines.Scan(); {
+		switch key, value, _ := strings.Cut(lines.Text(), "="); key {
+		case "total_size":
+			if total, err := strconv.ParseInt(value, 10, 64); err == nil {
+				size = total
+			}
+		case "progress":
+			if open = open || value == "continue"; open {
+				wrote(size)
+			}
+		}
+	}
+	return nil
 }

@@ -58,7 +58,7 @@ const (
 	Running State = "running"
 	Stopped State = "stopped" // as asked
 	Ended   State = "ended"   // by itself, with its output complete up to then
-	Failed  State = "failed"  // ffmpeg gave up
+	Failed  State = "failed"  // ffmpeg or the server gave up
 )
 
 // Status describes a recording. It never holds a stream's key.
@@ -116,7 +116,7 @@ func Start(ctx context.Context, subject Subject, output Output, options Options)
 	case <-ctx.Done():
 		r.encoder.kill()
 		<-r.done
-		err = fault.New(fault.Timeout, "ffmpeg had written nothing when the call ended").Then("%s", plan.advice)
+		err = fault.New(fault.Timeout, "nothing had been written when the call ended").Then("%s", plan.advice)
 	}
 	plan.undo()
 	return nil, err

@@ -1,17 +1,21 @@
 package record
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/skiff/skiff/browser/record/rtmp"
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
 const (
-	// longestAddress is about what ffmpeg takes without cutting it.
+	// longestAddress is several times what any service gives out.
 	longestAddress = 1000
 	// shortestSecret spares the words of a complaint from being masked for a part such as "1".
 	shortestSecret = 4
@@ -19,8 +23,9 @@ const (
 
 // Stream is a live RTMP destination. All of its address but the server counts as the key.
 type Stream struct {
-	server, address string
-	secrets         []string // the key and each part of it that a server might repeat, longest first
+	server  string
+	to      rtmp.Destination
+	secrets []string // the key and each part of it that a server might repeat, longest first
 }
 
 // ParseStream reads rtmp://host/app/key, or the same with rtmps. Its errors never quote the address.
@@ -43,11 +48,11 @@ func ParseStream(address string) (Stream, error) {
 	case strings.Trim(parsed.Path, "/") == "":
 		return refuse("has nothing after the server")
 	}
-	scheme := parsed.Scheme + "://" // in lower case, as ffmpeg wants it
-	rest := address[len(scheme):]
-	authority, key, _ := strings.Cut(rest, "/")
+	scheme := parsed.Scheme + "://"
+	authority, key, _ := strings.Cut(address[len(scheme):], "/")
 	user := authority[:max(strings.LastIndex(authority, "@"), 0)]
-	return Stream{server: scheme + parsed.Host, address: scheme + rest, secrets: withParts(key, user)}, nil
+	to := rtmp.Destination{Server: parsed, Path: key}
+	return Stream{server: scheme + parsed.Host, to: to, secrets: withParts(key, user)}, nil
 }
 
 // withParts returns the secrets and their parts, as written and decoded, longest first.
@@ -70,11 +75,26 @@ func (s Stream) plan() (plan, error) { //nolint:unparam // as Output has it
 	return plan{
 		server: s.server,
 		inputs: strings.Fields("-f lavfi -i anullsrc=r=44100:cl=stereo"), // services refuse a stream with no sound track
-		output: append(strings.Fields(h264+" -crf 23 -maxrate 4M -bufsize 8M -c:a aac -b:a 32k -shortest"+
-			" -rw_timeout 15000000 -flvflags no_duration_filesize -f flv"), s.address),
-		secrets: s.secrets,
+		output: strings.Fields(h264 + " -crf 23 -maxrate 4M -bufsize 8M -c:a aac -b:a 32k -shortest" +
+			" -flvflags no_duration_filesize -f flv pipe:1"),
+		follow:  s.publish,
 		failure: fault.Navigation,
 		advice:  "Check the address and the key, and that the server is taking streams.",
 		undo:    func() {},
 	}, nil
+}
+
+func (s Stream) publish(ctx context.Context, flv io.Reader, sent func(bytes int64)) error {
+	if err := rtmp.Publish(ctx, s.to, flv, sent); err != nil {
+		return errors.New(s.masked(err.Error()))
+	}
+	return nil
+}
+
+// masked takes the key out of what a server said.
+func (s Stream) masked(text string) string {
+	for _, secret := range s.secrets {
+		text = strings.ReplaceAll(text, secret, "***")
+	}
+	return text
 }

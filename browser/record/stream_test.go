@@ -31,16 +31,16 @@ func TestABadAddressIsRefusedUnquoted(t *testing.T) {
 	}
 }
 
-func TestComplaintsHoldNoPartOfTheKey(t *testing.T) {
+func TestAServersWordsHoldNoPartOfTheKey(t *testing.T) {
 	const address = "rtmp://me:hush-0@example.org/live/hush-1?sig=hush%2B2"
 	stream, err := ParseStream(address)
 	if err != nil {
 		t.Fatal(err)
 	}
-	log := "one\n[rtmp @ 0x5a] Server error: hush-1 is taken\nbad signature hush+2 or password hush-0\n" + address + ": I/O error\n"
+	log := "Server error: hush-1 is taken; bad signature hush+2 or password hush-0; " + address + ": I/O error"
 	want := "Server error: *** is taken; bad signature *** or password ***; rtmp://***@example.org/***: I/O error"
-	if said := complaints(strings.NewReader(log), stream.secrets); said != want {
-		t.Errorf("complaints = %q, want %q", said, want)
+	if said := stream.masked(log); said != want {
+		t.Errorf("masked = %q, want %q", said, want)
 	}
 }
 
@@ -52,8 +52,8 @@ func FuzzParseStream(f *testing.F) {
 		if err != nil || strings.Contains(stream.server, key) {
 			return
 		}
-		if said := complaints(strings.NewReader(stream.address), stream.secrets); !strings.HasPrefix(stream.address, "rtmp") || strings.Contains(said, key) {
-			t.Errorf("%q is told as %q", stream.address, said)
+		if said := stream.masked(stream.to.Path); !strings.HasPrefix(stream.server, "rtmp") || strings.Contains(said, key) {
+			t.Errorf("%q is told as %q", stream.to.Path, said)
 		}
 	})
 }

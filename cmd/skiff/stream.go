@@ -27,7 +27,7 @@ func streamStartCommand() command {
 		// Operands are taken only to be refused unquoted: one is likely to be a key.
 		name: "stream start", usage: "--rtmp URL", most: many, settings: true,
 		summary: "send the active tab to a live streaming server, until it is stopped",
-		details: "It needs ffmpeg, in whose arguments other users of this machine can see the address and its key.",
+		details: "It needs ffmpeg. With --rtmp -, the key is in no command line and not in your shell's history.",
 		flags: func(flags *pflag.FlagSet) {
 			flags.StringVar(&order.Address, "rtmp", "", "the `URL`, as in rtmp://HOST/APP/KEY; - reads it from stdin")
 			flags.IntVar(&order.FPS, "fps", record.DefaultFPS, "frames a second")

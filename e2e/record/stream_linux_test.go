@@ -115,7 +115,7 @@ func TestAStreamOutlivesItsCommand(t *testing.T) {
 	}
 	skiff.expect(1, "no stream", "stream", "status")
 
-	// ffmpeg quotes the address when a server goes away, and when it refuses.
+	// Neither a server that goes away nor one that refuses brings the key out.
 	second := receive(t)
 	skiff.expect(0, "is live", "stream", "start", "--rtmp", second.address)
 	_ = second.cmd.Process.Kill()
