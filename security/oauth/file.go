@@ -10,11 +10,9 @@ import (
 	"os"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/plaintext"
 )
 
 const (
@@ -59,12 +57,9 @@ func readSaved(file string) (saved, error) {
 		_, err := rand.Read(key)
 		return saved{Version: fileVersion, Key: key}, err
 	}
-	if err == nil { // an owner may have taken a grant out with any editor
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
 	var state saved
-	if err == nil {
-		err = json.Unmarshal(data, &state)
+	if err == nil { // an owner may have taken a grant out with any editor
+		err = json.Unmarshal([]byte(plaintext.Decode(data)), &state)
 	}
 	switch {
 	case err != nil:

@@ -7,15 +7,16 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/plaintext"
 )
 
 const (
-	byteOrderMark = "\uFEFF"
-	maxFileSize   = 256 << 20 // Claude Code keeps its history in the same file
-	maxNesting    = 10_000    // the parsers recurse
+	maxFileSize = 256 << 20 // Claude Code keeps its history in the same file
+	maxNesting  = 10_000    // the parsers recurse
 )
 
 // An edit returns a file's new text. Its error says where the text is at fault.
@@ -38,15 +39,29 @@ func edited(path string, change edit) (*file, error) {
 	if err != nil {
 		return nil, fault.New(fault.Permission, "cannot read %s: %v", path, err).Then("Correct that and run the command again. Nothing was changed.").Because(err)
 	}
-	f := &file{path: path, exists: exists, before: strings.TrimPrefix(raw, byteOrderMark)}
-	f.mark = raw[:len(raw)-len(f.before)]
-	if err = checkText(f.before); err == nil {
-		f.after, err = change(f.before)
-	}
-	if err != nil {
+	f := &file{path: path, exists: exists}
+	if err := f.edit(raw, change); err != nil {
 		return nil, fault.New(fault.InvalidArgument, "cannot edit %s: %v", path, err).Then("Correct the file and run the command again. Nothing was changed.").Because(err)
 	}
 	return f, nil
+}
+
+// edit takes only a file whose every byte can be written back. Bytes that are not UTF-8 can, if the parser lets them by.
+func (f *file) edit(raw string, change edit) (err error) {
+	f.before = plaintext.Decode([]byte(raw))
+	var unaltered bool
+	if f.mark, unaltered = strings.CutSuffix(raw, f.before); !unaltered || !utf8.ValidString(f.mark) {
+		return errors.New("it is UTF-16, and must be saved as UTF-8")
+	}
+	if err := checkNesting(f.before); err != nil {
+		return err
+	}
+	if f.after, err = change(f.before); err != nil {
+		if undecodable := plaintext.Check(f.before); undecodable != nil {
+			return fmt.Errorf("%w; %w", err, undecodable)
+		}
+	}
+	return err
 }
 
 func read(path string) (text string, exists bool, err error) {
@@ -62,12 +77,10 @@ func read(path string) (text string, exists bool, err error) {
 	return string(data), true, err
 }
 
-func checkText(text string) error {
+func checkNesting(text string) error {
 	depth := 0
 	for _, b := range []byte(text) {
 		switch b {
-		case 0:
-			return errors.New("it is UTF-16 or binary, and must be saved as UTF-8")
 		case '[', '{':
 			if depth++; depth > maxNesting {
 				return fmt.Errorf("it is nested more than %d deep", maxNesting)

@@ -158,6 +158,9 @@ func TestAFileThatCannotBeEditedIsLeftAlone(t *testing.T) {
 		{"cursor", "{\"mcpServers\": {},\n\"mcpServers\": {}}", "line 2"},
 		{"cursor", `{"mcpServers": {"skiff": {"url": "https://skiff.example"}}}`, "remote"},
 		{"cursor", "\xff\xfe{\x00}\x00", "UTF-16"},
+		{"cursor", "\xff\xfe", "UTF-16"},
+		{"cursor", "{\x00}\x00", "UTF-16"},
+		{"codex", "a = 1\nb = 'caf\xe9'\n", "not UTF-8: line 2"},
 		{"cursor", strings.Repeat("[", maxNesting+1), "nested"},
 		{"codex", "a = 1\nb = \n", "line 2"},
 		{"codex", "a = 1\na = 2\n", "line 2"},
@@ -171,6 +174,16 @@ func TestAFileThatCannotBeEditedIsLeftAlone(t *testing.T) {
 			t.Errorf("%.40q gave %v, want %q", c.text, err, c.says)
 		}
 		d.holds(d.path, c.text)
+	}
+}
+
+func TestBytesOfALegacyCodePageSurvive(t *testing.T) {
+	const before = "{\"name\": \"Zo\xeb\"}"
+	d := newDesk(t, "cursor")
+	d.put(d.path, before)
+	d.install(false)
+	if text, _, _ := read(d.path); !keeps(text, before) {
+		t.Errorf("the file holds %q", text)
 	}
 }
 

@@ -103,7 +103,7 @@ func TestUninstallGivesBackTheVeryBytes(t *testing.T) {
 	for _, client := range Clients() {
 		d := newDesk(t, client.Name)
 		for range 6 {
-			text := w.pick("", byteOrderMark) + w.file(client.format)
+			text := w.pick("", "\uFEFF") + w.file(client.format)
 			d.put(d.path, text)
 			d.install(false, "--headless")
 			d.uninstall()
