@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/skiff/skiff/browser/internal/intercept"
 	"github.com/skiff/skiff/browser/internal/stealth"
 	"github.com/skiff/skiff/browser/traffic"
 	"github.com/skiff/skiff/cdpx/wire"
@@ -79,8 +80,8 @@ func (b *Browser) equip(ctx context.Context, policy *security.Policy) error {
 }
 
 // equipSession applies the policy, the shaper and the manner to a tab, frame or worker.
-func (b *Browser) equipSession(s *wire.Session, shaper *traffic.Shaper) {
-	b.guardSession(s, shaper)
+func (b *Browser) equipSession(s *wire.Session, shaper *traffic.Shaper, more ...intercept.Rule) {
+	b.guardSession(s, shaper, more...)
 	if b.disguise != nil {
 		b.disguise.Apply(s)
 	}

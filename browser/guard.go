@@ -31,12 +31,12 @@ func (b *Browser) guardBrowser() {
 	interceptor.Update()
 }
 
-func (b *Browser) guardSession(s *wire.Session, shaper *traffic.Shaper) {
+func (b *Browser) guardSession(s *wire.Session, shaper *traffic.Shaper, more ...intercept.Rule) {
 	var guards []intercept.Rule
 	if b.Attached() {
 		guards = b.guards()
 	}
-	shaper.Govern(s, guards...)
+	shaper.Govern(s, append(guards, more...)...)
 }
 
 func (b *Browser) guards() []intercept.Rule {

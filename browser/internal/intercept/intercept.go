@@ -17,6 +17,7 @@ import (
 type Request struct {
 	ID      fetch.RequestID      `json:"requestId"`
 	Type    network.ResourceType `json:"resourceType"`
+	Frame   cdp.FrameID          `json:"frameId"`
 	Request struct {
 		URL         string            `json:"url"`
 		Method      string            `json:"method"`
