@@ -8,17 +8,20 @@ import (
 // credentialName matches the end of a field's name.
 const credentialName = `(?:pass(?:word|wd|phrase|code)?(?:[_-]?confirm(?:ation)?|\d)?|pwd|secret|token|api[_-]?key)`
 
-var credentialFields = sync.OnceValue(func() [3]*regexp.Regexp {
-	return [...]*regexp.Regexp{
+var credentialFields = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
 		regexp.MustCompile(`(?i)(` + credentialName + `"\s*:\s*")(?:[^"\\]|\\.)+`),
 		regexp.MustCompile(`(?i)(` + credentialName + `(?:\]|%5D)?=)[^&#\s"]+`),
 		regexp.MustCompile(`(?i)(` + credentialName + `\]?"\r\n\r\n)[^\r]+`),
 	}
 })
 
-// MaskFields hides the values of fields that are named like a password, token
-// or key, in a URL, a form, a multipart form or JSON.
+var addressPassword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://[^/\s:@"]*:)[^/\s"]+@`) })
+
+// MaskFields hides the password of a URL, and the values of fields that are named like a
+// password, token or key, in a URL, a form, a multipart form or JSON.
 func MaskFields(text string) string {
+	text = addressPassword().ReplaceAllString(text, "${1}"+Masked+"@")
 	for _, field := range credentialFields() {
 		text = field.ReplaceAllString(text, "${1}"+Masked)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/extract/plaintext"
+	"github.com/skiff/skiff/security/plaintext"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/security/secrets"
 	"github.com/skiff/skiff/tools/journal"
@@ -74,7 +74,7 @@ func (j journalRun) text() (string, error) {
 	if len(data) > most {
 		return "", fault.New(fault.InvalidArgument, "stdin is over %d MiB", journal.MaxText>>20).Then("Save the text in a file, and note its path.")
 	}
-	text, err := plaintext.Decode(data)
+	text, err := plaintext.Whole(data)
 	return j.mask(strings.TrimSpace(text)), err
 }
 

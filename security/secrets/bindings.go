@@ -11,11 +11,10 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/plaintext"
 )
 
 const (
@@ -49,9 +48,12 @@ func ReadBindings(path string) (Bindings, error) {
 }
 
 func parseBindings(data []byte) (Bindings, error) {
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // damage shows as bad JSON
+	text, err := plaintext.Whole(data)
+	if err != nil {
+		return nil, err
+	}
 	var file bindingsFile
-	switch err := json.Unmarshal(data, &file); {
+	switch err := json.Unmarshal([]byte(text), &file); {
 	case file.Version > bindingsVersion:
 		return nil, fmt.Errorf("it has version %d, and this skiff reads version %d", file.Version, bindingsVersion)
 	case err != nil:

@@ -1,15 +1,15 @@
 package secrets
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/skiff/skiff/security/plaintext"
 )
 
-// blanks include a byte order mark, which joining two files leaves in the middle.
+// blanks include the no-break spaces that pasting and joining files leave behind.
 const blanks = " \t\u00a0\ufeff"
 
 // dotenv is what was read of one file.
@@ -23,22 +23,19 @@ type dotenv struct {
 // expand $, which alters passwords, or lack multi-line values, or quote the file in errors.
 func parseDotenv(data []byte, wanted func(key string) bool) dotenv {
 	file := dotenv{values: map[string]string{}}
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // damage shows as U+FFFD
-	rest := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
-	if strings.ContainsRune(rest, 0) {
-		file.err = fmt.Errorf("line %d has a NUL byte, as in UTF-16 without a byte order mark", 1+strings.Count(rest[:strings.IndexByte(rest, 0)], "\n"))
+	rest := plaintext.UnixLines(plaintext.Decode(data))
+	if before, _, found := strings.Cut(rest, "\x00"); found {
+		file.err = fmt.Errorf("line %d has a NUL byte, as in UTF-16 without a byte order mark", 1+strings.Count(before, "\n"))
 		return file
 	}
 	for line := 1; rest != ""; {
 		key, value, after, problem := cutEntry(rest)
 		switch {
-		case problem == notAssignment && !wanted(key):
-			if file.skipped == 0 {
-				file.skipped = line
-			}
-		case problem != "":
+		case problem == unclosed || problem != "" && wanted(key): // an open quote may have swallowed any key
 			file.err = fmt.Errorf("line %d %s", line, problem)
 			return file
+		case problem == notAssignment:
+			file.skipped = cmp.Or(file.skipped, line)
 		case key == "" || !wanted(key):
 		case strings.ContainsRune(value, utf8.RuneError):
 			file.err = fmt.Errorf("line %d is not UTF-8", line)
@@ -52,27 +49,41 @@ func parseDotenv(data []byte, wanted func(key string) bool) dotenv {
 	return file
 }
 
-const notAssignment = "is not of the form KEY=value"
+// The problems of an entry.
+const (
+	notAssignment = "is not of the form KEY=value"
+	unclosed      = "opens a quote that is never closed"
+	trailingText  = "has text after its closing quote, or lacks that quote"
+)
 
-// cutEntry reads the line or lines that text starts with. A comment or a blank line has no key.
+// cutEntry reads the line or lines that text starts with. A comment, a blank line or a bare export has no key.
 func cutEntry(text string) (key, value, rest, problem string) {
 	line, rest, _ := strings.Cut(text, "\n")
 	end := len(line)
 	if line = strings.TrimLeft(line, blanks); line == "" || line[0] == '#' {
 		return "", "", rest, ""
 	}
-	if after, found := strings.CutPrefix(line, "export"); found && strings.IndexAny(after, blanks) == 0 {
+	after, exported := strings.CutPrefix(line, "export")
+	if exported = exported && strings.IndexAny(after, blanks) == 0; exported {
 		line = strings.TrimLeft(after, blanks)
 	}
-	after := strings.TrimLeftFunc(line, isKeyRune)
+	after = strings.TrimLeftFunc(line, isKeyRune)
 	key = line[:len(line)-len(after)]
 	raw, assigns := strings.CutPrefix(strings.TrimLeft(after, blanks), "=")
-	if key == "" || !assigns {
+	switch {
+	case exported && !assigns:
+		return "", "", rest, ""
+	case key == "" || !assigns:
 		return key, "", rest, notAssignment
 	}
-	if opened := strings.TrimLeft(raw, blanks); opened != "" && (opened[0] == '"' || opened[0] == '\'') {
-		value, rest, problem = cutQuoted(text[end-len(opened):])
-		return key, value, rest, problem
+	if opened := strings.TrimLeft(raw, blanks); strings.IndexAny(opened, "\"'`") == 0 {
+		quoted, afterQuote, problem := cutQuoted(text[end-len(opened):])
+		switch {
+		case problem == "":
+			return key, quoted, afterQuote, ""
+		case opened[0] != '`': // a lone backtick is a character like any other, as it is to Node
+			return key, "", rest, problem
+		}
 	}
 	raw, _, _ = strings.Cut(raw, " #")
 	raw, _, _ = strings.Cut(raw, "\t#")
@@ -88,7 +99,7 @@ func cutQuoted(text string) (value, rest, problem string) {
 		if c == text[0] {
 			tail, rest, _ := strings.Cut(text[i+1:], "\n")
 			if tail = strings.TrimLeft(tail, blanks); tail != "" && tail[0] != '#' {
-				return "", "", "has text after its closing quote, or lacks that quote"
+				return "", "", trailingText
 			}
 			return out.String(), rest, ""
 		}
@@ -99,7 +110,7 @@ func cutQuoted(text string) (value, rest, problem string) {
 		}
 		out.WriteByte(c)
 	}
-	return "", "", "opens a quote that is never closed"
+	return "", "", unclosed
 }
 
 func isKeyRune(r rune) bool { return isAlphanumeric(r) || r == '_' || r == '.' || r == '-' }

@@ -1,5 +1,5 @@
 // Package secrets reads the values that the owner has bound to origins, and
-// masks them in whatever skiff says. A key that is not bound is never kept.
+// masks them, and what was typed into secret fields, in whatever skiff says. A key that is not bound is never kept.
 package secrets
 
 import (
@@ -21,8 +21,8 @@ import (
 
 const (
 	maxFileBytes = 1 << 20
-	// A shorter value is part of too many words to mask, and the masks would give it away.
-	shortestValue = 4
+	// A card's code has three digits. A shorter value is too many other things to mask.
+	shortestValue = 3
 	maxValueBytes = 16 << 10
 )
 

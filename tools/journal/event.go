@@ -90,11 +90,9 @@ func parseID(id string) (session string, seq int, err error) {
 // decode reads one line. A torn or damaged one is no event.
 func decode(session string, line []byte) (Event, bool) {
 	event := Event{Session: session}
-	err := json.Unmarshal(withoutBOM(line), &event)
+	err := json.Unmarshal(line, &event)
 	return event, err == nil && event.Role != "" && event.Seq >= 0
 }
-
-func withoutBOM(line []byte) []byte { return bytes.TrimPrefix(line, []byte("\ufeff")) }
 
 // encode returns a line that grep can search, since it leaves & and < as they are.
 func encode(value any) ([]byte, error) {

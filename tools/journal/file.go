@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/security/plaintext"
 )
 
 const (
@@ -82,14 +83,16 @@ func (f *file) readHeader() error {
 		return err
 	}
 	lines := bufio.NewReader(io.NewSectionReader(f, 0, f.size))
-	var line []byte
-	for len(bytes.TrimSpace(withoutBOM(line))) == 0 && err == nil {
+	var header string
+	for strings.TrimSpace(header) == "" && err == nil {
+		var line []byte
 		line, err = lines.ReadBytes('\n')
+		header = plaintext.Decode(line)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if err = json.Unmarshal(withoutBOM(line), &f.header); err == nil && f.header.Version < 1 {
+	if err = json.Unmarshal([]byte(header), &f.header); err == nil && f.header.Version < 1 {
 		err = errors.New("it has no version")
 	}
 	switch {
@@ -107,8 +110,8 @@ func (f *file) readHeader() error {
 func (f *file) decode(line []byte) (Event, bool) {
 	event, ok := decode(f.header.Session, line)
 	if !ok {
-		rest := bytes.Trim(withoutBOM(line), "\x00 \t\r\n")
-		err := json.NewDecoder(bytes.NewReader(rest)).Decode(new(json.RawMessage))
+		rest := strings.Trim(plaintext.Decode(line), "\x00 \t\r\n")
+		err := json.NewDecoder(strings.NewReader(rest)).Decode(new(json.RawMessage))
 		f.damaged = f.damaged || !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF)
 	}
 	return event, ok

@@ -91,17 +91,14 @@ func (r *Redactor) remember(value string) {
 	}
 }
 
-var addressParts = sync.OnceValues(func() (password, value *regexp.Regexp) {
-	return regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+@`), regexp.MustCompile(`=[^&#\s"]+`)
-})
+var queryValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`=[^&#\s"]+`) })
 
 // Text hides the credentials in an address, and what a form put there of the values hidden before.
 func (r *Redactor) Text(text string) string {
-	password, value := addressParts()
-	text = password.ReplaceAllString(security.MaskFields(text), "${1}"+security.Masked+"@")
+	text = security.MaskFields(text)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return value.ReplaceAllStringFunc(text, func(match string) string {
+	return queryValue().ReplaceAllStringFunc(text, func(match string) string {
 		plain, _ := url.QueryUnescape(match[1:])
 		if slices.Contains(r.hidden, match[1:]) || plain != "" && slices.Contains(r.hidden, plain) {
 			return "=" + security.Masked
