@@ -28,9 +28,14 @@ func Masking(ctx context.Context, mask Mask) context.Context {
 	return context.WithValue(ctx, maskKey{}, mask)
 }
 
+func maskOf(ctx context.Context) (Mask, bool) {
+	mask, ok := ctx.Value(maskKey{}).(Mask)
+	return mask, ok
+}
+
 // runMasked is run for a function whose result is the page's own text.
 func runMasked[T any](ctx context.Context, d *document, function string, args ...any) (result T, err error) {
-	mask, masking := ctx.Value(maskKey{}).(Mask)
+	mask, masking := maskOf(ctx)
 	if !masking {
 		return run[T](ctx, d, function, args...)
 	}
@@ -42,7 +47,7 @@ func runMasked[T any](ctx context.Context, d *document, function string, args ..
 }
 
 func maskTree(ctx context.Context, tree *outline.Node) {
-	mask, masking := ctx.Value(maskKey{}).(Mask)
+	mask, masking := maskOf(ctx)
 	if !masking {
 		return
 	}

@@ -143,11 +143,11 @@ func (s scope) holds(before, match, after string) bool {
 // fieldOpening matches what comes just before a field's value.
 var fieldOpening = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:` + strings.Join([]string{
-		`(?:^|[?&#])[^\s=&"<>]+=`,        // a form or a query
-		`%3[dD]`,                         // the same within a query
-		`(?:^|\n)(?:export )?\w+=['"]?`,  // an environment file
-		`[^\\\s]\\*":(?:\s*\\*")?`,       // JSON
-		`name="[^"]*"\r\n\r\n`,           // a multipart form
+		`(?:^|[?&#])[^\s=&"<>]+=`,       // a form or a query
+		`%3[dD]`,                        // the same within a query
+		`(?:^|\n)(?:export )?\w+=['"]?`, // an environment file
+		`[^\\\s]\\*":(?:\s*\\*")?`,      // JSON
+		`name="[^"]*"\r\n\r\n`,          // a multipart form
 		`(?i:pass\w*|pwd|secret|token|key|pin|code|cv[cv])\\*['"]?\s*[:=]\s*\\*['"]?`,
 	}, "|") + `)$`)
 })

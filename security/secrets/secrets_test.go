@@ -101,19 +101,19 @@ func TestMaskHidesEveryEncoding(t *testing.T) {
 
 func TestMaskOnOverlapsStumpsAndJSON(t *testing.T) {
 	long := strings.Repeat("<é", maxValueBytes/3)
-	mask := (*Mask)(nil).with("A", "secret").with("B", "retinol-cream").with("C", long)
+	mask := (*Mask)(nil).with("A", "secret").with("B", "retinol-cream").with("C", long).with("D", "secret-9ret")
 	for text, want := range map[string]string{
-		"secretinol-cream":  "<secret:A><secret:B>",
-		"a retinol-c...":    "a <secret:B>...",
-		"retinol-c reti...": "retinol-c reti...",
-		"<secret:B>":        "<secret:B>",
+		"secret-9retinol-cream": "<secret:D><secret:B>",
+		"a retinol-c...":        "a <secret:B>...",
+		"retinol-c reti...":     "retinol-c reti...",
+		"<secret:B>":            "<secret:B>",
 	} {
 		if got := mask.Text(text); got != want {
 			t.Errorf("%q gave %q, want %q", text, got, want)
 		}
 	}
-	got := string(mask.JSON([]byte(`{"secret":["a\u0073ecret",1e3,{"b":"secret"}],"c":"\u0041"}`)))
-	if want := `{"secret":["a<secret:A>",1e3,{"b":"<secret:A>"}],"c":"\u0041"}`; got != want {
+	got := string(mask.JSON([]byte(`{"secret":["a \u0073ecret",1e3,{"b":"secret"}],"c":"\u0041"}`)))
+	if want := `{"secret":["a <secret:A>",1e3,{"b":"<secret:A>"}],"c":"\u0041"}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

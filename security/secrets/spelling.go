@@ -98,4 +98,3 @@ func spellings(r rune) string {
 	}
 	return fmt.Sprintf(`(?:(?i:%s|%s|%s)|\\*%s)`, &percent, &escaped, entities, regexp.QuoteMeta(string(r)))
 }
-
