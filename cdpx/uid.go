@@ -34,7 +34,7 @@ func (p *Page) byUID(ctx context.Context, snapshot *outline.Snapshot, text strin
 	case now != nil:
 		return element{doc: d, id: was.Ref.ID, label: was.Label()}, nil // out of sight for now; the action's checks say why
 	}
-	if n := successor(snapshot, was); n != nil {
+	if n := successor(snapshot, was); n != nil && was.SameRecord(p.uids.Lookup(n.UID)) {
 		el := p.elementOf(n)
 		el.rebound = true
 		return el, nil

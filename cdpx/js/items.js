@@ -106,6 +106,7 @@ function addBlock(out, content, el, role) {
   const only = content.length === 1 && !flows(content[0]) ? /** @type {OutlineNode} */ (content[0]) : null;
   const group = only && only.k !== Kind.span ? only : { c: content };
   if (!group.r && (group.c?.length ?? 0) > 1 && (UNIT_ROLES.has(role) || hasTwin(el))) group.u = true;
+  if (role === 'listitem' || role === 'article') group.l = true;
   out.push(group);
 }
 

@@ -20,6 +20,8 @@ interface OutlineNode {
   c?: Item[];
   /** the group is a list item, card or form */
   u?: boolean;
+  /** it is a list item or an article */
+  l?: boolean;
   /** the name stands for text children that were left out */
   e?: boolean;
   /** only Chrome can tell this element's role or name */

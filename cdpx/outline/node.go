@@ -28,6 +28,7 @@ const (
 type Node struct {
 	Kind     Kind    `json:"k"`
 	Unit     bool    `json:"u"` // a list item, card or form
+	Listed   bool    `json:"l"` // a list item or an article
 	Echoed   bool    `json:"e"` // the name stands for text that was left out
 	Doubtful bool    `json:"q"` // only Chrome can tell the role or name
 	ColSpan  int32   `json:"w"`
@@ -48,6 +49,7 @@ type Node struct {
 	from, to    int32  // the lines that it covers
 	size        int32  // bytes of text and names in the subtree
 	digest      uint64 // of those
+	title       uint64 // digest of the first text in the subtree that could name a record
 }
 
 // Document is the identity of one document in one frame.

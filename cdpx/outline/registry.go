@@ -27,8 +27,9 @@ type Identity struct {
 	Retired  bool // its node now means something else
 	Adopted  bool // it has no line of its own
 
-	row  uint64 // digest of the row, card or text around it
-	seen int    // the last generation that showed it
+	row   uint64 // digest of the row, card or text around it
+	title uint64 // of its record, if it has one
+	seen  int    // the last generation that showed it
 }
 
 // Label returns how a message names the element.
@@ -41,6 +42,7 @@ type Registry struct {
 	byRef      map[Ref]*Identity
 	byUID      map[UID]*Identity
 	generation int
+	shown      []sighting // in the last generation
 }
 
 // NewRegistry returns a registry that draws fresh uids from next.
@@ -83,11 +85,35 @@ type likeness struct {
 	role, name string
 }
 
-// Assign gives every element under root its uid. A node keeps its uid while it
-// means the same, and so does actedOn, whose change is the action's own effect.
+// A sighting is an element in its surroundings, as one generation shows it.
+type sighting struct {
+	*Node
+	id       *Identity
+	repeated bool  // another element of its document has the same role and name
+	around   *Node // the row, card or text that tells it from those
+	record   *Node // what it stands for or acts on; nil if it belongs to the page as a whole
+}
+
+// Assign gives every element under root its uid. A node keeps its uid while it means
+// the same. That of actedOn also outlasts what the action did to its label or its row.
 func (r *Registry) Assign(root *Node, actedOn Ref) {
 	r.generation++
 	r.measure(root, nil, 0)
+	shown := sightingsIn(root)
+	acted := slices.IndexFunc(shown, func(s sighting) bool { return s.Ref() == actedOn })
+	for i := range shown {
+		if i != acted {
+			r.identify(&shown[i], (*Identity).fits)
+		}
+	}
+	if acted >= 0 {
+		r.identify(&shown[acted], r.outlastsAction) // last, since it asks what became of the others
+	}
+	r.shown = shown
+	r.trim(len(shown))
+}
+
+func sightingsIn(root *Node) []sighting {
 	elements := slices.Collect(root.Elements())
 	// For each element, its nearest lookalike on either side.
 	before, after := make([]*Node, len(elements)), make([]*Node, len(elements))
@@ -99,33 +125,47 @@ func (r *Registry) Assign(root *Node, actedOn Ref) {
 		}
 		latest[like] = i
 	}
+	shown := make([]sighting, len(elements))
 	for i, n := range elements {
-		repeated := before[i] != nil || after[i] != nil
-		around := rowOf(n, before[i], after[i])
-		if n.row = nil; repeated {
-			n.row = around
+		shown[i] = sighting{
+			Node: n, repeated: before[i] != nil || after[i] != nil,
+			around: rowOf(n, before[i], after[i]), record: recordOf(n, before[i], after[i]),
 		}
-		row := around.digest
-		id := r.byRef[n.Ref()]
-		if id == nil || id.seen == r.generation && !id.Adopted || n.Ref() != actedOn && !id.fits(n, repeated, row) {
-			id = r.issue(n.Ref())
-		}
-		id.Role, id.Name, id.Repeated, id.Adopted, id.row, id.seen = n.Role, n.Name, repeated, false, row, r.generation
-		n.UID = id.UID
 	}
-	r.trim(len(elements))
+	shareCards(shown)
+	return shown
 }
 
-// fits reports whether n still means what id did.
-func (id *Identity) fits(n *Node, repeated bool, row uint64) bool {
-	if id.Role != n.Role || id.Name != n.Name {
+// identify gives s the uid that its node had if that still holds, and else a new one.
+func (r *Registry) identify(s *sighting, holds func(*Identity, *sighting) bool) {
+	id := r.byRef[s.Ref()]
+	if id == nil || id.seen == r.generation && !id.Adopted || !holds(id, s) {
+		id = r.issue(s.Ref())
+	}
+	id.Role, id.Name, id.Repeated, id.Adopted = s.Role, s.Name, s.repeated, false
+	id.row, id.seen = s.around.digest, r.generation
+	id.title = cmp.Or(s.recordTitle(), id.title) // a row may be blank between two records
+	s.id, s.UID, s.row = id, id.UID, nil
+	if s.repeated {
+		s.row = s.around
+	}
+}
+
+// SameRecord reports whether nothing shows that two uids belong to different records.
+func (id *Identity) SameRecord(other *Identity) bool { return mayMatch(id.title, other.title) }
+
+func mayMatch(title, other uint64) bool { return title == other || title == 0 || other == 0 }
+
+// fits reports whether s still means what id did.
+func (id *Identity) fits(s *sighting) bool {
+	if id.Role != s.Role || id.Name != s.Name || !mayMatch(id.title, s.recordTitle()) {
 		return false
 	}
-	if !repeated && !id.Repeated || row == id.row || !IsControl(n.Role) && n.Kind != Row && n.Kind != Cell {
+	if !s.repeated && !id.Repeated || s.around.digest == id.row || !IsControl(s.Role) && s.Kind != Row && s.Kind != Cell {
 		return true
 	}
 	// Which box counts as the row shifts as lookalikes come and go.
-	for up := n; up != nil; up = up.parent {
+	for up := s.Node; up != nil; up = up.parent {
 		if up.digest == id.row {
 			return true
 		}
@@ -144,12 +184,17 @@ func (r *Registry) measure(n, parent *Node, position int32) int32 {
 	if name != "" {
 		n.digest = maphash.String(r.seed, name)
 	}
+	n.title = 0
+	if text := titleText(n); text != "" {
+		n.title = maphash.String(r.seed, text)
+	}
 	position++
 	for _, child := range n.Children {
 		position = r.measure(child, n, position)
 		// An error message or an open menu within a row does not make it another row.
 		if !isLive(child.Role) && child.Role != "menu" && child.Role != "listbox" && child.Role != "tooltip" {
 			n.size, n.digest = min(n.size+child.size, longestRow+1), mix(n.digest, child.digest)
+			n.title = cmp.Or(n.title, child.title)
 		}
 	}
 	n.last = position - 1
@@ -167,15 +212,18 @@ func mix(digest, more uint64) uint64 {
 
 func (n *Node) isRow() bool { return n.Unit || n.Kind == Row }
 
+func (n *Node) holdsEither(a, b *Node) bool {
+	return a != nil && a.Inside(n) || b != nil && b.Inside(n)
+}
+
 // rowOf returns the row, card or text that tells n from its lookalikes on either side.
 func rowOf(n, before, after *Node) *Node {
 	row := n
 	for up := n.parent; up != nil && n.Kind != Row; up = up.parent {
 		telling := row.size > n.size
-		shared := before != nil && before.Inside(up) || after != nil && after.Inside(up)
 		// Without a lookalike to mark its end, a row ends at the first box that has other text.
 		enough := telling && (row.isRow() || before == nil && after == nil && !up.isRow() && up.Kind != Cell)
-		if shared || enough || up.size > longestRow && !up.isRow() {
+		if up.holdsEither(before, after) || enough || up.size > longestRow && !up.isRow() {
 			break
 		}
 		row = up
