@@ -179,6 +179,9 @@ func (a *action) follow(ctx context.Context) error {
 		if err := a.settle(ctx); err != nil {
 			return err
 		}
+		if err := a.checkWhole(); err != nil {
+			return err
+		}
 	}
 	if opened := a.mark().chooser; opened != nil && opened != a.start.chooser {
 		a.note("A file chooser opened. Call browser_set_input_files with paths to answer it.")

@@ -3,6 +3,7 @@ package cdpx
 import (
 	"context"
 	"errors"
+	"net/http"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -37,6 +38,15 @@ func ParseStage(name string) (Stage, error) {
 	return stage, nil
 }
 
+// method is how the present document was asked for.
+type method int
+
+const (
+	unseenMethod method = iota // it was there before skiff came
+	getMethod
+	postMethod
+)
+
 // loadState follows the main frame's navigations. Guarded by Page.mu.
 type loadState struct {
 	requested bool         // the page asked to leave, and the browser has not started yet
@@ -47,6 +57,10 @@ type loadState struct {
 	reached   Stage
 	documents int // commits so far
 	moves     int // navigations that came to any end, within the document too
+
+	posting cdp.LoaderID // the latest navigation whose request, after any redirect, is a POST
+	method  method       // of the present document
+	cut     string       // why its body broke off, if it did
 }
 
 func (l *loadState) leaving() bool { return l.requested || l.pending != "" }
@@ -56,13 +70,25 @@ func (l *loadState) abandon() {
 	l.moves++
 }
 
+// request notes a request for a new document. Each redirect is another, and most turn a POST into a GET.
+func (l *loadState) request(loader cdp.LoaderID, verb string) {
+	l.posting = ""
+	if verb == http.MethodPost {
+		l.posting = loader
+	}
+}
+
 func (l *loadState) commit(e *page.EventFrameNavigated) {
 	if l.pending == e.Frame.LoaderID || e.Type == "BackForwardCacheRestore" {
 		l.pending = ""
 	}
 	l.requested, l.loader, l.reached = false, e.Frame.LoaderID, committed
+	l.method, l.cut = getMethod, ""
 	if e.Type == "BackForwardCacheRestore" {
 		l.reached = networkIdle
+	}
+	if l.posting == e.Frame.LoaderID {
+		l.method = postMethod
 	}
 	l.documents++
 	l.moves++
@@ -148,6 +174,19 @@ func (p *Page) awaitLoad(ctx context.Context, stage Stage, limit time.Duration) 
 func shortAddress(address string) string {
 	const longest = 300
 	return outline.Shorten(address, longest)
+}
+
+// checkWhole fails if the document that the action led to broke off.
+func (a *action) checkWhole() error {
+	state := peek(a.Page, func() loadState { return a.loading })
+	if state.cut == "" || state.documents == a.start.documents {
+		return nil
+	}
+	next := "Call browser_reload to try again, or browser_take_snapshot for the part that came."
+	if state.method == postMethod {
+		next = "The site may have acted on the form, so check that before you send it again. browser_take_snapshot shows the part that came."
+	}
+	return fault.New(fault.Navigation, "the page %s was cut short: %s", shortAddress(a.Info().URL), state.cut).Then("%s", next)
 }
 
 func noAnswer(address string, limit time.Duration) error {

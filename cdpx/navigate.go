@@ -28,8 +28,11 @@ func (p *Page) Navigate(ctx context.Context, url string, options NavigateOptions
 	})
 }
 
-// Reload loads the page again.
+// Reload loads the page again, unless that would send a form a second time.
 func (p *Page) Reload(ctx context.Context, options NavigateOptions) (Outcome, error) {
+	if err := p.checkNoRepost(ctx); err != nil {
+		return Outcome{}, err
+	}
 	return p.travel(ctx, options, func(ctx context.Context, a *action) error {
 		stuck, err := a.unstick(ctx)
 		if err != nil {
@@ -44,6 +47,26 @@ func (p *Page) Reload(ctx context.Context, options NavigateOptions) (Outcome, er
 			return err
 		})
 	})
+}
+
+// checkNoRepost stands in for the question that Chrome asks a person, and skips over CDP.
+func (p *Page) checkNoRepost(ctx context.Context) error {
+	how := peek(p, func() method { return p.loading.method })
+	if how == unseenMethod {
+		entries, err := p.history(ctx)
+		if err != nil {
+			return err
+		}
+		if entries.current().TransitionType == page.TransitionTypeFormSubmit {
+			how = postMethod // the history does not say which kind of form
+		}
+	}
+	if how != postMethod {
+		return nil
+	}
+	return fault.New(fault.Navigation, "the page answers a form, and reloading could send that form again, so nothing was done").
+		Then("Call browser_goto with %s to open the address without the form. If the form is meant to be sent twice, go back and submit it.",
+			shortAddress(p.Info().URL))
 }
 
 // Step goes back (-1) or forward (+1) in the tab's history. At its end, nothing happens.

@@ -25,10 +25,13 @@ type openRequest struct {
 }
 
 type requestStarted struct {
-	ID        network.RequestID `json:"requestId"`
-	Loader    cdp.LoaderID      `json:"loaderId"`
-	Frame     cdp.FrameID       `json:"frameId"`
-	Type      string            `json:"type"`
+	ID      network.RequestID `json:"requestId"`
+	Loader  cdp.LoaderID      `json:"loaderId"`
+	Frame   cdp.FrameID       `json:"frameId"`
+	Type    string            `json:"type"`
+	Request struct {
+		Method string `json:"method"`
+	} `json:"request"`
 	Initiator struct {
 		Stack struct {
 			Callers []caller `json:"callFrames"`
@@ -43,11 +46,14 @@ type caller struct {
 type requestEnded struct {
 	ID       network.RequestID `json:"requestId"`
 	Canceled bool              `json:"canceled"`
+	Reason   string            `json:"errorText"`
 }
 
 func (p *Page) watchRequests(s *wire.Session) {
 	on(p, s, cdp.Event[requestStarted]{Method: network.RequestWillBeSent.Method}, func(e *requestStarted) {
-		if p.requests.open != nil && e.shapesPage() && (e.Type != "Document" || e.Frame != p.frames.main.id) {
+		if e.Type == "Document" && e.Frame == p.frames.main.id {
+			p.loading.request(e.Loader, e.Request.Method)
+		} else if p.requests.open != nil && e.shapesPage() {
 			p.requests.open[e.ID] = openRequest{frame: e.Frame, document: e.Type == "Document"}
 			p.requests.activity++
 		}
@@ -62,6 +68,9 @@ func (p *Page) watchRequests(s *wire.Session) {
 		// A navigation's request has its loader's id. One that fails for another reason commits an error page.
 		if e.Canceled && string(e.ID) == string(p.loading.pending) {
 			p.loading.abandon()
+		}
+		if !e.Canceled && string(e.ID) == string(p.loading.loader) {
+			p.loading.cut = e.Reason
 		}
 	})
 	on(p, s, page.LifecycleEvent, func(e *page.EventLifecycleEvent) {
