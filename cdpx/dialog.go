@@ -1,6 +1,7 @@
 package cdpx
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -104,7 +105,7 @@ func (p *Page) dialogClosed(e *page.EventJavascriptDialogClosed) {
 	if !e.Result {
 		action, d.Status = Dismiss, "dismissed"
 	}
-	if d.Resolution == nil {
+	if d.Resolution == nil || d.Resolution.Action != action { // a person may have been quicker
 		d.Resolution = &Resolution{Action: action, Reason: "closed in the browser"}
 	}
 	if d.Type == "beforeunload" {
@@ -153,33 +154,52 @@ func (p *Page) HandleDialog(ctx context.Context, id string, resolution Resolutio
 	start := p.mark()
 	p.update(p.requests.start)
 	if err := p.answerDialog(ctx, id, resolution); err != nil {
+		p.update(p.requests.stop)
 		return Outcome{}, err
 	}
 	return p.actSince(ctx, start, options, true, func(context.Context, *action) error { return nil })
 }
 
+// answerDialog returns once the dialog has closed. Chrome's command names no dialog, so only
+// the first of two callers sends it: the second one's answer could go to the page's next question.
 func (p *Page) answerDialog(ctx context.Context, id string, resolution Resolution) error {
-	params := page.HandleJavaScriptDialogParams{Accept: resolution.Action == Accept}
-	d := peek(p, func() *Dialog {
-		d := p.openDialog()
-		if d == nil || d.ID != id {
-			return nil
-		}
-		d.Resolution, params.PromptText = &resolution, d.DefaultValue
-		return d
-	})
+	d, claimed := p.claimDialog(id, &resolution)
 	if d == nil {
 		return nil // someone answered it meanwhile
 	}
-	if resolution.PromptText != nil {
-		params.PromptText = *resolution.PromptText
-	}
-	if _, err := ask(ctx, p.session, page.HandleJavaScriptDialog, params); err != nil {
-		return err
+	if claimed {
+		params := page.HandleJavaScriptDialogParams{Accept: resolution.Action == Accept, PromptText: d.DefaultValue}
+		if resolution.PromptText != nil {
+			params.PromptText = *resolution.PromptText
+		}
+		if _, err := ask(ctx, p.session, page.HandleJavaScriptDialog, params); err != nil {
+			p.releaseDialog(d)
+			return err
+		}
 	}
 	closed, err := p.awaitFor(ctx, replyLimit, func() bool { return d.Status != Pending })
 	if err == nil && !closed {
 		return notResponding()
 	}
 	return err
+}
+
+// claimDialog returns the open dialog with that id, if any, and whether resolution is the first answer to it.
+func (p *Page) claimDialog(id string, resolution *Resolution) (d *Dialog, claimed bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if d = p.openDialog(); d == nil || d.ID != id {
+		return nil, false
+	}
+	d.Resolution = cmp.Or(d.Resolution, resolution)
+	return d, d.Resolution == resolution
+}
+
+// releaseDialog lets another caller answer d, after an answer that did not arrive.
+func (p *Page) releaseDialog(d *Dialog) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if d.Status == Pending {
+		d.Resolution = nil
+	}
 }

@@ -43,7 +43,7 @@ type Harvest struct {
 // Harvest reads records and clicks request.Next for more, up to maxPages.
 // Once the first page is read, a failure only ends the harvest, and Stopped tells of it.
 func (p *Page) Harvest(ctx context.Context, request RecordRequest, maxPages int, options ActionOptions, progress func(pages int)) (*Harvest, error) {
-	p.harvest = nil
+	p.harvest.Store(nil)
 	first, err := p.firstSheet(ctx, request, options)
 	if err != nil {
 		return nil, err
@@ -65,13 +65,13 @@ func (p *Page) Harvest(ctx context.Context, request RecordRequest, maxPages int,
 		}
 	}
 	h.endedAt, h.last, h.seen = p.Info().URL, sheet{}, nil
-	p.harvest = h
+	p.harvest.Store(h)
 	return h, nil
 }
 
 // Harvested returns the latest harvest that turned pages, if it was for this request and the tab is still where it ended.
 func (p *Page) Harvested(request RecordRequest) *Harvest {
-	if h := p.harvest; h != nil && reflect.DeepEqual(h.request, request) && h.endedAt == p.Info().URL {
+	if h := p.harvest.Load(); h != nil && reflect.DeepEqual(h.request, request) && h.endedAt == p.Info().URL {
 		return h
 	}
 	return nil

@@ -66,6 +66,7 @@ type Page struct {
 	channel string // between the scripts of the two worlds
 	turn    *semaphore.Weighted
 
+	harvest    atomic.Pointer[Harvest] // the latest that turned pages, for later offsets
 	screencast screencast
 	witnessed  *tabWitness // nil unless Options has a Witness
 
@@ -94,8 +95,7 @@ type Page struct {
 	actedOn   outline.Ref
 	listed    []outline.UID // the items of the latest list, in order
 	listScope listScope
-	harvest   *Harvest // the latest that turned pages, for later offsets
-	detours   []int64  // history entries left by escaping a stuck page, which back and forward pass over
+	detours   []int64 // history entries left by escaping a stuck page, which back and forward pass over
 	onMac     *bool
 }
 

@@ -4,13 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/performance"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
@@ -70,23 +70,23 @@ func (p *Page) readAll(ctx context.Context, d *document) (shown []*document, cha
 	if changed, err = d.read(ctx); err != nil {
 		return nil, false, err
 	}
+	// All that can fail comes first: no reading may outlive the caller's turn.
+	frames := make([]*frame, len(d.embeds))
+	for i, embed := range d.embeds {
+		if frames[i], err = p.frameAt(ctx, d, embed.ID); err != nil {
+			return nil, false, err
+		}
+	}
 	type inner struct {
 		shown   []*document
 		changed bool
 	}
 	inners := make([]inner, len(d.embeds))
-	var group errgroup.Group
+	var group sync.WaitGroup
 	for i, embed := range d.embeds {
-		f, err := p.frameAt(ctx, d, embed.ID)
-		if err != nil {
-			return nil, false, err
-		}
-		group.Go(func() error {
-			inners[i].shown, inners[i].changed = p.splice(ctx, d, embed, f)
-			return nil
-		})
+		group.Go(func() { inners[i].shown, inners[i].changed = p.splice(ctx, d, embed, frames[i]) })
 	}
-	_ = group.Wait() // a frame's failure shows on its own line
+	group.Wait()
 	shown = []*document{d}
 	for _, in := range inners {
 		shown, changed = append(shown, in.shown...), changed || in.changed
