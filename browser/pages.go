@@ -36,16 +36,22 @@ func (c *Client) ActiveID() int {
 }
 
 // Tab returns the tab with the given id, or for 0 the active one, starting a
-// browser and opening a tab if need be.
+// browser and opening a tab if need be. It never picks a tab that someone else opened.
 func (c *Client) Tab(ctx context.Context, pageID int) (*Tab, error) {
 	t, e, err := c.existing(pageID)
 	if err != nil {
 		return nil, err
 	}
-	if e == nil {
-		return c.obtain(ctx, false, func(*entry) bool { return true })
+	if e != nil {
+		return t.use(ctx, e)
 	}
-	return t.use(ctx, e)
+	if t, err = c.current(ctx, false); err != nil {
+		return nil, err
+	}
+	if err := t.checkChosen(); err != nil {
+		return nil, err
+	}
+	return c.obtain(ctx, false, (*entry).isCallers)
 }
 
 // TabToNavigate is Tab for a caller about to load a new page. It replaces a lost
@@ -114,10 +120,8 @@ func (c *Client) CloseTab(ctx context.Context, pageID int) (int, error) {
 	case err != nil:
 		return 0, err
 	case e == nil:
-		return 0, fault.New(fault.NotFound, "no tab is open").Then("There is nothing to close.")
-	case pageID == 0 && !t.test(e, (*entry).isCallers):
-		return 0, fault.New(fault.InvalidArgument, "the active tab, %d, is one that the user opened", e.id).
-			Then("If it really is to be closed, pass its pageId.")
+		return 0, fault.New(fault.NotFound, "no tab of yours is open").
+			Then("To close one that someone else opened, pass its pageId from browser_list_pages.")
 	}
 	windowed := !t.guest && !t.browser.Attached() && !t.browser.Options().Headless
 	if windowed && t.test(e, func(*entry) bool { return len(t.open) == 1 }) {

@@ -89,14 +89,6 @@ func watchTabs(ctx context.Context, b *Browser, own belongings, count *counters)
 	if !b.Attached() {
 		return t, t.await(ctx, func() bool { return len(t.open) > 0 })
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.active = t.successor()
-	for _, id := range slices.Backward(b.recent) {
-		if e := t.byTarget(id); e != nil && !e.isBlank() {
-			t.active = e
-		}
-	}
 	return t, nil
 }
 
@@ -273,6 +265,19 @@ func (t *tabs) find(id int) (*entry, error) {
 	return nil, noSuchTab(id)
 }
 
+// checkChosen fails if the caller has no tab, and may be thinking of one that it has not selected.
+// That one could as well be another agent's.
+func (t *tabs) checkChosen() error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	e := t.lastUsed()
+	if t.active != nil || e == nil || e.isCallers() {
+		return nil
+	}
+	return fault.New(fault.NotFound, "no tab is selected; in this browser, others opened the tabs, such as tab %d at %s", e.id, shortURL(e.info().URL)).
+		Then(`If the user means that tab, call browser_select_page {"pageId":%d}. browser_list_pages shows the rest, and browser_goto opens one of your own.`, e.id)
+}
+
 func noSuchTab(id int) error {
 	return fault.New(fault.NotFound, "there is no tab %d", id).Then("Call browser_list_pages to see which tabs are open.")
 }
@@ -357,24 +362,30 @@ func (t *tabs) byTarget(id target.ID) *entry {
 	return nil
 }
 
-// successor returns the newest tab that is not blank, else the newest. The
-// caller's own tabs come before any that the user has not lent it.
+// successor returns the newest of the caller's own tabs that is not blank, else the newest, else nil.
 func (t *tabs) successor() *entry {
 	var best *entry
-	bestRank := 0
 	for _, e := range t.open {
-		rank := 0
-		if e.isCallers() {
-			rank += 2
-		}
-		if !e.isBlank() {
-			rank++
-		}
-		if rank >= bestRank {
-			best, bestRank = e, rank
+		if e.isCallers() && (best == nil || best.isBlank() || !e.isBlank()) {
+			best = e
 		}
 	}
 	return best
+}
+
+// lastUsed returns the tab with a page that the user is likeliest to mean, or nil if all are blank.
+func (t *tabs) lastUsed() *entry {
+	for _, id := range t.browser.recent {
+		if e := t.byTarget(id); e != nil && !e.isBlank() {
+			return e
+		}
+	}
+	for _, e := range slices.Backward(t.open) {
+		if !e.isBlank() {
+			return e
+		}
+	}
+	return nil
 }
 
 func appendBounded[T any](items []T, item T, limit int) []T {
