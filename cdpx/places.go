@@ -76,6 +76,12 @@ func (p *Page) atPlace(ctx context.Context, snapshot *outline.Snapshot, l *place
 		}
 		nodes = nodesOf(snapshot.Root, matches)
 	}
+	// The outline has no line for a list item or a paragraph, so it cannot say that there is none.
+	if err == nil && len(nodes) == 0 && l.Role != "" && !outline.IsShown(l.Role) {
+		if matches, err = p.inDOM(ctx, box, scope, l); err != nil || l.Row == "" {
+			return matches, err
+		}
+	}
 	if l.Row != "" {
 		nodes = place.InRow(nodes, l.Row)
 	}
@@ -110,7 +116,8 @@ func nodesOf(root *outline.Node, matches []found) (nodes []*outline.Node) {
 type chainStep struct {
 	Kind     string       `json:"kind"`
 	Selector string       `json:"selector,omitzero"`
-	Name     string       `json:"name,omitzero"`
+	Role     string       `json:"role,omitzero"`
+	Name     any          `json:"name,omitzero"` // of an attribute or, for a role, a textPattern
 	Pattern  *textPattern `json:"pattern,omitzero"`
 	Visible  bool         `json:"visible,omitzero"`
 }
@@ -120,10 +127,15 @@ type textPattern struct {
 	Exact bool   `json:"exact"`
 }
 
-// inDOM returns what l's label, test id, text or selector fits in box, and in the frames under its node, scope.
+// inDOM returns what l's role, label, test id, text or selector fits in box, and in the frames under its node, scope.
 func (p *Page) inDOM(ctx context.Context, box element, scope *outline.Node, l *place.Locator) ([]found, error) {
 	var step chainStep
 	switch {
+	case l.Role != "":
+		step = chainStep{Kind: "role", Role: l.Role}
+		if l.Name != "" {
+			step.Name = textPattern{l.Name, true}
+		}
 	case l.Label != "":
 		step = chainStep{Kind: "label", Pattern: &textPattern{l.Label, true}}
 	case l.TestID != "":
@@ -158,6 +170,8 @@ func (p *Page) walkChain(ctx context.Context, roots []element, steps ...chainSte
 	for _, root := range roots {
 		got, err := runMasked[followed](ctx, root.doc, "followChain", steps, root.id, Reading{}, mostCandidates)
 		switch {
+		case got.Invalid != "" && steps[0].Role != "":
+			return nil, fault.New(fault.InvalidArgument, "%s", got.Invalid).Then("Spell the role as the outline does, and repeat the call.")
 		case got.Invalid != "":
 			return nil, invalidSelector(steps[0].Selector, got.Invalid)
 		case err != nil && !p.movedOn(root.doc, err):

@@ -4,17 +4,10 @@ import { closest, descendants, elementById, elementOf, idOf, referenced, squeeze
 import { FACTS } from './facts.js';
 import { describe, innermostWithText } from './find.js';
 import { forgetLabels, labelsOf, nameOf } from './names.js';
-import { CELL_ROLES, roleOf } from './roles.js';
+import { askedRole, CELL_ROLES } from './roles.js';
 import { deepText, selectAll, selectorProblem } from './selector.js';
 import { isRendered, isVisible } from './sight.js';
 import { isDisabled, statesOf } from './states.js';
-
-/** Roles that Playwright gives to elements which the outline treats as plain text, or names otherwise. */
-const UNLISTED_ROLES = new Map(Object.entries({
-  paragraph: 'p', rowgroup: 'thead,tbody,tfoot', caption: 'caption', blockquote: 'blockquote', code: 'code', strong: 'strong',
-  emphasis: 'em', time: 'time', term: 'dt,dfn', definition: 'dd', separator: 'hr', figure: 'figure',
-  textbox: 'input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week])',
-}));
 
 /**
  * Mirrors cdpx.followed.
@@ -121,8 +114,8 @@ function labelTexts(el) {
  * @param {Extract<ChainStep, {kind: 'role'}>} step
  * @returns {(el: Element) => boolean}
  */
-function roleTest({ role, name, includeHidden, states }) {
-  const wanted = role === 'img' ? 'image' : role;
+function roleTest({ role, name, includeHidden, states = {} }) {
+  const { role: wanted, has } = askedRole(role);
   const fits = name && patternTest(name);
   /** @param {Element} el */
   const exposed = (el) => (el.checkVisibility({ visibilityProperty: true }) || isRendered(el)) && !closest(el, (up) => up.ariaHidden === 'true');
@@ -132,7 +125,5 @@ function roleTest({ role, name, includeHidden, states }) {
   // The outline leaves rows and cells unnamed, since it shows their content.
   /** @param {Element} el */
   const fullName = (el) => nameOf(el, wanted) || (wanted === 'row' || CELL_ROLES.has(wanted) ? renderedText(el) : '');
-  const unlisted = UNLISTED_ROLES.get(wanted);
-  return (el) => (roleOf(el) === wanted || (!!unlisted && !el.role && el.matches(unlisted)))
-    && (includeHidden || exposed(el)) && stateFits(el) && (!fits || fits(fullName(el)));
+  return (el) => has(el) && (includeHidden || exposed(el)) && stateFits(el) && (!fits || fits(fullName(el)));
 }

@@ -23,6 +23,18 @@ const ARIA_ROLES = new Set([...LEAF_ROLES, ...CONTAINER_ROLES, ...CELL_ROLES, ..
   definition document feed figure form generic group image img list listitem marquee math none note paragraph presentation region
   row rowgroup scrollbar separator term`)].filter((role) => !/^(date|inputtime|colorwell|disclosure|iframe|canvas|video|audio)/.test(role)));
 
+/** Roles that Playwright gives to elements which the outline treats as plain text, or names otherwise. */
+const UNLISTED_ROLES = new Map(Object.entries({
+  paragraph: 'p', rowgroup: 'thead,tbody,tfoot', caption: 'caption', blockquote: 'blockquote', code: 'code', strong: 'strong',
+  emphasis: 'em', time: 'time', term: 'dt,dfn', definition: 'dd', separator: 'hr', figure: 'figure', math: 'math',
+  deletion: 'del', insertion: 'ins', subscript: 'sub', superscript: 'sup', mark: 'mark',
+  textbox: 'input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week])',
+}));
+/** Every role that a caller may ask for. */
+const KNOWN_ROLES = new Set([
+  ...LEAF_ROLES, ...ARIA_ROLES, ...UNLISTED_ROLES.keys(), ...wordSet('comment directory sectionfooter sectionheader suggestion'),
+]);
+
 const ROLE_BY_TAG = new Map(Object.entries({
   article: 'article', aside: 'complementary', audio: 'audio', button: 'button', canvas: 'canvas', details: 'group', dialog: 'dialog',
   embed: 'iframe', fieldset: 'group', figure: 'figure', form: 'form', frame: 'iframe', h1: 'heading', h2: 'heading', h3: 'heading',
@@ -49,6 +61,33 @@ const NATIVE_CONTROLS = 'a[href],button,input,select,textarea,summary';
 export function roleOf(el) {
   const written = el.getAttribute('role');
   return (written && writtenRole(el, written)) ?? nativeRole(el);
+}
+
+/**
+ * Returns a test for the role that a caller asks for. It refuses a misspelt one, which would pass for an absent element.
+ * @param {string} asked
+ * @returns {{role: string, has: (el: Element) => boolean}}
+ */
+export function askedRole(asked) {
+  if (asked === 'clickable') throw new SyntaxError('only the outline has the role "clickable"; name the element by its text');
+  if (!KNOWN_ROLES.has(asked) && !/^(doc|graphics)-/.test(asked)) {
+    throw new SyntaxError(`${JSON.stringify(asked)} is no role; the nearest is "${nearestRole(asked.toLowerCase())}"`);
+  }
+  const role = asked === 'img' ? 'image' : asked;
+  const unlisted = UNLISTED_ROLES.get(role);
+  /** @param {Element} el */
+  const hasUnlisted = (el) => (el.role ? el.role === role && !ARIA_ROLES.has(role) : !!unlisted && el.matches(unlisted));
+  return { role, has: (el) => roleOf(el) === role || hasUnlisted(el) };
+}
+
+/**
+ * Returns the role that shares the most pairs of letters with word, for their lengths.
+ * @param {string} word
+ */
+function nearestRole(word) {
+  const pairsIn = (/** @type {string} */ text) => new Set([...` ${text}`].map((letter, i) => letter + (text[i] ?? ' ')));
+  const likeness = (/** @type {string} */ role) => pairsIn(role).intersection(pairsIn(word)).size / (role.length + word.length);
+  return [...KNOWN_ROLES, 'clickable'].reduce((best, role) => (likeness(role) > likeness(best) ? role : best));
 }
 
 /**

@@ -3,7 +3,7 @@
 import { childrenOf, closest, descendants, elementOf, parentOf, squeeze } from './dom.js';
 import { describe, innermostWithText, MOST_MATCHES } from './find.js';
 import { forgetLabels, nameOf } from './names.js';
-import { roleOf, wordSet } from './roles.js';
+import { askedRole, wordSet } from './roles.js';
 import { isVisible } from './sight.js';
 import { isDisabled, statesOf } from './states.js';
 
@@ -11,7 +11,6 @@ const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/.source;
 const EXTRA_PSEUDO = /:(visible(?![\w-])|(has-text|text-is|text)\()/;
 const ROLE_FILTER = new RegExp(`\\[\\s*([\\w-]+)\\s*(?:(\\*?=)\\s*(${QUOTED}|/.*?/\\w*|[^\\]\\s]+)\\s*([is])?)?\\s*\\]`, 'g');
 const ROLE_FILTER_KEYS = wordSet('name checked disabled expanded level pressed selected include-hidden');
-const ROLE_ALIASES = new Map([['img', 'image']]);
 
 /**
  * Returns the elements that selector matches, in document order. Throws a
@@ -166,13 +165,13 @@ function byXPath(path, scope) {
  */
 function byRole(query, scope) {
   const written = query.replace(ROLE_FILTER, '').trim().toLowerCase();
-  if (!/^[a-z]+$/.test(written)) throw new SyntaxError('write a role as role=button[name="Save"]');
-  const role = ROLE_ALIASES.get(written) ?? written;
+  if (!/^[a-z-]+$/.test(written)) throw new SyntaxError('write a role as role=button[name="Save"]');
+  const { role, has } = askedRole(written);
   const filters = [...query.matchAll(ROLE_FILTER)];
   if (filters.some(([, key]) => !ROLE_FILTER_KEYS.has(key))) throw new SyntaxError(`a role takes only ${[...ROLE_FILTER_KEYS].join(', ')}`);
   const hiddenToo = filters.some(([, key]) => key === 'include-hidden');
   forgetLabels();
-  return [...descendants(scope)].filter((el) => roleOf(el) === role && (hiddenToo || el.checkVisibility({ visibilityProperty: true }))
+  return [...descendants(scope)].filter((el) => has(el) && (hiddenToo || el.checkVisibility({ visibilityProperty: true }))
     && filters.every(([, key, operator, value = 'true', flag]) => {
       if (key === 'include-hidden') return true;
       if (key === 'disabled') return String(isDisabled(el)) === unquote(value);

@@ -111,7 +111,7 @@ interface TextPattern {
 /** One step of a cdpx.Chain. */
 type ChainStep =
   | { kind: 'selector'; selector: string }
-  | { kind: 'role'; role: string; name?: TextPattern; includeHidden?: boolean; states: Record<string, boolean | number | undefined> }
+  | { kind: 'role'; role: string; name?: TextPattern; includeHidden?: boolean; states?: Record<string, boolean | number | undefined> }
   | { kind: 'text' | 'label' | 'hasText' | 'hasNotText'; pattern: TextPattern }
   | { kind: 'attribute'; name: string; pattern: TextPattern }
   | { kind: 'has' | 'hasNot' | 'inside' | 'and' | 'or'; steps: ChainStep[] }
