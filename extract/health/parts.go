@@ -23,6 +23,7 @@ type parts struct {
 	newPassword   bool
 	identifier    bool // a field for a user name or mail address
 	oneTimeCode   bool
+	card          bool // a field for a card, a bank account or an amount
 }
 
 // trace is what a vendor leaves in a page: ids and classes, and parts of addresses.
@@ -102,6 +103,8 @@ func (p *parts) noteField(n *html.Node, in place) {
 	}
 	p.fields++
 	switch {
+	case strings.Contains(purpose, "cc-") || among("card cardnumber card_number card-number cvc cvv iban amount", name):
+		p.card = true
 	case purpose == "one-time-code" || among("otp totp otc mfa_code", name):
 		p.oneTimeCode = true
 	case kind == "password":

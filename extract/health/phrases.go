@@ -91,6 +91,9 @@ const loginNotices phrases = "sign in to continue|log in to continue|login to co
 const codeNotices phrases = "verification code|authentication code|security code|one-time code|6-digit code|six-digit code|authenticator app|" +
 	"bestätigungscode|code de vérification|código de verificación|codice di verifica|código de verificação|verificatiecode|код подтверждения|確認コード|認証コード|验证码|인증 코드"
 
+const paymentLabels phrases = "pay|payment|checkout|purchase|buy|place order|confirm order|transfer|transaction|3-d secure|3d secure|donate|" +
+	"bezahlen|zahlung|überweisung|payer|paiement|virement|pagar|pago|paga|pagamento|betalen|betaling|оплатить|оплата|支払|決済|支付|付款|결제"
+
 const providerLabels phrases = "sign in with|log in with|login with|continue with|sso|single sign-on|use another account|anmelden mit|weiter mit|continuer avec|se connecter avec|" +
 	"continuar con|iniciar sesión con|continua con|accedi con|continuar com|entrar com|inloggen met|войти через|でログイン|账号登录|로 로그인"
 

@@ -73,7 +73,7 @@ func (s *survey) loginWall() []string {
 	if demand != "" && s.prose-proseBefore < brief {
 		signs = append(signs, because("the page says %q", demand)...)
 	}
-	announced := titled || s.oneTimeCode || atLogin || len(signs) > 0
+	announced := titled || s.oneTimeCode && !s.takesPayment() || atLogin || len(signs) > 0
 	switch way := s.wayIn(); {
 	case s.prose >= ample || s.prose >= modest && (!titled || way == ""):
 		return nil
@@ -92,12 +92,18 @@ func (s *survey) asksPassword() bool {
 	return s.passwords > 0 && (s.passwords == 1 && !s.newPassword && s.fields <= 3 || s.headline(loginHeadlines) != "")
 }
 
+// takesPayment tells a code that confirms a payment from one that signs in. A bank's sign-in may have "payment" in its title too.
+func (s *survey) takesPayment() bool {
+	headed := slices.ContainsFunc(s.headlines, func(headline string) bool { return paymentLabels.foundIn(headline) != "" })
+	return s.card || (headed || s.offers(paymentLabels)) && !isLoginAddress(s.at) && !s.offers(loginLabels)
+}
+
 // wayIn names the means of signing in that the page's content offers, or returns "".
 func (s *survey) wayIn() string {
 	switch {
 	case s.asksPassword():
 		return "the content is a password form"
-	case s.oneTimeCode || s.fields > 0 && s.opensWith(codeNotices) != "":
+	case (s.oneTimeCode || s.fields > 0 && s.opensWith(codeNotices) != "") && !s.takesPayment():
 		return "the page asks for a verification code"
 	case s.identifier && s.fields == 1:
 		return "the page asks for an account name"
