@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"math"
 	"path/filepath"
 	"strings"
 	"time"
@@ -25,7 +26,7 @@ type screenshotArgs struct {
 	UID      string             `json:"uid"`
 	Labels   bool               `json:"labels"`
 	Selector string             `json:"selector" arg:"rare"`
-	// A full page gets 90 seconds, and anything else 30.
+	// A full page gets 45 seconds, and anything else 30.
 	TimeoutMs int `json:"timeoutMs" clamp:"1000,300000" arg:"rare"`
 	call.OnTab
 }
@@ -63,7 +64,7 @@ func screenshotLimit(timeoutMs int, fullPage bool) time.Duration {
 	case timeoutMs > 0:
 		return milliseconds(timeoutMs)
 	case fullPage:
-		return 90 * time.Second
+		return 45 * time.Second
 	}
 	return 30 * time.Second
 }
@@ -93,6 +94,12 @@ func capture(ctx context.Context, env *call.Env, request cdpx.ScreenshotRequest,
 			return result, err
 		}
 	}
+	for len(shot.Data) > budget.MaxImageBytes {
+		request = lighter(request, shot)
+		if shot, err = env.Page.Screenshot(ctx, request, cdpx.ActionOptions{}); err != nil {
+			return result, err
+		}
+	}
 	result.Width, result.Height = shot.Width, shot.Height
 	if shot.Scale < 1 {
 		result.Scale = shot.Scale
@@ -112,4 +119,15 @@ func capture(ctx context.Context, env *call.Env, request cdpx.ScreenshotRequest,
 	}
 	env.Image(shot.Data, mimeType)
 	return result, nil
+}
+
+// lighter returns a request for fewer bytes than shot has. JPEG comes before shrinking, which changes the coordinates.
+func lighter(request cdpx.ScreenshotRequest, shot cdpx.Screenshot) cdpx.ScreenshotRequest {
+	const margin = 0.9 // bytes fall a little more slowly than the area
+	if request.JPEG {
+		shrink := margin * math.Sqrt(budget.MaxImageBytes/float64(len(shot.Data)))
+		request.MaxSide = int(shrink * float64(max(shot.Width, shot.Height)))
+	}
+	request.JPEG = true
+	return request
 }
