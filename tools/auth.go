@@ -23,7 +23,7 @@ type loginArgs struct {
 	CredKeys  []string `json:"credKeys" desc:".env keys: the account's, then the password's"`
 	EnvFile   string   `json:"envFile" desc:"In the workspace; read in place of .env"`
 	Headed    *bool    `json:"headed" desc:"Let the user finish in a window (2FA, SSO). The default without credKeys"`
-	TimeoutMs int      `json:"timeoutMs" default:"300000" clamp:"1000,1800000" desc:"How long to wait for the user"`
+	TimeoutMs int      `json:"timeoutMs" default:"50000" clamp:"1000,1800000" desc:"How long to wait for the user; the same call waits on"`
 }
 
 type loginResult struct {
@@ -38,22 +38,20 @@ var sessionLogin = call.Tool[loginArgs, loginResult]{
 	Effect:   call.ChangesPage,
 	Toolsets: []string{"auth"},
 	Example:  `{"name":"shop","url":"https://shop.example/account","credKeys":["SHOP_USER","SHOP_PASSWORD"]}`,
-	Deadline: func(a loginArgs) time.Duration { return milliseconds(a.TimeoutMs) + 3*time.Minute },
+	Deadline: func(a loginArgs) time.Duration { return milliseconds(a.TimeoutMs) + time.Minute },
 	Run: func(ctx context.Context, env *call.Env, a loginArgs) (loginResult, error) {
 		request, err := a.request(env)
 		if err != nil {
 			return loginResult{}, err
 		}
-		session, err := loginEngine(env).Login(ctx, request)
+		progress := func(message string) { env.Progress(call.Progress{Message: message}) }
+		session, err := call.Kept(env, login.NewPending).Login(ctx, loginEngine(env), request, milliseconds(a.TimeoutMs), progress)
 		return loginResult{"saved", session.Name, session.Login.CheckURL}, err
 	},
 }
 
 func (a loginArgs) request(env *call.Env) (login.Request, error) {
-	request := login.Request{
-		Name: a.Name, URL: string(a.URL), Headed: len(a.CredKeys) == 0, Patience: milliseconds(a.TimeoutMs),
-		Progress: func(message string) { env.Progress(call.Progress{Message: message}) },
-	}
+	request := login.Request{Name: a.Name, URL: string(a.URL), Keys: append([]string{a.EnvFile}, a.CredKeys...), Headed: len(a.CredKeys) == 0}
 	if a.Headed != nil {
 		request.Headed = *a.Headed
 	}

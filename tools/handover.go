@@ -77,7 +77,7 @@ func wallCheck(name, summary string, wall health.Health) call.Tool[call.OnTab, w
 }
 
 type waitForHumanArgs struct {
-	TimeoutMs int `json:"timeoutMs" default:"300000" clamp:"1000,1800000"`
+	TimeoutMs int `json:"timeoutMs" default:"50000" clamp:"1000,1800000"`
 	call.OnTab
 }
 
@@ -87,7 +87,7 @@ var waitForHuman = call.Tool[waitForHumanArgs, actionResult]{
 	Effect:   call.Steers,
 	Toolsets: []string{call.DefaultSet, "auth"},
 	Tab:      call.UnqueuedTab,
-	Example:  `{"timeoutMs":120000}`,
+	Example:  `{}`,
 	Run: func(ctx context.Context, env *call.Env, a waitForHumanArgs) (actionResult, error) {
 		front, err := env.Page.Front(ctx)
 		if err != nil {

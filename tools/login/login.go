@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/skiff/skiff/browser"
@@ -26,6 +27,8 @@ const (
 	refusalGrace = 3 * time.Second
 )
 
+const choosePage = "If the sign-in did work, pass as url a page that only a signed-in user can see."
+
 // Engine is what signing in works with. Browser lends its settings and checks pages; its tabs are left alone.
 type Engine struct {
 	Browser *browser.Client
@@ -35,21 +38,25 @@ type Engine struct {
 // Request asks for one sign-in.
 type Request struct {
 	Name, URL         string
-	Account, Password cdpx.Secret   // either may be nil
-	Headed            bool          // show a window, and let the person finish
-	Patience          time.Duration // for the person
-	Progress          func(message string)
+	Account, Password cdpx.Secret // either may be nil
+	Keys              []string    // what names those two
+	Headed            bool        // show a window, and let the person finish
+}
+
+func (r Request) asksSame(other Request) bool {
+	return r.URL == other.URL && r.Headed == other.Headed && slices.Equal(r.Keys, other.Keys)
 }
 
 type attempt struct {
 	Engine
 	Request
-	own  *browser.Client
-	page *cdpx.Page
+	status *status
+	own    *browser.Client
+	page   *cdpx.Page
 }
 
-// Login signs in and saves the session. If it fails, a session of that name stays as it was.
-func (e Engine) Login(ctx context.Context, request Request) (sessions.Session, error) {
+// login signs in and saves the session. If it fails, a session of that name stays as it was.
+func (e Engine) login(ctx context.Context, request Request, status *status) (sessions.Session, error) {
 	if err := sessions.CheckName(request.Name); err != nil {
 		return sessions.Session{}, err
 	}
@@ -58,7 +65,7 @@ func (e Engine) Login(ctx context.Context, request Request) (sessions.Session, e
 		return sessions.Session{}, err
 	}
 	defer own.Close()
-	a := &attempt{Engine: e, Request: request, own: own}
+	a := &attempt{Engine: e, Request: request, status: status, own: own}
 	session, err := a.run(ctx)
 	if err == nil {
 		return session, e.Store.Save(session)
@@ -86,17 +93,16 @@ func (a *attempt) run(ctx context.Context) (sessions.Session, error) {
 		return sessions.Session{}, err
 	}
 	if a.Password != nil {
-		a.Progress("entering the credentials")
+		a.status.set("entering the credentials", false)
 		// With a window, the person can do what skiff could not. A refusal by policy is never passed over.
 		if err := a.enterCredentials(ctx); err != nil && (!a.Headed || errors.Is(err, secrets.ErrUnbound)) {
 			return sessions.Session{}, err
 		}
 	}
+	a.status.set("checking the sign-in", false)
 	if a.Headed {
-		a.Progress("waiting for the user to sign in, in the window that has opened")
-		return a.awaitProof(ctx, a.Patience)
+		return a.awaitProof(ctx, personLimit)
 	}
-	a.Progress("checking the sign-in")
 	return a.awaitProof(ctx, stepLimit)
 }
 
@@ -106,6 +112,7 @@ func (a *attempt) awaitProof(ctx context.Context, patience time.Duration) (sessi
 	var due time.Time
 	retry := firstRetry
 	step, proven, err := a.await(ctx, patience, func(step cdpx.SignIn) (bool, error) {
+		defer func() { a.tellOfWait(doubtAt(step, doubt)) }()
 		at := a.page.Info().URL
 		if step.Code && !a.Headed {
 			return false, needsPerson("the site asks for a verification code")
@@ -132,16 +139,27 @@ func (a *attempt) awaitProof(ctx context.Context, patience time.Duration) (sessi
 	if err != nil || proven {
 		return session, err
 	}
-	if doubt == "" || !step.Password.IsZero() || step.Code {
-		doubt = "the site is still at a step of signing in"
-	}
-	const choosePage = "If the sign-in did work, pass as url a page that only a signed-in user can see."
+	doubt = doubtAt(step, doubt)
 	if a.Headed {
 		return session, fault.New(fault.Timeout, "no sign-in could be confirmed within %s: %s", patience, doubt).
-			Then("Tell the user that a window will open, and repeat the call, with a larger timeoutMs if need be. %s", choosePage)
+			Then("Tell the user that a window will open, and repeat the call. %s", choosePage)
 	}
 	return session, fault.New(fault.Permission, "the sign-in could not be confirmed: %s", doubt).
 		Then("Repeat the call with headed:true, so that the user can finish it. %s", choosePage)
+}
+
+// doubtAt returns why no sign-in is confirmed at step, given what the last proof found.
+func doubtAt(step cdpx.SignIn, found string) string {
+	if found == "" || !step.Password.IsZero() || step.Code {
+		return "the site is still at a step of signing in"
+	}
+	return found
+}
+
+func (a *attempt) tellOfWait(doubt string) {
+	if a.Headed {
+		a.status.set("waiting for the user to sign in, in the window that has opened; "+doubt, true)
+	}
 }
 
 // await shows each state of the page to done, until it is satisfied or the time is up. It returns the last step seen.
