@@ -5,10 +5,14 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
 )
+
+// formLimit is when a form without a timeout takes no further field, so that the reply comes before a client gives up.
+const formLimit = 40 * time.Second
 
 // FormField is one field of a form and its answer. Label counts only if the Locator is zero.
 type FormField struct {
@@ -42,18 +46,14 @@ type formPart struct {
 	touch  Touch
 }
 
-// stir mirrors the result of stirSinceReading in form.js.
-type stir struct {
-	Changed bool `json:"changed"`
-	Busy    bool `json:"busy"`
-}
-
 // formFiller is the action that fills a form.
 type formFiller struct {
 	*action
 	results   []FieldResult
-	chose     bool // the last field was a choice, on which later ones often depend
-	waitedOut bool // the page has had all its time to show a missing field, and nothing was entered since
+	chose     bool                   // the last field was a choice, on which later ones often depend
+	waitedOut bool                   // the page has had all its time to show a missing field, and nothing was entered since
+	behind    bool                   // the page has changed since it was read
+	rows      map[outline.Ref]string // the text around fields with lookalikes, when the form began
 }
 
 // FillForm sets the fields in order as one action, and reads them all back once
@@ -62,11 +62,16 @@ func (p *Page) FillForm(ctx context.Context, fields []FormField, options ActionO
 	results := make([]FieldResult, len(fields))
 	outcome, err := p.act(ctx, options, func(ctx context.Context, a *action) error {
 		form := &formFiller{action: a, results: results}
-		if _, err := a.look(ctx); err != nil {
+		if err := form.survey(ctx, fields); err != nil {
 			return err
 		}
 		a.afterSettling = form.readBack
+		began := time.Now()
 		for i, field := range fields {
+			if a.Timeout == 0 && time.Since(began) > formLimit {
+				results[i] = FieldResult{Reached: true, Err: formTooSlow()}
+				continue
+			}
 			if err := form.catchUp(ctx); err != nil {
 				return err
 			}
@@ -88,39 +93,8 @@ func (p *Page) FillForm(ctx context.Context, fields []FormField, options ActionO
 	return outcome, results, err
 }
 
-// catchUp lets the page finish reacting to the last field, and reads it again if
-// it changed. A page that did neither costs one question a frame.
-func (f *formFiller) catchUp(ctx context.Context) error {
-	if !f.acted {
-		return nil
-	}
-	staying, stop := f.whileStaying(ctx)
-	defer stop()
-	var page stir
-	left := false
-	for _, d := range f.watching {
-		if f.isGone(d) {
-			continue
-		}
-		now, err := run[stir](staying, d, "stirSinceReading")
-		if err != nil && !f.movedOn(d, err) {
-			return err
-		}
-		page, left = stir{page.Changed || now.Changed, page.Busy || now.Busy}, left || err != nil
-	}
-	var err error
-	switch {
-	case left || f.chose && peek(f.Page, func() bool { return len(f.requests.open) > 0 }):
-		err = f.settle(ctx)
-	case page.Busy || f.chose && page.Changed:
-		err = f.pause(ctx)
-	case !page.Changed && f.latest != nil:
-		return nil
-	}
-	if err == nil {
-		_, err = f.look(ctx)
-	}
-	return err
+func formTooSlow() error {
+	return fault.New(fault.Timeout, "not reached within %v", formLimit).Then("Send these fields again.")
 }
 
 // fillField sets one field: at once if it is plainly there, and otherwise after
@@ -129,12 +103,12 @@ func (f *formFiller) fillField(ctx context.Context, field FormField, result *Fie
 	if field.IsZero() && strings.TrimSpace(field.Label) == "" {
 		return fault.New(fault.InvalidArgument, "the entry names no field").Then("Give it a uid, a label or a selector.")
 	}
-	exact := true
+	exact, anew := true, !f.acted
 	find := func(snapshot *outline.Snapshot) (element, error) {
 		if !field.IsZero() {
 			return f.locate(ctx, snapshot, field.Locator)
 		}
-		match, err := f.byLabel(ctx, snapshot, field)
+		match, err := f.byLabel(ctx, snapshot, field, anew)
 		if err != nil {
 			return element{}, err
 		}
@@ -147,8 +121,14 @@ func (f *formFiller) fillField(ctx context.Context, field FormField, result *Fie
 	}
 	set := func(el element) error { return f.set(ctx, el, field, result) }
 
-	el, err := find(f.latest)
-	if err == nil && (exact || !f.acted) {
+	el, err := f.findNow(ctx, field, find)
+	if err == nil && !exact && f.acted { // a better fit may be on its way
+		if err := f.makeWay(ctx); err != nil {
+			return err
+		}
+		el, err = f.findNow(ctx, field, find)
+	}
+	if err == nil {
 		// A missing option may be on its way, unless it was sought in an open list.
 		if err = set(el); !isObstacle(err) && (!fault.Is(err, fault.NotFound) || result.Kind == "combobox" || !f.acted) {
 			return err
@@ -160,6 +140,7 @@ func (f *formFiller) fillField(ctx context.Context, field FormField, result *Fie
 	if err := f.makeWay(ctx); err != nil {
 		return err
 	}
+	anew = true
 	return f.attemptOn(ctx, find, set)
 }
 
@@ -168,19 +149,6 @@ func (f *formFiller) hasSet(el element) bool {
 	return slices.ContainsFunc(f.results, func(r FieldResult) bool {
 		return r.Unread && slices.ContainsFunc(r.parts, func(part formPart) bool { return part.el.ref() == el.ref() })
 	})
-}
-
-// makeWay leaves the last field, and waits for all that the form has started.
-func (f *formFiller) makeWay(ctx context.Context) error {
-	if !f.acted {
-		return nil
-	}
-	for _, d := range f.watching {
-		if err := d.do(ctx, "leaveTextField"); err != nil && !f.movedOn(d, err) {
-			return err
-		}
-	}
-	return f.settle(ctx)
 }
 
 // set enters a field's answer into what located is, labels or holds.

@@ -26,14 +26,15 @@ type labelled struct {
 func (l labelled) exact() bool { return l.Rank <= exactHintFit }
 
 // byLabel returns the one field or question that field's label means, in any frame.
-func (p *Page) byLabel(ctx context.Context, snapshot *outline.Snapshot, field FormField) (labelled, error) {
+// Unless anew is set, the page reuses what it worked out for the last one, as far as that still holds.
+func (p *Page) byLabel(ctx context.Context, snapshot *outline.Snapshot, field FormField, anew bool) (labelled, error) {
 	top, err := p.frameDocument(ctx, field.Frame)
 	if err != nil {
 		return labelled{}, err
 	}
 	var matches []labelled
 	for _, d := range p.documentsUnder(top) {
-		inFrame, err := run[[]labelled](ctx, d, "findLabelled", field.Label)
+		inFrame, err := run[[]labelled](ctx, d, "findLabelled", field.Label, anew)
 		if err != nil && !p.movedOn(d, err) {
 			return labelled{}, err
 		}

@@ -20,16 +20,23 @@ var formTools = newFamily("Forms", fillForm, formAudit)
 const mostFormFields = 500
 
 type formField struct {
-	UID      string `json:"uid"`
-	Label    string `json:"label"`
-	Selector string `json:"selector" arg:"rare"`
-	Value    any    `json:"value"`
-	Secret   string `json:"secret"`
-	Kind     string `json:"kind" enum:"text,textarea,select,radio,checkbox,contenteditable" arg:"rare"`
+	UID      string   `json:"uid"`
+	Label    string   `json:"label"`
+	Selector string   `json:"selector" arg:"rare"`
+	Value    any      `json:"value"`
+	Values   []string `json:"values" arg:"rare" desc:"Several options"`
+	Secret   string   `json:"secret"`
+	Kind     string   `json:"kind" enum:"text,textarea,select,radio,checkbox,contenteditable" arg:"rare"`
 }
+
+// hasList reports whether values is the answer. A client that sends every property leaves it empty beside value.
+func (f formField) hasList() bool { return len(f.Values) > 0 || f.Values != nil && f.Value == nil }
 
 // values returns the field's value as text, and whether it was a list.
 func (f formField) values() (texts []string, isList bool, err error) {
+	if f.hasList() {
+		return f.Values, true, nil
+	}
 	items, isList := f.Value.([]any)
 	if !isList {
 		items = []any{f.Value}
@@ -75,11 +82,11 @@ type fieldResult struct {
 
 var fillForm = call.Tool[fillFormArgs, fillFormResult]{
 	Name:    "browser.fill_form",
-	Summary: "Fill many fields by uid or label. value: text, option(s), or true/false.",
+	Summary: `Fill many fields by uid or label. value: text, an option, "true" or "false".`,
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Tab:     call.QueuedTab,
-	Example: `{"fields":[{"label":"Email","value":"ada@example.org"},{"uid":"ax-9","value":true}]}`,
+	Example: `{"fields":[{"label":"Email","value":"ada@example.org"},{"uid":"ax-9","value":"true"}]}`,
 	Deadline: func(a fillFormArgs) time.Duration {
 		const usualField = 10 * time.Second
 		return time.Minute + time.Duration(min(len(a.Fields), mostFormFields))*max(milliseconds(a.TimeoutMs), usualField)
@@ -111,7 +118,10 @@ func (a fillFormArgs) formFields(env *call.Env) ([]cdpx.FormField, error) {
 	}
 	fields := make([]cdpx.FormField, len(a.Fields))
 	for i, f := range a.Fields {
-		secret, err := secretOr(env, f.Secret, fmt.Sprintf("fields[%d].value", i), f.Value != nil, f.Value == "")
+		if f.hasList() && f.Value != nil && f.Value != "" {
+			return nil, fault.New(fault.InvalidArgument, "fields[%d] has both value and values", i).Then("Pass only one of them; nothing was filled.")
+		}
+		secret, err := secretOr(env, f.Secret, fmt.Sprintf("fields[%d].value", i), f.Value != nil || f.hasList(), len(f.Values) == 0 && (f.Value == nil || f.Value == ""))
 		if err != nil {
 			return nil, err
 		}

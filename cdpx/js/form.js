@@ -1,32 +1,32 @@
 // Finding fields by label, and what filling a whole form needs to know between two of them.
-import { askHooks, closest, elementById, focusedElement, idOf, squeeze } from './dom.js';
+import { askHooks, closest, elementById, focusedElement, idOf, parentOf, referenced, squeeze } from './dom.js';
 import { kindOf, valueOf } from './fields.js';
 import { describe, MOST_MATCHES } from './find.js';
-import { forgetLabels, nameOf } from './names.js';
-import { captionOf, formFieldsIn, isOnShow, Questions, tickKind } from './questions.js';
-import { hasMutated } from './read.js';
+import { forgetLabels, labelsOf, nameOf } from './names.js';
+import { captionOf, formFieldsIn, isOnShow, MAYBE_FIELD, Questions, tickKind } from './questions.js';
+import { hasMutated, knownRoots } from './read.js';
 import { isDisabled } from './states.js';
 
 /** How well a label fits, the best first. Mirrors cdpx.labelFit. */
 const LabelFit = { exact: 0, exactHint: 1, words: 2, wordsOfHint: 3, attribute: 4, fragment: 5, none: 6 };
 /** How far above a custom list its choice may be shown. */
 const CHOICE_LEVELS = 3;
+const NAMING_ATTRIBUTES = ['aria-label', 'placeholder', 'title'];
 
 /**
  * Drops what decorates a label, so that "Name *" and "name:" are the same.
- * @param {string | null} label
+ * @param {string | null | undefined} label
  */
 function bareLabel(label) {
   return squeeze(squeeze(label).normalize('NFKC').toLowerCase().replace(/[‘’]/g, '\'').replace(/\*|\((required|optional)\)/g, ' ')).replace(/ ?[:?]$/, '');
 }
 
 /**
- * @param {string | null} label
+ * @param {string} bare a label
  * @param {string} wanted already bare
- * @param {boolean} isHint whether label is only near the field, or in it
+ * @param {boolean} isHint whether the label is only near the field, or in it
  */
-function fitOfLabel(label, wanted, isHint) {
-  const bare = bareLabel(label);
+function fitOfLabel(bare, wanted, isHint) {
   if (bare === wanted) return isHint ? LabelFit.exactHint : LabelFit.exact;
   for (let at = bare.indexOf(wanted); at >= 0; at = bare.indexOf(wanted, at + 1)) {
     // "age" is no word of "message". Scripts without case have no spaces to go by.
@@ -36,31 +36,98 @@ function fitOfLabel(label, wanted, isHint) {
 }
 
 /**
+ * @typedef {object} Labels What a field goes by, all bare.
+ * @property {string} tick
+ * @property {string} caption
+ * @property {string} placeholder
+ * @property {string} hint
+ * @property {string[]} attributes
+ * @property {string[]} questions
+ * @property {Node[]} sources the nodes whose text gave those
+ * @property {string} source that text
+ */
+
+/** Working out every field's labels again for each field of a form would take its square. @type {WeakMap<Element, Labels>} */
+let knownLabels = new WeakMap();
+/** The fields that findLabelled last saw, and the elements that they were picked from. */
+let known = { candidates: /** @type {Element[]} */ ([]), fields: /** @type {Element[]} */ ([]) };
+
+/**
+ * @param {Element} el
+ * @param {Node[]} sources
+ */
+function sourceText(el, sources) {
+  return [...NAMING_ATTRIBUTES.map((name) => el.getAttribute(name)), ...sources.map((node) => node.isConnected && node.textContent)].join();
+}
+
+/**
+ * @param {Element} el
+ * @param {Questions} questions
+ * @returns {Labels}
+ */
+function labelsFor(el, questions) {
+  const last = knownLabels.get(el);
+  if (last && last.source === sourceText(el, last.sources)) return last;
+  const [caption, tick, placeholder] = [captionOf(el), tickKind(el), el.getAttribute('placeholder')];
+  const asking = tick || !caption || caption === squeeze(placeholder) ? questions.of(el) : [];
+  // A group's name is in its legend, and the rest of it may be the whole form.
+  const askers = asking.map(({ node }) => (node.contains(el) ? /** @type {Element} */ (node).firstElementChild ?? node : node));
+  const sources = [el, ...labelsOf(el), ...referenced(el, 'aria-labelledby'), ...askers];
+  const labels = {
+    tick, sources, source: sourceText(el, sources), caption: bareLabel(caption), placeholder: bareLabel(placeholder),
+    hint: tick ? '' : bareLabel(asking[0]?.text),
+    attributes: [bareLabel(el.getAttribute('name')), bareLabel(el.getAttribute('id'))],
+    questions: tick ? asking.map(({ text }) => bareLabel(text)) : [],
+  };
+  knownLabels.set(el, labels);
+  return labels;
+}
+
+/** Returns whatever may be a field, and the frames on show. It is quick, as it takes no closer look. */
+function fieldCandidates() {
+  return knownRoots().flatMap((root) => [
+    ...root.querySelectorAll(MAYBE_FIELD), ...[...root.querySelectorAll('iframe')].filter((frame) => frame.checkVisibility()),
+  ]);
+}
+
+/**
+ * @param {Element[]} some
+ * @param {Element[]} others
+ */
+function areSame(some, others) {
+  return some.length === others.length && some.every((el, i) => el === others[i]);
+}
+
+/**
  * Returns the fields that label names, and the first option of each question that it names. Mirrors cdpx.labelled.
  * @param {string} label
+ * @param {boolean} anew whether to forget what earlier calls found
  */
-export function findLabelled(label) {
-  if (hasMutated()) forgetLabels();
+export function findLabelled(label, anew) {
+  const candidates = fieldCandidates();
+  if (anew || !areSame(candidates, known.candidates)) {
+    forgetLabels();
+    knownLabels = new WeakMap();
+    known = { candidates, fields: formFieldsIn(document) };
+  }
   const wanted = bareLabel(label);
-  const fields = wanted ? formFieldsIn(document) : [];
+  const fields = wanted ? known.fields : [];
   const questions = new Questions();
   const matches = [];
   const asked = new Set();
   for (const el of fields) {
-    const [caption, tick] = [captionOf(el), tickKind(el)];
-    const placeholder = el.getAttribute('placeholder');
-    const hint = tick || (caption && caption !== squeeze(placeholder)) ? '' : questions.of(el)[0]?.text ?? '';
-    const byAttribute = [el.getAttribute('name'), el.getAttribute('id')].some((value) => bareLabel(value) === wanted) ? LabelFit.attribute : LabelFit.none;
-    const own = Math.min(fitOfLabel(caption, wanted, false), fitOfLabel(placeholder, wanted, true), fitOfLabel(hint, wanted, true), tick === 'radio' ? LabelFit.none : byAttribute);
+    const { tick, caption, placeholder, hint, attributes, questions: texts } = labelsFor(el, questions);
+    const byAttribute = attributes.includes(wanted) ? LabelFit.attribute : LabelFit.none;
+    const byText = Math.min(fitOfLabel(caption, wanted, false), fitOfLabel(placeholder, wanted, true), fitOfLabel(hint, wanted, true));
+    const own = tick === 'radio' ? byText : Math.min(byText, byAttribute);
     if (own < LabelFit.none) matches.push({ el, rank: own, tick, question: '' });
     if (!tick) continue;
-    const texts = questions.of(el).map(({ text }) => text);
     const rank = Math.min(byAttribute, ...texts.map((text, i) => fitOfLabel(text, wanted, i > 0)));
     if (rank === LabelFit.none) continue;
     const group = questions.groupOf(el, fields);
     if (asked.has(group) || !isOnShow(el)) continue;
     asked.add(group);
-    matches.push({ el, rank, tick, question: texts[0] ?? label });
+    matches.push({ el, rank, tick, question: questions.of(el)[0]?.text ?? label });
   }
   return matches.sort((a, b) => a.rank - b.rank).slice(0, MOST_MATCHES).map(({ el, ...match }) => ({ ...describe(el), ...match, visible: isOnShow(el) }));
 }
@@ -106,9 +173,26 @@ export function choiceShownById(id) {
   return el ? choiceShownBy(el) : '';
 }
 
-/** Reports whether the page has changed since it was read, and whether it has timers to run. Mirrors cdpx.stir. */
+/** @type {Element[]} */
+let candidatesAtLastStir = [];
+
+/** Reports what the page has done since it was read. Mirrors cdpx.stir. */
 export function stirSinceReading() {
-  return { changed: hasMutated(), busy: askHooks('busy') };
+  const before = candidatesAtLastStir;
+  candidatesAtLastStir = fieldCandidates();
+  return { changed: hasMutated(), busy: askHooks('busy'), reshaped: !areSame(before, candidatesAtLastStir) };
+}
+
+/**
+ * Returns a field's name, and the text of the nearest box that has any besides its label. Mirrors cdpx.setting.
+ * @param {number} id
+ */
+export function settingOf(id) {
+  const el = elementById(id);
+  if (!el) return null;
+  const own = squeeze([el, ...labelsOf(el)].map((part) => part.textContent).join(''));
+  const row = el.closest('tr,li,[role=row],[role=listitem]') ?? closest(parentOf(el), (up) => squeeze(up.textContent).length > own.length);
+  return { name: nameOf(el), row: row?.textContent ?? '' };
 }
 
 /** Takes the focus from a text field, whose suggestions may cover the next one. */

@@ -8,7 +8,7 @@ import { roleOf } from './roles.js';
 import { isVisible } from './sight.js';
 import { isInert } from './states.js';
 
-const MAYBE_FIELD = 'input:not([type=hidden]),select,textarea,[role],[contenteditable],[aria-haspopup=listbox]';
+export const MAYBE_FIELD = 'input:not([type=hidden]),select,textarea,[role],[contenteditable],[aria-haspopup=listbox]';
 /** How many boxes may lie between a field and the text that asks for it. */
 const QUESTION_LEVELS = 6;
 const LONGEST_QUESTION = 500;
