@@ -17,6 +17,7 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/wire"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/secrets"
 )
 
 const (
@@ -34,11 +35,12 @@ type belongings struct {
 	ids     *cdpx.IDs
 	shaper  *traffic.Shaper
 	witness *cdpx.Witness
+	typed   *secrets.Typed
 	confinement
 }
 
 func newBelongings(policy *security.Policy) belongings {
-	return belongings{ids: cdpx.NewIDs(), shaper: traffic.NewShaper(policy)}
+	return belongings{ids: cdpx.NewIDs(), shaper: traffic.NewShaper(policy), typed: new(secrets.Typed)}
 }
 
 // tabs is one client's tabs, in one context of one browser.
@@ -159,6 +161,7 @@ func (t *tabs) drive(e *entry) *Tab {
 	if e.tab == nil {
 		e.tab = &Tab{ID: e.id, manner: t.browser.manner, Desktop: t.browser.desktop(), Page: cdpx.Open(e.session, cdpx.Options{
 			IDs: t.ids, PageID: e.id, TargetID: e.target, URL: e.url, Identity: t.browser.disguise.Identity(), Witness: t.witness,
+			OnSecret: func(edit cdpx.SecretEdit) { t.typed.Learn(secrets.Edit(edit)) },
 			Prepare: func(s *wire.Session, frame bool) {
 				t.watchVisits(e, s)
 				t.watchIntents(e, s)

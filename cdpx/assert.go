@@ -113,9 +113,9 @@ func (a *action) meetsValue(ctx context.Context, located element, want string) e
 	case f.Kind == "":
 		return fault.New(fault.InvalidArgument, "%s is no field, so it has no value", el.label).Then("Check its text instead.")
 	case f.Secret:
-		return fault.New(fault.Permission, "%s is a password field, whose value is never read out", el.label).Then("Check what follows signing in instead.")
+		return fault.New(fault.Permission, "%s is a field for a secret, whose value is never read out", el.label).Then("Check what follows submitting it instead.")
 	case f.Value != want:
-		if mask, ok := ctx.Value(maskKey{}).(Mask); ok {
+		if mask, ok := maskOf(ctx); ok {
 			f.Value = mask.Text(f.Value) // before it is shortened
 		}
 		return unmet("%s holds %s, not %s", el.label, seen(f.Value), seen(want))

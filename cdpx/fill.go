@@ -343,7 +343,9 @@ func (a *action) compare(filled *Filled, f field) {
 			a.note("%s draws only some of its lines, so only those were read back.", filled.Label)
 		}
 	default:
-		filled.Altered = f.Value != filled.wanted
+		// A card's number in groups is still that number, and the reply cannot show it to say so.
+		regrouped := f.Secret && f.Type != "password" && significant(f.Value) == significant(filled.wanted)
+		filled.Altered = f.Value != filled.wanted && !regrouped
 	}
 	if !filled.Altered {
 		a.quiet[filled.el.ref()] = true

@@ -48,6 +48,8 @@ type Options struct {
 	Prepare func(s *wire.Session, frame bool)
 	// Witness, if set, hears what a person does in the tab.
 	Witness *Witness
+	// OnSecret hears what is typed into secret fields. It runs on the connection's reader too.
+	OnSecret func(SecretEdit)
 }
 
 // Info is what a page last said of itself.
@@ -66,7 +68,9 @@ type Page struct {
 	channel string // between the scripts of the two worlds
 	turn    *semaphore.Weighted
 
-	harvest    atomic.Pointer[Harvest] // the latest that turned pages, for later offsets
+	harvest     atomic.Pointer[Harvest] // the latest that turned pages, for later offsets
+	secretTyped atomic.Bool
+
 	screencast screencast
 	witnessed  *tabWitness // nil unless Options has a Witness
 
