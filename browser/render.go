@@ -1,23 +1,17 @@
 package browser
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/target"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/render"
-	"github.com/skiff/skiff/cdpx/wire"
 )
 
 const (
@@ -25,9 +19,8 @@ const (
 	maxFreshTabs = 8
 	// tabLifetime is how many pages a reused tab loads, since a renderer only grows.
 	tabLifetime = 250
-	// unseenSide is the size at which a rendering tab is drawn, in pixels. Nobody looks
-	// at it, and drawing it at full size is a tenth of the cost of a page.
-	unseenSide = 32
+	// resetLimit is how long a page may hold up the reset of its tab.
+	resetLimit = 2 * time.Second
 	// renderIdleLimit is how long the rendering browser outlives its last page.
 	renderIdleLimit = 2 * time.Minute
 )
@@ -39,7 +32,7 @@ type RenderRequest struct {
 	Inspect render.Inspector // optional
 	Setup   RenderSetup
 	State   storage.State // what Setup.Session stands for
-	// Reuse takes a tab that an earlier such request left, with its cookies and storage.
+	// Reuse takes a tab that an earlier such request left, and that has been reset since.
 	Reuse bool
 }
 
@@ -177,7 +170,7 @@ func (s *studio) render(ctx context.Context, request RenderRequest) (render.Page
 		}
 	}
 	page, err := tab.Load(ctx, request.URL, request.Limit, request.Inspect)
-	if tab.loads++; err != nil || !request.Reuse || tab.loads >= tabLifetime {
+	if tab.loads++; err != nil || !request.Reuse || tab.loads >= tabLifetime || tab.reset(ctx, request.State) != nil {
 		go tab.context.release()
 		return page, err
 	}
@@ -185,6 +178,16 @@ func (s *studio) render(ctx context.Context, request RenderRequest) (render.Page
 	defer s.mu.Unlock()
 	s.spare = append(s.spare, tab)
 	return page, nil
+}
+
+// reset leaves the tab's context holding state, and nothing else.
+func (tab *renderTab) reset(ctx context.Context, state storage.State) error {
+	ctx, cancel := context.WithTimeout(ctx, resetLimit)
+	defer cancel()
+	if err := tab.Reset(ctx); err != nil {
+		return err
+	}
+	return tab.context.seed(ctx, state)
 }
 
 func (s *studio) takeSpare(request RenderRequest) *renderTab {
@@ -223,54 +226,4 @@ func (s *studio) open(ctx context.Context, request RenderRequest) (*renderTab, e
 		return nil, err
 	}
 	return &renderTab{Tab: tab, context: t, setup: request.Setup}, nil
-}
-
-func (t *tabs) openRenderTab(ctx context.Context, request RenderRequest) (*render.Tab, error) {
-	ctx, cancel := context.WithTimeout(ctx, startLimit)
-	defer cancel()
-	root := t.browser.Session()
-	var tab *render.Tab
-	t.change(func() {
-		t.claim = func(event *target.EventAttachedToTarget) {
-			id := event.TargetInfo.TargetID
-			if tab != nil { // a popup
-				wire.Post(root, target.CloseTarget, target.CloseTargetParams{TargetID: id})
-				t.contexts.letGo(event.SessionID)
-				return
-			}
-			tab = render.Open(root.Child(event.SessionID), render.Options{TargetID: id, Lean: request.Setup.Lean, Prepare: t.prepareUnseen})
-			t.announce()
-		}
-	})
-	wire.Post(root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.context})
-	if _, err := cdp.Call(ctx, root, target.CreateTarget, target.CreateTargetParams{URL: blankURL, BrowserContextID: t.context}); err != nil {
-		return nil, err
-	}
-	if err := t.await(ctx, func() bool { return tab != nil }); err != nil {
-		return nil, err
-	}
-	if cookies := request.State.Cookies; len(cookies) > 0 {
-		if _, err := (&Jar{tabs: t}).SetCookies(ctx, cookies); err != nil {
-			return nil, err
-		}
-	}
-	if _, err := t.exchangeStorage(ctx, slices.Clone(request.State.Origins)); err != nil {
-		return nil, err
-	}
-	return tab, tab.Ready(ctx)
-}
-
-// prepareUnseen lays a page out at the usual size, and draws it scaled down.
-func (t *tabs) prepareUnseen(s *wire.Session, child bool) {
-	t.browser.equipSession(s, t.shaper)
-	if child {
-		return
-	}
-	size := cmp.Or(t.browser.Options().Viewport, defaultViewport)
-	wire.Post(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-		Width: int64(size.Width), Height: int64(size.Height), ScreenWidth: int64(size.Width), ScreenHeight: int64(size.Height),
-		Scale: unseenSide / float64(max(size.Width, size.Height)), DontSetVisibleSize: new(true),
-	})
-	// A small window would do too, but pages can see that. Without this deprecated command, drawing only costs more.
-	wire.Post(s, cdp.Command[Viewport, cdp.Empty]{Method: "Emulation.setVisibleSize"}, Viewport{unseenSide, unseenSide})
 }

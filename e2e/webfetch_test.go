@@ -151,6 +151,7 @@ func TestWebFetchGivesRecords(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	url := site.Page(`<body><script>setTimeout(() => document.body.innerHTML = '<li><b>Kettle</b><li><b>Pan</b>', 20)</script>`)
 	s.MustCall("web_fetch", harness.Args{"url": url, "selector": "li", "fields": harness.Args{"name": "b"}}).Says(`"records":[{"name":"Kettle"},{"name":"Pan"}]`)
+	s.MustCall("web_fetch", harness.Args{"url": url, "selector": "li", "fields": "name=b,cost=.prise"}).Says(`cost\" matched nothing`).Omits(`name\"`)
 	s.MustCall("web_fetch", harness.Args{"url": url, "selector": "table"}).Says(`"records":[]`, "No records")
 	s.MustFail(fault.InvalidArgument, "web_fetch", harness.Args{"url": "about:blank", "selector": "li["})
 }

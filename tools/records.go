@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -73,7 +72,9 @@ func runExtract(ctx context.Context, env *call.Env, a extractArgs) (extractResul
 		return extractResult{}, err
 	}
 	env.SetFrame(harvest.Frame)
-	warnOfEmptyFields(env, fields, harvest.Records)
+	for _, warning := range records.Unmatched(fields, harvest.Records) {
+		env.Warn("%s", warning)
+	}
 	all, limit := harvest.Records, cmp.Or(a.Limit, usualRecords)
 	result := extractResult{Total: len(all), Stopped: harvest.Stopped, Incomplete: harvest.Unfinished, Duplicates: harvest.Duplicates, Blank: harvest.Blank}
 	if a.Next != "" {
@@ -117,12 +118,4 @@ func recordFormat(file *security.Writable) (func([]records.Record) []byte, error
 		return records.JSONLines, nil
 	}
 	return nil, fault.New(fault.InvalidArgument, "the name %s does not say which format to save", filepath.Base(file.Path())).Then("End path in .jsonl or .csv.")
-}
-
-func warnOfEmptyFields(env *call.Env, fields []records.Field, all []records.Record) {
-	for i, field := range fields {
-		if !slices.ContainsFunc(all, func(r records.Record) bool { return r[i].Text != nil || len(r[i].List) > 0 }) {
-			env.Warn("the field %.60q matched nothing in any card", field.Name)
-		}
-	}
 }

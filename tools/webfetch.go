@@ -27,7 +27,7 @@ type fetchArgs struct {
 	// For batches.
 	BlockMedia bool            `json:"blockMedia" arg:"hidden"` // load no images, fonts or media
 	Whole      bool            `json:"whole" arg:"hidden"`      // no paging, short of the ceiling
-	ReuseTab   bool            `json:"reuseTab" arg:"hidden"`   // share cookies and storage with other such calls, for speed
+	ReuseTab   bool            `json:"reuseTab" arg:"hidden"`   // reset a tab in place of opening one
 	Selector   string          `json:"selector" arg:"hidden"`   // with Fields as in browser.extract, for records in place of text
 	Fields     json.RawMessage `json:"fields" arg:"hidden"`
 }

@@ -3,6 +3,8 @@ package records
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
+	"slices"
 )
 
 // Record is one card or row. It encodes as a JSON object with its members in order.
@@ -34,4 +36,14 @@ func (r Record) MarshalJSON() ([]byte, error) {
 		}
 	}
 	return append(bytes.TrimSuffix(out.Bytes(), []byte(",")), '}'), nil
+}
+
+// Unmatched returns a warning for each field that has a value in none of the records.
+func Unmatched(fields []Field, all []Record) (warnings []string) {
+	for i, field := range fields {
+		if !slices.ContainsFunc(all, func(r Record) bool { return r[i].Text != nil || len(r[i].List) > 0 }) {
+			warnings = append(warnings, fmt.Sprintf("the field %.60q matched nothing in any card", field.Name))
+		}
+	}
+	return warnings
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
@@ -44,7 +43,7 @@ type Inspector func(ctx context.Context, s *wire.Session, world runtime.Executio
 
 // Load returns the page at address once its scripts have rendered it. An HTTP
 // error status is no failure. If it is a web page, inspect sees it too, unless
-// that is nil. After an error, the tab is not fit to be used again.
+// that is nil. The tab must be new or reset, and after an error it is not fit to be used again.
 func (t *Tab) Load(ctx context.Context, address string, limit time.Duration, inspect Inspector) (Page, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fault.New(fault.Timeout, "%s gave nothing to read within %v", address, limit).
 		Then("Try again with a larger timeoutMs."))
@@ -68,19 +67,8 @@ func (t *Tab) Load(ctx context.Context, address string, limit time.Duration, ins
 // navigate starts the load, and returns how many documents came before it.
 func (t *Tab) navigate(ctx context.Context, address string) (int, error) {
 	t.mu.Lock()
-	present, documents := t.address, t.documents
-	t.mu.Unlock()
-	// A change of fragment alone would load nothing.
-	if base, _, found := strings.Cut(address, "#"); found && strings.HasPrefix(present, base) {
-		wire.Post(t.session, page.Navigate, page.NavigateParams{URL: "about:blank"})
-		blank, err := t.await(ctx, func(s *state) bool { return s.documents > documents })
-		if err != nil {
-			return 0, err
-		}
-		documents = blank.documents
-	}
-	t.mu.Lock()
-	t.response, t.file, t.failure = response{}, nil, ""
+	documents := t.documents
+	t.response, t.file, t.failure = Response{}, nil, ""
 	t.mu.Unlock()
 
 	// The reply waits for a paused file, so it cannot be awaited first.
@@ -116,7 +104,7 @@ func (t *Tab) follow(ctx, patient context.Context, documents *int) (*Page, error
 		t.file = nil
 		t.mu.Unlock()
 		*documents = now.documents
-		return t.takeFile(ctx, now.file)
+		return t.takeFile(ctx, now.file, now.documents)
 	}
 	if now.failed && !answered(now.failure) {
 		return nil, fault.LoadFailure(now.address, now.failure)
@@ -149,12 +137,14 @@ func (t *Tab) settle(ctx, patient context.Context, document int) (capture, error
 	pause := func(until time.Time, holds func(*state) bool) (state, error) {
 		limited, cancel := context.WithDeadline(patient, until)
 		defer cancel()
-		now, err := t.await(limited, func(s *state) bool { return gone(s) || !s.leaving && holds(s) })
+		now, err := t.await(limited, func(s *state) bool { return gone(s) || s.cut || !s.leaving && holds(s) })
 		switch {
 		case ctx.Err() != nil:
 			return now, context.Cause(ctx)
 		case gone(&now):
 			return now, errMovedOn
+		case now.cut:
+			return now, CutShort(now.address)
 		case errors.Is(err, context.DeadlineExceeded):
 			return now, nil
 		}

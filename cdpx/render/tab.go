@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -21,13 +20,14 @@ import (
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
-// Options describe the tab that Open takes over.
+// Options describe the tab that Open takes over. Its functions run before the session's
+// scripts do. They run on the connection's reader, so they must not wait.
 type Options struct {
 	TargetID target.ID
-	Lean     bool // images, fonts and media are not loaded
-	// Prepare runs for the tab's session and each frame's and worker's, before
-	// its scripts do. It runs on the connection's reader, so it must not wait.
-	Prepare func(s *wire.Session, child bool)
+	// Prepare is for the tab's own session. It must arrange for Offer to be called.
+	Prepare func(*Tab)
+	// PrepareChild is for each frame's and worker's.
+	PrepareChild func(*wire.Session)
 }
 
 // Tab loads one address at a time.
@@ -39,6 +39,7 @@ type Tab struct {
 
 	mu sync.Mutex
 	state
+	traces traces
 }
 
 // state is what events have reported of the present load.
@@ -51,8 +52,9 @@ type state struct {
 	address   string
 	failed    bool // the document is the browser's error page
 	failure   string
-	response  response
-	file      *response // paused, for its body to be taken
+	cut       bool // the document's body ended early
+	response  Response
+	file      *Response // paused, for its body to be taken
 	requests  map[network.RequestID]bool
 	activity  int // rises when a request starts or ends
 }
@@ -62,17 +64,16 @@ func Open(s *wire.Session, options Options) *Tab {
 	t := &Tab{session: s, main: cdp.FrameID(options.TargetID), channel: rand.Text(), changed: make(chan struct{}, 1)}
 	t.requests = map[network.RequestID]bool{}
 	on(t, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { t.crashed = true })
-	on(t, cdp.Event[response]{Method: fetch.RequestPaused.Method}, t.onPaused)
 	wire.On(s, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
 		wire.Post(s, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: e.Type == "beforeunload"})
 	})
 	t.watchNavigation()
 	t.watchRequests()
+	t.watchTraces()
 
 	wire.Post(s, page.Enable, page.EnableParams{})
 	wire.Post(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: modules.Scoped(t.channel, hooksScript)})
-	wire.Post(s, fetch.Enable, fetch.EnableParams{Patterns: patterns(options.Lean)})
-	adopt(s, false, options.Prepare)
+	adopt(s, func(*wire.Session) { options.Prepare(t) }, options.PrepareChild)
 	return t
 }
 
@@ -82,24 +83,16 @@ func (t *Tab) Ready(ctx context.Context) error {
 	return err
 }
 
-func patterns(lean bool) []*fetch.RequestPattern {
-	all := []*fetch.RequestPattern{{ResourceType: "Document", RequestStage: "Response"}}
-	if lean {
-		all = append(all, &fetch.RequestPattern{ResourceType: "Image"}, &fetch.RequestPattern{ResourceType: "Font"}, &fetch.RequestPattern{ResourceType: "Media"})
-	}
-	return all
-}
-
 // adopt prepares s and whatever it starts.
-func adopt(s *wire.Session, child bool, prepare func(*wire.Session, bool)) {
-	wire.On(s, target.AttachedToTarget, func(e *target.EventAttachedToTarget) { adopt(s.Child(e.SessionID), true, prepare) })
+func adopt(s *wire.Session, prepare, prepareChild func(*wire.Session)) {
+	wire.On(s, target.AttachedToTarget, func(e *target.EventAttachedToTarget) { adopt(s.Child(e.SessionID), prepareChild, prepareChild) })
 	// No body is ever asked for, so the browser need keep none.
 	wire.Post(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1))})
 	wire.Post(s, target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true),
 		Filter: target.Filter{{Type: "iframe"}, {Type: "worker"}, {Type: "service_worker"}},
 	})
-	prepare(s, child)
+	prepare(s)
 	wire.Post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
 
@@ -108,11 +101,13 @@ func (t *Tab) watchNavigation() {
 		t.leaving = t.leaving || e.FrameID == t.main && e.Disposition == "currentTab" && isWeb(e.URL)
 	})
 	on(t, page.FrameNavigated, func(e *page.EventFrameNavigated) {
+		t.traces.noteDocument(e.Frame)
 		if e.Frame.ID != t.main {
 			return
 		}
 		t.documents++
-		t.leaving, t.parsed, t.loader = false, false, e.Frame.LoaderID
+		t.leaving, t.parsed, t.cut = false, false, false
+		t.loader = e.Frame.LoaderID
 		t.address, t.failed = e.Frame.URL+e.Frame.URLFragment, e.Frame.UnreachableURL != ""
 		if t.failed {
 			t.address = e.Frame.UnreachableURL
@@ -138,16 +133,21 @@ type requestEvent struct {
 	Loader  cdp.LoaderID      `json:"loaderId"`
 	Type    string            `json:"type"`
 	Failure string            `json:"errorText"`
+	Request struct {
+		URL string `json:"url"`
+	} `json:"request"`
 }
 
 func (t *Tab) watchRequests() {
 	on(t, cdp.Event[requestEvent]{Method: network.RequestWillBeSent.Method}, func(e *requestEvent) {
+		t.traces.noteRequest(e)
 		if e.Loader == t.loader && (e.Type == "Fetch" || e.Type == "XHR" || e.Type == "Script" || e.Type == "Stylesheet") {
 			t.requests[e.ID] = true
 			t.activity++
 		}
 	})
 	end := func(e *requestEvent) {
+		delete(t.traces.open, e.ID)
 		if t.requests[e.ID] {
 			delete(t.requests, e.ID)
 			t.activity++
@@ -155,22 +155,29 @@ func (t *Tab) watchRequests() {
 		if e.Type == "Document" && e.Failure != "" {
 			t.failure = e.Failure
 		}
+		// A document's request has the id of its loader. Only the page itself aborts it, as with window.stop.
+		if string(e.ID) == string(t.loader) && e.Failure != "" && e.Failure != "net::ERR_ABORTED" {
+			t.cut = true
+		}
 	}
 	on(t, cdp.Event[requestEvent]{Method: network.LoadingFinished.Method}, end)
 	on(t, cdp.Event[requestEvent]{Method: network.LoadingFailed.Method}, end)
 }
 
-// on handles an event under the lock, then wakes the load.
+// on handles an event as a change.
 func on[E any](t *Tab, event cdp.Event[E], handle func(*E)) {
-	wire.On(t.session, event, func(e *E) {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		handle(e)
-		select {
-		case t.changed <- struct{}{}:
-		default:
-		}
-	})
+	wire.On(t.session, event, func(e *E) { t.change(func() { handle(e) }) })
+}
+
+// change runs apply under the lock, then wakes the load.
+func (t *Tab) change(apply func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	apply()
+	select {
+	case t.changed <- struct{}{}:
+	default:
+	}
 }
 
 // await returns the state once holds is true of it. Its map is only for holds to read.

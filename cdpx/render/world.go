@@ -25,11 +25,15 @@ const MaxMarkup = 16 << 20
 var (
 	//go:embed js/hooks.js
 	hooksScript string
-	//go:embed js/serialize.js js/capture.js
+	//go:embed js/serialize.js js/capture.js js/confirm.js js/forget.js
 	moduleFiles embed.FS
 )
 
-var captureFunction = sync.OnceValue(func() string { return functionOf("capture") })
+var (
+	captureFunction = sync.OnceValue(func() string { return functionOf("capture") })
+	confirmFunction = sync.OnceValue(func() string { return functionOf("confirm") })
+	forgetFunction  = sync.OnceValue(func() string { return functionOf("forget") })
+)
 
 // Serializer returns the declaration of a function (closedRoots, maxMarkup) for
 // an isolated world. Its result has the page as HTML, less what is hidden, in "html".
@@ -68,20 +72,13 @@ type world struct {
 }
 
 func (w *world) capture(ctx context.Context, rest, content time.Duration) (capture, error) {
-	if w.context == 0 {
-		made, err := cdp.Call(ctx, w.tab.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: w.tab.main, WorldName: "skiff"})
-		if err != nil {
-			return capture{}, err
-		}
-		w.context = made.ExecutionContextID
-	}
 	options := captureOptions{Channel: w.tab.channel, RestMs: rest.Milliseconds(), ContentMs: content.Milliseconds(), MaxMarkup: MaxMarkup}
-	shown, err := w.call(ctx, options, nil)
+	shown, err := run[capture](ctx, w, captureFunction(), options)
 	if err == nil && shown.NeedsRoots {
 		var roots []*runtime.CallArgument
 		if roots, err = w.closedRoots(ctx); err == nil {
 			options.RootsGiven = true
-			shown, err = w.call(ctx, options, roots)
+			shown, err = run[capture](ctx, w, captureFunction(), options, roots...)
 		}
 	}
 	if shown.TooLarge {
@@ -92,22 +89,31 @@ func (w *world) capture(ctx context.Context, rest, content time.Duration) (captu
 	return shown, err
 }
 
-type captureReply struct {
+type callReply[R any] struct {
 	Result struct {
-		Value capture `json:"value"`
+		Value R `json:"value"`
 	} `json:"result"`
 	Exception *runtime.ExceptionDetails `json:"exceptionDetails"`
 }
 
-func (w *world) call(ctx context.Context, options captureOptions, roots []*runtime.CallArgument) (capture, error) {
+// run calls a function in w, which is created at its first use.
+func run[R any](ctx context.Context, w *world, function string, options any, more ...*runtime.CallArgument) (result R, err error) {
+	s := w.tab.session
+	if w.context == 0 {
+		made, err := cdp.Call(ctx, s, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: w.tab.main, WorldName: "skiff"})
+		if err != nil {
+			return result, err
+		}
+		w.context = made.ExecutionContextID
+	}
 	encoded, err := jsonv2.Marshal(options)
 	if err != nil {
-		return capture{}, err
+		return result, err
 	}
-	command := cdp.Command[runtime.CallFunctionOnParams, captureReply]{Method: runtime.CallFunctionOn.Method}
-	reply, err := cdp.Call(ctx, w.tab.session, command, runtime.CallFunctionOnParams{
-		FunctionDeclaration: captureFunction(), ExecutionContextID: w.context, AwaitPromise: new(true), ReturnByValue: new(true),
-		Arguments: slices.Insert(roots, 0, &runtime.CallArgument{Value: encoded}),
+	command := cdp.Command[runtime.CallFunctionOnParams, callReply[R]]{Method: runtime.CallFunctionOn.Method}
+	reply, err := cdp.Call(ctx, s, command, runtime.CallFunctionOnParams{
+		FunctionDeclaration: function, ExecutionContextID: w.context, AwaitPromise: new(true), ReturnByValue: new(true),
+		Arguments: slices.Insert(more, 0, &runtime.CallArgument{Value: encoded}),
 	})
 	if thrown := reply.Exception; thrown != nil && thrown.Exception != nil {
 		err = fmt.Errorf("skiff's script failed while reading the page: %s", thrown.Exception.Description)

@@ -8,13 +8,13 @@ package article
 
 import (
 	"log/slog"
-	"net/url"
 	"regexp"
 	"strings"
 	"unicode"
 
 	readability "codeberg.org/readeck/go-readability/v2"
 	"github.com/PuerkitoBio/goquery"
+	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -35,8 +35,9 @@ type Content struct {
 }
 
 // Extract returns the page's article or, if it is no article, all but the site's
-// furniture. Links resolve against base. It leaves doc as it was.
-func Extract(doc *html.Node, base *url.URL) Content {
+// furniture. Links resolve against baseURL. It leaves doc as it was.
+func Extract(doc *html.Node, baseURL string) Content {
+	base, _ := whatwg.Parse(baseURL) // without one, relative links become text
 	page := goquery.NewDocumentFromNode(doc).Clone()
 	declared := declaresArticle(page)
 	tidy(page, base)

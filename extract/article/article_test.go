@@ -2,7 +2,6 @@ package article
 
 import (
 	"fmt"
-	"net/url"
 	"strings"
 	"testing"
 
@@ -33,7 +32,7 @@ func extract(tb testing.TB, page string) Content {
 	if err != nil {
 		tb.Skip(err) // too deep
 	}
-	return Extract(doc, &url.URL{Scheme: "https", Host: "gazette.example", Path: "/news/"})
+	return Extract(doc, "https://gazette.example/news/")
 }
 
 func TestMarkdown(t *testing.T) {

@@ -1,18 +1,18 @@
 package article
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/PuerkitoBio/goquery"
+	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
 // tidy removes what nobody reads, and makes addresses absolute.
-func tidy(page *goquery.Selection, base *url.URL) {
+func tidy(page *goquery.Selection, base *whatwg.Url) {
 	page.Find("script,style,noscript,template,svg,select,textarea,input").Remove()
 	// A consent notice stays only if it is all that there is, and another dialog if it is most.
 	if notices := page.Find("[data-skiff-overlay=consent]"); notices.Length() > 0 && textIn(notices) < textIn(page) {
@@ -55,16 +55,6 @@ func textIn(part *goquery.Selection) (total int) {
 		}
 	}
 	return total
-}
-
-// resolve returns the absolute form of an address, or "" if it leads nowhere.
-func resolve(base *url.URL, address string) string {
-	address = strings.TrimSpace(address)
-	target, err := base.Parse(address)
-	if err != nil || address == "" || address == "#" || slices.Contains([]string{"javascript", "data", "blob", "vbscript"}, target.Scheme) {
-		return ""
-	}
-	return target.String()
 }
 
 // withoutFurniture returns a copy of the main content, or of the body less what every page of a site repeats.

@@ -41,7 +41,7 @@ func (c Content) copy(withHeadline bool) *goquery.Selection {
 func (c Content) Markdown() (string, error) {
 	root := c.copy(true)
 	flattenCells(root)
-	markdown, err := converter.NewConverter(converter.WithPlugins(
+	writer := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(),
 		commonmark.NewCommonmarkPlugin(
 			commonmark.WithListEndComment(false), commonmark.WithHorizontalRule("---"),
@@ -52,7 +52,9 @@ func (c Content) Markdown() (string, error) {
 			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal), table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
 			table.WithHeaderPromotion(true), table.WithSkipEmptyRows(true),
 		),
-	)).ConvertNode(root.Nodes[0])
+	))
+	writer.Register.Renderer(renderVerbatim, converter.PriorityEarly-1)
+	markdown, err := writer.ConvertNode(root.Nodes[0])
 	return strings.TrimSpace(string(markdown)), err
 }
 

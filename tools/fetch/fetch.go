@@ -5,7 +5,6 @@ package fetch
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"strings"
 	"time"
 
@@ -53,7 +52,7 @@ type Request struct {
 	Key
 	Limit time.Duration // for the load
 	Lean  bool          // no images, fonts or media
-	Reuse bool          // share a tab, its cookies and its storage with other such requests
+	Reuse bool          // reset an earlier request's tab, in place of opening one
 	// Records, if set, asks for records in place of text.
 	Records *cdpx.RecordRequest
 }
@@ -120,6 +119,8 @@ func (e Engine) Fetch(ctx context.Context, request Request) (*Document, error) {
 		d.Text, d.Records = "", append([]records.Record{}, found...)
 		if len(found) == 0 {
 			d.Warnings = append(d.Warnings, "No records were found.")
+		} else {
+			d.Warnings = append(d.Warnings, records.Unmatched(request.Records.Fields, found)...)
 		}
 	}
 	return d, nil
@@ -141,13 +142,9 @@ func (d *Document) readPage(page render.Page, request Request) (*html.Node, erro
 	if err != nil {
 		return nil, fault.New(fault.Unsupported, "the page cannot be parsed: %v", err).Then("Open it with browser_goto.").Because(err)
 	}
-	base, err := url.Parse(cmp.Or(page.BaseURL, page.URL))
-	if err != nil {
-		base = &url.URL{} // the browser takes addresses that Go does not; links then stay as written
-	}
 	d.Title = goquery.NewDocumentFromNode(doc).Find("title").First().Text()
 	d.Citation = new(citation.FromHTML(doc, page.URL, time.Now()))
-	content := article.Extract(doc, base)
+	content := article.Extract(doc, cmp.Or(page.BaseURL, page.URL))
 	if request.Format == Text {
 		d.Text = content.Text()
 	} else {

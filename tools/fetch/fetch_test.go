@@ -1,36 +1,44 @@
 package fetch
 
 import (
+	"bytes"
+	"net/http"
 	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/japanese"
+	"github.com/skiff/skiff/cdpx/render"
 )
 
-func TestDecode(t *testing.T) {
-	sentence := strings.Repeat("これは日本語の文章です。", 10)
-	shiftJIS, _ := japanese.ShiftJIS.NewEncoder().String(sentence)
-	for _, c := range []struct{ data, contentType, text, guess string }{
+func TestTextIsReadAsDeclaredOrRefused(t *testing.T) {
+	for _, c := range []struct{ data, contentType, text, cause string }{
 		{"\xef\xbb\xbfé", "text/plain; charset=latin1", "é", ""},
 		{"caf\xe9", "text/plain; charset=ISO-8859-1", "café", ""},
-		{"caf\xe9", "text/plain; charset=utf-8", "café", "windows-1252"},
 		{"<?xml encoding='koi8-r'?>\xc4\xc1", "text/xml", "<?xml encoding='koi8-r'?>да", ""},
-		{shiftJIS, "text/plain", sentence, "shift_jis"},
+		{"caf\xe9", "text/plain; charset=utf-8", "", "not UTF-8"},
+		{"\x93\xfa\x96\x7b", "text/plain", "", "not UTF-8"},
 	} {
-		if text, guess := decode([]byte(c.data), c.contentType); text != c.text || guess != c.guess {
-			t.Errorf("%q as %s gave %q, guessing %q", c.data, c.contentType, text, guess)
+		var d Document
+		page := render.Page{File: []byte(c.data), Header: http.Header{"Content-Type": {c.contentType}}}
+		err := Engine{}.readFile(t.Context(), &d, page)
+		if d.Text != c.text || (err == nil) != (c.cause == "") || err != nil && !strings.Contains(err.Error(), c.cause) {
+			t.Errorf("%q as %s gave %q, %v", c.data, c.contentType, d.Text, err)
 		}
 	}
 }
 
-func FuzzDecode(f *testing.F) {
+func FuzzReadFile(f *testing.F) {
 	f.Add([]byte("\xff\xfea"), "text/plain; charset=gbk")
 	f.Add([]byte("\xef\xbb\xbf\xff"), "")
 	f.Fuzz(func(t *testing.T, data []byte, contentType string) {
-		if text, _ := decode(data, contentType); !utf8.ValidString(text) {
-			t.Errorf("%q is not UTF-8", text)
+		if bytes.HasPrefix(data, []byte("%PDF-")) {
+			t.Skip()
+		}
+		var d Document
+		_ = Engine{}.readFile(t.Context(), &d, render.Page{File: data, Header: http.Header{"Content-Type": {contentType}}})
+		if !utf8.ValidString(d.Text) {
+			t.Errorf("%q is not UTF-8", d.Text)
 		}
 	})
 }

@@ -119,8 +119,8 @@ export function serialize(closedRoots, maxMarkup) {
     for (const { name, value } of attributesOf.call(el)) {
       if (UNREAD_ATTRIBUTES.has(name) || value.length > LONGEST_ATTRIBUTE || !/^[\w:-]+$/.test(name)) continue;
       page.placeholder ||= name === 'aria-busy' && value === 'true';
-      // A frame's links have another base.
-      const framed = name === 'href' && el.ownerDocument !== document;
+      // A frame's links and images have another base.
+      const framed = (name === 'href' || name === 'src') && el.ownerDocument !== document;
       html += ` ${name}="${escapeText(framed ? (URL.parse(value, el.baseURI)?.href ?? value) : value)}"`;
     }
     size += html.length;

@@ -1,0 +1,74 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/skiff/skiff/e2e/internal/harness"
+)
+
+// tracesScript lists all that a page can find of earlier ones.
+const tracesScript = `<p id=p>Loading…</p><script>(async () => {
+	const found = [document.cookie, ...Object.entries(localStorage), ...Object.keys(sessionStorage), window.name, history.length > 2 && 'history',
+		...(await indexedDB.databases()).map(d => d.name), ...await caches.keys(), ...(await navigator.serviceWorker.getRegistrations()).map(r => r.scope)];
+	for await (const file of (await navigator.storage.getDirectory()).keys()) found.push(file);
+	p.innerText = 'found(' + found.filter(Boolean).join(' ') + ')';
+})()</script>`
+
+func TestAReusedTabKeepsNothingOfItsLastPage(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	fetch := func(url string) *harness.Reply {
+		return s.MustCall("web_fetch", harness.Args{"url": url, "reuseTab": true})
+	}
+	site.PageAt("/traces", tracesScript)
+	site.PageAt("/writes", `<p>Framed</p><script>localStorage.k = 1; sessionStorage.k = 1</script>`)
+	site.Handle("/worker.js", answering(200, "", "Content-Type", "text/javascript"))
+	site.Handle("/invite", answering(200, "Invited", "Set-Cookie", "member=marit", "Content-Type", "text/plain"))
+	for name, script := range map[string]string{
+		"cookies":        `document.cookie = 'a=1'; await fetch('/invite')`,
+		"storage":        `localStorage.k = 1; sessionStorage.k = 1; window.name = 'n'; history.pushState(0, '', '#1'); history.pushState(0, '', '#2')`,
+		"databases":      `await new Promise(r => indexedDB.open('db').onsuccess = r); await caches.open('c')`,
+		"files":          `await (await navigator.storage.getDirectory()).getFileHandle('f', {create: true})`,
+		"service worker": `await navigator.serviceWorker.register('/worker.js'); await navigator.serviceWorker.ready`,
+		"on leaving":     `onpagehide = () => { document.cookie = 'a=1'; sessionStorage.k = 1; navigator.sendBeacon('/invite') }`,
+		"all the time":   `setInterval(() => { document.cookie = 'a=1'; localStorage.k = Math.random(); sessionStorage.k = 1 })`,
+		"another origin": `location = '` + site.OtherOrigin + `/writes'; localStorage.k = 1; return`,
+	} {
+		t.Log(name)
+		fetch(site.Page(`<p id=p>Loading…</p><script>(async () => {` + script + `; p.innerText = 'Framed or done' })()</script>`)).Says("Framed")
+		fetch(site.Origin + "/traces").Says("found()")
+		fetch(site.OtherOrigin + "/traces").Says("found()")
+	}
+
+	var visitors atomic.Int32
+	site.Handle("/visitor.js", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Cache-Control", "private, max-age=3600")
+		fmt.Fprintf(w, "document.write('visitor %d')", visitors.Add(1))
+	})
+	counted := site.Page(`<p><script src=/visitor.js></script></p>`)
+	fetch(counted).Says("visitor 1")
+	fetch(counted).Says("visitor 2")
+
+	private := site.Handle("/private", func(w http.ResponseWriter, r *http.Request) {
+		if _, _, signedIn := r.BasicAuth(); !signedIn {
+			answering(401, "Who?", "WWW-Authenticate", `Basic realm="x"`)(w, r)
+			return
+		}
+		fmt.Fprint(w, "<html><p>Members only")
+	})
+	fetch(strings.Replace(private, "//", "//marit:Heron-Quay-7741@", 1)).Says("Members only")
+	fetch(private).Says(`"httpStatus":401`)
+}
+
+func TestAReusedTabStartsFromItsSessionEachTime(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	s.WriteFile("output/state.json", `{"cookies":[{"name":"a","value":"1","domain":"127.0.0.1","path":"/","expires":-1}],
+		"origins":[{"origin":"`+site.Origin+`","localStorage":[{"name":"k","value":"v"}]}]}`)
+	url := site.Page(tracesScript + `<script>document.cookie = 'a=2'; document.cookie = 'b=2'; localStorage.k = 'w'</script>`)
+	for range 3 {
+		s.MustCall("web_fetch", harness.Args{"url": url, "reuseTab": true, "session": "output/state.json"}).Says("found(a=1 k,v)")
+	}
+}
