@@ -83,6 +83,10 @@ func (p *Page) PressKey(ctx context.Context, l Locator, chord keys.Chord, option
 		if err != nil {
 			return err
 		}
+		if el.id != 0 && chord.Key.Text != "" {
+			_, f, _ := a.fieldAt(ctx, el) // the press itself will meet any fault
+			a.touchedField(f)
+		}
 		a.afterReport = func(ctx context.Context) {
 			if now, err := a.focused(ctx); err == nil && now.id != 0 && now.ref() != el.ref() {
 				focused = now.label

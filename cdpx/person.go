@@ -2,7 +2,9 @@ package cdpx
 
 import (
 	"context"
+	"regexp"
 	"runtime"
+	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -104,12 +106,20 @@ func (h Person) Insert(ctx context.Context, text string) error {
 
 // Answer closes the dialog with that id, if it is still open. The tab's list of dialogs does not get the text.
 func (h Person) Answer(ctx context.Context, id string, accept bool, text string) error {
-	if d := h.page.OpenDialog(); d == nil || d.ID != id {
+	d := h.page.OpenDialog()
+	if d == nil || d.ID != id {
 		return nil
+	}
+	if learn := h.page.options.OnSecret; learn != nil && asksForSecret().MatchString(d.Message) {
+		learn(SecretEdit{Kind: "password", Value: text})
 	}
 	_, err := ask(ctx, h.page.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
 	return err
 }
+
+var asksForSecret = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(pass ?(word|phrase|code)|code|pin|token|key|secret)\b`)
+})
 
 // deliver waits until the page has taken an event, since a key could otherwise overtake the click before it.
 func deliver[P any](ctx context.Context, p *Page, command cdp.Command[P, cdp.Empty], params P) error {

@@ -14,7 +14,7 @@ import (
 // worldName names the isolated world. The page can neither see nor alter what runs there.
 const worldName = "skiff"
 
-//go:embed js/*.js
+//go:embed js/*.js js/early/typed.js
 var moduleFiles embed.FS
 
 var (

@@ -23,14 +23,16 @@ type Mask interface {
 type maskKey struct{}
 
 // Masking returns a context under which a page's text is masked as it is
-// read, and so before anything can search, page or shorten it.
-func Masking(ctx context.Context, mask Mask) context.Context {
-	return context.WithValue(ctx, maskKey{}, mask)
+// read, and so before anything can search, page or shorten it. current reports false while there is nothing to hide.
+func Masking(ctx context.Context, current func() (Mask, bool)) context.Context {
+	return context.WithValue(ctx, maskKey{}, current)
 }
 
 func maskOf(ctx context.Context) (Mask, bool) {
-	mask, ok := ctx.Value(maskKey{}).(Mask)
-	return mask, ok
+	if current, ok := ctx.Value(maskKey{}).(func() (Mask, bool)); ok {
+		return current()
+	}
+	return nil, false
 }
 
 // runMasked is run for a function whose result is the page's own text.

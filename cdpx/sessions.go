@@ -43,6 +43,7 @@ func (p *Page) adopt(s *wire.Session, isFrame bool) {
 	for _, script := range earlyScripts(p.channel) {
 		wire.Post(s, page.AddScriptToEvaluateOnNewDocument, script)
 	}
+	p.watchSecretFields(s)
 	p.witnessed.watchInput(s)
 	p.Debugger.Watch(s)
 	attachChildren(s)

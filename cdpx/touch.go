@@ -11,7 +11,7 @@ import (
 type Touch struct {
 	Locator *place.Locator // nil if nothing tells it from all others
 	Label   string
-	Secret  bool // it is a password field
+	Secret  bool // it is a password, card, code or key field
 
 	// How a field of a form was set.
 	Field   int // its index in the form

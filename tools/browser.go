@@ -7,6 +7,7 @@ import (
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow"
 )
 
 var browserTools = newFamily("Browser", launch, launchChromeCDP, connectCDP, closeBrowser)
@@ -77,6 +78,7 @@ var launch = call.Tool[launchArgs, launchResult]{
 		if err := enterSession(ctx, env, session); err != nil {
 			return launchResult{}, err
 		}
+		call.Kept(env, flow.NewNotebook).Restart(a.Session) // before the visit, which is the flow's first step
 		used := b.Options()
 		result := launchResult{
 			Status: string(arrival), Named: b.Profile(), Endpoint: b.Endpoint(), Viewport: used.Viewport,

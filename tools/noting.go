@@ -110,8 +110,7 @@ func (n noter) noteSteering(done call.Done) bool {
 		} else {
 			n.note(step)
 		}
-	case launchArgs:
-		n.Restart(a.Session)
+	case launchArgs: // it notes itself
 	case importArgs:
 		n.Restart("")
 		n.Skip("browser_import_storage_state; give skiff test that file in STORAGE_STATE")
@@ -182,10 +181,13 @@ func (n noter) aimed(step flowfile.Step, on cdpx.Touch) {
 	n.note(step)
 }
 
-// entry notes a step that enters text. A password becomes the key of a secret.
+// entry notes a step that enters text. What goes into a password, card, code or key field becomes the key of a secret.
 func (n noter) entry(step flowfile.Step, text string, on cdpx.Touch) {
 	switch {
 	case step.Secret != "":
+	case on.Secret && utf8.RuneCountInString(text) == 1:
+		n.Skip(string(step.Action) + " of one character of a secret")
+		return
 	case on.Secret && text != "":
 		step.Action, step.Clear, step.Secret = flowfile.Fill, false, n.KeyFor(cmp.Or(on.Locator, &place.Locator{}).Name, text)
 	default:
@@ -198,7 +200,7 @@ func (n noter) notePress(a pressArgs) {
 	step, on := flowfile.Step{Action: flowfile.Press, Key: a.Key, TimeoutMs: a.TimeoutMs}, n.touch(0)
 	switch key := strings.TrimPrefix(a.Key, "Shift+"); {
 	case on.Secret && (utf8.RuneCountInString(key) == 1 || strings.HasPrefix(key, "Key") || strings.HasPrefix(key, "Digit")):
-		n.Skip("press of a character in a password field")
+		n.Skip("press of a character in a secret field")
 	case a.locator(n.env).IsZero():
 		n.note(step)
 	default:

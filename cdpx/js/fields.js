@@ -5,6 +5,7 @@ import { closest, descendants, elementById, encloses, focusedElement, idOf, pare
 import { drawnLines, hiddenFieldFor, sheetOf, skipsLines } from './editors.js';
 import { Listens, listensFor } from './listeners.js';
 import { FIELD_ROLES, isBackingField, isControl, isEditingHost, roleOf, wordSet } from './roles.js';
+import { secretKindOf } from './secretkind.js';
 import { editorText, isDisabled, isOpenSelect, isSecret } from './states.js';
 
 const PICKER_TYPES = wordSet('date time datetime-local month week color range');
@@ -83,6 +84,7 @@ function fileInputBeside(el) {
 export function inspectField(id) {
   const target = elementById(id);
   if (!target) return null;
+  globalThis.watchTyping?.();
   const el = fieldAt(target);
   const input = /** @type {HTMLInputElement} */ (el);
   const kind = kindOf(el) || (isSegmented(el) ? 'segments' : '');
@@ -91,7 +93,7 @@ export function inspectField(id) {
     kind,
     type: el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el.type : roleOf(el),
     value: valueOf(el, kind),
-    secret: isSecret(el),
+    secret: isSecret(el) || secretKindOf(el) !== '',
     readonly: (kind !== 'toggle' && input.readOnly === true) || (FIELD_ROLES.has(roleOf(el)) && el.getAttribute('aria-readonly') === 'true')
       || (kind === 'editor' && el.getAttribute('contenteditable') === 'false'),
     keyed: el instanceof HTMLInputElement && listensFor(el, Listens.keys) && !listensFor(el, Listens.input),

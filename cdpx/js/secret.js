@@ -1,14 +1,18 @@
 // Entering a secret, so that it reaches one field and shows nowhere.
+import { nextFrame } from './activity.js';
 import { elementById, focusedElement } from './dom.js';
+import { codeBoxesOf } from './secretkind.js';
 import { markSecret } from './states.js';
+
+const DOTS = '-webkit-text-security';
 
 export function documentOrigin() {
   return window.origin;
 }
 
 /**
- * Replaces a field's text as an edit by the user would. No script of the page
- * runs between the last check and the edit. Returns false if nothing was entered.
+ * Replaces a field's text as an edit by the user would. A row of boxes for a code gets a character each.
+ * Returns false if the focus was not where it had to be.
  * @param {number} id
  * @param {string} boundOrigin
  * @param {string} value
@@ -16,11 +20,40 @@ export function documentOrigin() {
 export function insertSecret(id, boundOrigin, value) {
   const el = elementById(id);
   if (window.origin !== boundOrigin || !(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return false;
+  const boxes = codeBoxesOf(el);
+  if (boxes[0] !== el || boxes.length !== value.length) return replaceText(el, value);
+  return boxes.every((box, at) => {
+    box.focus();
+    return replaceText(box, value[at]);
+  });
+}
+
+/**
+ * No script of the page runs between the check of the focus and the edit.
+ * @param {HTMLInputElement | HTMLTextAreaElement} el
+ * @param {string} text
+ */
+function replaceText(el, text) {
   el.select();
   if (focusedElement() !== el) return false;
   markSecret(el);
   // Dots keep it out of screenshots and the clipboard, even after a "show password" button.
-  el.style.setProperty('-webkit-text-security', 'disc', 'important');
+  el.style.setProperty(DOTS, 'disc', 'important');
   // An element named execCommand would shadow the document's own.
-  return Document.prototype.execCommand.call(document, 'insertText', false, value);
+  return Document.prototype.execCommand.call(document, 'insertText', false, text);
+}
+
+/** The fields that show dots only for a picture. @type {HTMLElement[]} */
+let concealed = [];
+
+/** Draws what was typed into secret fields as dots, and returns once that is on the screen. */
+export async function concealSecrets() {
+  concealed = [...(globalThis.typedSecrets ?? [])].filter((el) => el instanceof HTMLElement)
+    .filter((el) => el.isConnected && getComputedStyle(el).getPropertyValue(DOTS) === 'none');
+  for (const el of concealed) el.style.setProperty(DOTS, 'disc', 'important');
+  if (concealed.length) await nextFrame();
+}
+
+export function revealSecrets() {
+  for (const el of concealed.splice(0)) el.style.removeProperty(DOTS);
 }

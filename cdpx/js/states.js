@@ -145,6 +145,7 @@ export function markSecret(el) {
  * @param {Element} el
  */
 export function isSecret(el) {
+  if (globalThis.typedSecrets?.has(el)) return true;
   if (!(el instanceof HTMLInputElement)) return passwordFields.has(el);
   if (el.type === 'password') passwordFields.add(el);
   return passwordFields.has(el) || /-password\b/.test(el.autocomplete) || getComputedStyle(el).getPropertyValue('-webkit-text-security') !== 'none';

@@ -24,15 +24,19 @@ func onlyKey(key string) bool { return key == "KEY" }
 
 func TestDotenvAsPeopleWriteIt(t *testing.T) {
 	for text, want := range map[string]string{
-		"export KEY = a#b $c ${d}  # note": "a#b $c ${d}",
-		"KEY=#first":                       "#first",
-		"KEY= # nothing":                   "",
-		`KEY=it's=a"b\n`:                   `it's=a"b\n`,
-		`KEY='a\n #"b"' # note`:            `a\n #"b"`,
-		`KEY="a\n\"b\" \\ \$ \d"`:          "a\n\"b\" \\ $ \\d",
-		"KEY=\"one\n two\"\nOTHER=x":       "one\n two",
-		"KEY=é\nOTHER='\nKEY=inner\n'":     "é",
-		"My keys\n\nKEY=old\n\tKEY=new\n":  "new",
+		"export KEY = a#b $c ${d}  # note":                  "a#b $c ${d}",
+		"KEY=#first":                                        "#first",
+		"KEY= # nothing":                                    "",
+		`KEY=it's=a"b\n`:                                    `it's=a"b\n`,
+		`KEY='a\n #"b"' # note`:                             `a\n #"b"`,
+		`KEY="a\n\"b\" \\ \$ \d"`:                           "a\n\"b\" \\ $ \\d",
+		"KEY=\"one\n two\"\nOTHER=x":                        "one\n two",
+		"KEY=é\nOTHER='\nKEY=inner\n'":                      "é",
+		"KEY=`it's \"high\"\ntide` # note":                  "it's \"high\"\ntide",
+		"KEY=`lone\nOTHER=x":                                "`lone",
+		"KEY=set\nexport KEY\nexport A B\nsource ./more.sh": "set",
+		"PS1=\"a\"b\nKEY=after":                             "after",
+		"My keys\n\nKEY=old\n\tKEY=new\n":                   "new",
 	} {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), wide} {

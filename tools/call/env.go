@@ -41,6 +41,7 @@ type output struct {
 	images   []Image
 	warnings []string
 	frameID  string
+	data     bool // see ReturnsData
 }
 
 // Image is a picture in a reply.

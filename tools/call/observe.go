@@ -24,7 +24,7 @@ func (c *Client) observe(request Request, spec *Spec, record Record) {
 	if len(c.config.Observers) == 0 || spec.inner() {
 		return
 	}
-	mask := c.secrets.Mask()
+	mask := c.mask()
 	record.Tool, record.Took = mask.Text(request.Tool), time.Since(record.Began)
 	if spec != nil {
 		record.Tool = spec.PlainName()

@@ -77,7 +77,7 @@ func (e *Env) reply(spec *Spec, args arguments, result any, err error) Reply {
 		origin.Takes, origin.Paged = names(spec.Params), spec.paged
 	}
 	whole := budget.Reply{Fields: fields, Text: out.text}
-	head.Error = maskReply(e.client.secrets.Mask(), &whole, head.Error)
+	head.Error = maskReply(e.mask(), &whole, head.Error)
 	ceiling := e.Capture().Ceiling
 	if spec.inner() {
 		ceiling = innerCeiling
@@ -97,6 +97,7 @@ func (e *Env) envelope(frameID string, err error) envelope {
 	}
 	if tab := e.Browser.Active(); tab != nil {
 		info := tab.Page.Info()
+		e.Browser.Typed().LearnAddress(info.URL) // a link or a person may have led there
 		info.URL = budget.Label(info.URL, LongestURL)
 		head.PageID, head.URL, head.Title, head.DOMVersion = &tab.ID, &info.URL, &info.Title, &info.DOMVersion
 		head.ActiveFrameID = new(cmp.Or(frameID, "main"))

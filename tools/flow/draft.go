@@ -18,7 +18,7 @@ type Draft struct {
 	Gaps []string // what was done and the flow lacks
 }
 
-// Draft returns the flow so far. mask replaces the value of each secret with <secret:KEY>.
+// Draft returns the flow so far. mask replaces the value of each bound secret with <secret:KEY>, and hides the typed ones.
 func (n *Notebook) Draft(name string, mask func(string) string) Draft {
 	n.mu.Lock()
 	defer n.mu.Unlock()

@@ -35,7 +35,7 @@ type Exchange struct {
 
 // Masking says what an archive leaves out.
 type Masking struct {
-	Secrets     func(string) string // hides the bound secrets
+	Secrets     func(string) string // hides the bound secrets and the typed ones
 	Credentials bool                // also hide sign-in headers, and fields named like passwords
 }
 

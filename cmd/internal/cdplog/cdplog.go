@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/security/secrets"
 )
 
@@ -30,7 +32,8 @@ func Path(home string) string { return filepath.Join(home, "logs", "cdp.jsonl") 
 type Log struct {
 	path   string
 	limit  int64
-	mask   func() *secrets.Mask
+	bound  func() *secrets.Mask
+	typed  secrets.Typed
 	failed func(error)
 
 	mu       sync.Mutex
@@ -38,8 +41,8 @@ type Log struct {
 }
 
 // New returns a log that touches no file until its first message. failed hears of the first write that fails.
-func New(path string, mask func() *secrets.Mask, failed func(error)) *Log {
-	return &Log{path: path, limit: maxFileBytes, mask: mask, failed: failed}
+func New(path string, bound func() *secrets.Mask, failed func(error)) *Log {
+	return &Log{path: path, limit: maxFileBytes, bound: bound, failed: failed}
 }
 
 type line struct {
@@ -58,7 +61,8 @@ type line struct {
 
 // Record logs one message, sent or received.
 func (l *Log) Record(msg *cdproto.Message) {
-	entry := describe(msg, l.mask())
+	l.learn(msg)
+	entry := describe(msg, l.bound().And(l.typed.Mask()))
 	entry.Time, entry.PID = time.Now().UTC(), os.Getpid()
 	text, err := json.Marshal(entry, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	l.mu.Lock()
@@ -69,6 +73,17 @@ func (l *Log) Record(msg *cdproto.Message) {
 	if err != nil && !l.reported {
 		l.reported = true
 		l.failed(err)
+	}
+}
+
+// learn follows what is typed into secret fields. The log sees a message before any client does, and serves them all.
+func (l *Log) learn(msg *cdproto.Message) {
+	var event runtime.EventBindingCalled
+	if string(msg.Method) != runtime.BindingCalled.Method || json.Unmarshal(msg.Params, &event) != nil {
+		return
+	}
+	if edit, ok := cdpx.SecretEditOf(&event); ok {
+		l.typed.Learn(secrets.Edit(edit))
 	}
 }
 

@@ -39,13 +39,7 @@ type history struct {
 }
 
 func (h *history) add(r call.Record) {
-	s := summary{
-		Tool: budget.Label(r.Tool, longestLabel), Subject: budget.Label(subject(r), longestLabel),
-		Change: firstChange(r.Reply.Text), Nested: r.Nested, Began: r.Began, TookMs: r.Took.Milliseconds(),
-	}
-	if failure := r.Reply.Err; failure != nil {
-		s.Failure = budget.Label(failure.Message, longestLabel)
-	}
+	s := summarize(r)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.count++
@@ -70,31 +64,50 @@ func (h *history) lastEnded() time.Time {
 	return last.Began.Add(time.Duration(last.TookMs) * time.Millisecond)
 }
 
-// subject names what a call was about. It never says what the call entered, which may be a password.
-func subject(r call.Record) string {
-	var args struct {
-		URL      string `json:"url"`
-		Query    string `json:"query"`
-		Text     string `json:"text"`
-		Selector string `json:"selector"`
-		UID      string `json:"uid"`
-		Path     string `json:"path"`
-		Action   string `json:"action"`
+// summarize never says what a call entered. The page's answer to such a call may repeat the text, so that is left out too.
+func summarize(r call.Record) summary {
+	subject, entered := readArguments(r)
+	s := summary{
+		Tool: budget.Label(r.Tool, longestLabel), Subject: budget.Label(subject, longestLabel),
+		Nested: r.Nested, Began: r.Began, TookMs: r.Took.Milliseconds(),
 	}
-	if len(r.Args) <= mostParsed {
-		_ = json.Unmarshal(r.Args, &args) // what has another type stays empty
+	switch failure := r.Reply.Err; {
+	case failure != nil && entered:
+		s.Failure = string(failure.Code)
+	case failure != nil:
+		s.Failure = budget.Label(failure.Message, longestLabel)
+	case !entered:
+		s.Change = firstChange(r.Reply.Text)
 	}
-	if r.Tool != "browser_click" && r.Tool != "browser_hover" {
-		args.Text = "" // only to these is it an element's
-	}
-	return cmp.Or(args.URL, args.Query, args.Text, args.Selector, args.UID, args.Path, args.Action)
+	return s
 }
 
-// firstChange returns the line that a reply's report of changes opens with, if it has one.
+// readArguments returns what a call was about, and whether it may have entered text.
+func readArguments(r call.Record) (subject string, entered bool) {
+	if len(r.Args) > mostParsed {
+		return "", true
+	}
+	var args struct {
+		URL, Query, Selector, UID, Path, Action string
+
+		Text, Value, Values, Fields, Key, PromptText, Code, Expression json.RawMessage
+	}
+	_ = json.Unmarshal(r.Args, &args) // what has another type stays empty
+	var named string
+	if r.Tool == "browser_click" || r.Tool == "browser_hover" { // only to these is text an element's
+		_ = json.Unmarshal(args.Text, &named)
+		args.Text = nil
+	}
+	given := slices.Concat(args.Text, args.Value, args.Values, args.Fields, args.Key, args.PromptText, args.Code, args.Expression)
+	return cmp.Or(args.URL, args.Query, named, args.Selector, args.UID, args.Path, args.Action), len(given) > 0
+}
+
+// firstChange returns the line that a reply's report of changes opens with, if it has one, up to any field's value.
 func firstChange(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
 	if mark, _, _ := strings.Cut(line, " "); mark != "+" && mark != "~" && mark != "-" {
 		return ""
 	}
+	line, _, _ = strings.Cut(line, " value=")
 	return strings.Clone(budget.Label(line, longestLabel)) // or the whole reply would be kept
 }

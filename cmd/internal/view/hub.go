@@ -18,6 +18,7 @@ import (
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/secrets"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -58,10 +59,11 @@ func (h *Hub) Close() {
 
 // Feed is the view of one client.
 type Feed struct {
-	hub   *Hub
-	name  string
-	tabs  *browser.Client
-	calls history
+	hub     *Hub
+	name    string
+	tabs    *browser.Client
+	secrets *secrets.Vault
+	calls   history
 
 	grant *grant // nil while there is no link; guarded by hub.mu
 }
@@ -76,7 +78,7 @@ type grant struct {
 
 // Add gives a view to the client that is about to be made of parts, which must have its browser.
 func (h *Hub) Add(name string, parts *call.Config) *Feed {
-	f := &Feed{hub: h, name: name, tabs: parts.Browser}
+	f := &Feed{hub: h, name: name, tabs: parts.Browser, secrets: secrets.NewVault(h.policy.Workspace(), parts.Settings.Secrets)}
 	parts.View, parts.Observers = f, append(slices.Clip(parts.Observers), f.observe)
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -125,11 +125,12 @@ func (v *viewer) glance(ctx context.Context) (scene, *browser.Tab) {
 	defer cancel()
 	tabs := v.feed.tabs.Glance(limited)
 	now := scene{Name: v.feed.name, Tabs: []tabLine{}}
+	mask := v.feed.secrets.Mask().And(v.feed.tabs.Typed().Mask())
 	active := 0
 	for _, t := range tabs {
 		line := tabLine{ID: t.ID, Active: t.Active}
 		if v.allowed(t.Tab) {
-			line.Title, line.URL = budget.Label(t.Title, longestLabel), budget.Label(t.URL, call.LongestURL)
+			line.Title, line.URL = budget.Label(mask.Text(t.Title), longestLabel), budget.Label(mask.Text(t.URL), call.LongestURL)
 		}
 		if now.Tabs = append(now.Tabs, line); t.Active {
 			active = t.ID

@@ -46,6 +46,10 @@ export function addCalls(latest) {
   while (calls.children.length > MOST_CALLS) calls.lastElementChild?.remove();
 }
 
+export function clearCalls() {
+  calls.replaceChildren();
+}
+
 /**
  * Shows a tab's dialog, or none.
  * @param {Dialog | null} dialog

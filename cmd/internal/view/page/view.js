@@ -1,7 +1,7 @@
 /** @import { Input, Order, Scene } from './types.d.ts' */
 import { part } from './dom.js';
 import { keyboard, passKeyboard, passMouse } from './input.js';
-import { addCalls, showDialog, showTabs } from './panels.js';
+import { addCalls, clearCalls, showDialog, showTabs } from './panels.js';
 import { canvas, draw, expectPictures, pictured } from './picture.js';
 
 /** The close code whose reason is meant for the person. */
@@ -70,6 +70,7 @@ socket.addEventListener('close', ({ code, reason }) => {
   status.className = 'over';
   const why = code === DISMISSED ? reason : 'skiff has stopped, or the connection was lost. Reload, or run skiff view for a new link.';
   show({ name: scene.name, tabs: [], shown: 0, notice: why, dialog: null });
+  clearCalls();
 });
 
 // A new link differs only in its fragment, which loads nothing by itself.
