@@ -26,6 +26,11 @@ type PrintRequest struct {
 // Print returns the page as a PDF, laid out by its print styles.
 func (p *Page) Print(ctx context.Context, request PrintRequest) (pdf []byte, err error) {
 	err = p.use(ctx, func(ctx context.Context) error {
+		restore, err := p.concealSecrets(ctx)
+		defer restore()
+		if err != nil {
+			return err
+		}
 		// A long page takes longer to print than any one answer may, so only the call's own deadline applies.
 		printed, err := wire.Send(p.session, page.PrintToPDF, page.PrintToPDFParams{
 			PaperWidth: request.Paper.Width, PaperHeight: request.Paper.Height, PreferCSSPageSize: new(request.Paper == Paper{}),

@@ -46,22 +46,22 @@ func (p *Page) watchSecretFields(s *wire.Session) {
 }
 
 // concealSecrets draws the secrets typed into plain fields as dots, for a picture, until restore is called.
-func (a *action) concealSecrets(ctx context.Context) (restore func(), err error) {
+func (p *Page) concealSecrets(ctx context.Context) (restore func(), err error) {
 	var concealed []*document
 	restore = func() {
 		for _, d := range concealed {
 			d.post("revealSecrets")
 		}
 	}
-	if !a.secretTyped.Load() {
+	if !p.secretTyped.Load() {
 		return restore, nil
 	}
-	if _, err := a.refresh(ctx); err != nil {
+	if _, err := p.refresh(ctx); err != nil {
 		return restore, err
 	}
-	for _, d := range a.documents {
+	for _, d := range p.documents {
 		concealed = append(concealed, d)
-		if err := d.do(ctx, "concealSecrets"); err != nil && !a.movedOn(d, err) {
+		if err := d.do(ctx, "concealSecrets"); err != nil && !p.movedOn(d, err) {
 			return restore, err
 		}
 	}
