@@ -179,7 +179,7 @@ func (a *action) follow(ctx context.Context) error {
 		if err := a.settle(ctx); err != nil {
 			return err
 		}
-		if err := a.checkWhole(); err != nil {
+		if err := a.checkArrival(); err != nil {
 			return err
 		}
 	}

@@ -58,9 +58,11 @@ type loadState struct {
 	documents int // commits so far
 	moves     int // navigations that came to any end, within the document too
 
-	posting cdp.LoaderID // the latest navigation whose request, after any redirect, is a POST
-	method  method       // of the present document
-	cut     string       // why its body broke off, if it did
+	posting   cdp.LoaderID // the latest navigation whose request, after any redirect, is a POST
+	method    method       // of the present document
+	errorPage bool         // it is the browser's, in place of the site's
+	failed    cdp.LoaderID // the latest navigation whose request failed, before its commit or after
+	failure   string       // why
 }
 
 func (l *loadState) leaving() bool { return l.requested || l.pending != "" }
@@ -78,12 +80,19 @@ func (l *loadState) request(loader cdp.LoaderID, verb string) {
 	}
 }
 
+// fail notes that a request has failed, if it is for the main document. Such a request has its loader's id.
+func (l *loadState) fail(id cdp.LoaderID, reason string) {
+	if id == l.pending || id == l.loader {
+		l.failed, l.failure = id, reason
+	}
+}
+
 func (l *loadState) commit(e *page.EventFrameNavigated) {
 	if l.pending == e.Frame.LoaderID || e.Type == "BackForwardCacheRestore" {
 		l.pending = ""
 	}
 	l.requested, l.loader, l.reached = false, e.Frame.LoaderID, committed
-	l.method, l.cut = getMethod, ""
+	l.method, l.errorPage = getMethod, e.Frame.UnreachableURL != ""
 	if e.Type == "BackForwardCacheRestore" {
 		l.reached = networkIdle
 	}
@@ -174,19 +183,6 @@ func (p *Page) awaitLoad(ctx context.Context, stage Stage, limit time.Duration) 
 func shortAddress(address string) string {
 	const longest = 300
 	return outline.Shorten(address, longest)
-}
-
-// checkWhole fails if the document that the action led to broke off.
-func (a *action) checkWhole() error {
-	state := peek(a.Page, func() loadState { return a.loading })
-	if state.cut == "" || state.documents == a.start.documents {
-		return nil
-	}
-	next := "Call browser_reload to try again, or browser_take_snapshot for the part that came."
-	if state.method == postMethod {
-		next = "The site may have acted on the form, so check that before you send it again. browser_take_snapshot shows the part that came."
-	}
-	return fault.New(fault.Navigation, "the page %s was cut short: %s", shortAddress(a.Info().URL), state.cut).Then("%s", next)
 }
 
 func noAnswer(address string, limit time.Duration) error {

@@ -49,26 +49,6 @@ func (p *Page) Reload(ctx context.Context, options NavigateOptions) (Outcome, er
 	})
 }
 
-// checkNoRepost stands in for the question that Chrome asks a person, and skips over CDP.
-func (p *Page) checkNoRepost(ctx context.Context) error {
-	how := peek(p, func() method { return p.loading.method })
-	if how == unseenMethod {
-		entries, err := p.history(ctx)
-		if err != nil {
-			return err
-		}
-		if entries.current().TransitionType == page.TransitionTypeFormSubmit {
-			how = postMethod // the history does not say which kind of form
-		}
-	}
-	if how != postMethod {
-		return nil
-	}
-	return fault.New(fault.Navigation, "the page answers a form, and reloading could send that form again, so nothing was done").
-		Then("Call browser_goto with %s to open the address without the form. If the form is meant to be sent twice, go back and submit it.",
-			shortAddress(p.Info().URL))
-}
-
 // Step goes back (-1) or forward (+1) in the tab's history. At its end, nothing happens.
 func (p *Page) Step(ctx context.Context, by int, options NavigateOptions) (Outcome, error) {
 	return p.travel(ctx, options, func(ctx context.Context, a *action) error {
@@ -181,7 +161,7 @@ func (a *action) load(ctx context.Context, url string) error {
 		return err
 	}
 	// An error status with an empty body is still the site's answer.
-	if started.ErrorText != "" && started.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+	if started.ErrorText != "" && started.ErrorText != emptyErrorStatus {
 		return fault.LoadFailure(url, started.ErrorText)
 	}
 	return nil

@@ -69,8 +69,8 @@ func (p *Page) watchRequests(s *wire.Session) {
 		if e.Canceled && string(e.ID) == string(p.loading.pending) {
 			p.loading.abandon()
 		}
-		if !e.Canceled && string(e.ID) == string(p.loading.loader) {
-			p.loading.cut = e.Reason
+		if !e.Canceled {
+			p.loading.fail(cdp.LoaderID(e.ID), e.Reason)
 		}
 	})
 	on(p, s, page.LifecycleEvent, func(e *page.EventLifecycleEvent) {

@@ -31,8 +31,7 @@ func TestAFormIsNotReadAgainForEachField(t *testing.T) {
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			log := t.TempDir() + "/cdp.log"
-			s, site := harness.Start(t, harness.Options{Args: []string{"--cdp-log", log}}), harness.NewSite(t)
+			s, site := harness.Start(t, harness.Options{Args: []string{"--cdp-log"}}), harness.NewSite(t)
 			markup := `<form oninput="event.target.closest('p').lastChild.textContent = 'changed'">`
 			for i := range count {
 				markup += "<p>" + fmt.Sprintf(test.row, i) + "<span></span></p>"
@@ -48,7 +47,11 @@ func TestAFormIsNotReadAgainForEachField(t *testing.T) {
 			s.Click(page.Find("Send", "button"))
 			site.Expect("sent", strings.TrimSuffix(strings.Repeat("p=on|", count), "|"))
 			s.Stop()
-			written, err := os.ReadFile(log)
+			path, err := harness.Command(t, harness.Options{Args: []string{"logfile"}, Home: s.Home}).Output()
+			if err != nil {
+				t.Fatal(err)
+			}
+			written, err := os.ReadFile(strings.TrimSpace(string(path)))
 			if readings := strings.Count(string(written), "Performance.getMetrics"); err != nil || readings == 0 || readings > count/2 {
 				t.Errorf("%d readings for %d fields: %v", readings, count, err)
 			}
@@ -59,8 +62,8 @@ func TestAFormIsNotReadAgainForEachField(t *testing.T) {
 func TestAFormSeesWhatItsEarlierFieldsChanged(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	s.Goto(site.Page(`<form><label>Town <input name="town" oninput="note.textContent = 'Thanks'"></label> <p id="note"></p>
-		<label>Country <input name="country" oninput="region.textContent = 'Province'"></label>
-		<label><span id="region">State</span> <input name="region"></label> <label>Province code <input name="code"></label>` + sendForm))
+		<label>Country <input name="country" oninput="caption.textContent = 'Province'"></label>
+		<label><span id="caption">State</span> <input name="region"></label> <label>Province code <input name="code"></label>` + sendForm))
 	s.MustCall("browser_fill_form", byLabels("Town", "Banff", "Country", "Canada", "Province", "Alberta")).Says(`"failed":0`)
 	s.Click(s.Find("Send", "button"))
 	site.Expect("sent", "town=Banff|country=Canada|region=Alberta|code=")

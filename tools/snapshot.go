@@ -86,6 +86,7 @@ func showOutline(ctx context.Context, env *call.Env, page *cdpx.Page, request cd
 	if err != nil {
 		return outlineResult{}, err
 	}
+	warnIfCutShort(env, page)
 	result := outlineResult{NextOffset: excerpt.NextOffset, handOver: handOverFor(page.FrontIfShort(ctx))}
 	nothing := outline.EmptyPage
 	switch {
@@ -97,6 +98,12 @@ func showOutline(ctx context.Context, env *call.Env, page *cdpx.Page, request cd
 	}
 	env.Text(cmp.Or(excerpt.Text, nothing))
 	return result, nil
+}
+
+func warnIfCutShort(env *call.Env, page *cdpx.Page) {
+	if reason := page.CutShort(); reason != "" {
+		env.Warn("The page was cut short (%s), so this is only part of it.", reason)
+	}
 }
 
 type nodesResult struct {
@@ -117,6 +124,7 @@ type nodesResult struct {
 }
 
 func listNodes(ctx context.Context, env *call.Env, a takeSnapshotArgs) (nodesResult, error) {
+	warnIfCutShort(env, env.Page)
 	defaults := env.Defaults(a.Detail).TakeSnapshot
 	result := nodesResult{
 		profileEcho:     a.echo(env),
