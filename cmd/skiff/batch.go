@@ -70,7 +70,8 @@ func runBatch(ctx context.Context, job batchJob, in invocation) error {
 	settings := toolSettings(c)
 	settings.Compat, settings.Capture.Ceiling = false, batch.Ceiling
 	client := call.NewClient(call.Config{Catalog: catalog, Browser: tabs, Policy: policy, Settings: settings, Log: log})
-	return job.Run(ctx, batch.Env{Client: client, Policy: policy, Log: log, Stdin: in.stdin, Stdout: in.stdout, Stderr: in.stderr}, in.operands)
+	env := batch.Env{Client: client, Policy: policy, Proxy: c.Proxy, Log: log, Stdin: in.stdin, Stdout: in.stdout, Stderr: in.stderr}
+	return job.Run(ctx, env, in.operands)
 }
 
 // allowSessionFile makes a path that the person typed readable, wherever the workspace is.

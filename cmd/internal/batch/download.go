@@ -19,7 +19,12 @@ const (
 )
 
 // downloader gets robots.txt files and sitemaps, which need no browser, under the URL policy.
-type downloader struct{ policy *security.Policy }
+type downloader struct {
+	policy    *security.Policy
+	transport http.RoundTripper
+}
+
+func (env Env) downloader() downloader { return downloader{env.Policy, transportFor(env.Proxy)} }
 
 func (d downloader) get(ctx context.Context, url string, limit int64) (status int, body []byte, err error) {
 	if err := d.policy.Request(url); err != nil {
@@ -30,12 +35,13 @@ func (d downloader) get(ctx context.Context, url string, limit int64) (status in
 		return 0, nil, err
 	}
 	request.Header.Set("User-Agent", polite.Agent)
-	client := http.Client{Timeout: downloadTimeout, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	client := http.Client{Transport: d.transport, Timeout: downloadTimeout}
+	client.CheckRedirect = func(next *http.Request, via []*http.Request) error {
 		if len(via) >= maxRedirects {
 			return errors.New("too many redirects")
 		}
 		return d.policy.Request(next.URL.String())
-	}}
+	}
 	response, err := client.Do(request)
 	if err != nil {
 		return 0, nil, err

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -31,6 +32,7 @@ var ErrSomeFailed = errors.New("some URLs failed")
 type Env struct {
 	Client         *call.Client
 	Policy         *security.Policy
+	Proxy          *url.URL // the browser's, or nil
 	Log            *slog.Logger
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -75,7 +77,7 @@ func (f *Fetch) Run(ctx context.Context, env Env, urls []string) error {
 }
 
 func (f *Fetch) list(ctx context.Context, env Env, urls []string) (*urllist.List, error) {
-	list := &urllist.List{Policy: env.Policy.URL, Download: downloader{env.Policy}.list, Column: f.column}
+	list := &urllist.List{Policy: env.Policy.URL, Download: env.downloader().list, Column: f.column}
 	for _, url := range urls {
 		list.Add(url, 0)
 	}
@@ -155,7 +157,7 @@ func (f *Fetch) each(ctx context.Context, env Env, urls []string, done func(reco
 		if err := fetcher.check(ctx, f.job); err != nil {
 			return err
 		}
-		robots := &polite.Robots{Get: downloader{env.Policy}.get}
+		robots := &polite.Robots{Get: env.downloader().get}
 		return run(runner.NewVisitor(fetcher, robots, &polite.LocalPacer{}, f.concurrency).Visit)
 	}
 	q, err := queue.Connect(ctx, f.queue, env.Log)

@@ -37,7 +37,7 @@ func (w *Worker) Run(ctx context.Context, env Env, args []string) error {
 	if err := fetcher.check(ctx, runner.Job{}); err != nil {
 		return err
 	}
-	visitor := runner.NewVisitor(fetcher, &polite.Robots{Get: downloader{env.Policy}.get}, q, w.tabs)
+	visitor := runner.NewVisitor(fetcher, &polite.Robots{Get: env.downloader().get}, q, w.tabs)
 
 	env.Log.Info("waiting for URLs", "tabs", w.tabs)
 	var done atomic.Int64

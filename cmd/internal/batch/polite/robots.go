@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/temoto/robotstxt"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/skiff/skiff/cdpx/fault"
@@ -18,6 +17,7 @@ import (
 const Agent = "skiff"
 
 const (
+	robotsPath     = "/robots.txt"
 	maxRobotsBytes = 500 << 10 // RFC 9309
 	maxCrawlDelay  = time.Minute
 	maxOrigins     = 1024 // whose rules are kept
@@ -40,7 +40,7 @@ type Robots struct {
 }
 
 type rules struct {
-	group   *robotstxt.Group
+	group   group
 	err     error
 	expires time.Time
 }
@@ -53,11 +53,11 @@ func (r *Robots) Check(ctx context.Context, origin, path string) (time.Duration,
 	switch {
 	case found.err != nil:
 		return 0, found.err
-	case !found.group.Test(path):
+	case !found.group.allows(path):
 		return 0, fault.New(fault.Permission, "%s/robots.txt disallows this page", origin).
 			Then("If the site is yours, or its owner agrees, pass --ignore-robots.")
 	}
-	return min(found.group.CrawlDelay, maxCrawlDelay), nil
+	return found.group.crawlDelay, nil
 }
 
 func (r *Robots) rulesOf(ctx context.Context, origin string) rules {
@@ -68,7 +68,7 @@ func (r *Robots) rulesOf(ctx context.Context, origin string) rules {
 		if time.Now().Before(found.expires) {
 			return found, nil
 		}
-		found = r.load(ctx, origin+"/robots.txt")
+		found = r.load(ctx, origin+robotsPath)
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if r.known == nil || len(r.known) >= maxOrigins {
@@ -83,10 +83,10 @@ func (r *Robots) rulesOf(ctx context.Context, origin string) rules {
 
 func (r *Robots) load(ctx context.Context, url string) rules {
 	for try := 1; ; try++ {
-		group, err := r.read(ctx, url)
+		found, err := r.read(ctx, url)
 		switch {
 		case err == nil:
-			return rules{group: group, expires: time.Now().Add(keepRules)}
+			return rules{group: found, expires: time.Now().Add(keepRules)}
 		case fault.Is(err, fault.Permission):
 		case try < robotsTries && Sleep(ctx, time.Duration(try)*time.Second) == nil:
 			continue
@@ -96,36 +96,19 @@ func (r *Robots) load(ctx context.Context, url string) rules {
 	}
 }
 
-func (r *Robots) read(ctx context.Context, url string) (*robotstxt.Group, error) {
+func (r *Robots) read(ctx context.Context, url string) (group, error) {
 	ctx, cancel := context.WithTimeout(ctx, robotsPatience)
 	defer cancel()
 	status, body, err := r.Get(ctx, url, maxRobotsBytes)
 	switch {
 	case err != nil:
-		return nil, err
+		return group{}, err
 	case status >= http.StatusInternalServerError, status == http.StatusTooManyRequests:
-		return nil, fmt.Errorf("HTTP %d", status)
+		return group{}, fmt.Errorf("HTTP %d", status)
 	case status >= http.StatusMultipleChoices:
-		body = nil
+		return group{}, nil
+	case len(body) == maxRobotsBytes:
+		body = body[:1+bytes.LastIndexAny(body, "\r\n")] // the start of a rule is a wider rule
 	}
-	parsed, err := robotstxt.FromBytes(body)
-	if err != nil {
-		if parsed, err = robotstxt.FromBytes(soundLines(body)); err != nil {
-			return nil, err
-		}
-	}
-	return parsed.FindGroup(Agent), nil
-}
-
-// soundLines drops the lines that would make the parser refuse the whole file.
-func soundLines(file []byte) []byte {
-	// Rules above the first group belong to nobody.
-	const nobody = "User-agent: -\nAllow: /\n"
-	sound := []byte(nobody)
-	for line := range bytes.Lines(bytes.TrimPrefix(file, []byte("\ufeff"))) {
-		if _, err := robotstxt.FromString(nobody + string(line)); err == nil {
-			sound = append(sound, line...)
-		}
-	}
-	return sound
+	return parseRobots(body), nil
 }

@@ -1,7 +1,8 @@
-// Package urllist reads URLs from a plain list, a spreadsheet's table or a sitemap.
+// Package urllist reads URLs from a plain list, a spreadsheet's table, JSON or a sitemap.
 package urllist
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"context"
@@ -10,13 +11,15 @@ import (
 	"unicode"
 
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/extract/plaintext"
+	"github.com/skiff/skiff/security/plaintext"
 )
 
 const (
 	// MaxBytes bounds one list, before and after unpacking. A sitemap may have 50 MiB.
 	MaxBytes   = 64 << 20
 	maxEntries = 1_000_000
+
+	giveAList = "Give a sitemap, a CSV or JSON file, or one URL a line."
 )
 
 // Entry is a URL, or with Err, the text that stood where one was expected.
@@ -46,7 +49,11 @@ type List struct {
 
 // Add adds text as a URL, or as a bad entry if it is none.
 func (l *List) Add(text string, line int) {
-	text = strings.ToValidUTF8(trim(text), "\uFFFD")
+	text = trim(text)
+	if l.seen[text] {
+		l.Duplicates++
+		return
+	}
 	url, err := Check(text, l.Policy)
 	if err != nil {
 		url = text
@@ -56,12 +63,14 @@ func (l *List) Add(text string, line int) {
 
 // Check returns the http or https URL that text stands for, if policy allows it.
 func Check(text string, policy Policy) (string, error) {
-	host, _, _ := strings.Cut(text, "/")
+	if err := plaintext.Check(text); err != nil {
+		return "", fault.New(fault.InvalidArgument, "%v", err).Then("Save the list as UTF-8.")
+	}
 	switch {
 	case hasScheme(text) && strings.ContainsFunc(text, unicode.IsSpace):
 		return "", fault.New(fault.InvalidArgument, "%.200q holds a space or a line break", text).
 			Then("Give one URL a line, with %%20 for a space. In a table, head the column \"url\".")
-	case !hasScheme(text) && !strings.Contains(text, "://") && !isHost(host):
+	case !looksLikeURL(text):
 		return "", fault.New(fault.InvalidArgument, "%.200q is not a web address", text).Then("Give a full URL, such as https://example.org/page.")
 	}
 	url, err := policy(text)
@@ -72,6 +81,7 @@ func Check(text string, policy Policy) (string, error) {
 }
 
 func (l *List) add(e Entry) {
+	e.URL = strings.ToValidUTF8(e.URL, "\uFFFD")
 	if l.seen[e.URL] {
 		l.Duplicates++
 		return
@@ -89,7 +99,7 @@ func (l *List) add(e Entry) {
 
 func (l *List) full() bool { return len(l.Entries) > maxEntries }
 
-// Read adds the URLs in a file of any of the three kinds, gzipped or not.
+// Read adds the URLs in a file of any kind, gzipped or not.
 func (l *List) Read(ctx context.Context, file io.Reader) error {
 	err := l.read(ctx, file, 0)
 	if err == nil && l.full() {
@@ -99,12 +109,7 @@ func (l *List) Read(ctx context.Context, file io.Reader) error {
 }
 
 func (l *List) read(ctx context.Context, file io.Reader, depth int) error {
-	data, err := readBounded(file)
-	if err == nil && bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		if file, err = gzip.NewReader(bytes.NewReader(data)); err == nil {
-			data, err = readBounded(file)
-		}
-	}
+	data, err := unpack(file)
 	switch {
 	case err != nil:
 		return fault.New(fault.InvalidArgument, "the list cannot be read: %v", err).Then("Check that it is a whole file.").Because(err)
@@ -113,17 +118,30 @@ func (l *List) read(ctx context.Context, file io.Reader, depth int) error {
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return fault.New(fault.InvalidArgument, "the list is a workbook or a zip archive").Then("Save the sheet as CSV UTF-8.")
 	}
-	text, err := plaintext.Decode(data)
-	if err != nil {
-		return err
-	}
-	if strings.HasPrefix(trim(text), "<") {
+	text := plaintext.UnixLines(plaintext.Decode(data))
+	switch start := trim(text); {
+	case strings.ContainsRune(text, 0):
+		return plaintext.Check(text) // no part of such a file can be read
+	case strings.HasPrefix(start, "<"):
 		return l.readSitemap(ctx, text, depth)
+	case jsonStart.MatchString(start):
+		return l.readJSON(text)
 	}
 	return l.readTable(text)
 }
 
-func readBounded(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, MaxBytes+1)) }
+// unpack reads one byte more than a list may have.
+func unpack(file io.Reader) ([]byte, error) {
+	buffered := bufio.NewReader(io.LimitReader(file, MaxBytes+1))
+	if start, _ := buffered.Peek(2); string(start) != "\x1f\x8b" { // a failure shows in the next read
+		return io.ReadAll(buffered)
+	}
+	unpacked, err := gzip.NewReader(buffered)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.LimitReader(unpacked, MaxBytes+1))
+}
 
 // trim also drops the invisible marks that pasted text and joined files carry.
 func trim(text string) string {
@@ -133,6 +151,11 @@ func trim(text string) string {
 func hasScheme(text string) bool {
 	scheme, _, found := strings.Cut(text, "://")
 	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
+func looksLikeURL(text string) bool {
+	host, _, _ := strings.Cut(text, "/")
+	return strings.Contains(text, "://") || isHost(host)
 }
 
 // isHost tells "example.org" and "localhost:3000" from a stray word, an amount or a mail address.

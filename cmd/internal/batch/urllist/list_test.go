@@ -86,6 +86,21 @@ var samples = []struct{ name, text, column, want string }{
 	{"sitemap", sitemap("urlset", "url", "http://a/?x=1&amp;y=2", "http://b/?x=1&y=2", "oops"), "", "http://a/?x=1&y=2 http://b/?x=1&y=2 !4"},
 	{"index", zipped(sitemap("sitemapindex", "sitemap", "http://s/gone", "http://s/loop")), "", "!2 http://a/"},
 	{"cut sitemap", "<urlset><url><loc>http://a/", "", "the sitemap is damaged: XML syntax error on line 1: unexpected EOF"},
+	{"comments", "# a, b\nhttp://a/1,2  # see http://x/, too\nb.example\t#new\nhttp://c/#top", "", "http://a/1,2 https://b.example http://c/#top"},
+	{"comments in a table", "n,url\n# later, maybe\nItem #4,http://a/ # old\n#5,http://b/", "", "http://a/ http://b/"},
+	{"windows-1252", "Port,URL\r\nTroms\xf8,http://a/\r\nx,http://b/\xe9", "", "http://a/ !3"},
+	{"old mac", "url\rhttp://a/\roops", "", "http://a/ !3"},
+	{"utf-16 without a mark", "u\x00r\x00", "", "the text is binary, UTF-32, or UTF-16 without a byte order mark: it has the byte 0x00"},
+	{"lines of an array", "\"http://a/\",\n\"http://b/\"\n", "", "http://a/ http://b/"},
+	{"json", `["http://a/","http:\/\/b/?x=\u0031,2"]`, "", "http://a/ http://b/?x=1,2"},
+	{"indented json", "\ufeff[\r\n  \"http://a/\",\r\n  null,\r\n  \"http://b/\xe9\"\r\n]", "", "http://a/ !3 !4"},
+	{"json objects", `[{"image":"http://i/","URL":"http://a/"},{"link":"http://b/"},{}]`, "", "http://a/ http://b/ !1"},
+	{"json lines", "{\"to\":\"http://a/\"}\n{\"to\":\"http://b/\"}\n", "to", "http://a/ http://b/"},
+	{"other json", `{"urls":["http://a/"]}`, "", `the JSON at line 1 is no URL, and no object with one under "url"`},
+	{"cut json", "[\n\"http://a/\",\n\"http://b/\"", "", "the list starts like JSON, but is damaged from line 3"},
+	{"comma after json", "[\"http://a/\",]", "", "the list starts like JSON, but is damaged from line 1"},
+	{"python", "['http://a/']", "", "the list starts like JSON, but is damaged from line 1"},
+	{"latin-1 sitemap", "<?xml version='1.0' encoding='ISO-8859-1'?><urlset><url><loc>http://a/\xe9</loc></url></urlset>", "", "http://a/é"},
 	{"page", "<!doctype html><html>", "", "the list is markup that starts with <html>, not a sitemap"},
 }
 
@@ -101,6 +116,14 @@ func TestAnArchiveCannotOutgrowTheLimit(t *testing.T) {
 	bomb := strings.Repeat(zipped(strings.Repeat("\n", 1<<20)), MaxBytes>>20+1)
 	if got := read(bomb, ""); got != "the list is over 64 MiB" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnEntryCannotOutgrowItsLimit(t *testing.T) {
+	for start, piece := range map[string]string{"a": ",", "<urlset><url>": "<a>", "<urlset": " a", `[{"a":[0`: ",0"} {
+		if got := read(start+strings.Repeat(piece, maxItemBytes)+"]}]", ""); got != "the entry at line 1 is over 1 MiB" {
+			t.Errorf("%s: got %.100q", start, got)
+		}
 	}
 }
 

@@ -7,6 +7,9 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
 
 	"github.com/skiff/skiff/cdpx/fault"
 )
@@ -18,15 +21,26 @@ const (
 )
 
 func (l *List) readSitemap(ctx context.Context, text string, depth int) error {
-	decoder := xml.NewDecoder(strings.NewReader(text))
+	input := &io.LimitedReader{R: strings.NewReader(text)}
+	decoder := xml.NewDecoder(input)
 	decoder.Strict = false // a bare & in a URL is common
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	decoder.CharsetReader = func(label string, declared io.Reader) (io.Reader, error) {
+		if utf8.ValidString(text) {
+			return declared, nil // as after a byte order mark, which outranks the declaration
+		}
+		return charset.NewReaderLabel(label, declared)
+	}
 	root := ""
 	for !l.full() && ctx.Err() == nil {
+		input.N = maxItemBytes
+		line, _ := decoder.InputPos()
 		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
+		switch {
+		case input.N == 0:
+			return itemTooLarge(line)
+		case errors.Is(err, io.EOF):
 			return nil
-		} else if err != nil {
+		case err != nil:
 			return damaged(err)
 		}
 		element, opens := token.(xml.StartElement)
@@ -36,15 +50,16 @@ func (l *List) readSitemap(ctx context.Context, text string, depth int) error {
 		if root == "" {
 			if root = element.Name.Local; root != "urlset" && root != "sitemapindex" {
 				return fault.New(fault.InvalidArgument, "the list is markup that starts with <%.40s>, not a sitemap", root).
-					Then("Give a sitemap, a CSV file, or one URL a line.")
+					Then(giveAList)
 			}
 			continue
 		}
-		line, _ := decoder.InputPos()
 		var item struct {
 			Loc string `xml:"loc"` // the item's own, not that of an image inside it
 		}
-		if err := decoder.DecodeElement(&item, &element); err != nil {
+		if err := decoder.DecodeElement(&item, &element); input.N == 0 {
+			return itemTooLarge(line)
+		} else if err != nil {
 			return damaged(err)
 		}
 		switch element.Name.Local {

@@ -9,8 +9,11 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
-// sampleRows is how many rows decide the layout.
-const sampleRows = 200
+// The most rows and cells that decide the layout.
+const (
+	sampleRows  = 200
+	sampleCells = 100_000
+)
 
 // layout says where the URLs are, if the text is split at one separator.
 type layout struct {
@@ -22,6 +25,9 @@ type layout struct {
 }
 
 func (l *List) readTable(text string) error {
+	if err := checkLines(text); err != nil {
+		return err
+	}
 	at, err := l.findLayout(text)
 	if err != nil {
 		return err
@@ -31,12 +37,12 @@ func (l *List) readTable(text string) error {
 		case l.full():
 			return nil
 		case r.line <= at.header.line, slices.Equal(r.cells, at.header.cells):
-		case strings.HasPrefix(r.cells[0], "#") && r.filled() == 1: // a comment
+		case strings.HasPrefix(r.cells[0], "#") && (at.columns[0] == 0 || !looksLikeURL(cell)): // a comment
 		case cell == "":
 			l.add(Entry{strings.Join(r.cells, string(at.separator)), r.line,
 				fault.New(fault.InvalidArgument, "the row has no URL").Then("Fill in its URL, or remove the row.")})
 		default:
-			l.Add(cell, r.line)
+			l.Add(withoutComment(cell), r.line)
 		}
 	}
 	return nil
@@ -46,13 +52,7 @@ func (l *List) readTable(text string) error {
 func (l *List) findLayout(text string) (layout, error) {
 	best := layout{separator: wholeLines, columns: []int{0}}
 	for _, separator := range []rune{wholeLines, '\t', ';', ',', '|'} {
-		var sample []row
-		for r := range rows(text, separator) {
-			if sample = append(sample, r); len(sample) == sampleRows {
-				break
-			}
-		}
-		if at, fits := l.layoutOf(sample, separator); fits && at.beats(best) {
+		if at, fits := l.layoutOf(sampleOf(text, separator), separator); fits && at.beats(best) {
 			best = at
 		}
 	}
@@ -64,6 +64,17 @@ func (l *List) findLayout(text string) (layout, error) {
 			Then("Choose one by its heading, as in --column %q.", cmp.Or(best.header.cell(best.columns[0]), "url"))
 	}
 	return best, nil
+}
+
+func sampleOf(text string, separator rune) (sample []row) {
+	cells := 0
+	for r := range rows(text, separator) {
+		sample = append(sample, r)
+		if cells += len(r.cells); len(sample) == sampleRows || cells > sampleCells {
+			break
+		}
+	}
+	return sample
 }
 
 func (a layout) beats(b layout) bool {
@@ -102,14 +113,14 @@ func (l *List) layoutOf(sample []row, separator rune) (at layout, fits bool) {
 		if len(r.cells) > 1 {
 			split++
 		}
-		if len(r.cells) > 1 && r.filled() == 1 {
+		if r.filled() == 1 {
 			padded++
 		}
 	}
 	switch {
 	case at.named:
 		return at, separator == wholeLines || len(at.header.cells) > 1
-	case len(at.columns) == 0 || split*2 <= len(body):
+	case len(at.columns) == 0 || split*2 <= len(body) && (split == 0 || padded < len(body)):
 		return at, false
 	}
 	// Without a header, "https://example.org/a,b" is one URL.
