@@ -17,7 +17,10 @@ func JSONLines(records []Record) []byte {
 	return out
 }
 
-// CSV returns a header and one row a record, with no cell that a spreadsheet would run. Lists are joined by " | ".
+// ListSeparator joins the values of a list in a cell.
+const ListSeparator = " | "
+
+// CSV returns a header and one row a record.
 func CSV(records []Record) []byte {
 	var header []string
 	columns := map[string]int{}
@@ -25,7 +28,7 @@ func CSV(records []Record) []byte {
 		for _, cell := range record {
 			if _, known := columns[cell.Name]; !known {
 				columns[cell.Name] = len(header)
-				header = append(header, inert(cell.Name))
+				header = append(header, cell.Name)
 			}
 		}
 	}
@@ -33,17 +36,38 @@ func CSV(records []Record) []byte {
 	for _, record := range records {
 		row := make([]string, len(header))
 		for _, cell := range record {
-			text := strings.Join(cell.List, " | ")
+			text := strings.Join(cell.List, ListSeparator)
 			if cell.Text != nil {
 				text = *cell.Text
 			}
-			row[columns[cell.Name]] = inert(text)
+			row[columns[cell.Name]] = text
 		}
 		rows = append(rows, row)
 	}
+	return CSVRows(rows...)
+}
+
+// CSVRows returns rows as CSV, with no cell that a spreadsheet would run.
+func CSVRows(rows ...[]string) []byte {
 	var out bytes.Buffer
-	_ = csv.NewWriter(&out).WriteAll(rows) // a buffer takes everything
+	writer := csv.NewWriter(&out)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, text := range row {
+			cells[i] = inert(text)
+		}
+		_ = writer.Write(cells) // a buffer takes everything
+	}
+	writer.Flush()
 	return out.Bytes()
+}
+
+// FromCSV returns the text that CSVRows was given for a cell.
+func FromCSV(cell string) string {
+	if text := strings.TrimPrefix(cell, "'"); inert(text) == cell {
+		return text
+	}
+	return cell
 }
 
 // inert puts an apostrophe before text that a spreadsheet would take for a formula.

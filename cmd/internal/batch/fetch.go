@@ -59,21 +59,42 @@ func (f *Fetch) Run(ctx context.Context, env Env, urls []string) error {
 	if err != nil {
 		return err
 	}
+	pages := f.pagesOf(env, list)
 	if len(urls) == 1 && len(f.from) == 0 && f.out == "" && !f.json && !f.job.WantsRecords() {
-		return f.printPage(ctx, env, list.Entries[0])
+		return f.printPage(ctx, env, pages[0])
 	}
 
-	report := newReport(list, env.Stdout, env.Stderr)
+	report := newReport(pages, list.Duplicates, f.options(), env)
 	if f.out == "" {
-		return report.finish(ctx, f.fetchAll(ctx, env, list, report))
+		return report.finish(ctx, f.fetchAll(ctx, env, pages, report))
 	}
-	file, err := record.Open(f.out, report.addEarlier)
+	report.path = f.out
+	file, err := record.Open(f.out, f.options(), report.addEarlier)
 	if err != nil {
 		return err
 	}
-	report.out, report.path = file, f.out
-	err = f.fetchAll(ctx, env, list, report)
+	report.write = file.Add
+	err = f.fetchAll(ctx, env, pages, report)
 	return report.finish(ctx, cmp.Or(err, file.Close()))
+}
+
+// A page is an entry of the list, and the name under which it is recorded.
+type page struct {
+	urllist.Entry
+	name string
+}
+
+// pagesOf runs before any page is fetched, since the client then masks what it learns, and names must be the same in every run.
+func (f *Fetch) pagesOf(env Env, list *urllist.List) []page {
+	pages := make([]page, len(list.Entries))
+	for i, entry := range list.Entries {
+		pages[i] = page{entry, env.nameOf(entry)}
+		if entry.Err == nil && f.queue != "" && env.holdsSecret(entry.URL) {
+			pages[i].Err = fault.New(fault.Permission, "the URL holds a bound secret, which is not sent over the queue").
+				Then("Fetch it without --queue.")
+		}
+	}
+	return pages
 }
 
 func (f *Fetch) list(ctx context.Context, env Env, urls []string) (*urllist.List, error) {
@@ -90,11 +111,11 @@ func (f *Fetch) list(ctx context.Context, env Env, urls []string) (*urllist.List
 			if fault.Is(err, fault.Navigation) || ctx.Err() != nil {
 				code = fault.Navigation
 			}
-			return nil, fault.New(code, "--from %s: %v", name, err).Then("%s", next).Because(err)
+			return nil, env.shownError(fault.New(code, "--from %s: %v", name, err).Then("%s", next).Because(err))
 		}
 	}
 	if len(list.Entries) == 0 {
-		return nil, usage("there are no URLs in %s", strings.Join(f.from, " or ")).Then("Give a sitemap, a CSV file, or one URL a line.")
+		return nil, usage("there are no URLs in %s", env.shown(strings.Join(f.from, " or "))).Then(urllist.GiveAList)
 	}
 	return list, nil
 }
@@ -118,28 +139,32 @@ func readList(ctx context.Context, list *urllist.List, name string, stdin io.Rea
 	return list.Read(ctx, file)
 }
 
-func (f *Fetch) fetchAll(ctx context.Context, env Env, list *urllist.List, report *report) error {
-	var urls []string
-	for _, entry := range list.Entries {
+func (f *Fetch) fetchAll(ctx context.Context, env Env, pages []page, report *report) error {
+	var good []page
+	for _, p := range pages {
 		switch {
-		case !report.lacks(entry.URL):
-		case entry.Err == nil:
-			urls = append(urls, entry.URL)
+		case !report.lacks(p.name):
+		case p.Err == nil:
+			good = append(good, p)
 		default:
-			bad := record.Failure(entry.URL, entry.Err)
-			bad.Line = entry.Line
+			bad := record.Failure(p.name, env.shownError(p.Err))
+			bad.Line = p.Line
 			if err := report.add(bad); err != nil {
 				return err
 			}
 		}
 	}
-	return f.each(ctx, env, urls, report.add)
+	return f.each(ctx, env, good, report.add)
 }
 
-// each fetches the URLs, here or through the queue, and passes their records to done as they come.
-func (f *Fetch) each(ctx context.Context, env Env, urls []string, done func(record.Record) error) error {
-	if len(urls) == 0 {
+// each fetches the pages, here or through the queue, and passes their records to done as they come.
+func (f *Fetch) each(ctx context.Context, env Env, pages []page, done func(record.Record) error) error {
+	if len(pages) == 0 {
 		return nil
+	}
+	urls, names := make([]string, len(pages)), make(map[string]string, len(pages))
+	for i, p := range pages {
+		urls[i], names[p.URL] = p.URL, p.name
 	}
 	run := func(visit visit) error {
 		return runner.Run(ctx, urls, f.concurrency, func(ctx context.Context, url string) error {
@@ -149,7 +174,7 @@ func (f *Fetch) each(ctx context.Context, env Env, urls []string, done func(reco
 			if err != nil {
 				return err
 			}
-			return done(r)
+			return done(env.named(r, names[url]))
 		})
 	}
 	if f.queue == "" {
@@ -174,11 +199,11 @@ func (f *Fetch) each(ctx context.Context, env Env, urls []string, done func(reco
 }
 
 // printPage prints the text of one page, and on stderr whatever is wrong with it.
-func (f *Fetch) printPage(ctx context.Context, env Env, entry urllist.Entry) error {
-	if entry.Err != nil {
-		return entry.Err
+func (f *Fetch) printPage(ctx context.Context, env Env, p page) error {
+	if p.Err != nil {
+		return env.shownError(p.Err)
 	}
-	return f.each(ctx, env, []string{entry.URL}, func(r record.Record) error {
+	return f.each(ctx, env, []page{p}, func(r record.Record) error {
 		if !r.OK {
 			fmt.Fprintf(env.Stderr, "skiff: %s\n%s\n", shell.Harmless(r.Error.Message), r.Error.Next)
 			return ErrSomeFailed

@@ -7,6 +7,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/records"
+	"github.com/skiff/skiff/cmd/internal/batch/record"
 	"github.com/skiff/skiff/cmd/internal/batch/runner"
 )
 
@@ -20,9 +21,9 @@ const (
 
 // Flags declares the flags of skiff fetch.
 func (f *Fetch) Flags(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.from, "from", nil, "read URLs from this `FILE` or URL: a list, a CSV file or a sitemap; - is stdin")
+	flags.StringArrayVar(&f.from, "from", nil, "read URLs from this `FILE` or URL: a list, CSV, JSON or a sitemap; - is stdin")
 	flags.StringVar(&f.column, "column", "", "the `HEADING` of the column of URLs, if a table has several")
-	flags.StringVar(&f.out, "out", "", "write JSON Lines to this `FILE`, skipping the URLs that it already has")
+	flags.StringVar(&f.out, "out", "", "write to this .jsonl, .json or .csv `FILE`, skipping the pages that it already has")
 	flags.BoolVar(&f.json, "json", false, "print JSON even for one URL")
 	flags.StringVar(&f.job.Format, "format", "markdown", "the `FORMAT` of the text: markdown or text")
 	flags.StringVar(&f.job.Selector, "selector", "", "give a record for each element that this `CSS` matches, instead of text")
@@ -76,6 +77,15 @@ func (f *Fetch) settle(urls []string) error {
 	f.job.TimeoutMs = int(f.timeout.Milliseconds())
 	_, err := records.ParseFields(f.job.Fields)
 	return err
+}
+
+// options returns what decides the content of this run's records.
+func (f *Fetch) options() record.Options {
+	options := record.Options{Selector: f.job.Selector, Fields: f.job.Fields, Session: f.session, Media: f.job.Media}
+	if !f.job.WantsRecords() {
+		options.Format = f.job.Format
+	}
+	return options
 }
 
 func usage(format string, args ...any) *fault.Error {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"slices"
@@ -16,7 +15,6 @@ import (
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
-	"github.com/skiff/skiff/cmd/internal/batch/urllist"
 	"github.com/skiff/skiff/cmd/internal/shell"
 )
 
@@ -24,82 +22,109 @@ const (
 	healthy       = "ok"
 	barWidth      = 24
 	failuresShown = 5
+	warningsShown = 5
 	clearLine     = "\r\x1b[K"
 )
 
 // report writes a run's records, and keeps count of them for the progress bar and the summary.
 type report struct {
-	out, stderr       io.Writer
-	path              string // of out, if it is a file
+	write             func(record.Record) error
+	path              string // of the file, if the records go to one
+	options           record.Options
+	env               Env
 	terminal          bool
 	began             time.Time
 	total, duplicates int
+	listed            map[string]int // how many pages have each name
 
 	mu                  sync.Mutex
-	missing             map[string]bool
+	missing             map[string]int // the same, of those without a record
 	ok, failed, earlier int
-	warned              int
+	warnings            map[string]int // pages, by what they warn of
 	unhealthy           map[string]int // pages that were fetched, by their health
 	failures            []string       // the first few
 	broken              error          // a failed write, after which a line may be torn
 }
 
-func newReport(list *urllist.List, out, stderr io.Writer) *report {
+func newReport(pages []page, duplicates int, options record.Options, env Env) *report {
 	r := &report{
-		out: out, stderr: stderr, began: time.Now(), total: len(list.Entries), duplicates: list.Duplicates,
-		missing: make(map[string]bool, len(list.Entries)), unhealthy: map[string]int{},
+		options: options, env: env, began: time.Now(), total: len(pages), duplicates: duplicates,
+		listed: make(map[string]int, len(pages)), warnings: map[string]int{}, unhealthy: map[string]int{},
 	}
-	for _, entry := range list.Entries {
-		r.missing[entry.URL] = true
+	r.write = r.print
+	for _, p := range pages {
+		r.listed[p.name]++
 	}
-	if file, ok := stderr.(*os.File); ok {
+	r.missing = maps.Clone(r.listed)
+	if file, ok := env.Stderr.(*os.File); ok {
 		r.terminal = term.IsTerminal(int(file.Fd()))
 	}
 	return r
 }
 
-// lacks and addEarlier are for use before the fetching starts.
-func (r *report) lacks(url string) bool { return r.missing[url] }
+func (r *report) print(found record.Record) error {
+	line, err := found.Encode()
+	if err == nil {
+		_, err = r.env.Stdout.Write(line)
+	}
+	return err
+}
 
-func (r *report) addEarlier(found record.Record) {
-	if r.missing[found.URL] {
+// lacks and addEarlier are for use before the fetching starts.
+func (r *report) lacks(name string) bool { return r.missing[name] > 0 }
+
+// addEarlier implements record.Keep. A record that does not stay is made again.
+func (r *report) addEarlier(found record.Record) (stays bool, err error) {
+	if r.listed[found.URL] == 0 {
+		found.URL = r.env.shown(found.URL) // it may be from before a secret was bound
+	}
+	made := r.options.Made(found)
+	switch {
+	case r.listed[found.URL] == 0:
+		return true, nil
+	case found.OK && !made:
+		return true, usage("%s already has %.100s, fetched with %s", r.path, found.URL, cmp.Or(found.Options.String(), "other options")).
+			Then("The file is unchanged. Choose another --out, or delete the file to fetch everything anew.")
+	case !found.Settled() || !made && found.Options != (record.Options{}):
+		return false, nil
+	case r.listed[found.URL] > 1:
+		return false, nil // URLs that differ only in their logins: it could be the record of any
+	case r.lacks(found.URL):
 		r.count(found)
 		r.earlier++
 	}
+	return true, nil
 }
 
 func (r *report) add(found record.Record) error {
-	line, err := found.Encode()
-	if err != nil {
-		return err
-	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.broken != nil {
 		return r.broken
 	}
 	r.clearBar()
-	if _, err := r.out.Write(line); err != nil {
+	found.Options = r.options
+	if err := r.write(found); err != nil {
 		r.broken = fmt.Errorf("the records cannot be written: %w", err)
 		return r.broken
 	}
 	r.count(found)
 	if done := r.ok + r.failed; r.terminal {
-		fmt.Fprintf(r.stderr, "[%-*s] %d/%d, %d failed", barWidth, strings.Repeat("=", barWidth*done/r.total), done, r.total, r.failed)
+		fmt.Fprintf(r.env.Stderr, "[%-*s] %d/%d, %d failed", barWidth, strings.Repeat("=", barWidth*done/r.total), done, r.total, r.failed)
 	}
 	return nil
 }
 
 func (r *report) clearBar() {
 	if r.terminal {
-		fmt.Fprint(r.stderr, clearLine)
+		fmt.Fprint(r.env.Stderr, clearLine)
 	}
 }
 
 func (r *report) count(found record.Record) {
-	delete(r.missing, found.URL)
-	if len(found.Warnings) > 0 {
-		r.warned++
+	r.missing[found.URL]--
+	for _, warning := range found.Warnings {
+		r.warnings[warning]++
 	}
 	if found.OK {
 		if r.ok++; found.Health != healthy && found.Health != "" {
@@ -120,7 +145,7 @@ func (r *report) count(found record.Record) {
 func (r *report) finish(ctx context.Context, err error) error {
 	r.clearBar()
 	if err == nil || r.ok+r.failed > 0 {
-		fmt.Fprint(r.stderr, r.summary())
+		fmt.Fprint(r.env.Stderr, r.summary())
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
@@ -142,13 +167,10 @@ func (r *report) summary() string {
 		fmt.Fprintf(&text, " (%s)", strings.Join(kinds, ", "))
 	}
 	fmt.Fprintf(&text, ", %d failed", r.failed)
-	if len(r.missing) > 0 {
-		fmt.Fprintf(&text, ", %d left", len(r.missing))
+	if left := r.total - r.ok - r.failed; left > 0 {
+		fmt.Fprintf(&text, ", %d left", left)
 	}
 	fmt.Fprintf(&text, ", in %.1f s.", time.Since(r.began).Seconds())
-	if r.warned > 0 {
-		fmt.Fprintf(&text, " With warnings: %d.", r.warned)
-	}
 	if r.earlier > 0 {
 		fmt.Fprintf(&text, " Already in %s: %d.", r.path, r.earlier)
 	}
@@ -157,7 +179,19 @@ func (r *report) summary() string {
 	}
 	text.WriteString("\n" + strings.Join(r.failures, ""))
 	if more := r.failed - len(r.failures); more > 0 {
-		fmt.Fprintf(&text, "  and %d more, with \"ok\":false in their records\n", more)
+		fmt.Fprintf(&text, "  and %d more, whose records say why\n", more)
+	}
+	return text.String() + r.commonWarnings()
+}
+
+// commonWarnings lists the commonest first, as that of a mistyped field is.
+func (r *report) commonWarnings() string {
+	warnings := slices.SortedFunc(maps.Keys(r.warnings), func(a, b string) int {
+		return cmp.Or(r.warnings[b]-r.warnings[a], strings.Compare(a, b))
+	})
+	var text strings.Builder
+	for _, warning := range warnings[:min(len(warnings), warningsShown)] {
+		fmt.Fprintf(&text, "  warning on %d of %d: %s\n", r.warnings[warning], r.total, shell.Harmless(warning))
 	}
 	return text.String()
 }

@@ -44,13 +44,13 @@ func (w *Worker) Run(ctx context.Context, env Env, args []string) error {
 	err = q.Work(ctx, w.tabs, func(ctx context.Context, job runner.Job) (record.Record, time.Duration, error) {
 		// This machine's policy holds, whoever sent the job.
 		if _, err := urllist.Check(job.URL, env.Policy.URL); err != nil {
-			return record.Failure(job.URL, err), 0, nil
+			return env.named(record.Failure(job.URL, err), env.shown(job.URL)), 0, nil
 		}
 		r, wait, err := visitor.VisitIfDue(ctx, job)
 		if err == nil && wait == 0 {
 			done.Add(1)
 		}
-		return r, wait, err
+		return env.named(r, env.shown(job.URL)), wait, err
 	})
 	env.Log.Info("stopped", "urls", done.Load())
 	if ctx.Err() != nil {

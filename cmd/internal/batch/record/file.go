@@ -1,8 +1,7 @@
 package record
 
 import (
-	"bufio"
-	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -14,21 +13,25 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
-// opening is how every line starts, so that half a line can be told from someone else's text.
-const opening = `{"skiff":`
-
-var errNotARecord = errors.New("is not a record of skiff fetch")
-
 // File is an output file that one run holds. Each record is one write at its
-// end, so a kill can damage only the last line, which the next Open removes.
+// end, so a kill can damage only the last, which the next Open removes.
 type File struct {
-	file *os.File
-	lock *flock.Flock
+	path   string
+	file   *os.File
+	locks  []*flock.Flock
+	format format
+
+	end     int64  // of the last record
+	kept    []span // the earlier records, until the first Add
+	dropped bool   // some others are still in the file
 }
 
-// Open opens or creates the file at path, and passes each record in it to
-// found. A file that is in use, or holds anything else, is left as it is.
-func Open(path string, found func(Record)) (*File, error) {
+// Keep says whether a record that is already in a file stays. An error refuses the file.
+type Keep func(Record) (bool, error)
+
+// Open opens or creates the file at path, for records made with options. A
+// file that is in use, or holds anything else, is left as it is.
+func Open(path string, options Options, keep Keep) (*File, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fault.New(fault.InvalidArgument, "%s is not an ordinary file", path).Then("Name a file, or leave out --out to write to stdout.")
 	}
@@ -37,19 +40,24 @@ func Open(path string, found func(Record)) (*File, error) {
 	if err != nil {
 		return nil, fault.New(fault.InvalidArgument, "%v", err).Then("Give --out a file that can be written.").Because(err)
 	}
-	f := &File{file: file, lock: flock.New(lockPath(path))}
-	held, err := f.lock.TryLock()
-	switch {
-	case err != nil:
-	case !held:
-		err = fault.New(fault.InvalidArgument, "another skiff fetch is writing %s", path).Then("Wait for it to end, or choose another --out.")
-	default:
-		err = f.resume(found)
+	f := &File{path: path, file: file}
+	if err = f.lock(lockPath(path)); err == nil {
+		err = f.resume(options, keep)
 	}
 	if err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
+}
+
+func (f *File) lock(path string) error {
+	lock := flock.New(path)
+	f.locks = append(f.locks, lock)
+	held, err := lock.TryLock()
+	if err == nil && !held {
+		return fault.New(fault.InvalidArgument, "another skiff fetch is writing %s", f.path).Then("Wait for it to end, or choose another --out.")
+	}
+	return err
 }
 
 // lockPath is the file itself, except on Windows, where a lock would shut out our own writes.
@@ -61,49 +69,68 @@ func lockPath(path string) string {
 }
 
 // resume reads to the end of the last whole record, and leaves the file ending there.
-func (f *File) resume(found func(Record)) error {
-	lines := bufio.NewReader(f.file)
-	var end int64
-	for number := 1; ; number++ {
-		line, err := lines.ReadBytes('\n')
-		last := errors.Is(err, io.EOF)
-		if err != nil && !last {
-			return err
-		}
-		r, err := Decode(line)
-		switch {
-		case err == nil:
-			found(r)
-			if last {
-				_, err = f.file.WriteString("\n")
-				return err
-			}
-		case last && errors.Is(err, errNotARecord) && isTorn(line, end):
-			if err := f.file.Truncate(end); err != nil {
-				return err
-			}
-			_, err = f.file.Seek(end, io.SeekStart)
-			return err
-		case last || len(bytes.TrimSpace(line)) > 0:
-			return fault.New(fault.InvalidArgument, "line %d of %s %v", number, f.file.Name(), err).
-				Then("The file is unchanged. Choose another --out, or remove that line.")
-		}
-		end += int64(len(line))
+func (f *File) resume(options Options, keep Keep) error {
+	info, err := f.file.Stat()
+	if err != nil {
+		return err
 	}
+	content := io.NewSectionReader(f.file, 0, info.Size())
+	f.format = formatOf(f.path, content, options)
+	var refusal error
+	err = f.format.scan(content, func(r Record, at span) {
+		stays, err := keep(r)
+		if stays {
+			f.kept = append(f.kept, at)
+		}
+		f.end, f.dropped, refusal = at.end, f.dropped || !stays, cmp.Or(refusal, err)
+	})
+	switch {
+	case err != nil:
+		return fault.New(fault.InvalidArgument, "%s cannot be continued: %v", f.path, err).
+			Then("The file is unchanged. Choose another --out, or correct or delete it.").Because(err)
+	case refusal != nil:
+		return refusal
+	}
+	if err := f.file.Truncate(f.end); err != nil || f.end == 0 {
+		return err
+	}
+	_, err = f.file.WriteAt([]byte(f.format.closing), f.end)
+	return err
 }
 
-// isTorn reports whether tail, found at offset, could be the start of a record.
-func isTorn(tail []byte, offset int64) bool {
-	if offset > 0 {
-		tail = bytes.TrimRight(tail, "\x00") // what a power cut leaves of unwritten blocks
+// Add appends a record. The first also removes those that were not to stay, so a run that never starts costs none.
+func (f *File) Add(r Record) error {
+	if f.dropped {
+		if err := f.compact(); err != nil {
+			return err
+		}
 	}
-	return bytes.HasPrefix(tail, []byte(opening)) || bytes.HasPrefix([]byte(opening), tail)
+	f.kept, f.dropped = nil, false
+	encoded, err := f.format.encode(r)
+	if err != nil {
+		return err
+	}
+	encoded = append([]byte(f.lead(f.end)), encoded...)
+	if _, err := f.file.WriteAt(append(encoded, f.format.closing...), f.end); err != nil {
+		return err
+	}
+	f.end += int64(len(encoded))
+	return nil
 }
 
-// Write appends whole lines.
-func (f *File) Write(lines []byte) (int, error) { return f.file.Write(lines) }
+// lead returns what comes before a record that is added at offset.
+func (f *File) lead(offset int64) string {
+	if offset == 0 {
+		return f.format.opening
+	}
+	return f.format.between
+}
 
 // Close puts the file on disk and frees it for the next run.
 func (f *File) Close() error {
-	return errors.Join(f.file.Sync(), f.file.Close(), f.lock.Close())
+	err := errors.Join(f.file.Sync(), f.file.Close())
+	for _, lock := range f.locks {
+		err = errors.Join(err, lock.Close())
+	}
+	return err
 }

@@ -1,11 +1,12 @@
-// Package record is the output of a batch: one line of JSON for each URL, in a
-// file that a later run can continue.
+// Package record is the output of a batch: a record for each URL, in a file of
+// JSON Lines, JSON or CSV that a later run can continue.
 package record
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"net/http"
 
 	"github.com/skiff/skiff/cdpx/fault"
 )
@@ -15,7 +16,7 @@ const Version = 1
 
 // Record is what became of one URL.
 type Record struct {
-	URL           string          `json:"url"` // as listed
+	URL           string          `json:"url"` // as listed, less its secrets
 	OK            bool            `json:"ok"`
 	Line          int             `json:"line,omitempty"`     // of the list, if that line was bad
 	FinalURL      string          `json:"finalUrl,omitempty"` // if the page led elsewhere
@@ -29,6 +30,7 @@ type Record struct {
 	Records       json.RawMessage `json:"records,omitempty"`
 	Warnings      []string        `json:"warnings,omitempty"`
 	Error         *fault.Error    `json:"error,omitempty"`
+	Options       Options         `json:"options,omitzero"`
 }
 
 type stored struct {
@@ -39,6 +41,11 @@ type stored struct {
 // Failure returns the record of a URL that gave no page.
 func Failure(url string, err error) Record {
 	return Record{URL: url, Health: "error", Error: fault.From(err)}
+}
+
+// Settled reports whether asking again is pointless: the page came, or its site said that there is none.
+func (r Record) Settled() bool {
+	return r.OK || r.HTTPStatus == http.StatusNotFound || r.HTTPStatus == http.StatusGone
 }
 
 // Encode returns the record as one line, with its newline.

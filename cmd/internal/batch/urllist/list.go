@@ -19,7 +19,8 @@ const (
 	MaxBytes   = 64 << 20
 	maxEntries = 1_000_000
 
-	giveAList = "Give a sitemap, a CSV or JSON file, or one URL a line."
+	// GiveAList is the next step for a file that is none.
+	GiveAList = "Give a sitemap, a CSV or JSON file, or one URL a line."
 )
 
 // Entry is a URL, or with Err, the text that stood where one was expected.

@@ -17,7 +17,7 @@ const (
 )
 
 func itemTooLarge(line int) error {
-	return fault.New(fault.InvalidArgument, "the entry at line %d is over %d MiB", line, maxItemBytes>>20).Then(giveAList)
+	return fault.New(fault.InvalidArgument, "the entry at line %d is over %d MiB", line, maxItemBytes>>20).Then(GiveAList)
 }
 
 type row struct {

@@ -50,7 +50,7 @@ func (l *List) readSitemap(ctx context.Context, text string, depth int) error {
 		if root == "" {
 			if root = element.Name.Local; root != "urlset" && root != "sitemapindex" {
 				return fault.New(fault.InvalidArgument, "the list is markup that starts with <%.40s>, not a sitemap", root).
-					Then(giveAList)
+					Then(GiveAList)
 			}
 			continue
 		}

@@ -1,0 +1,54 @@
+package batch
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cmd/internal/batch/record"
+	"github.com/skiff/skiff/cmd/internal/batch/urllist"
+)
+
+var (
+	// login is the user name and password of a URL.
+	login = regexp.MustCompile(`(://)[^/\\?#\s"]*@`)
+	// strayLogin finds them where a missing scheme, or a # in the password, makes the text no URL.
+	strayLogin = regexp.MustCompile(`(^|"|://)[^/:\s"]+:[^/\s]\S*@`)
+)
+
+// shown returns text as it may be printed or saved: without logins in URLs, and without bound secrets.
+func (env Env) shown(text string) string {
+	return env.Client.Masked(login.ReplaceAllString(text, "$1"))
+}
+
+// shownError hides what a failure quotes of its URL.
+func (env Env) shownError(err error) *fault.Error {
+	failure := *fault.From(err)
+	failure.Message = env.shown(strayLogin.ReplaceAllString(failure.Message, "$1"))
+	return &failure
+}
+
+// nameOf returns what stands for an entry in its record.
+func (env Env) nameOf(entry urllist.Entry) string {
+	if entry.Err != nil {
+		return env.shown(strayLogin.ReplaceAllString(entry.URL, "$1"))
+	}
+	return env.shown(entry.URL)
+}
+
+// named returns r under the name of its URL, and without what else it repeats of that URL's secrets.
+func (env Env) named(r record.Record, name string) record.Record {
+	if r.Error != nil {
+		r.Error = env.shownError(r.Error)
+	}
+	if r.URL, r.FinalURL = name, env.shown(r.FinalURL); r.FinalURL == name {
+		r.FinalURL = ""
+	}
+	return r
+}
+
+// holdsSecret reports whether a bound secret is part of url.
+func (env Env) holdsSecret(url string) bool {
+	_, rest, _ := strings.Cut(url, "://")
+	return env.Client.Masked(rest) != rest
+}
