@@ -64,9 +64,11 @@ type equipment struct {
 // equip puts a new browser under the policy, before any of its tabs is driven.
 func (b *Browser) equip(ctx context.Context, policy *security.Policy) error {
 	b.policy = policy
-	b.guardBrowser()
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
+	if err := b.guardBrowser(ctx); err != nil {
+		return err
+	}
 	if b.manner.Stealth {
 		var err error
 		if b.disguise, err = b.newDisguise(ctx); err != nil {

@@ -1,11 +1,16 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/target"
 
 	"github.com/skiff/skiff/browser/internal/intercept"
 	"github.com/skiff/skiff/browser/traffic"
@@ -16,10 +21,16 @@ import (
 
 // guardBrowser filters a launched browser as a whole, which leaves no kind of
 // target out. Someone else's is filtered tab by tab, as skiff comes to drive them.
-func (b *Browser) guardBrowser() {
+func (b *Browser) guardBrowser(ctx context.Context) error {
+	if b.policy.HasOriginLists() {
+		product, err := b.Version(ctx)
+		if err := cmp.Or(err, checkFiltersSockets(product)); err != nil {
+			return err
+		}
+	}
 	if b.Attached() {
 		b.policy.ReserveEndpoint(b.endpoint.String())
-		return
+		return nil
 	}
 	for _, flag := range b.Options().Args {
 		if port, found := strings.CutPrefix(flag, "--remote-debugging-port="); found {
@@ -27,8 +38,56 @@ func (b *Browser) guardBrowser() {
 		}
 	}
 	interceptor := intercept.New(b.Session(), b.guards()...)
-	context.AfterFunc(b.Session().Context(), b.policy.OnChange(func() { interceptor.Update() }))
-	interceptor.Update()
+	context.AfterFunc(b.Session().Context(), b.policy.OnChange(func() { go b.closeIfRefused(interceptor.Update()) }))
+	enabled := interceptor.Update()
+	if len(b.policy.Suspects()) == 0 {
+		return nil
+	}
+	_, err := enabled.Wait(ctx)
+	if wire.Refused(err) {
+		return fault.New(fault.Unsupported, "the browser would not filter its requests, so skiff does not use it: %v", errors.Unwrap(err)).
+			Then("Ask the user to set MCP_EXECUTABLE_PATH to a current Chrome or Chromium.").Because(err)
+	}
+	return err
+}
+
+// closeIfRefused ends a browser that would not take up a stricter policy.
+func (b *Browser) closeIfRefused(update wire.Reply[cdp.Empty]) {
+	if _, err := update.Wait(b.Session().Context()); wire.Refused(err) {
+		_ = b.conn.Close()
+	}
+}
+
+// checkFiltersSockets refuses a product, such as "Chrome/148.0.1.2", whose WebSockets would escape the origin lists.
+func checkFiltersSockets(product string) error {
+	_, version, _ := strings.Cut(product, "/")
+	if numbers := Version(version).Numbers(); numbers == nil || numbers[0] >= traffic.OldestChrome {
+		return nil // each tab confirms it too
+	}
+	return fault.New(fault.Unsupported, "%s cannot hold WebSockets to --allow-origins and --block-origins", product).
+		Then("Ask the user to update the browser to version %d or later, or to run `skiff install browser` and pass --channel %s.",
+			traffic.OldestChrome, DownloadedChannel)
+}
+
+// guardFirstLoads covers a tab from a middle click, which is loading before its own session can filter it.
+// So the browser pauses every document, and those of the user's tabs go on unjudged.
+func (c *contexts) guardFirstLoads() {
+	rule := policyRule{c.own.browser.policy}
+	wire.On(c.root, cdp.Event[intercept.Request]{Method: fetch.RequestPaused.Method}, func(r *intercept.Request) {
+		driven := slices.ContainsFunc(c.all(), func(t *tabs) bool { return t.drives(target.ID(r.Frame)) })
+		if !driven || !rule.Answer(c.root, r) {
+			wire.Post(c.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: r.ID})
+		}
+	})
+	// The extension has no such command.
+	wire.Post(c.root, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}})
+}
+
+func (t *tabs) drives(id target.ID) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	e := t.byTarget(id)
+	return e != nil && e.tab != nil
 }
 
 func (b *Browser) guardSession(s *wire.Session, shaper *traffic.Shaper, more ...intercept.Rule) {

@@ -12,6 +12,9 @@ type SocketRule struct {
 	Refused bool
 }
 
+// HasOriginLists reports whether the owner allowed or blocked any origin.
+func (p *Policy) HasOriginLists() bool { return !p.origins.empty() }
+
 // SocketRules restates Request for WebSockets, which a browser cannot pause and
 // ask about. The first rule that matches counts, and none means yes.
 func (p *Policy) SocketRules() []SocketRule {

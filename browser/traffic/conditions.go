@@ -6,6 +6,9 @@ import (
 	"github.com/skiff/skiff/security"
 )
 
+// OldestChrome is the first version in which each rule of byRule has its own offline. Earlier ones refuse the command.
+const OldestChrome = 149
+
 // Conditions are the state of the network. The zero value is the real one.
 type Conditions struct {
 	Offline      bool `json:"offline,omitzero"`

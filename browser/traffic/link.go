@@ -2,12 +2,13 @@ package traffic
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/skiff/skiff/browser/internal/intercept"
@@ -24,6 +25,9 @@ type link struct {
 	session *wire.Session
 	guards  []intercept.Rule
 
+	confirmed chan struct{} // closed once the browser has answered the first update
+	failure   error         // of the part of it that enforces the policy; set before confirmed is closed
+
 	mu          sync.Mutex             // keeps updates in order
 	interceptor *intercept.Interceptor // nil until something is to be paused
 	uncached    bool
@@ -31,30 +35,63 @@ type link struct {
 	conditions  Conditions // as last sent
 }
 
-// A confirmation waits for the answer to a command.
-type confirmation func(context.Context) error
+// A confirmation is the answer to a command, still to come.
+type confirmation struct {
+	wait     func(context.Context) error
+	required bool // for the conditions; a dedicated worker lacks the other commands, since its page answers for it
+	enforces bool // the policy depends on it
+}
 
 // Govern applies the shaper to a session until it ends. The guards see each request first. It never waits.
 func (s *Shaper) Govern(session *wire.Session, guards ...intercept.Rule) {
-	l := &link{shaper: s, session: session, guards: guards}
+	l := &link{shaper: s, session: session, guards: guards, confirmed: make(chan struct{})}
 	s.mu.Lock()
-	s.links[l] = struct{}{}
+	s.links[session] = l
 	s.mu.Unlock()
 	stop := s.policy.OnChange(func() { l.update() })
 	context.AfterFunc(session.Context(), func() {
 		stop()
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		delete(s.links, l)
+		delete(s.links, session)
 	})
-	l.update()
+	go l.confirm(l.update())
+}
+
+func (l *link) confirm(pending []confirmation) {
+	defer close(l.confirmed)
+	for _, answer := range pending {
+		if answer.enforces && l.failure == nil {
+			l.failure = answer.wait(l.session.Context())
+		}
+	}
+}
+
+// Confirm waits until the browser has put a governed tab under the policy, and fails if it would not.
+func (s *Shaper) Confirm(ctx context.Context, session *wire.Session) error {
+	s.mu.Lock()
+	l := s.links[session]
+	s.mu.Unlock()
+	if l == nil {
+		return session.Err()
+	}
+	select {
+	case <-l.confirmed:
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	if wire.Refused(l.failure) {
+		return fault.New(fault.Unsupported, "the browser would not filter this tab's requests, so skiff does not use it: %v", errors.Unwrap(l.failure)).
+			Then("Call browser_new_page. If that fails too, call browser_launch for a browser of skiff's own.").Because(l.failure)
+	}
+	return l.failure
 }
 
 // Apply sends the rules and conditions to every session, and reports whether all of
 // them answered in time. The rest take them up once they run again.
 func (s *Shaper) Apply(ctx context.Context) (confirmed bool, err error) {
 	s.mu.Lock()
-	links := slices.Collect(maps.Keys(s.links))
+	links := slices.Collect(maps.Values(s.links))
 	s.mu.Unlock()
 	var pending []confirmation
 	for _, l := range links {
@@ -62,9 +99,10 @@ func (s *Shaper) Apply(ctx context.Context) (confirmed bool, err error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, applyLimit)
 	defer cancel()
-	for _, wait := range pending {
-		if failure := wait(limited); fault.Is(failure, fault.Unsupported) {
-			err = failure
+	for _, answer := range pending {
+		if failure := answer.wait(limited); answer.required && isTooNew(failure) {
+			err = fault.New(fault.Unsupported, "this browser is too old to change the network's conditions").
+				Then("Ask the user for Chrome %d or later.", OldestChrome).Because(failure)
 		}
 	}
 	return limited.Err() == nil, err
@@ -76,41 +114,44 @@ func (l *link) update() (pending []confirmation) {
 	defer l.mu.Unlock()
 	conditions, sockets, ruled := l.shaper.Conditions(), l.shaper.policy.SocketRules(), len(l.shaper.Patterns()) > 0
 	if len(sockets) > 0 || conditions != l.conditions {
-		emulated := wire.Send(l.session, network.EmulateNetworkConditionsByRule, conditions.byRule(sockets))
+		emulated := expect(wire.Send(l.session, network.EmulateNetworkConditionsByRule, conditions.byRule(sockets)))
+		emulated.required, emulated.enforces = conditions != l.conditions, l.shaper.policy.HasOriginLists()
+		pending = append(pending, emulated)
 		if conditions != l.conditions {
-			pending = append(pending, required(emulated), optional(wire.Send(l.session, network.OverrideNetworkState, conditions.asNavigator())))
+			pending = append(pending, expect(wire.Send(l.session, network.OverrideNetworkState, conditions.asNavigator())))
 		}
 		l.conditions = conditions
 	}
 	if patched := len(l.shaper.Patches()) > 0; patched != l.patched { // what a service worker answers is never requested
 		l.patched = patched
-		pending = append(pending, optional(wire.Send(l.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: patched})))
+		pending = append(pending, expect(wire.Send(l.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: patched})))
 	}
 	ruled = ruled || l.patched
 	if ruled != l.uncached { // what the renderer has cached is never requested
 		l.uncached = ruled
-		pending = append(pending, optional(wire.Send(l.session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: ruled})))
+		pending = append(pending, expect(wire.Send(l.session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: ruled})))
 	}
 	if l.interceptor == nil && (ruled || len(l.guards) > 0) {
 		l.interceptor = intercept.New(l.session, append(slices.Clip(l.guards), l.shaper)...)
 	}
 	if l.interceptor != nil {
-		pending = append(pending, optional(l.interceptor.Update()))
+		intercepted := expect(l.interceptor.Update())
+		intercepted.enforces = len(l.guards) > 0
+		pending = append(pending, intercepted)
 	}
 	return pending
 }
 
-func required[R any](reply wire.Reply[R]) confirmation {
-	return func(ctx context.Context) error {
+func expect[R any](reply wire.Reply[R]) confirmation {
+	return confirmation{wait: func(ctx context.Context) error {
 		_, err := reply.Wait(ctx)
 		return err
-	}
+	}}
 }
 
-// optional is for a command that a dedicated worker lacks, since its page answers for it.
-func optional(reply wire.Reply[cdp.Empty]) confirmation {
-	return func(ctx context.Context) error {
-		_, _ = reply.Wait(ctx)
-		return nil
-	}
+// isTooNew reports whether the browser lacks a command, or knows it with other parameters.
+func isTooNew(err error) bool {
+	const invalidParams = -32602
+	answer, refused := errors.AsType[*cdproto.Error](err)
+	return fault.Is(err, fault.Unsupported) || refused && answer.Code == invalidParams
 }

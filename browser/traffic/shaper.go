@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/wire"
 	"github.com/skiff/skiff/security"
 )
 
@@ -24,12 +25,12 @@ type Shaper struct {
 	patches    []*installedPatch // oldest first
 	added      int
 	conditions Conditions
-	links      map[*link]struct{}
+	links      map[*wire.Session]*link
 }
 
 // NewShaper returns a shaper that leaves traffic as the policy has it.
 func NewShaper(policy *security.Policy) *Shaper {
-	return &Shaper{policy: policy, links: map[*link]struct{}{}}
+	return &Shaper{policy: policy, links: map[*wire.Session]*link{}}
 }
 
 // Add puts a rule ahead of the earlier ones, and returns its id.
