@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"slices"
@@ -18,7 +19,17 @@ func RunWithExtension(ctx context.Context, options LaunchOptions, dir string) er
 	if err != nil {
 		return err
 	}
-	log, err := os.CreateTemp("", "skiff-browser-*.log")
+	s := snapOf(executable)
+	if options.UserDataDir, err = placeProfile(s, options.UserDataDir); err != nil {
+		return err
+	}
+	if place := s.Place(dir); place != dir {
+		if err := errors.Join(os.RemoveAll(place), os.MkdirAll(place, 0o700), os.CopyFS(place, os.DirFS(dir))); err != nil {
+			return err
+		}
+		dir = place
+	}
+	log, err := os.CreateTemp(s.TempDir(), "skiff-browser-*.log")
 	if err != nil {
 		return err
 	}
@@ -31,6 +42,9 @@ func RunWithExtension(ctx context.Context, options LaunchOptions, dir string) er
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // so that it saves its profile
 	if err := cmd.Run(); err != nil && ctx.Err() == nil {
 		output, _ := os.ReadFile(log.Name())
+		if err := sandboxFailure(executable, string(output)); err != nil {
+			return err
+		}
 		return fault.New(fault.BrowserLost, "%s failed (%v): %s", executable, err, lastWords(string(output))).
 			Then("Check that it runs, and that no other browser is using %s.", options.UserDataDir).Because(err)
 	}

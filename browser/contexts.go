@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -42,6 +41,9 @@ func routeEvents(own *tabs) *contexts {
 	wire.On(c.root, target.DetachedFromTarget, toEach(c, (*tabs).onDetached))
 	wire.On(c.root, cdpbrowser.DownloadWillBegin, toEach(c, (*tabs).onDownload))
 	wire.On(c.root, cdpbrowser.DownloadProgress, toEach(c, (*tabs).onDownloadProgress))
+	if own.browser.Attached() && own.browser.policy.HasOriginLists() {
+		c.guardFirstLoads()
+	}
 	return c
 }
 
@@ -118,7 +120,7 @@ func (c *contexts) letGo(id target.SessionID) {
 
 // add makes a context with no tabs, cookies or storage.
 func (c *contexts) add(ctx context.Context, own belongings) (*tabs, error) {
-	dir, err := scratch.New(os.TempDir())
+	dir, err := scratch.New(c.own.browser.snap(ctx).TempDir())
 	if err != nil {
 		return nil, fault.New(fault.Unsupported, "cannot make a temporary folder for downloads: %v", err).
 			Then("Ask the user to free some space, or to set TMPDIR.").Because(err)

@@ -37,6 +37,10 @@ func startDetached(ctx context.Context, options DetachedOptions) (*detached, *ur
 	if err := checkPortFree(ctx, options.Port); err != nil {
 		return nil, nil, err
 	}
+	var err error
+	if options.UserDataDir, err = placeProfile(snapOf(options.Executable), options.UserDataDir); err != nil {
+		return nil, nil, err
+	}
 	d, err := spawn(options)
 	if err != nil {
 		return nil, nil, fault.New(fault.BrowserLost, "%s did not start: %v", options.Executable, err).
@@ -101,13 +105,10 @@ func everydayFlags(options LaunchOptions) []string {
 	default:
 		args = append(args, "--new-window", "--start-maximized")
 	}
-	if os.Getuid() == 0 {
-		args = append(args, "--no-sandbox")
-	}
 	if options.Profile != "" {
 		args = append(args, "--profile-directory="+options.Profile)
 	}
-	return slices.Concat(args, proxyFlags(options.Proxy), options.Args)
+	return mergeLists(slices.Concat(args, commonFlags(thisSystem()), proxyFlags(options.Proxy), options.Args))
 }
 
 func (d *detached) awaitSocket(ctx context.Context, options DetachedOptions) (*url.URL, error) {
@@ -127,6 +128,9 @@ func (d *detached) awaitSocket(ctx context.Context, options DetachedOptions) (*u
 				Then("Repeat the call with a larger waitMs.")
 		case <-d.exited:
 			output, _ = os.ReadFile(d.log)
+			if err := sandboxFailure(options.Executable, string(output)); err != nil {
+				return nil, err
+			}
 			return nil, fault.New(fault.BrowserLost, "%s did not start: %s", options.Executable, lastWords(string(output))).
 				Then("Another browser may be using the profile %s. Attach to that one with browser_connect_cdp, or pass another userDataDir.", options.UserDataDir)
 		}

@@ -134,11 +134,7 @@ func Find(options LaunchOptions) (string, error) {
 		return path, nil
 	}
 	var channels []string
-	installed := Installed()
-	if at := slices.IndexFunc(installed, func(e Executable) bool { return e.Channel != shellChannel }); at > 0 && options.UserDataDir != "" && options.Channel == "" {
-		installed = installed[at:]
-	}
-	for _, e := range installed {
+	for _, e := range preferred(Installed(), options, runtime.GOOS) {
 		fits := e.Channel == options.Channel || options.Channel == ""
 		if fits && (e.Channel != shellChannel || options.Headless) {
 			return e.Path, nil
@@ -151,6 +147,25 @@ func Find(options LaunchOptions) (string, error) {
 	}
 	return "", fault.New(fault.NotFound, "no installed browser fits channel %q with headless %t", options.Channel, options.Headless).
 		Then("Call browser_launch with one of these channels: %s. The headless shell needs headless:true.", strings.Join(slices.Compact(channels), ", "))
+}
+
+// preferred orders the installed browsers for one launch.
+func preferred(installed []Executable, options LaunchOptions, goos string) []Executable {
+	const first, usual, last = 0, 1, 2
+	rank := func(e Executable) int {
+		kept := options.UserDataDir != ""
+		switch {
+		case e.Channel == shellChannel && kept:
+			return last
+		case e.Channel == shellChannel:
+			return first
+		case e.Channel == DownloadedChannel && goos == "darwin" && options.Headless && !kept:
+			// macOS hands a click on an application's Dock icon to any instance that runs, even one with no window.
+			return first
+		}
+		return usual
+	}
+	return slices.SortedStableFunc(slices.Values(installed), func(a, b Executable) int { return rank(a) - rank(b) })
 }
 
 // hasDisplay reports whether a window could be shown.

@@ -3,6 +3,7 @@ package browser
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -48,16 +49,45 @@ func flags(options LaunchOptions) []string {
 	if options.Headless {
 		args = append(args, "--headless", "--mute-audio", mouseFlag)
 	}
-	if os.Getuid() == 0 {
-		args = append(args, "--no-sandbox") // Chrome refuses to run as root with it
-	}
 	if options.Profile != "" {
 		args = append(args, "--profile-directory="+options.Profile)
 	}
 	if options.UserAgent != "" {
 		args = append(args, "--user-agent="+options.UserAgent)
 	}
-	return mergeLists(slices.Concat(args, proxyFlags(options.Proxy), options.Args))
+	return mergeLists(slices.Concat(args, commonFlags(thisSystem()), proxyFlags(options.Proxy), options.Args))
+}
+
+// system is what decides how any browser must be started.
+type system struct {
+	goos        string
+	root        bool
+	waylandOnly bool // the desktop has no X server
+}
+
+func thisSystem() system {
+	return system{goos: runtime.GOOS, root: os.Getuid() == 0, waylandOnly: os.Getenv("WAYLAND_DISPLAY") != "" && os.Getenv("DISPLAY") == ""}
+}
+
+// commonFlags are for every browser that skiff starts.
+func commonFlags(on system) []string {
+	// HTTPS is still tried first, but no question that only a person could answer stands before a site that lacks it.
+	args := []string{"--disable-features=HttpsFirstBalancedModeAutoEnable,HttpsFirstModeIncognito," +
+		"HttpsFirstModeV2ForEngagedSites,HttpsFirstModeV2ForTypicallySecureUsers"}
+	switch {
+	case on.goos == "windows":
+		// Either would start a second process and exit, and the pipe would go with the first.
+		args = append(args, "--do-not-de-elevate", "--edge-skip-compat-layer-relaunch")
+	case on.goos == "darwin":
+		// Chrome clones its application at each start, and one that is killed leaves the clone behind.
+		args = append(args, "--disable-features=MacAppCodeSignClone")
+	case on.waylandOnly:
+		args = append(args, "--ozone-platform=wayland")
+	}
+	if on.root {
+		args = append(args, "--no-sandbox") // Chrome refuses to run as root with it
+	}
+	return args
 }
 
 // mergeLists joins repeated feature lists, of which Chrome would read only the last.

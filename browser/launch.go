@@ -16,6 +16,7 @@ import (
 
 	"github.com/skiff/skiff/browser/internal/pipe"
 	"github.com/skiff/skiff/browser/internal/scratch"
+	"github.com/skiff/skiff/browser/internal/snap"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/wire"
 )
@@ -66,6 +67,8 @@ func ScratchPrefix() string { return scratch.Prefix(os.TempDir()) }
 // A process is a browser that chromedp runs for skiff.
 type process struct {
 	options LaunchOptions
+	snap    snap.Snap
+	dataDir string // where the browser keeps a profile that lasts
 	dir     *scratch.Dir
 	ended   chan struct{}
 	failure error // why it never answered; read it after ended
@@ -84,7 +87,15 @@ func launch(options LaunchOptions, release func()) (_ *Browser, err error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := scratch.New(os.TempDir())
+	s := snapOf(options.Executable)
+	dataDir, err := placeProfile(s, options.UserDataDir)
+	if err != nil {
+		return nil, err
+	}
+	if s != (snap.Snap{}) {
+		go scratch.Sweep(s.Dir())
+	}
+	dir, err := scratch.New(s.TempDir())
 	if err != nil {
 		return nil, fault.New(fault.BrowserLost, "cannot make a temporary folder for the browser: %v", err).
 			Then("Ask the user to free some space, or to point TMPDIR at a writable folder.").Because(err)
@@ -94,7 +105,7 @@ func launch(options LaunchOptions, release func()) (_ *Browser, err error) {
 		_ = dir.Remove()
 		return nil, err
 	}
-	b := &Browser{conn: wire.NewConn(tap), process: &process{options: options, dir: dir, ended: make(chan struct{})}}
+	b := &Browser{conn: wire.NewConn(tap), process: &process{options: options, snap: s, dataDir: dataDir, dir: dir, ended: make(chan struct{})}}
 	b.manner = options.Manner
 	go func() {
 		b.process.run(b.conn, tap)
@@ -106,7 +117,7 @@ func launch(options LaunchOptions, release func()) (_ *Browser, err error) {
 
 // run lasts as long as conn, and then leaves no process or temporary file.
 func (p *process) run(conn *wire.Conn, tap *pipe.Tap) {
-	dataDir := p.options.UserDataDir
+	dataDir := p.dataDir
 	if dataDir == "" {
 		dataDir = p.dir.Profile()
 		_ = seedThrowaway(dataDir) // it only saves time
@@ -160,6 +171,9 @@ func (p *process) startError() error {
 	var output string
 	if p.failure != nil {
 		output = p.failure.Error()
+	}
+	if err := sandboxFailure(p.options.Executable, output); err != nil {
+		return err
 	}
 	failed := fault.New(fault.BrowserLost, "%s did not start: %s", p.options.Executable, lastWords(output)).Because(p.failure)
 	if p.options.UserDataDir != "" {

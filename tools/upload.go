@@ -36,6 +36,10 @@ var setInputFiles = call.Tool[setInputFilesArgs, setInputFilesResult]{
 			_ = file.Close() // it was only opened
 			paths[i] = path.Path()
 		}
+		paths, err := env.Browser.Offer(ctx, env.Tab, paths)
+		if err != nil {
+			return setInputFilesResult{}, err
+		}
 		outcome, err := env.Page.Upload(ctx, a.locator(env), paths, a.options(env))
 		return setInputFilesResult{"files-set", len(paths), tell(env, outcome)}, err
 	},

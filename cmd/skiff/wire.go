@@ -66,7 +66,7 @@ func observers(c *config.Config, log *slog.Logger) []call.Observer {
 }
 
 func policyConfig(c *config.Config) security.Config {
-	private := []string{c.File, c.WorkspaceFile(), c.ProfilesFile(), c.Secrets}
+	private := append(browser.SnapDirs(), c.File, c.WorkspaceFile(), c.ProfilesFile(), c.Secrets)
 	if c.UserDataDir != "" {
 		private = append(private, c.UserDataDir)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -32,15 +33,17 @@ type proxy struct {
 	mishap    mishap
 	countdown int
 	victim    *cdproto.Message
+	unknown   string // a method that is always refused
+	product   string // what the browser is to call itself, if not empty
 }
 
 // behindProxy starts a browser, and a skiff that reaches it only through a proxy.
-func behindProxy(t *testing.T) (*harness.Skiff, *proxy) {
+func behindProxy(t *testing.T, args ...string) (*harness.Skiff, *proxy) {
 	t.Helper()
 	p := &proxy{chrome: harness.StartChrome(t, harness.Shell)}
 	server := httptest.NewServer(websocket.Server{Handler: func(client *websocket.Conn) { p.serve(t.Context(), client) }})
 	t.Cleanup(server.Close)
-	return harness.Start(t, harness.Options{Env: []string{"MCP_CDP_ENDPOINT=" + strings.Replace(server.URL, "http", "ws", 1) + "/devtools/browser"}}), p
+	return harness.Start(t, harness.Options{Args: args, Env: []string{"MCP_CDP_ENDPOINT=" + strings.Replace(server.URL, "http", "ws", 1) + "/devtools/browser"}}), p
 }
 
 // restartBrowser puts a new browser at the same address.
@@ -73,6 +76,12 @@ func (p *proxy) spoiled() string {
 func (p *proxy) fate(message *cdproto.Message) mishap {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.unknown != "" && string(message.Method) == p.unknown {
+		return refused
+	}
+	if p.product != "" {
+		message.Result = regexp.MustCompile(`"product":"[^"]*"`).ReplaceAll(message.Result, []byte(`"product":"`+p.product+`"`))
+	}
 	if isCommand := message.ID != 0 && message.Method != ""; isCommand {
 		if p.countdown--; p.countdown == 0 {
 			p.victim = message

@@ -24,16 +24,21 @@ const (
 	exitPoll = 50 * time.Millisecond
 )
 
-// readLock returns the process that Chrome's lock names, as "host-pid", and whether it is on this machine.
+// readLock returns the process that Chrome's lock names, and whether it is on this machine.
 func readLock(dir string) (pid int, local bool) {
 	owner, _ := os.Readlink(filepath.Join(dir, "SingletonLock"))
+	host, _ := os.Hostname()
+	return parseLock(owner, host, runtime.GOOS)
+}
+
+// parseLock reads "host-pid". A Mac takes its name from each network that it joins, so there, as for Chrome, any name is its own.
+func parseLock(owner, host, goos string) (pid int, local bool) {
 	dash := strings.LastIndexByte(owner, '-')
 	if dash < 0 {
 		return 0, false
 	}
 	pid, _ = strconv.Atoi(owner[dash+1:])
-	host, _ := os.Hostname()
-	return pid, owner[:dash] == host
+	return pid, owner[:dash] == host || goos == "darwin"
 }
 
 // held decides as Chrome does. A lock that a crash left behind has a socket that no longer answers.

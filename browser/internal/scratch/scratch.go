@@ -62,6 +62,9 @@ func (d *Dir) Profile() string { return filepath.Join(d.path, profileDir) }
 // Downloads is where downloads wait until they are saved.
 func (d *Dir) Downloads() string { return filepath.Join(d.path, "downloads") }
 
+// NewFolder makes an empty folder within d.
+func (d *Dir) NewFolder() (string, error) { return os.MkdirTemp(d.path, "") }
+
 // Remove deletes the folder, once its browser has ended.
 func (d *Dir) Remove() error {
 	d.removeSocket()

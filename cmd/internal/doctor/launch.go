@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/skiff/skiff/browser"
 )
@@ -71,10 +70,10 @@ func (e *exam) launch(ctx context.Context) []finding {
 		}
 	}
 	e.launched, e.launchErr = err == nil, err
-	switch {
+	switch _, noSandbox := errors.AsType[browser.NoSandbox](err); {
 	case err == nil:
 		return []finding{found(passed, "%s opened a tab, on a temporary profile", version)}
-	case blamesSandbox(err):
+	case noSandbox:
 		return []finding{found(noted, "%v", err)} // the next check fails, with the fix
 	}
 	return []finding{found(failedIf(e.launches()), "%v", err).
@@ -100,19 +99,11 @@ func (e *exam) try(ctx context.Context, window bool) (version string, err error)
 	return running.Version(ctx)
 }
 
-// blamesSandbox looks in the cause too, as the message holds only the browser's last words.
-func blamesSandbox(err error) bool {
-	said := fmt.Sprint(err, errors.Unwrap(err))
-	return slices.ContainsFunc([]string{"No usable sandbox", "SUID sandbox helper", "Failed to move to new namespace"},
-		func(sign string) bool { return strings.Contains(said, sign) })
-}
-
 func (e *exam) sandbox(context.Context) []finding {
 	f := found(passed, "the browser starts without skiff switching it off")
-	switch {
-	case blamesSandbox(e.launchErr):
-		f = found(failedIf(e.launches()), "the browser cannot set up its sandbox").
-			then("Use Chrome or Chromium from a system package, which brings what the sandbox needs. In a container, allow user namespaces.")
+	switch cause, noSandbox := errors.AsType[browser.NoSandbox](e.launchErr); {
+	case noSandbox:
+		f = found(failedIf(e.launches()), "%v", cause).then("%s", cause.Fix)
 	case os.Getuid() == 0:
 		f = found(noted, "off, as Chrome refuses it to root").then("Run skiff as an ordinary user to have it.")
 	case slices.Contains(e.Config.Args, "--no-sandbox"):

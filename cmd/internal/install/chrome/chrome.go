@@ -120,11 +120,32 @@ func (r Release) Install(ctx context.Context, dir string, progress func(done, to
 	if err != nil {
 		return fault.New(fault.Unsupported, "cannot unpack %s: %v", r.URL, err).Then("Nothing was installed. Run the command again, or install Chrome or Chromium in another way.").Because(err)
 	}
+	if err := admitSandbox(ctx, unpacked); err != nil {
+		return fault.New(fault.Unsupported, "the browser's sandbox could not be given access to it: %v", err).
+			Then("Nothing was installed. Run the command again, or install Chrome or Edge in the usual way.").Because(err)
+	}
 	final := filepath.Join(dir, string(r.Version))
 	if err := errors.Join(os.RemoveAll(final), os.Rename(unpacked, final)); err != nil {
 		return unwritable(dir, err)
 	}
 	return nil
+}
+
+// admitSandbox runs the setup that comes in the archive for Windows. It lets the browser's
+// sandboxed processes read their own program, which in a user's folder they may not.
+func admitSandbox(ctx context.Context, dir string) error {
+	const configured = 78 // the installer's status for success at this
+	setup := filepath.Join(dir, "setup.exe")
+	if _, err := os.Stat(setup); errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, maxSilence)
+	defer cancel()
+	err := exec.CommandContext(ctx, setup, "--configure-browser-in-directory="+dir).Run() //nolint:gosec // it came with the browser
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == configured {
+		return nil
+	}
+	return err
 }
 
 func unwritable(dir string, err error) error {
