@@ -199,17 +199,20 @@ func (q *answering) closeList(ctx context.Context) error {
 	return err
 }
 
-// write enters text into the question's field, or a time into its two, and reports whether all of it held.
+// write enters text into the question's field, or a date or time into its parts, and reports whether all of it held.
 func (q *answering) write(ctx context.Context, text string) (held bool, err error) {
 	if len(q.Inputs) == 0 {
 		return false, q.wrongType()
 	}
-	parts := []string{text}
-	if q.Type == sites.Time && len(q.Inputs) == 2 {
-		hour, minute, _ := strings.Cut(strings.TrimSpace(text), ":")
-		if parts = []string{hour, minute}; text != "" && (len(minute) != 2 || strings.Trim(hour+minute, "0123456789") != "") {
-			return false, fault.New(fault.InvalidArgument, "the question %q takes a time, and %q is none", q.Title, text).
-				Then("Write it like 09:30. Choose AM or PM with forms_google_set_dropdown.")
+	parts, half := []string{text}, ""
+	if q.Inputs[0].Part != 0 {
+		if parts, half, err = q.spread(text); err != nil {
+			return false, err
+		}
+	}
+	if half != "" {
+		if held, err := q.pick(ctx, half); !held {
+			return false, err
 		}
 	}
 	fields := make([]cdpx.FormField, len(parts))

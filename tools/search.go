@@ -31,7 +31,36 @@ func readResults(ctx context.Context, env *call.Env, orConsent bool) (list sites
 	return list, err
 }
 
-func (o resultOptions) present(list sites.ResultList) (result searchResult, err error) {
+// reveal asks Google for the addresses that its links hide.
+func reveal(ctx context.Context, env *call.Env, results []sites.Result) error {
+	var links []string
+	for _, result := range results {
+		if result.Opaque {
+			links = append(links, result.URL)
+		}
+	}
+	if len(links) == 0 {
+		return nil
+	}
+	targets, err := env.Page.Redirects(ctx, links)
+	hidden := 0
+	for i, result := range results {
+		if target := targets[result.URL]; strings.HasPrefix(target, "http") {
+			results[i].URL = target
+		} else if result.Opaque {
+			hidden++
+		}
+	}
+	if hidden > 0 {
+		env.Warn("Google did not say where %d of its links lead. browser_goto and web_fetch follow them.", hidden)
+	}
+	return err
+}
+
+func (o resultOptions) present(ctx context.Context, env *call.Env, list sites.ResultList) (result searchResult, err error) {
+	if err := reveal(ctx, env, list.Results[:min(len(list.Results), max(o.Limit, 1))]); err != nil {
+		return result, err
+	}
 	switch {
 	case list.State == sites.Listed:
 		result.Results, result.listing, err = listEntries(list.Results, o.Limit, o.SaveDir)
@@ -61,7 +90,7 @@ var extractGoogle = call.Tool[extractGoogleArgs, searchResult]{
 		if err != nil {
 			return searchResult{}, err
 		}
-		return a.present(list)
+		return a.present(ctx, env, list)
 	},
 }
 
@@ -93,7 +122,7 @@ var searchGoogle = call.Tool[searchGoogleArgs, searchResult]{
 		if err != nil {
 			return searchResult{}, err
 		}
-		result, err := a.present(list)
+		result, err := a.present(ctx, env, list)
 		result.Query = a.Query
 		return result, err
 	},

@@ -8,17 +8,19 @@ const GoogleSearchURL = "https://www.google.com/search"
 
 var indeed = struct {
 	cards, title, company, location, salary, summary, next hooks
-	link, jobLink, roleCard, pagination                    string
+	box, attribute, link, jobLink, roleCard, pagination    string
 	blocked, signIn, empty                                 phrases
 	key, offset                                            string
 	pageSize                                               int
 }{
 	cards:      hooks{`[data-testid="job-card"]`, `.job_seen_beacon`, `.jobsearch-SerpJobCard`, `a.tapItem`},
-	title:      hooks{`h2 a span`, `h2 span`, `[data-testid="job-title"]`, `h2`, `a[aria-label]`, `h3, [role=heading]`, `a`},
+	title:      hooks{`.jcs-JobTitle span[title]`, `.jcs-JobTitle`, `h2 a span`, `h2 span`, `[data-testid="job-title"]`, `h2`, `a[aria-label]`, `h3, [role=heading]`, `a`},
 	company:    hooks{`[data-testid="company-name"]`, `.companyName`},
 	location:   hooks{`[data-testid="text-location"]`, `.companyLocation`},
-	salary:     hooks{`.salary-snippet-container`, `.salary-snippet`, `[data-testid="attribute_snippet_testid"]`},
-	summary:    hooks{`.job-snippet`, `[data-testid="job-snippet"]`},
+	salary:     hooks{`.salary-snippet-container`, `.salary-snippet`, `[data-testid~="salary-snippet-container"]`},
+	summary:    hooks{`.job-snippet`, `[data-testid="job-snippet"]`, `[data-testid="belowJobSnippet"]`},
+	box:        `.cardOutline, [data-testid="slider_item"]`,
+	attribute:  `[data-testid="attribute_snippet_testid"]`,
 	next:       hooks{`a[aria-label="Next Page"]`, `a[aria-label="Next"]`, `a[data-testid="pagination-page-next"]`, `a[rel~=next]`},
 	jobLink:    `a[href*="viewjob"], a[href*="jk="], a[data-jk]`,
 	link:       `a[href^="/"]`,
@@ -44,16 +46,17 @@ var googleSearch = struct {
 	heading:      `h3, [role=heading][aria-level="3"]`,
 	consent:      hooks{`button#L2AGLb`, `button#W0wltc`},
 	consentNames: phrases{"i agree", "accept all", "accept all cookies", "agree"},
-	blocked:      phrases{"unusual traffic", "not a robot"},
+	blocked:      phrases{"unusual traffic", "not a robot", "verifying your request"},
 	empty:        phrases{"did not match any documents", "no results found for"},
 }
 
 var googleForms = struct {
-	questions                                      hooks
-	title, required, paragraph, list, option       string
-	checkbox, radio, input, hour, minute, anything string
-	cellInfix                                      string
-	prompts                                        phrases
+	questions                                hooks
+	title, required, paragraph, list, option string
+	checkbox, radio, input, anything         string
+	parts                                    map[Part]string
+	cellInfix                                string
+	prompts                                  phrases
 }{
 	questions: hooks{`div.Qr7Oae`, `form [role=listitem]:has([role=heading])`},
 	title:     `[role=heading]`,
@@ -64,8 +67,15 @@ var googleForms = struct {
 	checkbox:  `[role=checkbox]`,
 	radio:     `[role=radio]`,
 	input:     `input:not([type]), input[type=text], input[type=email], input[type=url], input[type=tel], input[type=number], input[type=date], input[type=time]`,
-	hour:      `input[aria-label="Hour"], input[aria-label="Hours"]`,
-	minute:    `input[aria-label="Minute"], input[aria-label="Minutes"]`,
+	parts: map[Part]string{
+		WholeDate: `input[type=date]`,
+		Year:      `input[aria-label="Year"]`,
+		Month:     `input[aria-label="Month"]`,
+		Day:       `input[aria-label="Day of the month"]`,
+		Hour:      `input[aria-label="Hour"], input[aria-label="Hours"]`,
+		Minute:    `input[aria-label="Minute"], input[aria-label="Minutes"]`,
+		Seconds:   `input[aria-label="Seconds"]`,
+	},
 	anything:  `input:not([type=hidden]), select, [role=button], button`,
 	cellInfix: ", response for ",
 	prompts:   phrases{"choose", "select", "choose an option", "select an option"},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,7 +72,7 @@ func (p Page) jobsOn(cards *goquery.Selection) []Job {
 	for _, card := range cards.EachIter() {
 		job := Job{
 			Title: indeed.title.text(card), Company: indeed.company.text(card), Location: indeed.location.text(card),
-			Salary: indeed.salary.text(card), Summary: indeed.summary.text(card),
+			Salary: salaryOn(card), Summary: cmp.Or(indeed.summary.text(card), indeed.summary.text(card.Closest(indeed.box))),
 			URL: p.absolute(cmp.Or(attribute(within(card, indeed.jobLink), "href"), attribute(within(card, indeed.link), "href"))),
 		}
 		keyed := "[" + indeed.key + "]"
@@ -84,6 +85,14 @@ func (p Page) jobsOn(cards *goquery.Selection) []Job {
 		}
 	}
 	return jobs
+}
+
+// salaryOn falls back on the card's other attributes, most of which are no pay: "Full-time", "8 hour shift", "401(k)".
+func salaryOn(card *goquery.Selection) string {
+	amounts := card.Find(indeed.attribute).FilterFunction(func(_ int, item *goquery.Selection) bool {
+		return regexp.MustCompile(`\p{Sc}|\b[A-Z]{3} ?\d|\d (an?|per) (hour|day|week|month|year)`).MatchString(textOf(item))
+	})
+	return cmp.Or(indeed.salary.text(card), textOf(amounts.First()))
 }
 
 func (p Page) nextLink() *goquery.Selection {

@@ -28,14 +28,36 @@ type Question struct {
 	Title    string // without the mark of a required one
 	Type     string
 	Required bool
-	Inputs   []Input  // for a time, the hour and the minute
+	Inputs   []Input  // for a date or a time, its parts from the largest to the smallest
 	Choices  []Choice // its options, or the cells of its grid
 	ListUID  string   // of its drop-down list
 	ListOpen bool
 }
 
 // Input is a field that takes text.
-type Input struct{ UID, Value string }
+type Input struct {
+	UID, Value string
+	Part       Part // zero if it takes the whole answer
+}
+
+// Part is what one field holds of a date, a time or a duration.
+type Part int
+
+// The parts. Only a duration has Seconds.
+const (
+	WholeDate Part = iota + 1
+	Year
+	Month
+	Day
+	Hour
+	Minute
+	Seconds
+)
+
+// Has reports whether the question has a field for that part.
+func (q Question) Has(part Part) bool {
+	return slices.ContainsFunc(q.Inputs, func(input Input) bool { return input.Part == part })
+}
 
 // Choice is an option, or a cell of a grid. It has a UID only while it is on show.
 type Choice struct {
@@ -68,12 +90,15 @@ func (p Page) readControls(q *Question, block *goquery.Selection) {
 		}
 		q.Choices = listChoices(options)
 	}
-	clock := block.Find(googleForms.hour).First().AddSelection(block.Find(googleForms.minute).First())
+	if q.Inputs = partsIn(block); q.Inputs != nil {
+		if q.Type = Time; q.Inputs[0].Part < Hour {
+			q.Type = Date
+		}
+		return
+	}
 	switch paragraph, boxes, radios := block.Find(googleForms.paragraph), block.Find(googleForms.checkbox), block.Find(googleForms.radio); {
 	case paragraph.Length() > 0:
 		q.Type, inputs = Paragraph, paragraph
-	case clock.Length() == 2:
-		q.Type, inputs = Time, clock
 	case q.Type == Dropdown:
 	case boxes.Length() > 0:
 		if q.Type, q.Choices = Checkboxes, tickChoices(boxes); q.Choices[0].Row != "" {
@@ -92,8 +117,25 @@ func (p Page) readControls(q *Question, block *goquery.Selection) {
 		q.Type = Unknown
 	}
 	for _, input := range inputs.EachIter() {
-		q.Inputs = append(q.Inputs, Input{attribute(input, uidAttribute), attribute(input, "value")})
+		q.Inputs = append(q.Inputs, inputOf(input, 0))
 	}
+}
+
+// partsIn returns the fields of an answer that is spread over several, or nil.
+func partsIn(block *goquery.Selection) (inputs []Input) {
+	for part := WholeDate; part <= Seconds; part++ {
+		if input := block.Find(googleForms.parts[part]); input.Length() > 0 {
+			inputs = append(inputs, inputOf(input, part))
+		}
+	}
+	if len(inputs) < 2 {
+		return nil
+	}
+	return inputs
+}
+
+func inputOf(input *goquery.Selection, part Part) Input {
+	return Input{attribute(input, uidAttribute), attribute(input, "value"), part}
 }
 
 func listChoices(options *goquery.Selection) []Choice {
@@ -165,15 +207,17 @@ func (q Question) Choice(label string) (choice Choice, found bool) {
 	return choice, found
 }
 
-// Text returns what the question's fields hold; for a time, as hour:minute.
+// Text returns what the question's fields hold, as in 2031-03-09 14:30.
 func (q Question) Text() string {
-	switch {
-	case len(q.Inputs) == 0:
-		return ""
-	case q.Type == Time && len(q.Inputs) == 2:
-		return joinSome(":", q.Inputs[0].Value, q.Inputs[1].Value)
+	var day, clock []string
+	for _, input := range q.Inputs {
+		if input.Part < Hour {
+			day = append(day, input.Value)
+		} else {
+			clock = append(clock, input.Value)
+		}
 	}
-	return q.Inputs[0].Value
+	return joinSome(" ", joinSome("-", day...), joinSome(":", clock...))
 }
 
 // Answer returns the answer in the shape that suits the question's type, with
@@ -188,13 +232,13 @@ func (q Question) Answer(cut func(string) string) (answer any, complete bool) {
 		return chosen, len(chosen) > 0
 	case Grid, CheckboxGrid:
 		return q.gridAnswer(cut)
-	case Time:
+	case Date, Time:
 		complete = !slices.ContainsFunc(q.Inputs, func(input Input) bool { return input.Value == "" })
 		if complete {
 			return joinSome(" ", append([]string{q.Text()}, chosen...)...), true
 		}
 		return q.Text(), false
-	case Paragraph, Date, ShortText:
+	case Paragraph, ShortText:
 		return cut(q.Text()), strings.TrimSpace(q.Text()) != ""
 	}
 	if len(chosen) == 0 {

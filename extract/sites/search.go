@@ -16,6 +16,8 @@ type Result struct {
 	Title   string `json:"title"`
 	URL     string `json:"url"`
 	Snippet string `json:"snippet"`
+	// Opaque says that URL is Google's redirect with an encrypted address, which only Google can tell.
+	Opaque bool `json:"-"`
 }
 
 // File returns the stem of the name to save the result under, and the text.
@@ -69,6 +71,7 @@ func (p Page) resultsUnder(titles *goquery.Selection) []Result {
 		box := title.Closest(googleSearch.result)
 		link := title.Closest("a[href]").AddSelection(title.Find("a[href]")).AddSelection(box.Find("a[href]")).First()
 		result := Result{Title: textOf(title), URL: p.destination(attribute(link, "href")), Snippet: googleSearch.snippet.text(box)}
+		_, result.Opaque = p.redirectParams(result.URL)
 		if result.Title != "" && result.URL != "" {
 			results = append(results, result)
 		}
@@ -98,13 +101,26 @@ func (p Page) searchEntries() []jsonld.Thing {
 	return entries
 }
 
-// destination returns where a link leads, past Google's own redirect.
+// destination returns where a link leads, past Google's own redirect if that names the address.
 func (p Page) destination(href string) string {
-	if query, redirects := strings.CutPrefix(href, "/url?"); redirects {
-		params, _ := url.ParseQuery(query) // what does parse is enough
-		href = cmp.Or(params.Get("q"), params.Get("url"), href)
+	link := p.absolute(href)
+	if params, redirects := p.redirectParams(link); redirects {
+		for _, name := range []string{"q", "url"} {
+			if strings.ContainsAny(params.Get(name), ":/") { // an encrypted one has neither
+				return p.absolute(params.Get(name))
+			}
+		}
 	}
-	return p.absolute(href)
+	return link
+}
+
+// redirectParams returns the query of a link that goes through the site's own redirect.
+func (p Page) redirectParams(link string) (url.Values, bool) {
+	u, err := url.Parse(link)
+	if err != nil || u.Host != p.base.Host || u.Path != "/url" && u.Path != "/goto" {
+		return nil, false
+	}
+	return u.Query(), true
 }
 
 func (p Page) consentButton() string {
