@@ -59,6 +59,7 @@ var extractRecords = call.Tool[extractArgs, extractResult]{
 }
 
 func runExtract(ctx context.Context, env *call.Env, a extractArgs) (extractResult, error) {
+	ctx = env.ReturnsData(ctx)
 	fields, err := records.ParseFields(string(a.Fields))
 	if err != nil {
 		return extractResult{}, err

@@ -48,6 +48,7 @@ var webFetch = call.Tool[fetchArgs, fetchResult]{
 	Example:  `{"url":"https://example.org/"}`,
 	Deadline: func(a fetchArgs) time.Duration { return milliseconds(a.TimeoutMs) + pdf.MaxTime },
 	Run: func(ctx context.Context, env *call.Env, a fetchArgs) (fetchResult, error) {
+		ctx = env.ReturnsData(ctx)
 		key := fetch.Key{URL: string(a.URL), Session: a.Session, Format: a.Format}
 		document, err := fetchOrRecall(ctx, env, key, a)
 		if err != nil {

@@ -7,13 +7,14 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
 	"github.com/skiff/skiff/cmd/internal/batch/urllist"
+	"github.com/skiff/skiff/security"
 )
 
 var (
 	// login is the user name and password of a URL.
 	login = regexp.MustCompile(`(://)[^/\\?#\s"]*@`)
-	// strayLogin finds them where a missing scheme, or a # in the password, makes the text no URL.
-	strayLogin = regexp.MustCompile(`(^|"|://)[^/:\s"]+:[^/\s]\S*@`)
+	// strayLogin finds them where a missing scheme, or a / or # in the password, makes the text no URL. A port is none.
+	strayLogin = regexp.MustCompile(`(^|"|://)[^/:\s"\[]+:\d*[^\d/?\s]\S*@`)
 )
 
 // shown returns text as it may be printed or saved: without logins in URLs, and without bound secrets.
@@ -21,17 +22,22 @@ func (env Env) shown(text string) string {
 	return env.Client.Masked(login.ReplaceAllString(text, "$1"))
 }
 
+// shownLoosely is shown for text that may hold a malformed URL.
+func (env Env) shownLoosely(text string) string {
+	return strayLogin.ReplaceAllString(env.shown(text), "${1}"+security.Masked+"@")
+}
+
 // shownError hides what a failure quotes of its URL.
 func (env Env) shownError(err error) *fault.Error {
 	failure := *fault.From(err)
-	failure.Message = env.shown(strayLogin.ReplaceAllString(failure.Message, "$1"))
+	failure.Message = env.shownLoosely(failure.Message)
 	return &failure
 }
 
 // nameOf returns what stands for an entry in its record.
 func (env Env) nameOf(entry urllist.Entry) string {
 	if entry.Err != nil {
-		return env.shown(strayLogin.ReplaceAllString(entry.URL, "$1"))
+		return env.shownLoosely(entry.URL)
 	}
 	return env.shown(entry.URL)
 }
