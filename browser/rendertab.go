@@ -27,6 +27,7 @@ func (t *tabs) openRenderTab(ctx context.Context, request RenderRequest) (*rende
 	defer cancel()
 	root := t.browser.Session()
 	var tab *render.Tab
+	var s *wire.Session
 	t.change(func() {
 		t.claim = func(event *target.EventAttachedToTarget) {
 			id := event.TargetInfo.TargetID
@@ -35,7 +36,7 @@ func (t *tabs) openRenderTab(ctx context.Context, request RenderRequest) (*rende
 				t.contexts.letGo(event.SessionID)
 				return
 			}
-			s := root.Child(event.SessionID)
+			s = root.Child(event.SessionID)
 			tab = render.Open(s, render.Options{
 				TargetID: id,
 				Prepare: func(opened *render.Tab) {
@@ -52,6 +53,9 @@ func (t *tabs) openRenderTab(ctx context.Context, request RenderRequest) (*rende
 		return nil, err
 	}
 	if err := t.await(ctx, func() bool { return tab != nil }); err != nil {
+		return nil, err
+	}
+	if err := t.shaper.Confirm(ctx, s); err != nil {
 		return nil, err
 	}
 	if err := t.seed(ctx, request.State); err != nil {

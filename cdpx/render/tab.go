@@ -133,6 +133,7 @@ type requestEvent struct {
 	Loader  cdp.LoaderID      `json:"loaderId"`
 	Type    string            `json:"type"`
 	Failure string            `json:"errorText"`
+	Blocked string            `json:"blockedReason"`
 	Request struct {
 		URL string `json:"url"`
 	} `json:"request"`
@@ -154,6 +155,9 @@ func (t *Tab) watchRequests() {
 		}
 		if e.Type == "Document" && e.Failure != "" {
 			t.failure = e.Failure
+			if e.Blocked == "inspector" {
+				t.failure = "net::ERR_BLOCKED_BY_CLIENT.Inspector"
+			}
 		}
 		// A document's request has the id of its loader. Only the page itself aborts it, as with window.stop.
 		if string(e.ID) == string(t.loader) && e.Failure != "" && e.Failure != "net::ERR_ABORTED" {

@@ -36,7 +36,7 @@ func (l *List) readJSON(text string) error {
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return fault.New(fault.InvalidArgument, "the list starts like JSON, but is damaged from line %d", lineAt(end)).
+			return fault.New(fault.InvalidArgument, "the list's JSON is damaged from line %d: %v", lineAt(end), cmp.Or(errors.Unwrap(err), err)).
 				Then("Correct it, or give one URL a line.").Because(err)
 		}
 		at := lineAt(end - len(item))

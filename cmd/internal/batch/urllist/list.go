@@ -119,7 +119,7 @@ func (l *List) read(ctx context.Context, file io.Reader, depth int) error {
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return fault.New(fault.InvalidArgument, "the list is a workbook or a zip archive").Then("Save the sheet as CSV UTF-8.")
 	}
-	text := plaintext.UnixLines(plaintext.Decode(data))
+	text := unwrap(plaintext.UnixLines(plaintext.Decode(data)))
 	switch start := trim(text); {
 	case strings.ContainsRune(text, 0):
 		return plaintext.Check(text) // no part of such a file can be read
@@ -129,6 +129,20 @@ func (l *List) read(ctx context.Context, file io.Reader, depth int) error {
 		return l.readJSON(text)
 	}
 	return l.readTable(text)
+}
+
+// unwrap blanks a Markdown fence around a pasted list, and "// " comments above it. Lines keep their numbers.
+func unwrap(text string) string {
+	rest := strings.TrimSuffix(strings.TrimRight(text, " \n"), "\n```")
+	blanked := 0
+	for strings.HasPrefix(rest, "```") || strings.HasPrefix(rest, "// ") {
+		_, rest, _ = strings.Cut(rest, "\n")
+		blanked++
+	}
+	if blanked == 0 {
+		return text
+	}
+	return strings.Repeat("\n", blanked) + rest
 }
 
 // unpack reads one byte more than a list may have.

@@ -21,7 +21,8 @@ type layout struct {
 	header    row  // zero if there is none
 	named     bool // the header says that a column holds URLs
 	columns   []int
-	regular   int // rows as wide as the first
+	regular   int  // rows as wide as the first
+	doubtful  bool // the separator may as well be part of each URL
 }
 
 func (l *List) readTable(text string) error {
@@ -57,6 +58,9 @@ func (l *List) findLayout(text string) (layout, error) {
 		}
 	}
 	switch {
+	case best.doubtful:
+		return best, fault.New(fault.InvalidArgument, "every line has a %q, which may end its URL or be part of it", best.separator).
+			Then("Add a first line: url if each line is one URL, or headings such as url%cname for a table.", best.separator)
 	case l.Column != "" && !best.named:
 		return best, fault.New(fault.InvalidArgument, "no column is headed %q", l.Column).Then("Give --column a heading from the file, or leave it out.")
 	case len(best.columns) > 1:
@@ -123,8 +127,29 @@ func (l *List) layoutOf(sample []row, separator rune) (at layout, fits bool) {
 	case len(at.columns) == 0 || split*2 <= len(body) && (split == 0 || padded < len(body)):
 		return at, false
 	}
-	// Without a header, "https://example.org/a,b" is one URL.
-	return at, at.header.line > 0 || at.columns[0] > 0 || len(at.columns) > 1 || separator == '\t' || padded == len(body)
+	if at.header.line > 0 || at.columns[0] > 0 || len(at.columns) > 1 || separator == '\t' || padded == len(body) {
+		return at, true
+	}
+	// Without a header, "https://example.org/a,b" may be one URL.
+	if len(body) < 2 || at.regular < len(body) || !slices.ContainsFunc(body, row.hasWords) {
+		return at, false
+	}
+	at.doubtful = !slices.ContainsFunc(body, row.hasSpaces)
+	return at, true
+}
+
+// hasWords reports whether the second cell is more than the rest of a number, as in /map/59.9,10.7.
+func (r row) hasWords() bool {
+	return !endsInDigit(r.cell(0)) || strings.IndexAny(r.cell(1), "-"+digits) != 0
+}
+
+const digits = "0123456789"
+
+func endsInDigit(text string) bool { return strings.TrimRight(text, digits) != text }
+
+// hasSpaces reports whether a cell holds what no URL can.
+func (r row) hasSpaces() bool {
+	return slices.ContainsFunc(r.cells[1:], func(cell string) bool { return strings.Contains(cell, " ") })
 }
 
 // namedColumns returns the columns that r heads as URLs. full are those that hold full URLs.
