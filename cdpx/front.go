@@ -32,9 +32,12 @@ type Front struct {
 // Front returns what the tab presents now.
 func (p *Page) Front(ctx context.Context) (front Front, err error) {
 	err = p.use(ctx, func(ctx context.Context) (err error) {
-		if _, err = p.refresh(ctx); err == nil {
-			front, err = p.front(ctx)
-		}
+		front, err = acrossNavigations(ctx, p, func(ctx context.Context) (Front, error) {
+			if _, err := p.readPage(ctx); err != nil {
+				return Front{}, err
+			}
+			return p.front(ctx)
+		})
 		return err
 	})
 	return front, err

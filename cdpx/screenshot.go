@@ -85,6 +85,11 @@ func (p *Page) Screenshot(ctx context.Context, request ScreenshotRequest, option
 }
 
 func (a *action) capture(ctx context.Context, request ScreenshotRequest) (Screenshot, error) {
+	restore, err := a.concealSecrets(ctx)
+	defer restore()
+	if err != nil {
+		return Screenshot{}, err
+	}
 	picture, err := a.framingFor(ctx, request)
 	if err != nil {
 		return Screenshot{}, err

@@ -15,15 +15,20 @@ const mostRereads = 4
 
 // refresh returns the page's outline as it is now. If nothing changed, that is the last one.
 func (p *Page) refresh(ctx context.Context) (*outline.Snapshot, error) {
+	return acrossNavigations(ctx, p, p.readPage)
+}
+
+// acrossNavigations runs read, and again on the next document if the page leaves meanwhile.
+func acrossNavigations[T any](ctx context.Context, p *Page, read func(context.Context) (T, error)) (T, error) {
 	for attempt := 1; ; attempt++ {
-		before := peek(p, func() int { return p.loading.documents })
-		snapshot, err := p.readPage(ctx)
-		replaced := errors.Is(err, errDocumentGone) || wire.Refused(err) && peek(p, func() bool { return p.loading.documents != before || p.loading.pending != "" })
+		result, err := read(ctx)
+		// A refusal can arrive just before the event that explains it.
+		replaced := errors.Is(err, errDocumentGone) || wire.Refused(err)
 		if !replaced || attempt == mostRereads {
-			return snapshot, err
+			return result, err
 		}
 		if _, err := p.awaitLoad(ctx, parsed, replyLimit); err != nil {
-			return nil, err
+			return result, err
 		}
 	}
 }
