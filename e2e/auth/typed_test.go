@@ -176,7 +176,7 @@ func TestAScreenshotShowsATypedCardAsDots(t *testing.T) {
 	if shot("4000056655665556") != shot("4242424242424242") {
 		t.Error("two cards look different")
 	}
-	s.MustCall("browser_print_pdf", args{"path": "output/page.pdf"})
+	s.MustCall("browser_pdf", args{"path": "output/page.pdf"})
 	s.MustCall("files_read_pdf_text", args{"path": "output/page.pdf"}).Says("Card").Omits("4242", "typed:card")
 	s.MustCall("browser_evaluate", args{"expression": "getComputedStyle($('input')).webkitTextSecurity"}).Says("none")
 }
