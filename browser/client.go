@@ -259,7 +259,7 @@ func (c *Client) start(ctx context.Context, from source) (*tabs, error) {
 	if err != nil {
 		b.Close()
 		switch {
-		case ctx.Err() != nil:
+		case ctx.Err() != nil, fault.Is(err, fault.Unsupported):
 			return nil, err
 		case b.Attached():
 			return nil, unreachable(ctx, b.endpoint, err)

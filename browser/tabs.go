@@ -204,7 +204,7 @@ func (t *tabs) use(ctx context.Context, e *entry) (*Tab, error) {
 	defer cancel()
 	switch err := tab.Page.Ready(limited); {
 	case err == nil:
-		return tab, nil
+		return tab, t.shaper.Confirm(limited, e.session)
 	case borrowed && limited.Err() != nil && ctx.Err() == nil:
 		return nil, fault.New(fault.DialogOpen, "tab %d does not answer; most likely it shows a dialog that opened before skiff came, or it is busy or asleep", e.id).
 			Then("Ask the user to look at that tab, or call browser_new_page and work in another.").Because(err)

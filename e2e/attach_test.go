@@ -22,8 +22,9 @@ func TestAttachingLeavesTheUsersTabsAlone(t *testing.T) {
 	site.Expect("theirs", "open")
 	s := harness.Start(t, harness.Options{Env: []string{"MCP_CDP_PORT=" + chrome.Port}})
 
-	s.Snapshot().Says("Their draft")
-	s.MustFail(fault.InvalidArgument, "browser_close_page", nil)
+	s.MustFail(fault.NotFound, "browser_take_snapshot", nil).Says(theirs, "browser_select_page")
+	s.MustCall("browser_take_snapshot", harness.Args{"pageId": 1}).Says("Their draft")
+	s.MustFail(fault.NotFound, "browser_close_page", nil)
 	ours := site.Page(`<a href="/status?code=200" target="_blank">More</a>`)
 	if opened := s.Goto(ours); opened.PageID != 2 || opened.Has("popups") {
 		t.Fatalf("goto did not open a tab of its own: %s", opened)
@@ -72,7 +73,7 @@ func TestAUsersTabBehindADialogFailsInTime(t *testing.T) {
 		`<script>const x = new XMLHttpRequest(); x.open('GET', '/report?asking=yes', false); x.send(); alert('Sure?')</script>`))
 	site.Expect("asking", "yes")
 	s := harness.Start(t, harness.Options{Env: []string{"MCP_CDP_ENDPOINT=" + chrome.Endpoint}})
-	s.MustFail(fault.DialogOpen, "browser_take_snapshot", nil)
+	s.MustFail(fault.DialogOpen, "browser_select_page", harness.Args{"pageId": 1})
 	s.Goto(site.Page(`<h1>Beside it</h1>`)).Says("Beside it")
 }
 

@@ -43,7 +43,7 @@ func TestADetachedChromeOutlivesSkiff(t *testing.T) {
 	next := harness.Start(t, harness.Options{Browser: harness.Full, Home: s.Home})
 	next.MustFail(fault.BrowserLost, "browser_launch_chrome_cdp", harness.Args{"port": 0}).Says("may be using the profile")
 	next.MustCall("browser_connect_cdp", harness.Args{"endpoint": harness.Field[string](launched, "endpoint")})
-	next.Snapshot().Says("Kept")
+	next.MustCall("browser_select_page", harness.Args{"pageId": 1}).Says("Kept")
 	next.MustCall("browser_close", harness.Args{"terminateChrome": true}).Says("left running")
 }
 

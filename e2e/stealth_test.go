@@ -82,7 +82,7 @@ func TestStealthReloadsNoTabOfTheUsers(t *testing.T) {
 		<script>report('loads', sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1)</script>`))
 	site.Expect("loads", "1")
 	s := harness.Start(t, harness.Options{Args: []string{"--stealth", "--cdp-port", chrome.Port}})
-	s.Click(s.Find("Ask", "button"))
+	s.Click(s.MustCall("browser_select_page", harness.Args{"pageId": 1}).Find("Ask", "button"))
 	site.Expect("driver", "undefined")
 	site.Expect("loads", "1")
 }
