@@ -41,9 +41,7 @@ func routeEvents(own *tabs) *contexts {
 	wire.On(c.root, target.DetachedFromTarget, toEach(c, (*tabs).onDetached))
 	wire.On(c.root, cdpbrowser.DownloadWillBegin, toEach(c, (*tabs).onDownload))
 	wire.On(c.root, cdpbrowser.DownloadProgress, toEach(c, (*tabs).onDownloadProgress))
-	if own.browser.Attached() && own.browser.policy.HasOriginLists() {
-		c.guardFirstLoads()
-	}
+	own.browser.contexts.Store(c)
 	return c
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -58,7 +59,8 @@ type equipment struct {
 	manner   Manner
 	policy   *security.Policy
 	proxy    *url.URL
-	disguise *stealth.Disguise // nil without stealth
+	disguise *stealth.Disguise        // nil without stealth
+	contexts atomic.Pointer[contexts] // nil until its tabs are watched
 }
 
 // equip puts a new browser under the policy, before any of its tabs is driven.

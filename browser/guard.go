@@ -30,7 +30,7 @@ func (b *Browser) guardBrowser(ctx context.Context) error {
 	}
 	if b.Attached() {
 		b.policy.ReserveEndpoint(b.endpoint.String())
-		return nil
+		return b.guardFirstLoads(ctx)
 	}
 	for _, flag := range b.Options().Args {
 		if port, found := strings.CutPrefix(flag, "--remote-debugging-port="); found {
@@ -44,9 +44,14 @@ func (b *Browser) guardBrowser(ctx context.Context) error {
 		return nil
 	}
 	_, err := enabled.Wait(ctx)
+	return unfiltered(err)
+}
+
+// unfiltered explains a browser's refusal to intercept requests.
+func unfiltered(err error) error {
 	if wire.Refused(err) {
 		return fault.New(fault.Unsupported, "the browser would not filter its requests, so skiff does not use it: %v", errors.Unwrap(err)).
-			Then("Ask the user to set MCP_EXECUTABLE_PATH to a current Chrome or Chromium.").Because(err)
+			Then("Ask the user for a current Chrome or Chromium.").Because(err)
 	}
 	return err
 }
@@ -71,16 +76,24 @@ func checkFiltersSockets(product string) error {
 
 // guardFirstLoads covers a tab from a middle click, which is loading before its own session can filter it.
 // So the browser pauses every document, and those of the user's tabs go on unjudged.
-func (c *contexts) guardFirstLoads() {
-	rule := policyRule{c.own.browser.policy}
-	wire.On(c.root, cdp.Event[intercept.Request]{Method: fetch.RequestPaused.Method}, func(r *intercept.Request) {
-		driven := slices.ContainsFunc(c.all(), func(t *tabs) bool { return t.drives(target.ID(r.Frame)) })
-		if !driven || !rule.Answer(c.root, r) {
-			wire.Post(c.root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: r.ID})
+func (b *Browser) guardFirstLoads(ctx context.Context) error {
+	if !b.policy.HasOriginLists() {
+		return nil
+	}
+	root, rule := b.Session(), policyRule{b.policy}
+	wire.On(root, cdp.Event[intercept.Request]{Method: fetch.RequestPaused.Method}, func(r *intercept.Request) {
+		watched := b.contexts.Load()
+		driven := watched != nil && slices.ContainsFunc(watched.all(), func(t *tabs) bool { return t.drives(target.ID(r.Frame)) })
+		if !driven || !rule.Answer(root, r) {
+			wire.Post(root, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: r.ID})
 		}
 	})
-	// The extension has no such command.
-	wire.Post(c.root, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}})
+	documents := []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}
+	_, err := cdp.Call(ctx, root, fetch.Enable, fetch.EnableParams{Patterns: documents})
+	if fault.Is(err, fault.Unsupported) {
+		return nil // an extension reaches only tabs
+	}
+	return unfiltered(err)
 }
 
 func (t *tabs) drives(id target.ID) bool {

@@ -9,10 +9,10 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
-// NoSandbox is the cause of a start that failed for want of a sandbox.
-type NoSandbox struct{ Fix string }
+// SandboxError is the cause of a start that failed for want of a sandbox.
+type SandboxError struct{ Fix string }
 
-func (NoSandbox) Error() string { return "the browser cannot set up its sandbox" }
+func (SandboxError) Error() string { return "the browser cannot set up its sandbox" }
 
 // sandboxFailure explains a browser whose output blames its sandbox, and is nil for any other.
 // The browser's own words are left out, since they suggest switching it off.
@@ -22,7 +22,7 @@ func sandboxFailure(executable, output string) error {
 		return nil
 	}
 	restricted, _ := os.ReadFile("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-	cause := NoSandbox{sandboxFix(executable, strings.TrimSpace(string(restricted)) == "1")}
+	cause := SandboxError{sandboxFix(executable, strings.TrimSpace(string(restricted)) == "1")}
 	return fault.New(fault.BrowserLost, "%s did not start: %v", executable, cause).Then("Ask the user to do this. %s", cause.Fix).Because(cause)
 }
 

@@ -1,6 +1,7 @@
 package fault
 
-import "strings"
+// Blocked is Chrome's name for a load that it was told to stop. With ".Inspector" added, skiff told it to.
+const Blocked = "net::ERR_BLOCKED_BY_CLIENT"
 
 // NetError is Chrome's name for why a load failed, such as net::ERR_TIMED_OUT.
 type NetError string
@@ -9,9 +10,13 @@ func (e NetError) Error() string { return string(e) }
 
 // LoadFailure explains the net:: error that Chrome gave as its reason for not loading url.
 func LoadFailure(url, reason string) error {
-	if strings.HasPrefix(reason, "net::ERR_BLOCKED_BY_CLIENT") {
+	if reason == Blocked+".Inspector" {
 		return New(Permission, "%s, or an address that it redirects to, is blocked", url).
 			Then("Only the person who starts skiff can allow it.")
+	}
+	if reason == Blocked {
+		return New(Navigation, "the browser itself stopped %s: its HTTPS-First warning for a site without HTTPS, an extension or a network rule", url).
+			Then("Use https:// if the site has it. Else ask the user to let the page through, or call browser_launch for a browser of skiff's own.")
 	}
 	if reason == "net::ERR_INVALID_AUTH_CREDENTIALS" {
 		return New(Navigation, "%s asks for a user name and password (HTTP authentication)", url).

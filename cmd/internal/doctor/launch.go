@@ -70,7 +70,7 @@ func (e *exam) launch(ctx context.Context) []finding {
 		}
 	}
 	e.launched, e.launchErr = err == nil, err
-	switch _, noSandbox := errors.AsType[browser.NoSandbox](err); {
+	switch _, noSandbox := errors.AsType[browser.SandboxError](err); {
 	case err == nil:
 		return []finding{found(passed, "%s opened a tab, on a temporary profile", version)}
 	case noSandbox:
@@ -101,7 +101,7 @@ func (e *exam) try(ctx context.Context, window bool) (version string, err error)
 
 func (e *exam) sandbox(context.Context) []finding {
 	f := found(passed, "the browser starts without skiff switching it off")
-	switch cause, noSandbox := errors.AsType[browser.NoSandbox](e.launchErr); {
+	switch cause, noSandbox := errors.AsType[browser.SandboxError](e.launchErr); {
 	case noSandbox:
 		f = found(failedIf(e.launches()), "%v", cause).then("%s", cause.Fix)
 	case os.Getuid() == 0:
