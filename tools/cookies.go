@@ -95,6 +95,10 @@ type cookieArg struct {
 	HTTPOnly bool     `json:"httpOnly"`
 	Secure   bool     `json:"secure"`
 	SameSite string   `json:"sameSite" enum:"Strict,Lax,None"`
+
+	// browser_get_cookies gives these for a partitioned cookie.
+	PartitionKey      string `json:"partitionKey" arg:"hidden"`
+	CrossSiteAncestor *bool  `json:"_crHasCrossSiteAncestor" arg:"hidden"`
 }
 
 type setCookiesArgs struct {
@@ -111,6 +115,7 @@ func (a setCookiesArgs) checked() ([]storage.Cookie, error) {
 		cookies[i] = storage.Cookie{
 			Name: given.Name, Value: given.Value, Domain: given.Domain, Path: given.Path, Expires: budget.Or(given.Expires, storage.NoExpiry),
 			HTTPOnly: given.HTTPOnly, Secure: given.Secure, SameSite: given.SameSite,
+			PartitionKey: given.PartitionKey, CrossSiteAncestor: given.CrossSiteAncestor,
 		}
 		cookies[i].PlaceAt(string(given.URL))
 		if err := cookies[i].Normalize(); err != nil {

@@ -64,7 +64,7 @@ var waitForDownload = call.Tool[waitForDownloadArgs, waitForDownloadResult]{
 type saveDownloadArgs struct {
 	DownloadID string            `json:"downloadId" arg:"required"`
 	Path       security.Writable `json:"path" alias:"filePath" arg:"required"`
-	TimeoutMs  int               `json:"timeoutMs" default:"300000" clamp:"1000,3600000" arg:"hidden"`
+	TimeoutMs  int               `json:"timeoutMs" default:"45000" clamp:"1000,3600000" arg:"hidden"`
 }
 
 type saveDownloadResult struct {

@@ -26,7 +26,7 @@ func (p pointing) options(env *call.Env) cdpx.ActionOptions {
 
 type clickArgs struct {
 	pointing
-	Double    bool     `json:"double"`
+	Double    bool     `json:"double" alias:"doubleClick"`
 	Button    string   `json:"button" enum:"left,middle,right" default:"left"`
 	Modifiers []string `json:"modifiers" arg:"rare"`
 }

@@ -13,13 +13,13 @@ import (
 
 const (
 	// defaultDeadline bounds a call without timeoutMs, and the start of a browser.
-	defaultDeadline = time.Minute
+	// With the slack it stays within 55 s, since clients give up at 60.
+	defaultDeadline = 45 * time.Second
 	// deadlineSlack lets a tool's own timeout, which knows the cause, fire first.
 	deadlineSlack = 10 * time.Second
 	// stopGrace is how long a cancelled tool has to give its own account.
 	stopGrace = 500 * time.Millisecond
 
-	maxArgumentBytes = 32 << 20
 	maxCallsInFlight = 256
 )
 

@@ -2,6 +2,7 @@ package call
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -39,6 +40,9 @@ type decoder struct {
 	policy   *security.Policy
 	readOnly bool
 	typedIn  string // see Request.Dir
+	size     tally
+	refusal  error // for the first unused argument, if the call turns out to change something
+	writes   bool  // an argument names a file to write
 }
 
 // Check decodes arguments as a call would, and returns its warnings or its error.
@@ -53,6 +57,9 @@ func (s *Spec) decode(raw []byte, policy *security.Policy, readOnly bool) (argum
 
 func (s *Spec) decodeTyped(raw []byte, dir string, policy *security.Policy, readOnly bool) (arguments, error) {
 	d := decoder{typedIn: dir, raw: raw, spec: s, policy: policy, readOnly: readOnly, arguments: arguments{numbers: map[string]float64{}}}
+	if err := d.size.add(raw); err != nil {
+		return d.arguments, err
+	}
 	given, ok := parseJSON(raw)
 	switch {
 	case !ok && len(bytes.TrimSpace(raw)) > 0:
@@ -63,6 +70,9 @@ func (s *Spec) decodeTyped(raw []byte, dir string, policy *security.Policy, read
 	target := reflect.New(s.args).Elem()
 	err := d.set(target, Type{Kind: Object, Params: s.Params, goType: s.args}, &Param{}, given, "")
 	d.value = target.Interface()
+	if err == nil && d.writes && d.refusal != nil {
+		d.warnings, err = nil, d.refusal
+	}
 	return d.arguments, err
 }
 
@@ -150,6 +160,7 @@ func (d *decoder) setString(target reflect.Value, param *Param, text, path strin
 			return fault.New(fault.Permission, "skiff is read-only, and %s names a file to write", path).
 				Then("Leave out %s, or ask the user to start skiff without --read-only.", path)
 		}
+		d.writes = true
 		*target, err = d.policy.Writable(d.path(text, true))
 	default:
 		reflect.ValueOf(target).Elem().SetString(text)
@@ -166,7 +177,11 @@ func (d *decoder) path(name string, write bool) string {
 }
 
 func (d *decoder) setArray(target reflect.Value, t Type, param *Param, given any, path string) error {
-	items, ok := unwrap[[]any](given)
+	inner, err := d.unwrap(given)
+	if err != nil {
+		return err
+	}
+	items, ok := inner.([]any)
 	if !ok {
 		items = []any{given}
 	}
@@ -180,7 +195,11 @@ func (d *decoder) setArray(target reflect.Value, t Type, param *Param, given any
 }
 
 func (d *decoder) setObject(target reflect.Value, t Type, given any, path string) error {
-	members, ok := unwrap[map[string]any](given)
+	inner, err := d.unwrap(given)
+	if err != nil {
+		return err
+	}
+	members, ok := inner.(map[string]any)
 	if !ok {
 		return d.mismatch(path, "an object", given)
 	}
@@ -191,7 +210,12 @@ func (d *decoder) setObject(target reflect.Value, t Type, given any, path string
 	if path != "" {
 		path += "."
 	}
-	d.warnOfUnknown(members, t.Params, path)
+	if err := d.resolveAliases(members, t.Params, path); err != nil {
+		return err
+	}
+	if err := d.checkNames(members, t.Params, path); err != nil {
+		return err
+	}
 	for i := range t.Params {
 		param := &t.Params[i]
 		value := param.find(members)
@@ -222,10 +246,8 @@ func (p *Param) find(members map[string]any) any {
 	if p.Type.Kind == Array {
 		freeText = p.Required && p.Type.Item.goType == reflect.TypeFor[string]()
 	}
-	for _, name := range append([]string{p.Name}, p.Aliases...) {
-		if value := members[name]; value != nil && (value != "" || freeText) {
-			return value
-		}
+	if value := members[p.Name]; value != nil && (value != "" || freeText) {
+		return value
 	}
 	if p.Default != "" {
 		return p.Default
@@ -233,18 +255,32 @@ func (p *Param) find(members map[string]any) any {
 	return nil
 }
 
-func (d *decoder) warnOfUnknown(members map[string]any, params []Param, path string) {
+func (d *decoder) checkNames(members map[string]any, params []Param, path string) error {
 	for _, name := range slices.Sorted(maps.Keys(members)) {
-		known := slices.ContainsFunc(params, func(p Param) bool { return p.Name == name || slices.Contains(p.Aliases, name) })
-		if known || len(d.warnings) == maxUnknownWarnings {
+		if takes(params, name) || len(d.warnings) == maxUnknownWarnings {
 			continue
 		}
-		warning := fmt.Sprintf("unknown argument %s%s was ignored", path, budget.Label(name, maxQuoted))
+		reason := d.spec.PlainName() + " takes none"
 		if len(params) > 0 {
-			warning += "; the nearest is " + Nearest(name, names(params))
+			reason = "the nearest is " + Nearest(name, names(params))
 		}
-		d.warnings = append(d.warnings, warning)
+		if err := d.unused("unknown argument "+path+budget.Label(name, maxQuoted), reason); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+// unused deals with an argument that would have no effect. Without it, a call that changes
+// something might do other than was meant, so that is refused. One that only reads gets a warning.
+func (d *decoder) unused(argument, reason string) error {
+	refusal := d.invalid("nothing was done, because of %s: %s", argument, reason)
+	if d.spec.Effect > Reads {
+		return refusal
+	}
+	d.refusal = cmp.Or(d.refusal, refusal)
+	d.warnings = append(d.warnings, argument+" was ignored; "+reason)
+	return nil
 }
 
 func (d *decoder) mismatch(path, want string, given any) error {
@@ -268,13 +304,18 @@ func parseJSON(raw []byte) (value any, ok bool) {
 	return value, ok
 }
 
-// unwrap returns given as a T, also when it came as JSON inside a string.
-func unwrap[T any](given any) (T, bool) {
-	if text, ok := given.(string); ok {
-		given, _ = parseJSON([]byte(text))
+// unwrap returns the value in a string that holds JSON, nil for any other string, and anything else as it is.
+func (d *decoder) unwrap(given any) (any, error) {
+	text, isText := given.(string)
+	if !isText {
+		return given, nil
 	}
-	value, ok := given.(T)
-	return value, ok
+	raw := []byte(text)
+	if err := d.size.add(raw); err != nil {
+		return nil, err
+	}
+	value, _ := parseJSON(raw)
+	return value, nil
 }
 
 func scalarText(given any) (string, bool) {

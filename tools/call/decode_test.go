@@ -53,7 +53,7 @@ func TestDecodingIsLenient(t *testing.T) {
 		``:                                       `{"button":"left"}`,
 		`{"limit":null,"button":"","force":""}`:  `{"button":"left"}`,
 		`{"ref":"ax-1","limit":"3"}`:             `{"uid":"ax-1","limit":3,"button":"left"}`,
-		`{"uid":"ax-1","ref":"ax-2"}`:            `{"uid":"ax-1","button":"left"}`,
+		`{"uid":"ax-1","ref":"ax-1"}`:            `{"uid":"ax-1","button":"left"}`,
 		`{"limit":1e9,"button":"Right"}`:         `{"limit":200,"button":"right"}`,
 		`{"force":"false","value":"a,b"}`:        `{"button":"left","force":false,"values":["a,b"]}`,
 		`{"values":[12345678901234567890,true]}`: `{"button":"left","values":["12345678901234567890","true"]}`,

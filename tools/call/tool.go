@@ -9,7 +9,7 @@
 //	enum:"a,b"        the allowed values, matched in any letter case
 //	default:"a"       the value when absent
 //	clamp:"1,200"     the range that a number is pulled into
-//	alias:"old,older" other accepted names; uid always accepts ref
+//	alias:"old,older" other accepted names; uid always accepts ref, and see aliases.go
 //	arg:"required"    the call fails without it
 //	arg:"rare"        accepted, but left out of the core toolset's listing
 //	arg:"hidden"      accepted, but never listed
@@ -94,7 +94,7 @@ type Tool[A, R any] struct {
 	Paged   string
 	Example string // arguments as JSON
 	// Deadline replaces the usual limit on a call, which is its timeoutMs (else
-	// a minute) plus its other ...Ms arguments. Some slack is added to either.
+	// 45 s) plus its other ...Ms arguments. Some slack is added to either.
 	Deadline func(A) time.Duration
 	Run      func(ctx context.Context, env *Env, args A) (R, error)
 }
