@@ -1,8 +1,10 @@
 package serve
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -138,8 +140,37 @@ func (h *httpServer) serveMCP(w http.ResponseWriter, r *http.Request) {
 		h.states.drop(key)
 	default:
 		key.handle = r.URL.Query().Get(HandleParam)
-		ctx := context.WithValue(context.WithValue(r.Context(), hangUpKey{}, r.Context()), callerKey{}, key)
-		h.transport.ServeHTTP(impatientWriter{w}, r.WithContext(ctx))
+		h.servePost(impatientWriter{w}, r, key)
+	}
+}
+
+func (h *httpServer) servePost(w http.ResponseWriter, r *http.Request, key stateKey) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, h.MaxBodyBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		refuse(w, http.StatusRequestEntityTooLarge, "The request is over %d bytes. Send less in one call.", h.MaxBodyBytes)
+		return
+	}
+	if err != nil {
+		refuse(w, http.StatusBadRequest, "The request was cut short. Send it again.")
+		return
+	}
+	if refusal := refuseOversize(body); refusal != nil {
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(refusal) // the caller may have hung up
+		return
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+
+	// The transport sends no response once this context has ended.
+	ctx, withhold := context.WithCancelCause(r.Context())
+	defer withhold(nil)
+	if key.session != "" {
+		ctx = onCancelled(ctx, withhold)
+	}
+	ctx = context.WithValue(context.WithValue(ctx, hangUpKey{}, r.Context()), callerKey{}, key)
+	h.transport.ServeHTTP(w, r.WithContext(ctx))
+	if ctx.Err() != nil {
+		w.Header().Set("Content-Type", "text/event-stream") // an empty stream is the one valid way to answer with nothing
 	}
 }
 

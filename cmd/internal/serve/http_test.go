@@ -264,7 +264,11 @@ func TestHTTPProgressCancellationAndShutdown(t *testing.T) {
 	running := w.meanwhile(blockSession)
 	w.post(cancel+`}}`, "Mcp-Session-Id", session).has("HTTP 202")
 	<-w.cancelled
-	(<-running).has("notifications/progress", "half way", `"ok":false`)
+	if got := <-running; strings.Contains(got.text, `"id":7`) {
+		t.Errorf("the cancelled call was answered: %s", got.text)
+	} else {
+		got.has("HTTP 200", "notifications/progress", "half way")
+	}
 
 	running = w.meanwhile(func() answer { return w.stateless(t.Context(), "ada", "", "block", `{}`) })
 	w.post(cancel+`,"_meta":{`+statelessMeta+`}}}`, "Authorization", "Bearer bo", "Mcp-Protocol-Version", "2026-07-28", "Mcp-Method", "notifications/cancelled").has("HTTP 202")

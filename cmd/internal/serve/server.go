@@ -63,6 +63,7 @@ func New(options Options) *Server {
 			params.Name = tools[0].Tool.Name
 		}
 	})
+	hooks.AddAfterCallTool(noticeCancelled)
 
 	s.mcp = server.NewMCPServer("skiff", options.Version,
 		server.WithToolCapabilities(false), server.WithInstructions(instructions), server.WithHooks(hooks), server.WithRecovery())

@@ -14,6 +14,9 @@ import (
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/security/plaintext"
 )
 
 // maxMessageBytes leaves room for the largest arguments that the call path takes.
@@ -21,6 +24,8 @@ const maxMessageBytes = 33 << 20
 
 // restAfter is how long after a reply the server counts as idle.
 const restAfter = 500 * time.Millisecond
+
+var errStopped = fmt.Errorf("the server is stopping: %w", context.Canceled)
 
 // Stdio serves one client until its input ends, its output breaks or ctx is
 // done. Calls still running are then cancelled and answered.
@@ -35,7 +40,8 @@ func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	}
 	defer s.mcp.UnregisterSession(ctx, session.SessionID())
 
-	ctx, stop := context.WithCancel(s.mcp.WithContext(ctx, session))
+	ctx, cancel := context.WithCancelCause(s.mcp.WithContext(ctx, session))
+	stop := func() { cancel(errStopped) }
 	defer stop()
 	var writer, handlers sync.WaitGroup
 	writer.Go(func() { session.write(out, stop) })
@@ -75,11 +81,20 @@ func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 // handle returns the response to a message, or nil if it needs none.
 func (s *Server) handle(ctx context.Context, m message) mcp.JSONRPCMessage {
 	defer admit(ctx)
-	if m.tooLong {
-		reason := fmt.Sprintf("The message is over %d MiB. Send less in one call.", maxMessageBytes>>20)
-		return mcp.NewJSONRPCError(mcp.NewRequestId(nil), mcp.INVALID_REQUEST, reason, nil)
+	if m.tooLong != nil {
+		return m.tooLong.refusal(fault.New(fault.InvalidArgument, "the message is over %d MiB", maxMessageBytes>>20).
+			Then("Send less in one call."))
 	}
-	return s.mcp.HandleMessage(ctx, m.line)
+	if refusal := refuseOversize(m.line); refusal != nil {
+		return refusal
+	}
+	byClient := false
+	notice := func(cause error) { byClient = !errors.Is(cause, context.Cause(ctx)) }
+	response := s.mcp.HandleMessage(onCancelled(ctx, notice), m.line)
+	if byClient {
+		return nil
+	}
+	return response
 }
 
 type admitKey struct{}
@@ -94,8 +109,19 @@ func admit(ctx context.Context) {
 // message is one line of input, or the error that ended it.
 type message struct {
 	line    []byte
-	tooLong bool
+	tooLong *envelope // what is kept of a line that is too long
 	err     error
+}
+
+func (m *message) add(part []byte) {
+	if m.tooLong != nil {
+		m.tooLong.scan(part)
+		return
+	}
+	m.line = append(m.line, part...)
+	if len(m.line) > maxMessageBytes {
+		m.tooLong, m.line = envelopeOf(m.line), nil
+	}
 }
 
 // readMessages reads in the background, since a read of stdin cannot be cancelled.
@@ -123,14 +149,12 @@ func readMessage(reader *bufio.Reader) message {
 	var m message
 	for {
 		part, err := reader.ReadSlice('\n')
-		if m.tooLong = m.tooLong || len(m.line)+len(part) > maxMessageBytes; !m.tooLong {
-			m.line = append(m.line, part...)
-		}
+		m.add(part)
 		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
 		}
-		m.line = bytes.TrimSpace(bytes.TrimPrefix(m.line, []byte("\uFEFF")))
-		if len(m.line) > 0 || m.tooLong {
+		m.line = bytes.TrimSpace([]byte(plaintext.Decode(m.line)))
+		if len(m.line) > 0 || m.tooLong != nil {
 			return m // if the input has ended, the next read says so
 		}
 		if err != nil {

@@ -125,9 +125,11 @@ func TestSlowCallsBlockNothingAndEndOnCancelOrEOF(t *testing.T) {
 	p.call(500, "quick")
 	p.expect(`"id":500`)
 	p.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":7}}`)
-	p.expect(`"id":7,`, "cancelled")
+	p.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":0}}`)
+	p.call(501, "quick")
+	p.expect(`"id":501`)
 	p.in.Close()
-	for range 119 {
+	for range 118 {
 		p.expect("cancelled")
 	}
 	if err := <-p.ended; err != nil {
