@@ -11,7 +11,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/shell"
-	"github.com/skiff/skiff/extract/plaintext"
+	"github.com/skiff/skiff/security/plaintext"
 	"github.com/skiff/skiff/tools"
 	"github.com/skiff/skiff/tools/call"
 )
@@ -145,7 +145,7 @@ func textOrStdin(ctx context.Context, operand string, stdin io.Reader) (string, 
 	if len(data) > maxStdinBytes {
 		return "", fault.New(fault.InvalidArgument, "stdin holds over %d MiB", maxStdinBytes>>20).Then("Send less in one call.")
 	}
-	text, err := plaintext.Decode(data)
+	text, err := plaintext.Whole(data)
 	if err != nil {
 		return "", fault.New(fault.InvalidArgument, "stdin: %v", err).Then("Send UTF-8.").Because(err)
 	}

@@ -139,6 +139,7 @@ func (l *loader) readFiles() error {
 	if err != nil {
 		return err
 	}
+	owners.inHome = !required
 
 	// Where the workspace is, and whether it is trusted, is never the workspace's to say.
 	if err := l.apply(owners, ownerFile); err != nil {

@@ -132,7 +132,7 @@ func FuzzFile(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		l, source := loader{settings: defaults().settings(), given: map[string]bool{}}, file{path: "fuzzed.json"}
+		l, source := loader{config: defaults(), settings: defaults().settings(), given: map[string]bool{}}, file{path: "fuzzed.json"}
 		err := source.parse(strings.NewReader(content))
 		if err == nil {
 			err = l.apply(source, anyFile)

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,10 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/security/plaintext"
 )
 
 const (
@@ -27,6 +24,7 @@ const (
 // file is a config file: a JSON object whose keys are the names of flags.
 type file struct {
 	path        string
+	inHome      bool
 	inWorkspace bool
 	values      map[string]json.RawMessage
 	profiles    json.RawMessage // the one key that is no flag
@@ -47,19 +45,23 @@ func readFile(path string, required bool) (file, error) {
 }
 
 func (f *file) parse(source io.Reader) error {
-	asUTF8 := transform.NewReader(source, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	data, err := io.ReadAll(io.LimitReader(asUTF8, maxFileBytes+1))
+	data, err := io.ReadAll(io.LimitReader(source, maxFileBytes+1))
 	switch {
 	case err != nil:
 		return f.invalid("%v", err)
 	case len(data) > maxFileBytes:
 		return f.invalid("it is over 1 MiB")
-	case len(bytes.TrimSpace(data)) == 0:
+	}
+	text, err := plaintext.Whole(data)
+	switch {
+	case err != nil:
+		return f.invalid("%v; save it as UTF-8", err)
+	case strings.TrimSpace(text) == "":
 		return nil
 	}
-	err = json.Unmarshal(data, &f.values)
+	err = json.Unmarshal([]byte(text), &f.values)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return f.invalid("line %d is not JSON: %v", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+		return f.invalid("line %d is not JSON: %v", 1+strings.Count(text[:syntax.Offset], "\n"), err)
 	}
 	if err != nil {
 		return f.invalid("it must hold one JSON object")
@@ -100,7 +102,7 @@ func (l *loader) apply(f file, only scope) error {
 		if err := s.value.Set(value); err != nil {
 			return f.invalid("%s: %v", key, err)
 		}
-		l.given[s.name] = true
+		l.given[s.name], l.config.standing[s.name] = true, f.inHome
 	}
 	return nil
 }

@@ -88,6 +88,7 @@ type Config struct {
 	Warnings []string
 
 	given, flagged map[string]bool // the settings that any source gave, and that a flag did
+	standing       map[string]bool // those that the home folder's config file gave
 }
 
 func defaults() *Config {
@@ -95,7 +96,7 @@ func defaults() *Config {
 		CaptureProfile: string(budget.Light), Ceiling: budget.DefaultCeiling, IdleExit: 30 * 60_000,
 		PaceMin: 300, PaceMax: 1000, CDPWait: 20_000, EvaluateTimeout: 5000, EvaluateMaxBytes: 200_000,
 		RelayPort: relay.DefaultPort, TabGroup: relay.DefaultTitle, TabGroupColor: relay.DefaultColor,
-		HTTP: defaultHTTP(), Connector: defaultConnector(),
+		HTTP: defaultHTTP(), Connector: defaultConnector(), standing: map[string]bool{},
 	}
 }
 

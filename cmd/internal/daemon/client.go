@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -87,33 +88,49 @@ func (s Session) control(ctx context.Context, act func(found *conn) error) error
 
 // begin starts the process for a command that found none.
 func (c Client) begin(ctx context.Context) (*conn, error) {
-	d := c.definition()
 	kept, err := c.kept()
 	if err != nil {
 		return nil, err
 	}
-	if kept != nil {
-		d = definition{Dir: kept.Dir, Flags: d.Flags.With(kept.Flags)}
+	d := c.definition(kept)
+	d.Flags = d.Flags.With(kept.Flags)
+	process, err := c.startAndKeep(ctx, d, kept)
+	if err != nil {
+		return nil, err
 	}
-	process, err := c.start(ctx, d)
-	if err == nil {
-		c.Notify("started session %q, with no tabs yet; skiff session close %[1]s ends it", c.Name)
+	state := "with no tabs yet"
+	if limits := d.limits().Without(c.Config.Given()); len(limits) > 0 {
+		state += ", and still under " + flagNames(limits)
 	}
-	return process, err
+	c.Notify("started session %q, %s; skiff session close %[1]s ends it", c.Name, state)
+	return process, nil
 }
 
-// definition describes a session as this command would start it.
-func (c Client) definition() definition {
+// definition describes a session as this command would start it, in the directory and with the variables that were kept.
+func (c Client) definition(kept definition) definition {
 	dir, _ := os.Getwd() // if it is gone, the process says so
-	return definition{Dir: dir, Flags: c.Config.Flagged()}
+	return definition{
+		Dir: cmp.Or(kept.Dir, dir), Flags: c.Config.Flagged(),
+		Variables: kept.Variables.Without(c.Config.Given()).With(c.Config.Passing().Limits()),
+	}
 }
 
 // replace starts a process in place of old, with its flags.
 func (c Client) replace(ctx context.Context, old *conn) (*conn, error) {
+	defer old.close()
+	kept, err := c.kept()
+	if err != nil {
+		return nil, err
+	}
 	if err := old.stop(ctx); err != nil {
 		return nil, err
 	}
-	return c.start(ctx, definition{Dir: old.status.Dir, Flags: old.status.Flags})
+	return c.startAndKeep(ctx, definition{Dir: old.status.Dir, Flags: old.status.Flags, Variables: kept.Variables}, kept)
+}
+
+// flagNames leaves out the values, since one may be a password.
+func flagNames(values config.Values) string {
+	return "--" + strings.Join(slices.Sorted(maps.Keys(values)), ", --")
 }
 
 // checkSettings refuses a call that would run under other settings than the command gives.
@@ -122,18 +139,18 @@ func (c Client) replace(ctx context.Context, old *conn) (*conn, error) {
 func (c Client) checkSettings(running Status) error {
 	given, flagged := c.Config.Given(), c.Config.Flagged()
 	delete(given, homeSetting) // however it is spelled, it led here
-	var differing []string
-	for _, name := range slices.Sorted(maps.Keys(given)) {
+	differing := config.Values{}
+	for name := range given {
 		_, typedNow := flagged[name]
 		_, typedThen := running.Flags[name]
 		if given[name] != running.Settings[name] && (typedNow || !typedThen) {
-			differing = append(differing, "--"+name) // a value may be a password
+			differing[name] = given[name]
 		}
 	}
 	if len(differing) == 0 {
 		return nil
 	}
 	return fault.New(fault.InvalidArgument, "nothing was done: session %q is running with another value of %s than this command's flag, variable or config file gives",
-		c.Name, strings.Join(differing, ", ")).
+		c.Name, flagNames(differing)).
 		Then("Leave the setting out, give it to a new session with -s NAME, or give it to skiff session reset %s, which closes the tabs.", c.Name)
 }

@@ -124,6 +124,7 @@ func (s Session) spawn(ctx context.Context, d definition) error {
 	flags, _ := json.Marshal(d.Flags.With(map[string]string{homeSetting: s.home()}))
 	cmd := exec.Command(binary, Command, s.Name)
 	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.SysProcAttr = d.Dir, bytes.NewReader(flags), log, detached()
+	cmd.Env = append(cmd.Environ(), d.Variables.Variables()...)
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()

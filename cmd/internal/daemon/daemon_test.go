@@ -117,7 +117,7 @@ func TestKeptDefinitions(t *testing.T) {
 	home := t.TempDir()
 	session := must(Named(home, "shop"))
 	fixture := string(must(os.ReadFile("testdata/session-v1.json")))
-	read := func(content string) (*definition, error) {
+	read := func(content string) (definition, error) {
 		if err := cmp.Or(privateFolder(session.dir), os.WriteFile(session.path(definitionFile), []byte(content), 0o600)); err != nil {
 			t.Fatal(err)
 		}

@@ -26,12 +26,10 @@ func (c Client) Create(ctx context.Context) error {
 			return fault.New(fault.InvalidArgument, "there is already a session %q", c.Name).
 				Then("Use it with -s %s, or start it afresh with skiff session reset %[1]s.", c.Name)
 		}
-		process, err := c.start(ctx, c.definition())
-		if err != nil {
-			return err
-		}
-		defer process.close()
-		return c.keep(c.definition())
+		d := c.definition(definition{})
+		process, err := c.startAndKeep(ctx, d, d)
+		process.close()
+		return err
 	})
 }
 
@@ -39,28 +37,25 @@ func (c Client) Create(ctx context.Context) error {
 func (c Client) Reset(ctx context.Context) error {
 	return c.control(ctx, func(found *conn) error {
 		defer found.close()
-		d := c.definition()
 		kept, err := c.kept()
-		switch {
-		case err != nil:
-		case found != nil:
-			d = definition{Dir: found.status.Dir, Flags: found.status.Flags.With(d.Flags)}
-			err = found.stop(ctx)
-		case kept != nil:
-			d = definition{Dir: kept.Dir, Flags: kept.Flags.With(d.Flags)}
-		}
 		if err != nil {
 			return err
 		}
-		process, err := c.start(ctx, d)
-		if err != nil {
-			return err
+		d, own := c.definition(kept), kept.Flags
+		if found != nil {
+			d.Dir, own = found.status.Dir, found.status.Flags
+			if err := found.stop(ctx); err != nil {
+				return err
+			}
 		}
-		defer process.close()
-		if kept == nil {
-			return nil
+		d.Flags = own.With(d.Flags)
+		kept.Flags = nil
+		if kept.isWhole() {
+			kept = d
 		}
-		return c.keep(d)
+		process, err := c.startAndKeep(ctx, d, kept)
+		process.close()
+		return err
 	})
 }
 
@@ -73,13 +68,14 @@ func (s Session) Regroup(ctx context.Context, group config.Values) error {
 		case err != nil:
 		case found != nil:
 			_, err = found.ask(ctx, request{Regroup: group})
-		case kept == nil:
+		case !kept.isWhole():
 			err = s.absent()
 		}
-		if err != nil || kept == nil {
+		if err != nil || !kept.isWhole() {
 			return err
 		}
-		return s.keep(definition{Dir: kept.Dir, Flags: kept.Flags.With(group)})
+		kept.Flags = kept.Flags.With(group)
+		return s.keep(kept)
 	})
 }
 
@@ -100,7 +96,7 @@ func (s Session) Close(ctx context.Context) (existed bool, err error) {
 	return existed, err
 }
 
-// IsKept reports whether the session outlasts its process.
+// IsKept reports whether the session, or a limit on it, outlasts its process.
 func (s Session) IsKept() bool {
 	_, err := os.Stat(s.path(definitionFile))
 	return err == nil

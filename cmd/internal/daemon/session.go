@@ -3,10 +3,7 @@ package daemon
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,8 +12,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cmd/internal/config"
-	"github.com/skiff/skiff/security"
 )
 
 // DefaultName is the session of a command that names none.
@@ -26,8 +21,6 @@ const (
 	longestName = 40
 	// longestSocket is what macOS allows a socket's path; the others allow a little more.
 	longestSocket = 103
-
-	definitionVersion = 1
 )
 
 // A session's files, by their endings.
@@ -101,39 +94,6 @@ func (s Session) stuck(ctx context.Context, err error) error {
 	}
 	return fault.New(fault.Timeout, "the process of session %q does not respond: %v", s.Name, err).
 		Then("End it by hand; its id is in %s. Or use another session with -s NAME.", s.path(logFile)).Because(err)
-}
-
-// definition is what a session's process is started with.
-type definition struct {
-	Version int           `json:"version"`
-	Dir     string        `json:"dir"`
-	Flags   config.Values `json:"flags"`
-}
-
-// kept returns the definition of a session that outlasts its process, or nil.
-func (s Session) kept() (*definition, error) {
-	data, err := os.ReadFile(s.path(definitionFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	var kept definition
-	if err == nil {
-		err = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\ufeff")), &kept)
-	}
-	if err == nil && kept.Version != definitionVersion {
-		err = fmt.Errorf("it is of version %d, not %d", kept.Version, definitionVersion)
-	}
-	if err != nil {
-		return nil, fault.New(fault.InvalidArgument, "cannot read %s: %v", s.path(definitionFile), err).
-			Then("Run skiff session close %s, and make the session again.", s.Name).Because(err)
-	}
-	return &kept, nil
-}
-
-func (s Session) keep(d definition) error {
-	d.Version = definitionVersion
-	data, _ := json.Marshal(d) // strings always encode
-	return security.WriteOwn(s.path(definitionFile), append(data, '\n'))
 }
 
 func privateFolder(dir string) error {
