@@ -13,7 +13,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/extract/plaintext"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 )
 
@@ -77,11 +76,11 @@ func decodeConfig(data []byte) (c Config, err error) {
 	if len(data) > maxConfigBytes {
 		return c, fmt.Errorf("the file is over %d KiB", maxConfigBytes>>10)
 	}
-	text, err := plaintext.Decode(data)
-	if err != nil {
+	source := flowfile.NewSource(data)
+	if err := source.Check(); err != nil {
 		return c, err
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder := yaml.NewDecoder(strings.NewReader(source.Text))
 	decoder.KnownFields(true)
 	err = decoder.Decode(&c)
 	mismatch, isMismatch := errors.AsType[*yaml.TypeError](err)

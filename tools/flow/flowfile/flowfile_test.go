@@ -57,7 +57,7 @@ func TestRefusalsNameTheirLine(t *testing.T) {
 		head + "- assert: page":                  "line 3: assert needs",
 		head + "- switch: 0":                     "line 3: switch needs its tab",
 		head + "- sleep: soon":                   "line 3: sleep must be",
-		head + "- goto: caf\xe9":                 "line 3: not valid YAML",
+		head + "- goto: caf\xe9":                 "line 3: the text is not UTF-8",
 		head + "- back\n\t- back":                "line 4: not valid YAML: indent with spaces",
 		head + "- back\n---\na: b":               "line 4: a file holds one flow",
 

@@ -1,16 +1,12 @@
 package flowfile
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -80,56 +76,6 @@ func Parse(data []byte) (*Flow, error) {
 func IsBase(address string) bool {
 	u, err := url.Parse(address)
 	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && !strings.ContainsAny(address, "?#")
-}
-
-// document returns the file's one document as a tree, in which no alias is expanded.
-func document(data []byte) (*yaml.Node, error) {
-	if len(data) > MaxBytes {
-		return nil, &SyntaxError{1, fmt.Sprintf("the file is over %d MiB", MaxBytes>>20)}
-	}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	var first, second yaml.Node
-	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
-		return nil, &SyntaxError{1, "the file is empty"}
-	} else if err != nil {
-		return nil, notYAML(data, err)
-	}
-	if err := decoder.Decode(&second); err != nil && !errors.Is(err, io.EOF) {
-		return nil, notYAML(data, err)
-	} else if err == nil && second.Content[0].Tag != nullTag {
-		return nil, refuse(&second, "a file holds one flow, and a second document starts here")
-	}
-	return first.Content[0], nil
-}
-
-// notYAML takes the line from the library's message, which is all that it offers.
-func notYAML(data []byte, err error) error {
-	line, problem := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-	if _, err := fmt.Sscanf(problem, "line %d:", &line); err == nil {
-		_, problem, _ = strings.Cut(problem, ": ")
-	}
-	for i, text := range strings.Split(string(data), "\n") {
-		if slip := slipIn(text, strings.Contains(problem, "UTF-8")); slip != "" {
-			line, problem = i+1, slip
-			break
-		}
-	}
-	return &SyntaxError{line, "not valid YAML: " + problem}
-}
-
-// slipIn names a fault of a line that is hard to see, and that the library reports obscurely.
-func slipIn(line string, badBytes bool) string {
-	switch {
-	case badBytes && !utf8.ValidString(line):
-		return "save the file as UTF-8"
-	case strings.HasPrefix(line, "\t") && strings.TrimSpace(line) != "":
-		return "indent with spaces, not tabs"
-	case strings.HasPrefix(line, "```"):
-		return "remove the Markdown fence"
-	case strings.Contains(line, ":\u00a0"):
-		return "a no-break space follows a colon"
-	}
-	return ""
 }
 
 func valueOf(mapping *yaml.Node, key string) *yaml.Node {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/extract/plaintext"
+	"github.com/skiff/skiff/security/plaintext"
 	"github.com/skiff/skiff/tools/flow/report"
 )
 
@@ -56,19 +56,19 @@ func (d *Dossier) add(label string, values ...string) {
 
 // Read makes out which runner wrote a JSON report, and reads it.
 func Read(data []byte) (Audit, error) {
-	text, err := plaintext.Decode(data)
-	if err != nil {
-		return Audit{}, err
-	}
+	text := plaintext.UnixLines(plaintext.Decode(data))
 	// A report that was piped from npm starts with npm's own lines.
 	if start := strings.Index(text, "\n{"); start >= 0 && strings.HasPrefix(strings.TrimSpace(text), ">") {
 		text = text[start:]
+	}
+	if err := plaintext.Check(text); err != nil {
+		return Audit{}, err
 	}
 	var either struct {
 		report.Report
 		playwrightReport
 	}
-	err = json.Unmarshal([]byte(text), &either)
+	err := json.Unmarshal([]byte(text), &either)
 	switch {
 	case either.Format == report.Format && either.Version != report.Version:
 		return Audit{}, fmt.Errorf("its version is %d, and this skiff reads version %d", either.Version, report.Version)
