@@ -63,7 +63,6 @@ func TestFilesRefuseWhatTheyCannotRead(t *testing.T) {
 	}{
 		{"files_read_text", "input/cv.PDF", "%PDF-1.4", fault.Unsupported, "files_read_pdf_text"},
 		{"files_read_text", "input/cv.docx", "PK", fault.Unsupported, "not a text file"},
-		{"files_read_text", "input/old.txt", "Zo\xeb", fault.Unsupported, "legacy code page"},
 		{"files_read_text", "input/data.bin", "a\x00", fault.Unsupported, "binary"},
 		{"files_read_text", "input/huge.txt", strings.Repeat("a", 2<<20+1), fault.InvalidArgument, "larger than"},
 		{"files_read_text", "diary.txt", "private", fault.Permission, "--allow-read"},

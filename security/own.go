@@ -9,7 +9,12 @@ import (
 
 // WriteOwn creates or replaces a file that skiff or its owner chose, and only the owner
 // can read. Readers see the old content or all of the new. No call may choose path.
-func WriteOwn(path string, data []byte) error { return publishOwn(path, data, (*os.Root).Rename) }
+func WriteOwn(path string, data []byte) error {
+	if err := RefuseReadOnly(path); err != nil {
+		return err
+	}
+	return publishOwn(path, data, (*os.Root).Rename)
+}
 
 // CreateOwn is WriteOwn for a file that must be new. Of several processes that try at once, all but one get fs.ErrExist.
 func CreateOwn(path string, data []byte) error { return publishOwn(path, data, (*os.Root).Link) }

@@ -90,8 +90,8 @@ func (w Writable) leaf(file File) (*leaf, error) {
 	}
 	l := &leaf{Writable: at, data: file.Data, perm: fs.FileMode(Ordinary)}
 	if old, err := os.Lstat(path); err == nil {
-		if !old.Mode().IsRegular() {
-			return nil, notAFile(path, old.Mode())
+		if err := mayChange(path, old); err != nil {
+			return nil, err
 		}
 		l.existed, l.perm = true, l.perm&old.Mode().Perm()
 	}
@@ -100,7 +100,7 @@ func (w Writable) leaf(file File) (*leaf, error) {
 
 // stage writes the draft, and claims a new name so that a file made since the check is not replaced.
 func (l *leaf) stage() (err error) {
-	if l.dir, err = l.openDir(filepath.Dir(l.path), true); err != nil {
+	if l.dir, err = l.openParent(); err != nil {
 		return err
 	}
 	if l.draft, err = writeDraft(l.dir, bytes.NewReader(l.data), l.perm); err != nil || l.existed {
@@ -108,7 +108,8 @@ func (l *leaf) stage() (err error) {
 	}
 	file, err := l.dir.OpenFile(filepath.Base(l.path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, l.perm)
 	if errors.Is(err, fs.ErrExist) {
-		return fault.New(fault.InvalidArgument, "%s is taken by another file, so nothing was written", l.path).Then("Use another folder.")
+		return fault.New(fault.InvalidArgument, "%s is taken by another file, so nothing was written", l.path).
+			Then("Use another folder.").Because(err)
 	} else if err != nil {
 		return l.explain(err)
 	}

@@ -42,10 +42,7 @@ func (w Writable) WriteFile(data []byte, mode Mode) error {
 // Write creates or replaces the file, and any folders above it. Readers see
 // the old content or all of the new, and a failure leaves the old in place.
 func (w Writable) Write(content io.Reader, mode Mode) error {
-	if w.policy != nil && w.path == w.root.dir {
-		return notAFile(w.path, fs.ModeDir)
-	}
-	dir, err := w.openDir(filepath.Dir(w.path), true)
+	dir, err := w.openParent()
 	if err != nil {
 		return err
 	}
@@ -53,8 +50,8 @@ func (w Writable) Write(content io.Reader, mode Mode) error {
 
 	name, perm := filepath.Base(w.path), fs.FileMode(mode)
 	if old, err := dir.Lstat(name); err == nil {
-		if !old.Mode().IsRegular() {
-			return notAFile(w.path, old.Mode())
+		if err := mayChange(w.path, old); err != nil {
+			return err
 		}
 		perm &= old.Mode().Perm() // replacing a file never shows it to more people
 	}
@@ -63,6 +60,24 @@ func (w Writable) Write(content io.Reader, mode Mode) error {
 		return w.explain(err)
 	}
 	return w.publish(dir, draft, name)
+}
+
+func (w Writable) openParent() (*os.Root, error) {
+	if w.policy != nil && w.path == w.root.dir {
+		return nil, notAFile(w.path, fs.ModeDir)
+	}
+	return w.openDir(filepath.Dir(w.path), true)
+}
+
+// Create is WriteFile for a file that must be new. Of several callers that try at once, all but one get fs.ErrExist.
+func (w Writable) Create(data []byte, mode Mode) error {
+	l := &leaf{Writable: w, data: data, perm: fs.FileMode(mode)}
+	err := l.stage()
+	if err == nil {
+		err = l.publish(l.dir, l.draft, filepath.Base(l.path))
+	}
+	l.finish(err != nil)
+	return err
 }
 
 // Add saves a new file in the folder w, under a safe form of a name that a

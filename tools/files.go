@@ -11,8 +11,8 @@ import (
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/extract/pdf"
-	"github.com/skiff/skiff/extract/plaintext"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/plaintext"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -74,12 +74,32 @@ var readText = call.Tool[readFileArgs, readFileResult]{
 		if err != nil {
 			return readFileResult{}, err
 		}
-		text, err := plaintext.Decode(data)
+		text := plaintext.UnixLines(plaintext.Decode(data))
+		shown := env.Mask(strings.ToValidUTF8(text, replacement))
+		page, err := a.page(shown)
 		if err != nil {
 			return readFileResult{}, err
 		}
-		return a.page(env.Mask(text))
+		return page, checkPage(env, page.Text, text, strings.Count(shown[:a.Offset], "\n"))
 	},
+}
+
+// replacement stands for what could not be decoded.
+const replacement = string(utf8.RuneError)
+
+// checkPage names the cause of any undecodable bytes on one page, which starts after skipped lines of the file's text.
+func checkPage(env *call.Env, page, text string, skipped int) error {
+	if !strings.ContainsAny(page, replacement+"\x00") {
+		return nil
+	}
+	lines := strings.SplitAfter(text, "\n")[skipped:]
+	lines = lines[:min(strings.Count(page, "\n")+1, len(lines))]
+	cause := plaintext.Check(strings.Repeat("\n", skipped) + strings.Join(lines, "")) // the blank lines keep its numbers right
+	if cause == nil || strings.Contains(page, "\x00") {
+		return cause
+	}
+	env.Warn("Some bytes show as %s, because %v. To read them, ask the user to save the file as UTF-8.", replacement, cause)
+	return nil
 }
 
 func refuseKnownBinary(path string) error {
@@ -131,8 +151,9 @@ var readPDFText = call.Tool[readFileArgs, readPDFResult]{
 }
 
 type writeTextArgs struct {
-	Path security.Writable `json:"path" alias:"filePath" arg:"required"`
-	Text string            `json:"text" arg:"required"`
+	Path   security.Writable `json:"path" alias:"filePath" arg:"required"`
+	Text   string            `json:"text" arg:"required"`
+	Append bool              `json:"append"`
 }
 
 type writeTextResult struct {
@@ -143,11 +164,15 @@ type writeTextResult struct {
 
 var writeText = call.Tool[writeTextArgs, writeTextResult]{
 	Name:    "files.write_text",
-	Summary: "Create or replace a text file under output/ or logs/.",
+	Summary: "Create, replace or append to a text file under output/ or logs/.",
 	Effect:  call.ChangesFiles,
 	Example: `{"path":"output/notes.txt","text":"Applied on Monday."}`,
 	Run: func(_ context.Context, _ *call.Env, a writeTextArgs) (writeTextResult, error) {
-		err := a.Path.Write(strings.NewReader(a.Text), security.Ordinary)
-		return writeTextResult{Status: "written", Path: a.Path.Path(), Length: utf8.RuneCountInString(a.Text)}, err
+		result := writeTextResult{Status: "written", Path: a.Path.Path(), Length: utf8.RuneCountInString(a.Text)}
+		if a.Append {
+			result.Status = "appended"
+			return result, a.Path.AppendText(a.Text)
+		}
+		return result, a.Path.Write(strings.NewReader(a.Text), security.Ordinary)
 	},
 }

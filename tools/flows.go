@@ -1,9 +1,9 @@
 package tools
 
 import (
-	"bytes"
 	"context"
-	"os"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -132,10 +132,11 @@ func writeFlow(env *call.Env, f *flowfile.Flow, overwrite bool) (path string, er
 	if overwrite {
 		return file.Path(), file.WriteFile(data, security.Ordinary)
 	}
-	if _, err := os.Lstat(file.Path()); err == nil {
+	err = file.Create(data, security.Ordinary)
+	if errors.Is(err, fs.ErrExist) {
 		return "", fault.New(fault.InvalidArgument, "%s exists; the steps are still noted", file.Path()).Then("Pass another name, or overwrite:true.")
 	}
-	return file.WriteNew(bytes.NewReader(data), security.Ordinary)
+	return file.Path(), err
 }
 
 func adviseOn(env *call.Env, draft flow.Draft) {
@@ -147,7 +148,7 @@ func adviseOn(env *call.Env, draft flow.Draft) {
 	}
 	for _, key := range flow.SecretKeys(&draft.Flow) {
 		if _, err := env.Secret(key, ""); err != nil {
-			env.Warn("The password was not saved. To replay, the user sets %s%s or runs: skiff secret bind %[2]s ORIGIN", flow.SecretPrefix, key)
+			env.Warn("A secret was not saved. To replay, the user sets %s%s or runs: skiff secret bind %[2]s ORIGIN", flow.SecretPrefix, key)
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/extract/plaintext"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/plaintext"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -126,11 +126,7 @@ func readState(path security.Readable) (storage.State, error) {
 	if err != nil {
 		return storage.State{}, err
 	}
-	text, err := plaintext.Decode(data)
-	if err != nil {
-		return storage.State{}, err
-	}
-	return storage.Parse(text)
+	return storage.Parse(plaintext.Decode(data))
 }
 
 // warnOfLosses names what the file holds and the browser now does not.

@@ -16,8 +16,8 @@ import (
 
 	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/extract/plaintext"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/plaintext"
 )
 
 const extension = ".json"
@@ -61,10 +61,7 @@ func (s Store) Load(name string) (Session, error) {
 	if err != nil {
 		return Session{}, err
 	}
-	text, err := plaintext.Decode(data)
-	if err != nil {
-		return Session{}, err
-	}
+	text := plaintext.Decode(data)
 	sum := sha256.Sum256(data)
 	session := Session{Name: name, Digest: string(sum[:])}
 	if session.State, err = storage.Parse(text); err != nil {
