@@ -50,7 +50,7 @@ func families() []family {
 
 // Catalog returns all tools, with the selected ones on offer.
 func Catalog(selection call.Selection) (*call.Catalog, error) {
-	all := []call.Declaration{scriptLocate, scriptEvents, suiteInspect}
+	all := []call.Declaration{scriptLocate, scriptEvents, scriptLocalize, suiteInspect}
 	for _, family := range families() {
 		all = append(all, family.tools...)
 	}

@@ -14,7 +14,7 @@ var scriptTools = newFamily("Scripts", execute)
 
 type executeArgs struct {
 	Code      string `json:"code" arg:"required"`
-	TimeoutMs int    `json:"timeoutMs" default:"60000" clamp:"100,1800000"`
+	TimeoutMs int    `json:"timeoutMs" default:"50000" clamp:"100,1800000"`
 	Offset    int    `json:"offset" clamp:"0,1000000000" desc:"Reads on in the last output; runs nothing"`
 }
 
@@ -55,5 +55,23 @@ var scriptLocate = call.Tool[locateArgs, cdpx.Located]{
 			return cdpx.Located{}, err
 		}
 		return env.Page.Locate(ctx, chain, cdpx.Reading{Fact: a.Fact, Attribute: a.Attribute, Most: a.Most})
+	},
+}
+
+type localizeArgs struct {
+	Type    string `json:"type"`
+	Method  string `json:"method"`
+	Subject string `json:"subject"`
+	Args    string `json:"args"`
+}
+
+var scriptLocalize = call.Tool[localizeArgs, cdpx.Localized]{
+	Name:     "script.localize",
+	Summary:  "Format or compare a script's values for a locale.",
+	Effect:   call.Reads,
+	Toolsets: []string{call.InnerSet},
+	Tab:      call.QueuedTab,
+	Run: func(ctx context.Context, env *call.Env, a localizeArgs) (cdpx.Localized, error) {
+		return env.Page.Localize(ctx, a.Type, a.Method, a.Subject, a.Args)
 	},
 }

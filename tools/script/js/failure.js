@@ -52,13 +52,3 @@ export function hasCode(error, ...codes) {
 export function misuse(message, next) {
   return new Failure('INVALID_ARGUMENT', message, next);
 }
-
-/**
- * Refuses options that would change what a call does, rather than ignore them.
- * @param {Record<string, unknown>} options
- * @param {string[]} names
- */
-export function refuseOptions(options, ...names) {
-  const given = names.find((name) => options[name] !== undefined);
-  if (given) throw new Failure('UNSUPPORTED', `the option ${given} is not supported`, 'Leave it out, or use tools.NAME(args).');
-}

@@ -1,12 +1,16 @@
 // Playwright's Locator. Each action finds its one element, and calls a tool with the uid.
-import { Failure, hasCode, misuse, refuseOptions } from './failure.js';
+import { Failure, hasCode, misuse } from './failure.js';
 import { filterSteps, Finder, queryOf } from './finder.js';
 import { host } from './host.js';
+import { unsupportedOption } from './options.js';
 import { publish } from './steps.js';
 
 /** @import { Query } from './query.js' */
 /** @import { Options, PageCode } from './types' */
 /** @typedef {string | {value?: string, label?: string, index?: number}} Choice */
+
+/** A button held down for longer makes a long press, which is no click. */
+const LONGEST_CLICK_MS = 300;
 
 /** @param {Query} query @returns {Locator} */
 export const locatorFor = (query) => new Locator(query);
@@ -110,14 +114,14 @@ export class Locator extends Finder {
 
   /** @param {string} tool @param {object} args @param {Options} options */
   async #act(tool, args, options) {
-    refuseOptions(options, 'position', 'trial', 'sourcePosition', 'targetPosition');
     await this.#query.act(tool, args, options);
   }
 
   /** @param {Options} options */
   async click(options = {}) {
     const { button, modifiers, force, clickCount = 1 } = options;
-    if (clickCount > 2) refuseOptions(options, 'clickCount');
+    if (clickCount > 2) throw unsupportedOption('clickCount');
+    if (options.delay > LONGEST_CLICK_MS) throw unsupportedOption('delay');
     await this.#act('browser.click', { button, modifiers, force, double: clickCount === 2 }, options);
   }
 

@@ -3,6 +3,7 @@ import { Context } from './context.js';
 import { Events } from './events.js';
 import { Failure, misuse, originOf } from './failure.js';
 import { after, call, host } from './host.js';
+import { useBrowserLocales } from './locale.js';
 import { fail, outcome, runCallback } from './outcome.js';
 import { Page } from './page.js';
 import { logLine, plainEntries, show } from './show.js';
@@ -21,6 +22,7 @@ const ELSEWHERE = [
   { names: /^(require|process|fs|Buffer)$/, next: 'This is not Node.js. Use page and context, import a .js file, or use tools.files_read_text and tools.files_write_text.' },
   { names: /^(chromium|browser)$/, next: 'The browser starts by itself. Use page, or context.newPage().' },
   { names: /^fetch$/, next: 'Use tools.web_fetch({url}).' },
+  { names: /^Intl$/, next: 'Use toLocaleString, toLocaleDateString or localeCompare, which take the same locale and options.' },
   { names: /^expect$/, next: 'Use locator.waitFor(), or read a value and throw if it is wrong.' },
 ];
 
@@ -31,6 +33,8 @@ const context = new Context(tabs, () => globals.page);
 /** @type {Map<number, number>} Each interval's latest timer. */
 const intervals = new Map();
 let restored = false;
+
+useBrowserLocales();
 
 /** @param {unknown[]} values */
 const log = (...values) => host.log(logLine(values));

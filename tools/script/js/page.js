@@ -1,5 +1,5 @@
 // Playwright's Page, with its keyboard and mouse.
-import { Failure, refuseOptions } from './failure.js';
+import { Failure } from './failure.js';
 import { Finder } from './finder.js';
 import { call, callNow, poll, sleep } from './host.js';
 import { chordOf, Locator, locatorFor, textOf } from './locator.js';
@@ -83,7 +83,6 @@ export class Page extends Finder {
 
   /** @param {Options} options */
   async screenshot(options = {}) {
-    refuseOptions(options, 'clip', 'mask');
     return (await this.#tab.read('browser.screenshot', { path: options.path, fullPage: options.fullPage ?? false, labels: options.labels })).path;
   }
 

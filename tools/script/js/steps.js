@@ -2,6 +2,7 @@
 // get the script's line, and a member that it lacks names the nearest one.
 import { Failure, noteOrigin } from './failure.js';
 import { host } from './host.js';
+import { checkOptions } from './options.js';
 
 /** What the language itself asks of any object. */
 const PROBED = new Set(['then', 'toJSON']);
@@ -59,7 +60,8 @@ export function publish(type, noun, describe = (_, method) => `${noun}.${method}
     if (!method) continue;
     type.prototype[name] = function (/** @type {unknown[]} */ ...args) {
       const where = host.caller();
-      const result = method.apply(this, args);
+      const refusal = where && checkOptions(noun, name, args);
+      const result = refusal ? Promise.reject(refusal) : method.apply(this, args);
       return where && result instanceof Promise ? track(where, describe(this, name, args), result) : result;
     };
   }
