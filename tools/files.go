@@ -66,7 +66,8 @@ var readText = call.Tool[readFileArgs, readFileResult]{
 	Effect:  call.Reads,
 	Paged:   "text",
 	Example: `{"path":"input/cover-letter.txt"}`,
-	Run: func(_ context.Context, env *call.Env, a readFileArgs) (readFileResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a readFileArgs) (readFileResult, error) {
+		env.ReturnsData(ctx)
 		if err := refuseKnownBinary(a.Path.Path()); err != nil {
 			return readFileResult{}, err
 		}
@@ -131,6 +132,7 @@ var readPDFText = call.Tool[readFileArgs, readPDFResult]{
 	Example:  `{"path":"input/cv.pdf"}`,
 	Deadline: func(readFileArgs) time.Duration { return pdf.MaxTime },
 	Run: func(ctx context.Context, env *call.Env, a readFileArgs) (readPDFResult, error) {
+		env.ReturnsData(ctx)
 		data, err := a.Path.ReadFile(maxPDFFileBytes)
 		if err != nil {
 			return readPDFResult{}, err

@@ -54,6 +54,7 @@ func (c *Client) call(ctx context.Context, request Request, parent *Env) Reply {
 	}
 	env := c.newEnv(request.Progress, parent)
 	env.calledAs = request.Tool
+	c.learnAddress(request.Args)
 	spec, args, err := c.admit(request, env)
 	var place *ticket
 	if err == nil && !env.hasTurn && (spec.tab >= QueuedTab || spec.switches) {

@@ -48,9 +48,10 @@ type transcript struct {
 	steps     []string
 	stepCount int
 
-	mu       sync.Mutex // calls run side by side
-	warnings []string
-	images   int
+	mu         sync.Mutex // calls run side by side
+	warnings   []string
+	images     int
+	imageBytes int
 }
 
 func (t *transcript) note(said report) {
@@ -102,20 +103,24 @@ func (t *transcript) call(ctx context.Context, r request) *answer {
 		t.warn(warning)
 	}
 	for _, image := range reply.Images {
-		if t.admitImage() {
+		if t.admitImage(len(image.Data)) {
 			t.env.Image(image.Data, image.MIMEType)
 		} else {
-			t.warn(fmt.Sprintf("Only the first %d screenshots are shown. Give the others a path.", mostImages))
+			t.warn("Some screenshots are not shown, as one reply holds only so much. Give the others a path.")
 		}
 	}
 	return &answer{ID: r.ID, JSON: reply.JSON, Text: reply.Text}
 }
 
-func (t *transcript) admitImage() bool {
+func (t *transcript) admitImage(size int) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.images == mostImages || t.imageBytes+size > budget.MaxImageBytes {
+		return false
+	}
 	t.images++
-	return t.images <= mostImages
+	t.imageBytes += size
+	return true
 }
 
 // output returns the log, and then the script's value.
