@@ -138,6 +138,7 @@ func TestTheUsersForbiddenTabIsNeitherReadNorFiltered(t *testing.T) {
 	theirs.Expect("saw", "404 page not found\n")
 	s := harness.Start(t, harness.Options{Args: []string{"--cdp-port", chrome.Port, "--block-origins", theirs.Origin}})
 
+	s.MustFail(fault.NotFound, "browser_take_snapshot", nil).Omits("hush")
 	s.MustFail(fault.Permission, "browser_take_snapshot", harness.Args{"pageId": 1}).Omits("hush")
 	s.MustFail(fault.Permission, "browser_select_page", harness.Args{"pageId": 1}).Omits("hush")
 	s.Goto(ours.Page(`<h1>Ours</h1>`)).Says("Ours")

@@ -113,7 +113,7 @@ func TestInTheUsersBrowserOnlyChosenSitesAreInReach(t *testing.T) {
 	site.Expect(site.OtherOrigin, "in")
 	attach := []string{"MCP_CDP_PORT=" + chrome.Port}
 	s := harness.Start(t, harness.Options{Env: attach})
-	s.MustCall("browser_take_snapshot", harness.Args{"pageId": 1}) // reading the user's tab does not choose it
+	s.MustCall("browser_take_snapshot", harness.Args{"pageId": s.Tabs()[0].PageID}) // reading the user's tab does not choose it
 	s.MustCall("browser_get_cookies", nil).Says(`"count":0`, "user's browser")
 	s.Goto(site.Origin + "/in")
 	s.MustCall("browser_export_storage_state", nil).Says(`"cookies":1,"origins":1`)

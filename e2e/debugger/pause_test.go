@@ -139,6 +139,7 @@ func TestLeavingResumesAUsersTab(t *testing.T) {
 	chrome := harness.StartChrome(t, harness.Shell, site.Page(shop+`<script>report('theirs', 'open')</script>`))
 	site.Expect("theirs", "open")
 	s := harness.Start(t, harness.Options{Env: []string{"MCP_CDP_PORT=" + chrome.Port}, Args: []string{"--tools", "default,debug"}})
+	s.MustCall("browser_select_page", harness.Args{"pageId": 1})
 	s.MustCall("debugger_set_breakpoint", args{"source": "cart.js", "line": 2})
 	s.Click(s.Find("Pay", "button")).Says("cart.js:2")
 	s.MustCall("browser_close", nil)
