@@ -199,7 +199,9 @@ func (a *action) press(ctx context.Context, d *document, chord keys.Chord) error
 		if err != nil {
 			return err
 		}
-		if !mac {
+		if mac {
+			chord = chord.OnMac()
+		} else {
 			commands = nil
 		}
 	} else {

@@ -37,6 +37,9 @@ func (e *Env) mask() *secrets.Mask {
 // Masked returns text without the client's secrets.
 func (c *Client) Masked(text string) string { return c.mask().Text(text) }
 
+// MaskedData is Masked for text that is kept, as after ReturnsData.
+func (c *Client) MaskedData(text string) string { return c.mask().ForData().Text(text) }
+
 // mask hides the bound secrets and the typed ones. It is nil while there are none.
 func (c *Client) mask() *secrets.Mask { return c.secrets.Mask().And(c.config.Browser.Typed().Mask()) }
 
