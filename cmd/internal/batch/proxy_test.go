@@ -26,7 +26,7 @@ func TestDownloadsGoThroughASOCKS4Proxy(t *testing.T) {
 		_, _ = io.ReadFull(conn, asked)
 		_, _ = conn.Write([]byte{0, 90, 0, 0, 0, 0, 0, 0})
 		_, _ = http.ReadRequest(bufio.NewReader(conn))
-		fmt.Fprint(conn, "HTTP/1.0 200 OK\r\n\r\n", asked)
+		fmt.Fprintf(conn, "HTTP/1.0 200 OK\r\n\r\n%d", asked)
 	}()
 	client := http.Client{Transport: transportFor(&url.URL{Scheme: "socks4", Host: listener.Addr().String()})}
 	response, err := client.Get("http://192.0.2.7:258/robots.txt")

@@ -104,9 +104,13 @@ func (l *List) full() bool { return len(l.Entries) > maxEntries }
 func (l *List) Read(ctx context.Context, file io.Reader) error {
 	err := l.read(ctx, file, 0)
 	if err == nil && l.full() {
-		return fault.New(fault.InvalidArgument, "the list has over %d URLs", maxEntries).Then("Split it over several runs.")
+		return tooMany()
 	}
 	return err
+}
+
+func tooMany() error {
+	return fault.New(fault.InvalidArgument, "the list has over %d URLs", maxEntries).Then("Split it over several runs.")
 }
 
 func (l *List) read(ctx context.Context, file io.Reader, depth int) error {

@@ -123,6 +123,13 @@ func TestAnArchiveCannotOutgrowTheLimit(t *testing.T) {
 	}
 }
 
+func TestTooManyRowsAreRefusedBeforeAnyIsKept(t *testing.T) {
+	l := newList("")
+	if err := l.Read(t.Context(), strings.NewReader(strings.Repeat("a.b\n", maxEntries+1))); err == nil || len(l.Entries) > 0 {
+		t.Errorf("got %v, with %d entries", err, len(l.Entries))
+	}
+}
+
 func TestAnEntryCannotOutgrowItsLimit(t *testing.T) {
 	for start, piece := range map[string]string{"a": ",", "<urlset><url>": "<a>", "<urlset": " a", `[{"a":[0`: ",0"} {
 		if got := read(start+strings.Repeat(piece, maxItemBytes)+"]}]", ""); got != "the entry at line 1 is over 1 MiB" {

@@ -57,8 +57,8 @@ func rows(text string, separator rune) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		buffer := bufio.NewReader(nil)
 		for line, rest := 1, text; rest != ""; {
-			if rest[0] == '\n' {
-				line, rest = line+1, rest[1:]
+			if blank := blankLines(rest); blank != "" {
+				line, rest = line+strings.Count(blank, "\n"), rest[len(blank):]
 				continue
 			}
 			cells, size := firstRow(rest, separator, buffer)
@@ -71,6 +71,12 @@ func rows(text string, separator rune) iter.Seq[row] {
 			line, rest = line+strings.Count(rest[:size], "\n"), rest[size:]
 		}
 	}
+}
+
+// blankLines returns those that text starts with.
+func blankLines(text string) string {
+	space := text[:len(text)-len(strings.TrimLeft(text, " \t\n"))]
+	return space[:strings.LastIndexByte(space, '\n')+1]
 }
 
 // firstRow returns the cells of the row that text starts with, and its size. A row

@@ -33,6 +33,13 @@ func (l *List) readTable(text string) error {
 	if err != nil {
 		return err
 	}
+	// Counting first spares a list that is too long the memory of its entries.
+	count := 0
+	for range rows(text, at.separator) {
+		if count++; count > at.header.line+maxEntries {
+			return tooMany()
+		}
+	}
 	for r := range rows(text, at.separator) {
 		switch cell := r.cell(at.columns[0]); {
 		case l.full():
