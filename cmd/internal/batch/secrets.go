@@ -19,7 +19,7 @@ var (
 
 // shown returns text as it may be printed or saved: without logins in URLs, and without bound secrets.
 func (env Env) shown(text string) string {
-	return env.Client.Masked(login.ReplaceAllString(text, "$1"))
+	return env.Client.MaskedData(login.ReplaceAllString(text, "$1"))
 }
 
 // shownLoosely is shown for text that may hold a malformed URL.
@@ -56,5 +56,5 @@ func (env Env) named(r record.Record, name string) record.Record {
 // holdsSecret reports whether a bound secret is part of url.
 func (env Env) holdsSecret(url string) bool {
 	_, rest, _ := strings.Cut(url, "://")
-	return env.Client.Masked(rest) != rest
+	return env.Client.MaskedData(rest) != rest
 }

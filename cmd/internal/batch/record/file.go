@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/security"
 )
 
 // File is an output file that one run holds. Each record is one write at its
@@ -34,6 +35,9 @@ type Keep func(Record) (bool, error)
 func Open(path string, options Options, keep Keep) (*File, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fault.New(fault.InvalidArgument, "%s is not an ordinary file", path).Then("Name a file, or leave out --out to write to stdout.")
+	}
+	if err := security.RefuseReadOnly(path); err != nil {
+		return nil, fault.New(fault.InvalidArgument, "%v", err).Then("Choose another --out, or make the file writable.").Because(err)
 	}
 	_ = os.MkdirAll(filepath.Dir(path), 0o777) // opening the file reports what is wrong
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)

@@ -146,6 +146,14 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 	}
 }
 
+func TestAReadOnlyFileIsRefused(t *testing.T) {
+	path := fileWith(t, "out.jsonl", nil)
+	must(0, os.Chmod(path, 0o400))
+	if _, err := Open(path, forText, keepAll); !fault.Is(err, fault.InvalidArgument) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestOneRunAtATime(t *testing.T) {
 	path := fileWith(t, "out.jsonl", must(os.ReadFile("testdata/v1.jsonl")))
 	first := must(Open(path, forText, func(Record) (bool, error) { return false, nil }))
