@@ -74,6 +74,15 @@ func TestWebFetchNeverPassesOffHalfAFile(t *testing.T) {
 	})
 	s.MustCall("web_fetch", harness.Args{"url": shaky}).Says("Day 399")
 
+	var crashed atomic.Bool
+	dying := site.Handle("/dying", func(w http.ResponseWriter, _ *http.Request) {
+		if crashed.Swap(true) {
+			panic(http.ErrAbortHandler)
+		}
+		sendHalf(w, tideTable())
+	})
+	s.MustFail(fault.Navigation, "web_fetch", harness.Args{"url": dying}).Says("broke off")
+
 	pdf, err := os.ReadFile("../extract/pdf/testdata/cv-plain-writer.pdf")
 	if err != nil {
 		t.Fatal(err)

@@ -1,8 +1,10 @@
 package render
 
 import (
+	"bytes"
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strconv"
@@ -45,7 +47,7 @@ func (t *Tab) takeFile(ctx context.Context, r *Response, documents int) (*Page, 
 	case header.Get("Content-Type") == "" && isHTML(http.DetectContentType(body)):
 		t.show(r, body)
 		return nil, nil //nolint:nilnil // as documented
-	case !stated && r.isRepeatable():
+	case !stated && !marksItsEnd(body) && r.isRepeatable():
 		body, err = t.confirm(ctx, r, body, documents)
 	default:
 		wire.Post(t.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: r.ID, ErrorReason: network.ErrorReasonAborted})
@@ -68,6 +70,11 @@ func (r *Response) length() (size int, stated bool) {
 	header := r.header()
 	size, err := strconv.Atoi(header.Get("Content-Length"))
 	return size, err == nil && header.Get("Content-Encoding") == "" && header.Get("Transfer-Encoding") == ""
+}
+
+// marksItsEnd reports whether body is whole JSON, or a PDF, whose reader looks for its end.
+func marksItsEnd(body []byte) bool {
+	return bytes.HasPrefix(body, []byte("%PDF-")) || bytes.IndexAny(body, "[{") == 0 && json.Valid(body)
 }
 
 func (r *Response) isRepeatable() bool {

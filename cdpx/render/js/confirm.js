@@ -17,7 +17,8 @@ function base64Of(blob) {
 export async function confirm({ length, maxBytes }) {
   const address = location.origin + location.pathname + location.search;
   const response = await fetch(address, { cache: 'force-cache', redirect: 'manual' }).catch(() => null);
-  if (response?.status !== 200 || !response.body) return {}; // a link that works once
+  if (!response || response.status >= 500) return { broken: true };
+  if (response.status !== 200 || !response.body) return {}; // a link that works once
   const chunks = [];
   let size = 0;
   try {
@@ -30,5 +31,5 @@ export async function confirm({ length, maxBytes }) {
   } catch {
     return { broken: true };
   }
-  return size > length ? { body: await base64Of(new Blob(chunks)) } : {};
+  return size === length ? {} : { body: await base64Of(new Blob(chunks)) };
 }
