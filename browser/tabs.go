@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/skiff/skiff/browser/internal/scratch"
+	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/browser/traffic"
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
@@ -64,6 +65,8 @@ type tabs struct {
 	inbox    inbox
 	visited  map[string]bool // origins, and whether a tab of the caller's had one as its address
 	retired  bool            // the client has moved on
+	// unseeded returns the imported sessionStorage that still waits for its origin to load. It is nil without an import.
+	unseeded func() []storage.Origin
 	// claim, if set, takes each new tab of the context in place of the client. It runs under the lock.
 	claim func(*target.EventAttachedToTarget)
 }

@@ -32,11 +32,12 @@ func TestAFormIsNotReadAgainForEachField(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, site := harness.Start(t, harness.Options{Args: []string{"--cdp-log"}}), harness.NewSite(t)
-			markup := `<form oninput="event.target.closest('p').lastChild.textContent = 'changed'">`
+			var markup strings.Builder
+			markup.WriteString(`<form oninput="event.target.closest('p').lastChild.textContent = 'changed'">`)
 			for i := range count {
-				markup += "<p>" + fmt.Sprintf(test.row, i) + "<span></span></p>"
+				fmt.Fprintf(&markup, "<p>"+test.row+"<span></span></p>", i)
 			}
-			page := s.Goto(site.Page(markup + sendForm))
+			page := s.Goto(site.Page(markup.String() + sendForm))
 			var fields []harness.Args
 			for _, e := range page.Outline() {
 				if e.Role == test.role {
