@@ -30,7 +30,8 @@ func readGlyphs(data []byte) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
-	if !reader.Trailer().Key("Encrypt").IsNull() {
+	hasForm := reader.Trailer().Key("Root").Key("AcroForm").Key("Fields").Len() > 0
+	if hasForm || !reader.Trailer().Key("Encrypt").IsNull() {
 		return Document{}, errUnsure
 	}
 	info := reader.Trailer().Key("Info")

@@ -49,15 +49,21 @@ func readPDFium(data []byte, cacheDir string) (Document, error) {
 		}
 		return entry.Value
 	})
+	form, err := openForm(reader, opened.Document)
+	if err != nil {
+		return Document{}, broken()
+	}
 	return assemble(PDFium, count.PageCount, metadata, func(number int) (string, error) {
-		text, err := pdfiumPageText(reader, requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: number - 1}})
-		switch {
+		page := requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: number - 1}}
+		text, textErr := pdfiumPageText(reader, page)
+		entries, formErr := form.entries(page)
+		switch err := errors.Join(textErr, formErr); {
 		case errors.Is(err, pdfiumerrors.ErrPage):
 			return "", broken()
 		case err != nil: // the module aborts when it is refused memory
 			return "", tooLarge()
 		}
-		return strings.ReplaceAll(text, lineEndHyphen, "-\n"), nil
+		return strings.ReplaceAll(text, lineEndHyphen, "-\n") + entries, nil
 	})
 }
 
