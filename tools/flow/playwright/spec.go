@@ -214,8 +214,20 @@ func (w *writer) wait(s flowfile.Step, target string) {
 	if *s.Target == (flowfile.Locator{Text: s.Target.Text}) {
 		target = "page.getByText(" + literal(s.Target.Text) + ")" + onlyVisible + ".first()"
 	}
-	matcher := map[string]string{"hidden": "toBeHidden", "enabled": "toBeEnabled"}[s.State]
-	w.expect(target, cmp.Or(matcher, "toBeVisible"), w.with(options{}))
+	switch s.State {
+	case "hidden":
+		w.count(target, 0)
+	case "enabled":
+		w.expect(target, "toBeEnabled", w.with(options{}))
+	default:
+		w.expect(target, "toBeVisible", w.with(options{}))
+	}
+}
+
+// count checks how many elements show. The page that target starts from stands for each frame in turn.
+func (w *writer) count(target string, want int) {
+	w.imports["expectCount"] = true
+	w.await("expectCount", "page", "(page) => "+target, literal(want), w.with(options{}))
 }
 
 func (w *writer) assert(s flowfile.Step, target string) {
@@ -224,7 +236,7 @@ func (w *writer) assert(s flowfile.Step, target string) {
 		w.expect("page", "toHaveURL", "flow.at("+literal(s.URL)+")", limit)
 	}
 	if s.Count != nil {
-		w.expect(target, "toHaveCount", literal(s.Count), limit)
+		w.count(target, *s.Count)
 	}
 	if s.Text != "" {
 		w.expect(cmp.Or(target, `page.locator("body")`), "toContainText", literal(s.Text), w.with(options{UseInnerText: true}))

@@ -1,9 +1,11 @@
 // The fixture `flow`: the steps of flows that take more than one call of Playwright.
 import { resolve } from 'node:path';
 import { expect, test as base } from '@playwright/test';
-import { loadSession, pathOf, settings } from './session.mjs';
+import { openShadowRoots } from './counting.mjs';
+import { loadSession, pathOf, restoreSessionStorage, settings } from './session.mjs';
 
 export { expect };
+export { expectCount } from './counting.mjs';
 export * from './locators.mjs';
 
 class Flow {
@@ -125,7 +127,9 @@ export const test = base.extend({
   session: ['', { option: true }],
   flowBase: ['', { option: true }],
   storageState: async ({ session }, use) => use(loadSession(session)?.state),
-  flow: async ({ page, flowBase }, use) => {
+  flow: async ({ page, flowBase, storageState }, use) => {
+    await page.context().addInitScript(openShadowRoots);
+    await restoreSessionStorage(page, storageState);
     const flow = new Flow(page, process.env.BASE_URL || flowBase);
     await use(flow);
     expect(flow.surprises, 'dialogs that no step answers').toEqual([]);

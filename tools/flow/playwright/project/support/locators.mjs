@@ -1,6 +1,9 @@
 // The locators of flows that Playwright has no single call for. scope is a page, a frame or a locator.
 
 const ROWS = 'tr, li, article, [role=row], [role=listitem], [role=article]';
+/** A box beside another of its class, with words that are not a control's. */
+const CARDS = `xpath=//*[@class != ''][@class = preceding-sibling::*/@class or @class = following-sibling::*/@class]
+  [.//text()[normalize-space()][not(ancestor::a | ancestor::button | ancestor::label | ancestor::select | ancestor::*[@role = 'button'])]]`;
 const exact = { exact: true };
 
 /** A field by its label. To getByLabel, a label around a list or a text area also holds that field's own text. */
@@ -29,5 +32,6 @@ export function inRow(scope, text, find) {
   const page = scope.locator('*').page();
   const around = (within) => within.locator(':not(html, body, main)').filter({ has: showing(page, text) }).filter({ has: find(page) });
   // A box around other rows is no row, even if the text is somewhere in it.
-  return find(around(scope).filter({ hasNot: around(page) }).filter({ hasNot: page.locator(ROWS).filter({ has: find(page) }) }));
+  const rows = page.locator(ROWS).or(page.locator(CARDS)).filter({ has: find(page) });
+  return find(around(scope).filter({ hasNot: around(page) }).filter({ hasNot: rows }));
 }

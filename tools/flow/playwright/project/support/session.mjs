@@ -40,3 +40,14 @@ export function loadSession(name) {
     checkUrl: process.env.SESSION_CHECK_URL || saved.login?.checkUrl || settings.sessions.find((session) => session.name === name)?.checkUrl,
   };
 }
+
+/** Gives a new tab the sessionStorage that skiff saves beside Playwright's own members. No site is asked for anything. */
+export async function restoreSessionStorage(page, state) {
+  for (const { origin, sessionStorage: items } of state?.origins ?? []) {
+    if (!items?.length) continue;
+    await page.route(`${origin}/`, (route) => route.fulfill({ contentType: 'text/html', body: '<link rel="icon" href="data:,">' }), { times: 1 });
+    await page.goto(`${origin}/`);
+    await page.evaluate((saved) => saved.forEach(({ name, value }) => globalThis.sessionStorage.setItem(name, value)), items);
+    await page.goto('about:blank');
+  }
+}

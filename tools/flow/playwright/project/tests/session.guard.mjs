@@ -1,6 +1,6 @@
 // Runs before the flows, so that an expired session is one clear failure and not many odd ones.
 import { test } from '@playwright/test';
-import { loadSession, settings } from '../support/session.mjs';
+import { loadSession, restoreSessionStorage, settings } from '../support/session.mjs';
 
 const SIGN_IN = /^\s*(sign|log)[ -]?(in|on)\s*$/i;
 const SIGN_OUT = /(sign|log)[ -]?(out|off)/i;
@@ -36,6 +36,7 @@ for (const name of names) {
     const context = await browser.newContext({ storageState: state });
     try {
       const page = await context.newPage();
+      await restoreSessionStorage(page, state);
       const status = (await page.goto(checkUrl))?.status() ?? 0;
       // An application may ask its server first, and only then send the visitor away. One that never rests is judged as it is.
       await page.waitForLoadState('networkidle', { timeout: 5000 }).catch(() => {});
