@@ -2,25 +2,16 @@ package browser
 
 import (
 	"context"
-	_ "embed"
-	"encoding/json"
 	"errors"
-	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"github.com/skiff/skiff/browser/storage"
-	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/wire"
 )
-
-//go:embed js/storage.js
-var storageScript string
 
 // errNoStorage means that the browser will not show an origin, as when it
 // upgrades it to https, or gives it no storage.
@@ -82,35 +73,11 @@ func (b *backstage) close() {
 	wire.Post(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: b.target})
 }
 
-// exchange adds items to the localStorage of origin, and returns all that it holds.
-func (b *backstage) exchange(ctx context.Context, origin string, additions []storage.Item) ([]storage.Item, error) {
+// load shows an empty document of origin.
+func (b *backstage) load(ctx context.Context, origin string) error {
 	loaded, err := cdp.Call(ctx, b.session, page.Navigate, page.NavigateParams{URL: origin + "/"})
 	if wire.Refused(err) || loaded.ErrorText != "" {
-		return nil, errNoStorage
-	} else if err != nil {
-		return nil, err
+		return errNoStorage
 	}
-	items, err := json.Marshal(additions)
-	if err != nil {
-		return nil, err
-	}
-	argument, _ := json.Marshal(string(items)) // a string always encodes
-	function := strings.Replace(storageScript, "export function", "function", 1)
-	reply, err := cdp.Call(ctx, b.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "(" + function + ")(" + string(argument) + ")"})
-	switch thrown := reply.ExceptionDetails; {
-	case err != nil:
-		return nil, err
-	case thrown != nil && thrown.Exception != nil && thrown.Exception.ClassName == "QuotaExceededError":
-		return nil, fault.New(fault.InvalidArgument, "the localStorage of %s is larger than the browser allows", origin).
-			Then("Remove items of that origin from the file. Nothing was changed.")
-	case thrown != nil:
-		return nil, errNoStorage
-	}
-	var text string
-	var held []storage.Item
-	if err := json.Unmarshal(reply.Result.Value, &text); err != nil {
-		return nil, err
-	}
-	err = json.Unmarshal([]byte(text), &held)
-	return held, err
+	return err
 }

@@ -36,11 +36,11 @@ func (t *tabs) visit(url string, byCaller bool) {
 // Export is a saved session, and what it lacks.
 type Export struct {
 	State   storage.State
-	Limited bool     // as in Jar
-	Skipped []string // origins whose storage the browser would not show
+	Limited bool // as in Jar
+	Omitted []Omission
 }
 
-// Export returns the cookies in reach and the localStorage of the origins visited.
+// Export returns the cookies in reach and the storage of the origins visited.
 func (c *Client) Export(ctx context.Context) (Export, error) {
 	if c.tabs.Load() == nil && !c.config.attaches() && c.config.Launch.UserDataDir == "" {
 		// An empty state must not replace a good file.
@@ -56,33 +56,28 @@ func (c *Client) Export(ctx context.Context) (Export, error) {
 		origins[i].Origin = origin
 	}
 	export := Export{Limited: j.Limited}
-	if export.Skipped, err = j.tabs.exchangeStorage(ctx, origins); err != nil {
+	if export.Omitted, err = j.tabs.collectStorage(ctx, origins); err != nil {
 		return Export{}, err
 	}
-	export.State.Origins = slices.DeleteFunc(origins, func(o storage.Origin) bool { return len(o.LocalStorage) == 0 })
-	export.State.Cookies, err = j.Cookies(ctx, nil)
-	return export, err
+	export.Omitted = append(export.Omitted, j.tabs.collectSessionStorage(ctx, origins)...)
+	if lasting := j.tabs.browser.Attached() || j.tabs.browser.Options().UserDataDir != ""; lasting && !j.tabs.isFresh() && !j.Limited {
+		export.Omitted = append(export.Omitted, Omission{
+			What: "the storage, but not the cookies, of sites that this profile visited only before skiff came",
+			Next: "If you need such a site, open it and export again.",
+		})
+	}
+	export.State.Origins = slices.DeleteFunc(origins, storage.Origin.IsEmpty)
+	if export.State.Cookies, err = j.Cookies(ctx, nil); err != nil {
+		return Export{}, err
+	}
+	for _, what := range export.State.ShedDatabases() {
+		export.Omitted = append(export.Omitted, Omission{what, useAProfile})
+	}
+	return export, nil
 }
 
-// exchangeStorage writes each origin's items, and replaces them with all that the origin then holds.
-func (t *tabs) exchangeStorage(ctx context.Context, origins []storage.Origin) (skipped []string, err error) {
-	if len(origins) == 0 {
-		return nil, nil
-	}
-	b, err := t.openBackstage(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer b.close()
-	for i, o := range origins {
-		origins[i].LocalStorage, err = b.exchange(ctx, o.Origin, o.LocalStorage)
-		if errors.Is(err, errNoStorage) {
-			skipped = append(skipped, o.Origin)
-		} else if err != nil {
-			return nil, err
-		}
-	}
-	return skipped, nil
+func (t *tabs) exchangeStorage(ctx context.Context, origins []storage.Origin) ([]Omission, error) {
+	return t.restoreStorage(ctx, origins)
 }
 
 // Import is what came of switching to a saved session.
@@ -90,7 +85,7 @@ type Import struct {
 	Tab            *Tab
 	ClosedPrevious bool
 	Dropped        []storage.Cookie // those that the browser would not keep
-	Skipped        []string         // origins that it gave no storage
+	Omitted        []Omission
 }
 
 // Import switches to a fresh context that holds state and one blank tab,
@@ -138,10 +133,12 @@ func (t *tabs) fill(ctx context.Context, state storage.State) (imported Import, 
 	if err != nil {
 		return Import{}, err
 	}
-	if imported.Skipped, err = t.exchangeStorage(ctx, slices.Clone(state.Origins)); err != nil {
+	if imported.Omitted, err = t.restoreStorage(ctx, state.Origins); err != nil {
 		return Import{}, err
 	}
+	unseeded := seedSessionStorage(first.session, state.Origins)
 	t.change(func() {
+		t.unseeded = unseeded
 		for _, o := range state.Origins {
 			t.visit(o.Origin, true)
 		}

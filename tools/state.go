@@ -22,16 +22,17 @@ type exportArgs struct {
 }
 
 type exportResult struct {
-	Status  string         `json:"status"`
-	Path    *string        `json:"path"`
-	Cookies int            `json:"cookies"`
-	Origins int            `json:"origins"`
-	State   *storage.State `json:"storageState,omitempty"`
+	Status  string             `json:"status"`
+	Path    *string            `json:"path"`
+	Cookies int                `json:"cookies"`
+	Origins int                `json:"origins"`
+	Omitted []browser.Omission `json:"omitted,omitempty"`
+	State   *storage.State     `json:"storageState,omitempty"`
 }
 
 var exportState = call.Tool[exportArgs, exportResult]{
 	Name:     "browser.export_storage_state",
-	Summary:  "Save cookies and localStorage, to stay signed in.",
+	Summary:  "Save cookies and site storage, to stay signed in.",
 	Effect:   call.Reads,
 	Example:  `{"path":"output/session.json"}`,
 	Deadline: func(exportArgs) time.Duration { return stateLimit },
@@ -41,8 +42,9 @@ var exportState = call.Tool[exportArgs, exportResult]{
 			return exportResult{}, err
 		}
 		warnIfLimited(env, export.Limited)
-		warnOfSkipped(env, export.Skipped)
-		result := exportResult{Status: "storage-exported", Cookies: len(export.State.Cookies), Origins: len(export.State.Origins)}
+		result := exportResult{
+			Status: "storage-exported", Cookies: len(export.State.Cookies), Origins: len(export.State.Origins), Omitted: export.Omitted,
+		}
 		if a.IncludeData {
 			result.State = &export.State
 		}
@@ -69,9 +71,10 @@ func writeState(path security.Writable, state storage.State) error {
 	return path.WriteFile(file, security.Secret)
 }
 
-func warnOfSkipped(env *call.Env, origins []string) {
-	if len(origins) > 0 {
-		env.Warn("The browser gave no access to the localStorage of %s.", someOf(origins))
+// warnOfOmitted is for a tool whose result has no omitted list.
+func warnOfOmitted(env *call.Env, omitted []browser.Omission) {
+	for _, omission := range omitted {
+		env.Warn("The session lacks %s. %s", omission.What, omission.Next)
 	}
 }
 
@@ -92,7 +95,7 @@ type importResult struct {
 
 var importState = call.Tool[importArgs, importResult]{
 	Name:     "browser.import_storage_state",
-	Summary:  "Replace all tabs with a blank one in a saved session.",
+	Summary:  "Replace all tabs with a blank one in a saved session or cookie file.",
 	Effect:   call.ChangesPage,
 	Switches: true,
 	Example:  `{"path":"output/session.json"}`,
@@ -131,7 +134,7 @@ func readState(path security.Readable) (storage.State, error) {
 
 // warnOfLosses names what the file holds and the browser now does not.
 func warnOfLosses(env *call.Env, state storage.State, imported browser.Import) {
-	warnOfSkipped(env, imported.Skipped)
+	warnOfOmitted(env, imported.Omitted)
 	if len(imported.Dropped) > 0 {
 		env.Warn("Of the cookies, %s: %s", describeDropped(imported.Dropped), whyDropped)
 	}
@@ -139,7 +142,7 @@ func warnOfLosses(env *call.Env, state storage.State, imported browser.Import) {
 	if expired := len(state.Cookies) - len(live); expired > 0 {
 		env.Warn("%d of %d cookies had expired, so a site may ask you to sign in again.", expired, len(state.Cookies))
 	}
-	if slices.ContainsFunc(state.Origins, func(o storage.Origin) bool { return len(o.IndexedDB) > 0 }) {
-		env.Warn("The file's IndexedDB data was not imported.")
+	if slices.ContainsFunc(state.Origins, func(o storage.Origin) bool { return len(o.OPFS) > 0 }) {
+		env.Warn("The file's opfs member, which holds a site's private files, was not imported.")
 	}
 }

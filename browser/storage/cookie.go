@@ -35,18 +35,20 @@ type Cookie struct {
 	CrossSiteAncestor *bool  `json:"_crHasCrossSiteAncestor,omitempty"`
 }
 
-// UnmarshalJSON also takes a url in place of domain and path, as Playwright does.
+// UnmarshalJSON also takes a url in place of domain and path, as Playwright does, and the members of other tools.
 func (c *Cookie) UnmarshalJSON(data []byte) error {
 	type fields Cookie
 	read := struct {
 		fields
-		Name  *string `json:"name"`
-		Value *string `json:"value"`
-		URL   string  `json:"url"`
+		Name      *string   `json:"name"`
+		Value     *string   `json:"value"`
+		URL       string    `json:"url"`
+		Partition partition `json:"partitionKey"`
+		foreignMembers
 	}{fields: fields{Expires: NoExpiry}}
 	if err := json.Unmarshal(data, &read); err != nil {
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			mismatch.Field = strings.TrimPrefix(mismatch.Field, "fields.")
+			mismatch.Field = strings.NewReplacer("fields.", "", "foreignMembers.", "").Replace(mismatch.Field)
 		}
 		return err
 	}
@@ -56,6 +58,8 @@ func (c *Cookie) UnmarshalJSON(data []byte) error {
 	*c = Cookie(read.fields)
 	c.Name, c.Value = *read.Name, *read.Value
 	c.PlaceAt(read.URL)
+	read.Partition.applyTo(c)
+	read.applyTo(c)
 	return nil
 }
 

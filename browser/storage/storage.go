@@ -1,5 +1,5 @@
 // Package storage reads and writes saved sessions in Playwright's storageState
-// format: cookies, and the localStorage of each origin.
+// format: cookies, and the storage of each origin. It also reads the cookie files of other tools.
 package storage
 
 import (
@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/security/plaintext"
 )
 
 const (
@@ -30,21 +32,6 @@ type State struct {
 	Origins []Origin `json:"origins"`
 }
 
-// Origin is the localStorage of one scheme, host and port.
-type Origin struct {
-	Origin       string `json:"origin"`
-	LocalStorage []Item `json:"localStorage"`
-	// IndexedDB is read only so that its loss can be reported.
-	IndexedDB []struct{} `json:"indexedDB,omitempty"`
-}
-
-// Item is one key of localStorage. Both fields stay JSON strings, because pages
-// that compress their data store lone surrogates, which a Go string would lose.
-type Item struct {
-	Name  json.RawMessage `json:"name"`
-	Value json.RawMessage `json:"value"`
-}
-
 // Encode returns the state as a file holds it.
 func (s State) Encode() ([]byte, error) {
 	var file bytes.Buffer
@@ -55,36 +42,64 @@ func (s State) Encode() ([]byte, error) {
 	return file.Bytes(), err
 }
 
+// ShedDatabases drops the largest IndexedDB databases until a file can hold the state, and names them.
+// They are what grows without bound, as a cache does, and a sign-in is small.
+func (s *State) ShedDatabases() (dropped []string) {
+	const room = MaxBytes - 1<<20 // a saved session adds members of its own
+	for {
+		var largest *Origin
+		at := 0
+		for i, o := range s.Origins {
+			for j, database := range o.IndexedDB {
+				if largest == nil || len(database.Stores) > len(largest.IndexedDB[at].Stores) {
+					largest, at = &s.Origins[i], j
+				}
+			}
+		}
+		if largest == nil {
+			return dropped
+		}
+		if file, _ := s.Encode(); len(file) <= room {
+			return dropped
+		}
+		dropped = append(dropped, fmt.Sprintf("the IndexedDB database %.80q of %s: it is too large", largest.IndexedDB[at].Name, largest.Origin))
+		largest.IndexedDB = slices.Delete(largest.IndexedDB, at, at+1)
+	}
+}
+
 // Parse reads the text of a file. Its error names the first thing that is wrong.
 func Parse(text string) (State, error) {
 	state, err := parse(text)
 	if err != nil {
 		return State{}, fault.New(fault.InvalidArgument, "the file is not a usable storage state: %v", err).
-			Then("Correct it, or use one from browser_export_storage_state or Playwright's storageState. Nothing was changed.").Because(err)
+			Then("Correct it, or use one from browser_export_storage_state or Playwright, a JSON list of cookies or a cookies.txt. " +
+				"Nothing was changed.").Because(err)
 	}
 	return state, nil
 }
 
 func parse(text string) (State, error) {
-	var file struct {
-		State
-		Version int `json:"version"`
-	}
 	switch trimmed := strings.TrimSpace(text); {
 	case trimmed == "":
 		return State{}, errors.New("it is empty")
+	case trimmed[0] == '[':
+		text = `{"cookies":` + text + "}"
 	case trimmed[0] != '{':
-		return State{}, errors.New(`it must be one JSON object, {"cookies":[...],"origins":[...]}`)
+		cookies, err := parseCookiesTxt(text)
+		if err == nil && len(cookies) == 0 {
+			err = errors.New("it holds only comments")
+		}
+		return State{Cookies: cookies}, err
 	}
-	switch err := json.Unmarshal([]byte(text), &file); {
-	case file.Version > Version:
-		return State{}, fmt.Errorf("it has version %d, and this skiff reads version %d", file.Version, Version)
-	case err != nil:
+	if err := plaintext.Check(text); err != nil {
+		return State{}, err
+	}
+	if err := checkOutline(text); err != nil {
+		return State{}, err
+	}
+	var file State
+	if err := json.Unmarshal([]byte(text), &file); err != nil {
 		return State{}, explain(text, err)
-	case file.Cookies == nil && file.Origins == nil:
-		return State{}, errors.New("it has neither cookies nor origins")
-	case len(file.Cookies) > MaxCookies || len(file.Origins) > MaxOrigins:
-		return State{}, fmt.Errorf("it has more than %d cookies or %d origins", MaxCookies, MaxOrigins)
 	}
 	for i := range file.Cookies {
 		if err := file.Cookies[i].Normalize(); err != nil {
@@ -96,7 +111,27 @@ func parse(text string) (State, error) {
 			return State{}, fmt.Errorf("origins[%d] %w", i, err)
 		}
 	}
-	return file.State, nil
+	return file, nil
+}
+
+// checkOutline checks the version and the counts, which takes no memory for each cookie or origin.
+func checkOutline(text string) error {
+	var outline struct {
+		Version int        `json:"version"`
+		Cookies []struct{} `json:"cookies"`
+		Origins []struct{} `json:"origins"`
+	}
+	switch err := json.Unmarshal([]byte(text), &outline); {
+	case outline.Version > Version:
+		return fmt.Errorf("it has version %d, and this skiff reads version %d", outline.Version, Version)
+	case err != nil:
+		return explain(text, err)
+	case outline.Cookies == nil && outline.Origins == nil:
+		return errors.New("it has neither cookies nor origins")
+	case len(outline.Cookies) > MaxCookies || len(outline.Origins) > MaxOrigins:
+		return fmt.Errorf("it has more than %d cookies or %d origins", MaxCookies, MaxOrigins)
+	}
+	return nil
 }
 
 // explain words a decoding error without quoting values, which are secrets.
@@ -106,26 +141,9 @@ func explain(text string, err error) error {
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		kind, _, _ := strings.Cut(mismatch.Value, " ")
-		return fmt.Errorf("%s cannot be a JSON %s", strings.TrimPrefix(mismatch.Field, "State."), kind)
+		return fmt.Errorf("%s cannot be a JSON %s", mismatch.Field, kind)
 	}
 	return err
-}
-
-func (o *Origin) normalize() error {
-	origin := OriginOf(strings.TrimSpace(o.Origin))
-	if origin == "" {
-		return fmt.Errorf("has origin %.100q, which is not like https://example.org", o.Origin)
-	}
-	if o.LocalStorage == nil && o.IndexedDB == nil {
-		return errors.New("has no localStorage list")
-	}
-	o.Origin = origin
-	for i, item := range o.LocalStorage {
-		if !bytes.HasPrefix(item.Name, []byte(`"`)) || !bytes.HasPrefix(item.Value, []byte(`"`)) {
-			return fmt.Errorf("needs a string for both name and value in localStorage[%d]", i)
-		}
-	}
-	return nil
 }
 
 // OriginOf returns the origin of an http or https URL as a browser writes it, and "" for anything else.

@@ -44,7 +44,7 @@ func TestABadFileNamesItsCause(t *testing.T) {
 	}
 	for text, cause := range map[string]string{
 		" \n":                             "empty",
-		`[{"name":"a"}]`:                  "one JSON object",
+		`sid=secret; theme=dark`:          "line 1 is neither JSON",
 		`{"name":"skiff"}`:                "neither cookies nor origins",
 		"{\n\"cookies\": [,]}":            "line 2",
 		`{"version":2,"cookies":{}}`:      "version 2",
