@@ -20,8 +20,15 @@ const referenceIntro = `# Tools
 <!-- Generated from the declarations in tools/ by "go generate ./tools". Do not edit. -->
 
 Calls may spell a name with a dot, as in ~browser.goto~. Arguments are read leniently: ~"3"~ for 3,
-one string for a list, a number for a string. A number outside its range is pulled into it, and an
-unknown argument gets a warning. Every tool that works on a tab accepts ~pageId~.
+one string for a list, a number for a string. A number outside its range is pulled into it.
+Every tool that works on a tab accepts ~pageId~.
+
+An unknown argument fails a call that changes something or names a file to write, and nothing is done.
+On a call that only reads, it gets a warning. These come from Playwright MCP, and are accepted unlisted:
+~target~ (a uid or a selector), ~element~ (a description beside either), ~ref~, ~doubleClick~, and ~accept~
+for a dialog. One that contradicts the argument it stands for is an error.
+
+A call's arguments may take 32 MiB, hold 250,000 names and values, and nest 100 deep.
 
 A reply opens with a JSON block: ~ok~, ~requestId~, ~timestamp~, the active tab's ~pageId~, ~url~,
 ~title~, ~domVersion~ and ~activeFrameId~, then the tool's fields. A field that clashes with one of
