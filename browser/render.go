@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -182,6 +183,9 @@ func (s *studio) render(ctx context.Context, request RenderRequest) (render.Page
 
 // reset leaves the tab's context holding state, and nothing else.
 func (tab *renderTab) reset(ctx context.Context, state storage.State) error {
+	if slices.ContainsFunc(state.Origins, func(o storage.Origin) bool { return len(o.SessionStorage) > 0 }) {
+		return errors.New("a tab is given its sessionStorage only once")
+	}
 	ctx, cancel := context.WithTimeout(ctx, resetLimit)
 	defer cancel()
 	if err := tab.Reset(ctx); err != nil {

@@ -61,6 +61,7 @@ func (t *tabs) openRenderTab(ctx context.Context, request RenderRequest) (*rende
 	if err := t.seed(ctx, request.State); err != nil {
 		return nil, err
 	}
+	seedSessionStorage(s, request.State.Origins)
 	return tab, tab.Ready(ctx)
 }
 
@@ -71,7 +72,7 @@ func (t *tabs) seed(ctx context.Context, state storage.State) error {
 			return err
 		}
 	}
-	_, err := t.exchangeStorage(ctx, slices.Clone(state.Origins))
+	_, err := t.restoreStorage(ctx, state.Origins)
 	return err
 }
 

@@ -65,10 +65,12 @@ func TestAReusedTabKeepsNothingOfItsLastPage(t *testing.T) {
 
 func TestAReusedTabStartsFromItsSessionEachTime(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
-	s.WriteFile("output/state.json", `{"cookies":[{"name":"a","value":"1","domain":"127.0.0.1","path":"/","expires":-1}],
-		"origins":[{"origin":"`+site.Origin+`","localStorage":[{"name":"k","value":"v"}]}]}`)
 	url := site.Page(tracesScript + `<script>document.cookie = 'a=2'; document.cookie = 'b=2'; localStorage.k = 'w'</script>`)
-	for range 3 {
-		s.MustCall("web_fetch", harness.Args{"url": url, "reuseTab": true, "session": "output/state.json"}).Says("found(a=1 k,v)")
+	for want, more := range map[string]string{"found(a=1 k,v)": "", "found(a=1 k,v tab)": `,"sessionStorage":[{"name":"tab","value":"1"}]`} {
+		s.WriteFile("output/state.json", `{"cookies":[{"name":"a","value":"1","domain":"127.0.0.1","path":"/","expires":-1}],
+			"origins":[{"origin":"`+site.Origin+`","localStorage":[{"name":"k","value":"v"}]`+more+`}]}`)
+		for range 3 {
+			s.MustCall("web_fetch", harness.Args{"url": url, "reuseTab": true, "session": "output/state.json"}).Says(want)
+		}
 	}
 }
