@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/security"
 )
 
 // taskHeading comes first, so that no client takes a task such as "/clear" for one of its commands.
@@ -26,7 +28,7 @@ type Log struct {
 func (l Log) open(now time.Time) (*os.File, error) {
 	const mode = 0o600 // a task and its answer may be private
 	if l.Path != "" {
-		if err := os.MkdirAll(filepath.Dir(l.Path), 0o750); err != nil {
+		if err := cmp.Or(security.RefuseReadOnly(l.Path), os.MkdirAll(filepath.Dir(l.Path), 0o750)); err != nil {
 			return nil, err
 		}
 		return os.OpenFile(l.Path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, mode)

@@ -101,6 +101,9 @@ func (f *file) save() error {
 }
 
 func (f *file) write() error {
+	if err := security.RefuseReadOnly(f.path); err != nil {
+		return err
+	}
 	if f.exists {
 		if err := security.WriteOwn(f.backup(), []byte(f.mark+f.before)); err != nil {
 			return err
@@ -151,8 +154,6 @@ func copyAccess(draft *os.File, path string) error {
 		return nil
 	case err != nil:
 		return err
-	case info.Mode()&0o200 == 0:
-		return errors.New("it is read-only")
 	default:
 		return errors.Join(copyOwner(draft, info), draft.Chmod(info.Mode().Perm()))
 	}
