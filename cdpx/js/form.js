@@ -3,7 +3,7 @@ import { askHooks, closest, elementById, focusedElement, idOf, parentOf, referen
 import { kindOf, valueOf } from './fields.js';
 import { describe, MOST_MATCHES } from './find.js';
 import { forgetLabels, labelsOf, nameOf } from './names.js';
-import { captionOf, formFieldsIn, isOnShow, MAYBE_FIELD, Questions, tickKind } from './questions.js';
+import { captionOf, formFieldsIn, isOnShow, MAYBE_FIELD, peersOf, Questions, tickKind } from './questions.js';
 import { hasMutated, knownRoots } from './read.js';
 import { isDisabled } from './states.js';
 
@@ -49,7 +49,7 @@ function fitOfLabel(bare, wanted, isHint) {
 
 /** Working out every field's labels again for each field of a form would take its square. @type {WeakMap<Element, Labels>} */
 let knownLabels = new WeakMap();
-/** The fields that findLabelled last saw, and the elements that they were picked from. */
+/** The fields that allFields last found, and the elements that they were picked from. */
 let known = { candidates: /** @type {Element[]} */ ([]), fields: /** @type {Element[]} */ ([]) };
 
 /**
@@ -99,19 +99,27 @@ function areSame(some, others) {
 }
 
 /**
- * Returns the fields that label names, and the first option of each question that it names. Mirrors cdpx.labelled.
- * @param {string} label
- * @param {boolean} anew whether to forget what earlier calls found
+ * Returns the document's fields. It looks for them again only if some may have come or gone.
+ * @param {boolean} anew
  */
-export function findLabelled(label, anew) {
+function allFields(anew) {
   const candidates = fieldCandidates();
   if (anew || !areSame(candidates, known.candidates)) {
     forgetLabels();
     knownLabels = new WeakMap();
     known = { candidates, fields: formFieldsIn(document) };
   }
+  return known.fields;
+}
+
+/**
+ * Returns the fields that label names, and the first option of each question that it names. Mirrors cdpx.labelled.
+ * @param {string} label
+ * @param {boolean} anew whether to forget what earlier calls found
+ */
+export function findLabelled(label, anew) {
   const wanted = bareLabel(label);
-  const fields = wanted ? known.fields : [];
+  const fields = wanted ? allFields(anew) : [];
   const questions = new Questions();
   const matches = [];
   const asked = new Set();
@@ -140,7 +148,7 @@ export function ticksAround(id) {
   const el = elementById(id);
   if (!el) return [];
   const tick = tickKind(el);
-  const fields = formFieldsIn(tick ? document : el);
+  const fields = tick ? peersOf(el, allFields(false)) : formFieldsIn(el);
   const questions = new Questions();
   const group = tick && questions.groupOf(el, fields);
   const ticks = fields.filter((other) => (tick ? tickKind(other) === tick && questions.groupOf(other, fields) === group : tickKind(other)));

@@ -92,6 +92,16 @@ function mayBePeers(el, other) {
   return groupAround(el) === groupAround(other);
 }
 
+/**
+ * Returns those of fields that may answer the same question as el, which is a radio or a checkbox.
+ * @param {Element} el
+ * @param {Element[]} fields
+ */
+export function peersOf(el, fields) {
+  const name = el instanceof HTMLInputElement && el.type === 'radio' ? el.name : '';
+  return fields.filter((other) => (!name || other.getAttribute('name') === name) && mayBePeers(el, other));
+}
+
 /** Finds the questions of fields. It remembers its answers, so it lasts for one look at the page. */
 export class Questions {
   /** @type {Map<Element, Question | null>} */
