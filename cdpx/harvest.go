@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
@@ -13,6 +14,13 @@ import (
 
 // mostRecords bounds the memory of a harvest: no further page is opened beyond it.
 const mostRecords = 100_000
+
+// A harvest of up to shortHarvest pages pauses after harvestLimit, so that its reply comes before
+// a client gives up. A caller who asks for more pages, or sets a timeout, means to wait.
+const (
+	shortHarvest = 10
+	harvestLimit = 35 * time.Second
+)
 
 // pagerState is what became of the control that leads on. It is empty if none was named.
 type pagerState string
@@ -36,14 +44,46 @@ type Harvest struct {
 
 	request RecordRequest
 	endedAt string // the tab's address
+	paused  bool
 	last    sheet
 	seen    map[string]int // the most cards with each key that one page showed
 }
 
 // Harvest reads records and clicks request.Next for more, up to maxPages.
 // Once the first page is read, a failure only ends the harvest, and Stopped tells of it.
+// A harvest that paused for time goes on when the same request comes again.
 func (p *Page) Harvest(ctx context.Context, request RecordRequest, maxPages int, options ActionOptions, progress func(pages int)) (*Harvest, error) {
+	began := time.Now()
+	h, err := p.beginHarvest(ctx, request, options)
+	if err != nil || request.Next == "" {
+		return h, err
+	}
+	for h.goesOn(maxPages) {
+		if options.Timeout == 0 && maxPages <= shortHarvest && time.Since(began) > harvestLimit {
+			h.Stopped, h.Unfinished, h.paused = "the pages are slow; repeat the same call to go on, and it returns these records too", true, true
+			break
+		}
+		progress(h.Pages)
+		if err := p.turnPage(ctx, h, options); err != nil {
+			h.Stopped, h.Unfinished = fmt.Sprintf("page %d failed: %s", h.Pages+1, fault.From(err).Message), true
+			break
+		}
+	}
+	if h.endedAt = p.Info().URL; !h.paused {
+		h.last, h.seen = sheet{}, nil
+	}
+	p.harvest.Store(h)
+	return h, nil
+}
+
+// beginHarvest returns the harvest that paused here, or else a new one with the records of this page.
+func (p *Page) beginHarvest(ctx context.Context, request RecordRequest, options ActionOptions) (*Harvest, error) {
+	h := p.Harvested(request)
 	p.harvest.Store(nil)
+	if h != nil && h.paused && !p.isGone(h.last.doc) {
+		h.Stopped, h.Unfinished, h.paused = "", false, false
+		return h, nil
+	}
 	first, err := p.firstSheet(ctx, request, options)
 	if err != nil {
 		return nil, err
@@ -52,20 +92,8 @@ func (p *Page) Harvest(ctx context.Context, request RecordRequest, maxPages int,
 		return nil, fault.New(fault.Ambiguous, "next, %s, fits several different controls", outline.Quote(request.Next)).
 			Then(`Narrow it to the one that leads on, for example with :has-text("Next") or [rel=next].`)
 	}
-	h := &Harvest{Frame: first.doc.frame.label, request: request, seen: map[string]int{}}
+	h = &Harvest{Frame: first.doc.frame.label, request: request, seen: map[string]int{}}
 	h.add(first)
-	if request.Next == "" {
-		return h, nil
-	}
-	for h.goesOn(maxPages) {
-		progress(h.Pages)
-		if err := p.turnPage(ctx, h, options); err != nil {
-			h.Stopped, h.Unfinished = fmt.Sprintf("page %d failed: %s", h.Pages+1, fault.From(err).Message), true
-			break
-		}
-	}
-	h.endedAt, h.last, h.seen = p.Info().URL, sheet{}, nil
-	p.harvest.Store(h)
 	return h, nil
 }
 
