@@ -50,19 +50,26 @@ func newHidden(mark, value string) *hidden {
 
 // scopesOf returns a value's scope in what skiff tells of a page, and in data.
 func scopesOf(value string) (told, data scope) {
-	const longestWord, longestNumber = 15, 11
+	const longestNumber = 11
 	length := utf8.RuneCountInString(value)
-	word := length <= longestWord && strings.TrimFunc(value, unicode.IsLetter) == ""
 	number := length <= longestNumber && strings.TrimFunc(value, unicode.IsDigit) == ""
 	switch {
 	case length < 4:
 		return asField, asField
-	case length < 6 || word:
+	case length < 6 || isWord(value):
 		return asWord, asField
 	case length < 8 || number:
 		return asWord, asWord
 	}
 	return anywhere, anywhere
+}
+
+// isWord reports whether value could be a word of some prose: "admin", "Admin" or "ADMIN", but not "adMin".
+func isWord(value string) bool {
+	const longest = 15
+	_, first := utf8.DecodeRuneInString(value)
+	plainCase := !strings.ContainsFunc(value[first:], unicode.IsUpper) || !strings.ContainsFunc(value, unicode.IsLower)
+	return plainCase && utf8.RuneCountInString(value) <= longest && strings.TrimFunc(value, unicode.IsLetter) == ""
 }
 
 func (h *hidden) find(text string, data bool) (spans []span) {

@@ -45,7 +45,7 @@ func TestNoWordIsChangedByMaskingAPartOfIt(t *testing.T) {
 	letters := func(count int) string {
 		word := make([]rune, count)
 		for i := range word {
-			word[i] = []rune("abcéжD")[random.IntN(6)]
+			word[i] = []rune("abcéжd")[random.IntN(6)]
 		}
 		return string(word)
 	}
