@@ -126,11 +126,14 @@ func (a *attempt) awaitProof(ctx context.Context, patience time.Duration) (sessi
 			return false, err
 		}
 		proof := ""
-		if doubt = "the site has stored no cookie or localStorage"; len(export.State.Cookies)+len(export.State.Origins) > 0 {
+		if doubt = "the site has stored nothing"; len(export.State.Cookies)+len(export.State.Origins) > 0 {
 			proof, doubt, err = a.prove(ctx, export.State, at)
 		}
 		if err != nil && ctx.Err() == nil {
 			doubt = fault.From(err).Message
+		}
+		for _, omitted := range export.Omitted { // such as a key that cannot leave the browser
+			doubt += "; the session lacks " + omitted.What
 		}
 		tried, due, retry = at, time.Now().Add(retry), min(2*retry, slowestRetry)
 		session = sessions.Session{Name: a.Name, State: export.State, Login: sessions.Login{URL: a.URL, CheckURL: proof, SavedAt: time.Now().UTC().Truncate(time.Second)}}
