@@ -51,7 +51,7 @@ func seedSessionStorage(tab *wire.Session, origins []storage.Origin) (unseeded f
 			delete(waiting, o.Origin)
 			mu.Unlock()
 			if script, err := added.Wait(tab.Context()); err == nil {
-				wire.Post(tab, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: script.Identifier})
+				wire.Post(tab, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(script))
 			}
 		})
 		wire.On(tab, page.FrameNavigated, func(event *page.EventFrameNavigated) {

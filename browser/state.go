@@ -76,10 +76,6 @@ func (c *Client) Export(ctx context.Context) (Export, error) {
 	return export, nil
 }
 
-func (t *tabs) exchangeStorage(ctx context.Context, origins []storage.Origin) ([]Omission, error) {
-	return t.restoreStorage(ctx, origins)
-}
-
 // Import is what came of switching to a saved session.
 type Import struct {
 	Tab            *Tab

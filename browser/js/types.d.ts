@@ -8,4 +8,4 @@ export interface Index extends Keyed { name: string; multiEntry: boolean; unique
 export interface Store extends Keyed { name: string; autoIncrement: boolean; records: StoredRecord[]; indexes: Index[] }
 
 /** Has key or keyEncoded unless its store has a key path, and value or valueEncoded. */
-export type StoredRecord = Record<string, unknown>;
+export type StoredRecord = Record<string, any>;

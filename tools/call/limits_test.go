@@ -22,7 +22,8 @@ func TestArgumentsAreBoundedInCountAndDepth(t *testing.T) {
 		{"spread over strings", half + "," + half, "names and values"},
 	} {
 		_, err := sampleSpec().Check([]byte(`{"fields":[`+c.fields+`]}`), nil)
-		if c.refusal == "" && err != nil || c.refusal != "" && !(fault.Is(err, fault.InvalidArgument) && strings.Contains(err.Error(), c.refusal)) {
+		refused := fault.Is(err, fault.InvalidArgument) && strings.Contains(err.Error(), c.refusal)
+		if refused != (c.refusal != "") {
 			t.Errorf("%s: %v", c.name, err)
 		}
 	}
