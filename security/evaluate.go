@@ -1,7 +1,6 @@
 package security
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -28,19 +27,12 @@ func (g ScriptGate) Check(origin string) error {
 	if err := g.CheckEnabled(); err != nil || len(g.Origins) == 0 || slices.Contains(g.Origins, "*") {
 		return err
 	}
-	if own := scriptOrigin(origin); own != "" && slices.ContainsFunc(g.Origins, func(entry string) bool { return scriptOrigin(entry) == own }) {
-		return nil
+	own, _, known := SplitURL(origin)
+	for _, entry := range g.Origins {
+		if listed, _, _ := SplitURL(strings.TrimSpace(entry)); known && listed == own {
+			return nil
+		}
 	}
 	return fault.New(fault.Permission, "scripts may not run on the origin %.200q, only on %.500s", origin, strings.Join(g.Origins, ", ")).
 		Then("Read with browser_query_dom or browser_extract_text, or ask the user to add it to --evaluate-origins.")
-}
-
-// scriptOrigin returns the origin of address in one spelling, or "" if it has none.
-func scriptOrigin(address string) string {
-	site, err := url.Parse(strings.ToLower(strings.TrimSpace(address)))
-	if err != nil || site.Scheme == "" || site.Hostname() == "" {
-		return ""
-	}
-	usualPort := map[string]string{"http": ":80", "https": ":443"}[site.Scheme]
-	return site.Scheme + "://" + strings.TrimSuffix(site.Host, usualPort)
 }

@@ -4,40 +4,67 @@ import (
 	"cmp"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/idna"
-
-	"github.com/skiff/skiff/cdpx/fault"
 )
 
-// An origin is where a request goes, in one spelling. A WebSocket's scheme is
-// that of its handshake.
-type origin struct{ scheme, host, port string }
-
-// parseOrigin reads the origin of an http, https, ws or wss URL. It parses only
-// the authority: browsers take paths, such as /100%, that net/url refuses.
-func parseOrigin(address string) (origin, bool) {
-	scheme, rest, _ := strings.Cut(address, "://")
-	if end := strings.IndexAny(rest, `/\?#`); end >= 0 {
-		rest = rest[:end]
-	}
-	site, err := url.Parse("//" + rest[strings.LastIndexByte(rest, '@')+1:])
-	scheme, known := webScheme(scheme)
-	if err != nil || !known || site.Hostname() == "" {
-		return origin{}, false
-	}
-	port, valid := canonicalPort(cmp.Or(site.Port(), defaultPort(scheme)))
-	return origin{scheme, canonicalHost(site.Hostname()), port}, valid
+// Origin is the scheme, host and port of an address, in lower case.
+type Origin struct {
+	Scheme string
+	Host   string // in ASCII, and without brackets
+	Port   string // the scheme's usual one, if it has one and the address names none
 }
 
-func (o origin) String() string {
-	if o.port == defaultPort(o.scheme) {
-		return o.scheme + "://" + bracketed(o.host)
+// SplitURL returns the origin of an absolute address, and what follows it. It
+// parses only the origin: browsers take paths, such as /100%, that net/url refuses.
+func SplitURL(address string) (o Origin, rest string, ok bool) {
+	scheme, rest, _ := strings.Cut(address, "://")
+	authority, rest := cutAuthority(rest)
+	site, err := url.Parse(scheme + "://" + authority[strings.LastIndexByte(authority, '@')+1:])
+	if err != nil || site.Hostname() == "" || !strings.EqualFold(site.Scheme, scheme) {
+		return Origin{}, "", false
 	}
-	return o.scheme + "://" + bracketed(o.host) + ":" + o.port
+	return Origin{site.Scheme, asciiHost(site.Hostname()), cmp.Or(site.Port(), defaultPort(site.Scheme))}, rest, true
+}
+
+// cutAuthority splits what follows "://" before its path, query or fragment.
+func cutAuthority(text string) (authority, rest string) {
+	end := strings.IndexAny(text+"/", `/\?#`)
+	return text[:end], text[end:]
+}
+
+// IsWeb reports whether the scheme is http or https.
+func (o Origin) IsWeb() bool { return o.Scheme == "http" || o.Scheme == "https" }
+
+// Domain returns the host as a URL or a cookie writes it.
+func (o Origin) Domain() string { return bracketed(o.Host) }
+
+// String returns the origin as a browser writes it.
+func (o Origin) String() string {
+	if o.Port == defaultPort(o.Scheme) {
+		return o.Scheme + "://" + o.Domain()
+	}
+	return o.Scheme + "://" + o.Domain() + ":" + o.Port
+}
+
+// destination returns where a request for an http, https, ws or wss URL goes, in
+// one spelling for all that reach the same server. A WebSocket's scheme is that of its handshake.
+func destination(address string) (Origin, bool) {
+	o, _, _ := SplitURL(address)
+	scheme, known := webScheme(o.Scheme)
+	port, valid := canonicalPort(cmp.Or(o.Port, defaultPort(scheme)))
+	return Origin{scheme, canonicalHost(o.Host), port}, known && valid
+}
+
+// ExactOrigin returns the origin of a web address as a browser writes it. A bare host means https.
+func ExactOrigin(address string) (string, bool) {
+	if !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
+	o, ok := destination(address)
+	return o.String(), ok && isCanonicalHost(o.Host)
 }
 
 func webScheme(scheme string) (string, bool) {
@@ -51,10 +78,13 @@ func webScheme(scheme string) (string, bool) {
 }
 
 func defaultPort(scheme string) string {
-	if scheme == "https" {
+	switch scheme {
+	case "http":
+		return "80"
+	case "https":
 		return "443"
 	}
-	return "80"
+	return ""
 }
 
 func canonicalPort(text string) (string, bool) {
@@ -66,10 +96,14 @@ func canonicalHost(host string) string {
 	if address, err := netip.ParseAddr(host); err == nil {
 		return address.Unmap().String()
 	}
+	return strings.TrimRight(asciiHost(host), ".")
+}
+
+func asciiHost(host string) string {
 	if ascii, err := idna.Lookup.ToASCII(host); err == nil {
 		host = ascii
 	}
-	return strings.TrimRight(strings.ToLower(host), ".")
+	return strings.ToLower(host)
 }
 
 func bracketed(host string) string {
@@ -77,103 +111,4 @@ func bracketed(host string) string {
 		return "[" + host + "]"
 	}
 	return host
-}
-
-// originRule is one entry of an origin list. An empty field matches anything.
-type originRule struct {
-	scheme     string
-	host       string
-	subdomains bool // of host, and not host itself
-	port       string
-}
-
-// parseOriginRule reads [scheme://]host[:port], where host may be * or *.domain and port may be *.
-func parseOriginRule(entry string) (rule originRule, ok bool) {
-	text := strings.TrimSuffix(strings.TrimSpace(entry), "/")
-	if scheme, rest, found := strings.Cut(text, "://"); found {
-		if rule.scheme, ok = webScheme(scheme); !ok {
-			return rule, false
-		}
-		text, rule.port = rest, defaultPort(rule.scheme)
-	}
-	if rest, found := strings.CutSuffix(text, ":*"); found {
-		text, rule.port = rest, ""
-	}
-	text, rule.subdomains = strings.CutPrefix(text, "*.")
-	site, err := url.Parse("//" + text)
-	if err != nil || site.Host != text {
-		return rule, false
-	}
-	if site.Port() != "" {
-		if rule.port, ok = canonicalPort(site.Port()); !ok {
-			return rule, false
-		}
-	}
-	if site.Hostname() == "*" {
-		return rule, !rule.subdomains
-	}
-	rule.host = canonicalHost(site.Hostname())
-	return rule, isCanonicalHost(rule.host)
-}
-
-// isCanonicalHost reports whether a browser could write a host so. A rule for any other would silently match nothing.
-func isCanonicalHost(host string) bool {
-	if address, err := netip.ParseAddr(host); err == nil {
-		return address.Zone() == ""
-	}
-	last := host[strings.LastIndexByte(host, '.')+1:]
-	if strings.Trim(last, "0123456789") == "" || strings.HasPrefix(last, "0x") || strings.HasPrefix(host, ".") {
-		return false
-	}
-	return !strings.ContainsFunc(host, func(r rune) bool { return !isASCIIWord(r) && r != '-' && r != '.' })
-}
-
-func (r originRule) matches(o origin) bool {
-	host := r.host == "" || r.host == o.host
-	if r.subdomains {
-		host = strings.HasSuffix(o.host, "."+r.host)
-	}
-	return host && (r.scheme == "" || r.scheme == o.scheme) && (r.port == "" || r.port == o.port)
-}
-
-// originLists are the owner's limits on where pages may go.
-type originLists struct {
-	allow []originRule // if there are any, the only ones
-	block []originRule // these win
-}
-
-func (l originLists) empty() bool { return len(l.allow)+len(l.block) == 0 }
-
-func parseOriginList(flag string, entries []string) ([]originRule, error) {
-	rules := make([]originRule, len(entries))
-	for i, entry := range entries {
-		var ok bool
-		if rules[i], ok = parseOriginRule(entry); !ok {
-			return nil, fault.New(fault.InvalidArgument, "%s %.200q is not a host or an origin", flag, entry).
-				Then("Write it as example.org, *.example.org, https://example.org or localhost:3000, with no path.")
-		}
-	}
-	return rules, nil
-}
-
-func (l originLists) check(o origin) error {
-	matches := func(r originRule) bool { return r.matches(o) }
-	switch {
-	case slices.ContainsFunc(l.block, matches):
-		return fault.New(fault.Permission, "%.200s is blocked by --block-origins", o).
-			Then("Use another site. Only the person who starts skiff can allow this one.")
-	case len(l.allow) > 0 && !slices.ContainsFunc(l.allow, matches):
-		return fault.New(fault.Permission, "%.200s is not in --allow-origins", o).
-			Then("Use another site, or ask the user to add this one.")
-	}
-	return nil
-}
-
-// ExactOrigin returns the origin of a web address as a browser writes it. A bare host means https.
-func ExactOrigin(address string) (string, bool) {
-	if !strings.Contains(address, "://") {
-		address = "https://" + address
-	}
-	o, ok := parseOrigin(address)
-	return o.String(), ok && isCanonicalHost(o.host)
 }

@@ -24,8 +24,8 @@ func (p *Policy) ReservePort(port int) { p.reserve(strconv.Itoa(port)) }
 // ReserveEndpoint is ReservePort for a browser's debugging address. One that does not parse names no port.
 func (p *Policy) ReserveEndpoint(address string) {
 	if endpoint, err := ParseEndpoint(address); err == nil {
-		if o, ok := parseOrigin(endpoint.String()); ok && (!isWebPort(o.port) || isLocal(o.host)) {
-			p.reserve(o.port)
+		if o, ok := destination(endpoint.String()); ok && (!isWebPort(o.Port) || isLocal(o.Host)) {
+			p.reserve(o.Port)
 		}
 	}
 }
@@ -49,11 +49,11 @@ func (r *reservedPorts) list() []string {
 // check closes a reserved port on every host, since any name can be made to
 // resolve to this machine. That would close the web for 80 and 443, so those
 // go by spelling.
-func (r *reservedPorts) check(o origin) error {
+func (r *reservedPorts) check(o Origin) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.ports[o.port] && (!isWebPort(o.port) || isLocal(o.host)) {
-		return fault.New(fault.Permission, "port %s belongs to skiff or to a browser's debugger, so pages may not reach it", o.port).
+	if r.ports[o.Port] && (!isWebPort(o.Port) || isLocal(o.Host)) {
+		return fault.New(fault.Permission, "port %s belongs to skiff or to a browser's debugger, so pages may not reach it", o.Port).
 			Then("Use another address. No setting allows this one.")
 	}
 	return nil

@@ -20,7 +20,7 @@ func (p *Policy) Request(address string) error {
 		}
 		return nil // the browser reports a missing file itself
 	case "http", "https", "ws", "wss":
-		o, ok := parseOrigin(address)
+		o, ok := destination(address)
 		if !ok {
 			return p.unreadable(address)
 		}

@@ -34,11 +34,7 @@ func (p *Policy) URL(raw string) (string, error) {
 	}
 
 	// Only the authority is parsed: browsers take paths, such as /100%, that net/url refuses.
-	rest = strings.TrimLeft(rest, `/\`)
-	authority, tail := rest, ""
-	if end := strings.IndexAny(rest, `/\?#`); end >= 0 {
-		authority, tail = rest[:end], rest[end:]
-	}
+	authority, tail := cutAuthority(strings.TrimLeft(rest, `/\`))
 	if strings.HasPrefix(tail, `\`) {
 		tail = "/" + tail[1:]
 	}

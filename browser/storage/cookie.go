@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/skiff/skiff/security"
 )
 
 const (
@@ -65,8 +67,8 @@ func (c *Cookie) UnmarshalJSON(data []byte) error {
 
 // PlaceAt fills in the domain and path as if the page at address had set the cookie.
 func (c *Cookie) PlaceAt(address string) {
-	if site, path := split(address); site != nil {
-		c.Domain = cmp.Or(c.Domain, strings.TrimSuffix(site.Host, ":"+site.Port()))
+	if site, path := split(address); site.IsWeb() {
+		c.Domain = cmp.Or(c.Domain, site.Domain())
 		c.Path = cmp.Or(c.Path, path[:strings.LastIndex(path, "/")+1])
 		c.Secure = c.Secure || site.Scheme == "https"
 	}
@@ -107,11 +109,8 @@ func (c *Cookie) Expired(now time.Time) bool {
 // BelongsTo reports whether the host of address gets the cookie, on any path.
 func (c *Cookie) BelongsTo(address string) bool {
 	site, _ := split(address)
-	if site == nil {
-		return false
-	}
-	host := strings.TrimSuffix(site.Host, ":"+site.Port())
-	return host == c.Domain || strings.HasPrefix(c.Domain, ".") && strings.HasSuffix("."+host, c.Domain)
+	isSubdomain := strings.HasPrefix(c.Domain, ".") && strings.HasSuffix("."+site.Domain(), c.Domain)
+	return site.IsWeb() && (site.Domain() == c.Domain || isSubdomain)
 }
 
 // SentTo reports whether a request for address would carry the cookie.
@@ -120,7 +119,12 @@ func (c *Cookie) SentTo(address string) bool {
 		return false
 	}
 	site, path := split(address)
-	ip, _ := netip.ParseAddr(site.Hostname()) // a name gives the zero address
-	trusted := site.Scheme == "https" || ip.IsLoopback() || strings.HasSuffix("."+site.Hostname(), ".localhost")
+	ip, _ := netip.ParseAddr(site.Host) // a name gives the zero address
+	trusted := site.Scheme == "https" || ip.IsLoopback() || strings.HasSuffix("."+site.Host, ".localhost")
 	return (trusted || !c.Secure) && (path == c.Path || strings.HasPrefix(path, strings.TrimSuffix(c.Path, "/")+"/"))
+}
+
+func split(address string) (site security.Origin, path string) {
+	site, rest, _ := security.SplitURL(address)
+	return site, cmp.Or(rest[:strings.IndexAny(rest+"?", "?#")], "/")
 }

@@ -7,11 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/security/plaintext"
 )
 
@@ -148,26 +148,8 @@ func explain(text string, err error) error {
 
 // OriginOf returns the origin of an http or https URL as a browser writes it, and "" for anything else.
 func OriginOf(address string) string {
-	site, _ := split(address)
-	if site == nil {
-		return ""
+	if origin, _, _ := security.SplitURL(address); origin.IsWeb() {
+		return origin.String()
 	}
-	return site.Scheme + "://" + site.Host
-}
-
-// split parses only the origin, since browsers take paths, such as /100%, that net/url refuses.
-func split(address string) (site *url.URL, path string) {
-	scheme, rest, _ := strings.Cut(address, "://")
-	if end := strings.IndexAny(rest, "?#"); end >= 0 {
-		rest = rest[:end]
-	}
-	authority, path, _ := strings.Cut(rest, "/")
-	site, err := url.Parse(strings.ToLower(scheme + "://" + authority))
-	if err != nil || site.Hostname() == "" || site.Scheme != "http" && site.Scheme != "https" {
-		return nil, ""
-	}
-	if port := site.Port(); site.Scheme == "http" && port == "80" || site.Scheme == "https" && port == "443" {
-		site.Host = strings.TrimSuffix(site.Host, ":"+port)
-	}
-	return site, "/" + path
+	return ""
 }

@@ -18,6 +18,8 @@ import (
 	"sync"
 
 	"github.com/go-oauth2/oauth2/v4/server"
+
+	"github.com/skiff/skiff/security"
 )
 
 // ResourcePath is where MCP is served, and so the audience of every token.
@@ -78,11 +80,11 @@ func ParseOrigin(address string) (string, error) {
 	switch {
 	case err != nil || !isSecure(u):
 		return "", errors.New("it must be an https address, such as https://skiff.example.org")
-	case u.User != nil || u.RawQuery != "" || u.Fragment != "" || !slices.Contains([]string{"", ResourcePath}, strings.TrimSuffix(u.Path, "/")):
+	case u.User != nil || u.RawQuery+u.Fragment != "" || !slices.Contains([]string{"", ResourcePath}, strings.TrimSuffix(u.Path, "/")):
 		return "", errors.New("it must be a host of its own, with no path")
 	}
-	usualPort := map[string]string{"https": ":443", "http": ":80"}[u.Scheme]
-	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), usualPort), nil
+	origin, _, _ := security.SplitURL(address)
+	return origin.String(), nil
 }
 
 // isSecure reports whether what is sent to u stays off the wire in the clear.
