@@ -13,17 +13,19 @@ import (
 	"github.com/skiff/skiff/e2e/internal/harness"
 )
 
+// sameByBothRoutes holds the fast route to the outline of the same page when it is small, and to Chrome's own tree.
 func sameByBothRoutes(t *testing.T, s *harness.Skiff, site *harness.Site, name, html string) {
 	t.Helper()
 	for _, difference := range s.RouteDifferences(site, html) {
 		at := max(strings.Index(html, ownWord.FindString(strings.ToLower(difference))), 0)
 		t.Errorf("%s:\n%s\nnear:   %q", name, difference, html[max(at-100, 0):min(at+300, len(html))])
 	}
+	agreesWithChrome(t, s, name)
 }
 
 func TestTheFastRouteAgreesWithChromeOnHardPages(t *testing.T) {
 	t.Parallel()
-	s, site := harness.Shared(t), harness.NewSite(t)
+	s, site := startForAXTree(t), harness.NewSite(t)
 	pages, _ := filepath.Glob(harness.Path(t, "e2e/testdata/hard/*.html"))
 	if len(pages) == 0 {
 		t.Fatal("found no pages")
@@ -37,9 +39,9 @@ func TestTheFastRouteAgreesWithChromeOnHardPages(t *testing.T) {
 		source := strings.ReplaceAll(string(html), "${otherOrigin}/frames", "${otherOrigin}/hard/frames")
 		sameByBothRoutes(t, s, site, filepath.Base(page), strings.ReplaceAll(source, "fetch('/hang')", ""))
 	}
-	for i, test := range outlineCases {
+	for _, test := range outlineCases {
 		if !strings.Contains(test.html, "shadowrootmode") && !strings.Contains(test.html, "attachInternals") { // see the limits in docs/outline.md
-			sameByBothRoutes(t, s, site, fmt.Sprint("case-", i), test.html)
+			sameByBothRoutes(t, s, site, test.name, test.html)
 		}
 	}
 }
@@ -132,7 +134,7 @@ var ownWord = regexp.MustCompile(`w\d+z`)
 
 func TestTheFastRouteAgreesWithChromeOnRandomPages(t *testing.T) {
 	t.Parallel()
-	s, site := harness.Shared(t), harness.NewSite(t)
+	s, site := startForAXTree(t), harness.NewSite(t)
 	for seed := range uint64(12) {
 		html, visible := randomPage(seed)
 		sameByBothRoutes(t, s, site, fmt.Sprint("seed-", seed), html)

@@ -11,7 +11,7 @@ const Ballast = `<script>addEventListener('DOMContentLoaded', () => { const box 
 	for (let i = 0; i < 1500; i++) box.append(document.createElement('b')); document.documentElement.append(box); })</script>`
 
 // RouteDifferences reads html with and without Ballast, and describes where the outlines differ.
-// Each time, it takes the steps before it reads.
+// Each time, it takes the steps before it reads. The page with Ballast stays open.
 func (s *Skiff) RouteDifferences(site *Site, html string, steps ...func()) (differences []string) {
 	s.tb.Helper()
 	read := func(page string) []string {
@@ -22,13 +22,13 @@ func (s *Skiff) RouteDifferences(site *Site, html string, steps ...func()) (diff
 		}
 		return elementLines(s.Snapshot())
 	}
-	chrome, rules := read(html), read(html+Ballast)
-	if len(chrome) != len(rules) {
-		return []string{fmt.Sprintf("%d elements by Chrome's tree, %d by the rules:\nChrome: %q\nrules:  %q", len(chrome), len(rules), chrome, rules)}
+	small, large := read(html), read(html+Ballast)
+	if len(small) != len(large) {
+		return []string{fmt.Sprintf("%d elements when small, %d when large:\nsmall: %q\nlarge: %q", len(small), len(large), small, large)}
 	}
-	for i := range chrome {
-		if chrome[i] != rules[i] {
-			differences = append(differences, fmt.Sprintf("Chrome: %s\nrules:  %s", chrome[i], rules[i]))
+	for i := range small {
+		if small[i] != large[i] {
+			differences = append(differences, fmt.Sprintf("small: %s\nlarge: %s", small[i], large[i]))
 		}
 	}
 	return differences
