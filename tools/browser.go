@@ -7,7 +7,7 @@ import (
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/tools/call"
-	"github.com/skiff/skiff/tools/flow"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 var browserTools = newFamily("Browser", launch, launchChromeCDP, connectCDP, closeBrowser)
@@ -78,7 +78,7 @@ var launch = call.Tool[launchArgs, launchResult]{
 		if err := enterSession(ctx, env, session); err != nil {
 			return launchResult{}, err
 		}
-		call.Kept(env, flow.NewNotebook).Restart(a.Session) // before the visit, which is the flow's first step
+		env.Notebook.Restart(a.Session) // before the visit, which is the flow's first step
 		used := b.Options()
 		result := launchResult{
 			Status: string(arrival), Named: b.Profile(), Endpoint: b.Endpoint(), Viewport: used.Viewport,
@@ -185,6 +185,7 @@ var launchChromeCDP = call.Tool[launchChromeArgs, launchChromeResult]{
 			UserDataDir: used.UserDataDir, Persistent: true, Version: version, Profile: nullIfZero(used.Profile), Args: a.Args,
 		}, err
 	},
+	Note: noteRestart[launchChromeArgs, launchChromeResult],
 }
 
 type connectArgs struct {
@@ -212,6 +213,7 @@ var connectCDP = call.Tool[connectArgs, connectResult]{
 		tabs, err := env.Browser.Tabs(ctx)
 		return connectResult{Status: "connected", Endpoint: b.Endpoint(), Pages: len(tabs)}, err
 	},
+	Note: noteRestart[connectArgs, connectResult],
 }
 
 type closeArgs struct {
@@ -242,6 +244,7 @@ var closeBrowser = call.Tool[closeArgs, closeResult]{
 		env.Browser.Close()
 		return closeResult{Status: "closed"}, nil
 	},
+	Note: noteRestart[closeArgs, closeResult],
 }
 
 func nullIfZero[T comparable](value T) *T {
@@ -251,3 +254,6 @@ func nullIfZero[T comparable](value T) *T {
 	}
 	return &value
 }
+
+// noteRestart is the Note of a tool that replaces the tabs.
+func noteRestart[A, R any](n notebook.Call, _ A, _ R) { n.Restart("") }

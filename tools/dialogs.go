@@ -9,6 +9,8 @@ import (
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 var dialogTools = newFamily("Dialogs", handleDialog, listDialogs)
@@ -86,6 +88,13 @@ var handleDialog = call.Tool[handleDialogArgs, handleDialogResult]{
 			dialog = known[max(slices.IndexFunc(known, func(d cdpx.Dialog) bool { return d.ID == dialog.ID }), 0)]
 		}
 		return handleDialogResult{dialog.Status, dialog.ID, dialog.PageID, dialog.HandledAt, dialog.Resolution, tell(env, outcome)}, nil
+	},
+	Note: func(n notebook.Call, a handleDialogArgs, _ handleDialogResult) {
+		step := flowfile.Step{Action: flowfile.Action(a.Action)}
+		if step.Action == flowfile.Accept {
+			step.Value = a.PromptText
+		}
+		n.InTab(0, step)
 	},
 }
 

@@ -23,8 +23,6 @@ type effects struct {
 	MoreProblems   int             `json:"moreProblems,omitempty"`
 	NextOffset     int             `json:"nextOffset,omitempty"` // for browser_take_snapshot
 	handOver
-
-	trace trace
 }
 
 type openedDialog struct {
@@ -43,11 +41,11 @@ type failedRequest struct {
 
 // tell puts an outcome into the reply, and returns the part of it that belongs in the result.
 func tell(env *call.Env, outcome cdpx.Outcome) effects {
-	env.SetFrame(outcome.Frame)
+	env.Acted(outcome)
 	for _, note := range outcome.Notes {
 		env.Warn("%s", note)
 	}
-	e := effects{Rebound: outcome.Rebound, NextOffset: outcome.NextOffset, handOver: handOverFor(outcome.Front), trace: trace{outcome.From, outcome.Touches}}
+	e := effects{Rebound: outcome.Rebound, NextOffset: outcome.NextOffset, handOver: handOverFor(outcome.Front)}
 	if outcome.Unsettled {
 		e.Settled = new(false)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow"
 	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 var flowTools = newFamily("Flows", assert, flowSave)
@@ -74,6 +75,9 @@ var assert = call.Tool[assertArgs, actionResult]{
 		outcome, err := env.Page.Assert(ctx, cdpx.Locator{UID: a.UID, Place: step.Target}, want, actionOptions(env, a.TimeoutMs))
 		return actionResult{"holds", tell(env, outcome)}, err
 	},
+	Note: func(n notebook.Call, a assertArgs, _ actionResult) {
+		n.OnFirstIf(a.UID != "", a.step())
+	},
 }
 
 type flowSaveArgs struct {
@@ -97,15 +101,14 @@ var flowSave = call.Tool[flowSaveArgs, flowSaveResult]{
 	Switches: true,
 	Example:  `{"name":"checkout"}`,
 	Run: func(_ context.Context, env *call.Env, a flowSaveArgs) (flowSaveResult, error) {
-		notebook := call.Kept(env, flow.NewNotebook)
 		if a.Discard {
-			return flowSaveResult{Status: "discarded", Steps: notebook.Clear()}, nil
+			return flowSaveResult{Status: "discarded", Steps: env.Notebook.Clear()}, nil
 		}
 		name := strings.TrimSuffix(strings.TrimSuffix(a.Name, ".yaml"), ".yml")
 		if name != security.SafeName(name) {
 			return flowSaveResult{}, fault.New(fault.InvalidArgument, "the name %.80q is not a plain file name", a.Name).Then(`Pass one such as "checkout".`)
 		}
-		draft := notebook.Draft(name, env.Mask)
+		draft := env.Notebook.Draft(name, env.Mask)
 		if len(draft.Steps) == 0 {
 			return flowSaveResult{}, fault.New(fault.NotFound, "%s", strings.Join(append([]string{"there is no step to save"}, draft.Gaps...), "; not noted ")).
 				Then("Go through the path from browser_goto on, then save it.")
@@ -114,7 +117,7 @@ var flowSave = call.Tool[flowSaveArgs, flowSaveResult]{
 		if err != nil {
 			return flowSaveResult{}, err
 		}
-		notebook.Clear()
+		env.Notebook.Clear()
 		adviseOn(env, draft)
 		return flowSaveResult{"saved", path, len(draft.Steps), draft.Gaps}, nil
 	},
@@ -139,14 +142,14 @@ func writeFlow(env *call.Env, f *flowfile.Flow, overwrite bool) (path string, er
 	return file.Path(), err
 }
 
-func adviseOn(env *call.Env, draft flow.Draft) {
+func adviseOn(env *call.Env, draft notebook.Draft) {
 	if len(draft.Gaps) > 0 {
 		env.Warn("The flow lacks what notNoted lists, so a replay may differ.")
 	}
 	if !slices.ContainsFunc(draft.Steps, func(s flowfile.Step) bool { return s.Action == flowfile.Assert }) {
 		env.Warn("The flow has no browser_assert, so it proves only that its steps can be done.")
 	}
-	for _, key := range flow.SecretKeys(&draft.Flow) {
+	for _, key := range notebook.SecretKeys(&draft.Flow) {
 		if _, err := env.Secret(key, ""); err != nil {
 			env.Warn("A secret was not saved. To replay, the user sets %s%s or runs: skiff secret bind %[2]s ORIGIN", flow.SecretPrefix, key)
 		}

@@ -12,6 +12,8 @@ import (
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 var formTools = newFamily("Forms", fillForm, formAudit)
@@ -109,6 +111,22 @@ var fillForm = call.Tool[fillFormArgs, fillFormResult]{
 		}
 		result.Failed = result.Count - result.OK
 		return result, err
+	},
+	Note: func(n notebook.Call, a fillFormArgs, _ fillFormResult) {
+		for _, on := range n.Targets {
+			field := a.Fields[on.Field]
+			values, _, _ := field.values() // none for a secret
+			switch {
+			case on.Checked != nil && *on.Checked:
+				n.On(on, flowfile.Step{Action: flowfile.Check})
+			case on.Checked != nil:
+				n.On(on, flowfile.Step{Action: flowfile.Uncheck})
+			case on.Chosen:
+				n.On(on, flowfile.Step{Action: flowfile.Select, Values: append([]string{}, values...)})
+			default:
+				n.Entry(on, strings.Join(values, ", "), flowfile.Step{Action: flowfile.Fill, Secret: field.Secret})
+			}
+		}
 	},
 }
 

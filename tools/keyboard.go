@@ -1,14 +1,16 @@
 package tools
 
 import (
-	"cmp"
 	"context"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/keys"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 var keyboardTools = newFamily("Fields and keys", fill, typeText, press, selectOption, setInputFiles)
@@ -64,7 +66,7 @@ var fill = call.Tool[fillArgs, fillResult]{
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-7","text":"kettle","submit":true}`,
 	Run: func(ctx context.Context, env *call.Env, a fillArgs) (fillResult, error) {
-		text := *cmp.Or(a.Text, new(""))
+		text := budget.Or(a.Text, "")
 		secret, err := secretOr(env, a.Secret, "text", a.Text != nil, text == "")
 		if err != nil {
 			return fillResult{}, err
@@ -76,6 +78,10 @@ var fill = call.Tool[fillArgs, fillResult]{
 			TextLength: onlyIf(secret == nil, utf8.RuneCountInString(text)), ActualLength: onlyIf(secret == nil, filled.Length),
 			readBack: readBackOf(filled), effects: tell(env, outcome),
 		}, err
+	},
+	Note: func(n notebook.Call, a fillArgs, _ fillResult) {
+		step := flowfile.Step{Action: flowfile.Fill, Secret: a.Secret, Submit: a.Submit, TimeoutMs: a.TimeoutMs}
+		n.Entry(n.Target(0), budget.Or(a.Text, ""), step)
 	},
 }
 
@@ -103,6 +109,9 @@ var typeText = call.Tool[typeArgs, typeResult]{
 	Run: func(ctx context.Context, env *call.Env, a typeArgs) (typeResult, error) {
 		outcome, err := env.Page.Type(ctx, a.locator(env), cdpx.Typing{Text: a.Text, Clear: a.Clear, Submit: a.Submit}, a.options(env))
 		return typeResult{"typed", utf8.RuneCountInString(a.Text), tell(env, outcome)}, err
+	},
+	Note: func(n notebook.Call, a typeArgs, _ typeResult) {
+		n.Entry(n.Target(0), a.Text, flowfile.Step{Action: flowfile.Type, Clear: a.Clear, Submit: a.Submit, TimeoutMs: a.TimeoutMs})
 	},
 }
 
@@ -135,6 +144,15 @@ var press = call.Tool[pressArgs, pressResult]{
 		outcome, focused, err := env.Page.PressKey(ctx, a.locator(env), chord, a.options(env))
 		return pressResult{"pressed", chord.String(), focused, tell(env, outcome)}, err
 	},
+	Note: func(n notebook.Call, a pressArgs, _ pressResult) {
+		key := strings.TrimPrefix(a.Key, "Shift+")
+		isCharacter := utf8.RuneCountInString(key) == 1 || strings.HasPrefix(key, "Key") || strings.HasPrefix(key, "Digit")
+		if isCharacter && n.Target(0).Secret {
+			n.Skip("press of a character in a secret field")
+			return
+		}
+		n.OnFirstIf(a.given(), flowfile.Step{Action: flowfile.Press, Key: a.Key, TimeoutMs: a.TimeoutMs})
+	},
 }
 
 type selectOptionArgs struct {
@@ -163,5 +181,8 @@ var selectOption = call.Tool[selectOptionArgs, selectOptionResult]{
 		outcome, filled, err := env.Page.SelectOptions(ctx, target{UID: a.UID, Selector: a.Selector, placed: a.placed}.locator(env), a.Values, a.options(env))
 		warnIfAltered(env, filled)
 		return selectOptionResult{"selected", budget.Label(filled.Value, longestEcho), readBackOf(filled), tell(env, outcome)}, err
+	},
+	Note: func(n notebook.Call, a selectOptionArgs, _ selectOptionResult) {
+		n.On(n.Target(0), flowfile.Step{Action: flowfile.Select, Values: a.Values, TimeoutMs: a.TimeoutMs})
 	},
 }

@@ -35,8 +35,8 @@ var memoryNew = call.Tool[memoryNewArgs, memoryNewResult]{
 	Toolsets: []string{MemorySet},
 	Example:  `{"goal":"Find a kettle under 30.00","project":"kitchen"}`,
 	Run: func(_ context.Context, env *call.Env, a memoryNewArgs) (memoryNewResult, error) {
-		n := notebookOf(env)
-		session, err := n.start(journalOf(env), a.Agent, a.Project, n.mask(env, a.Goal))
+		w := writerOf(env)
+		session, err := w.start(journalOf(env), a.Agent, a.Project, w.mask(env, a.Goal))
 		return memoryNewResult{session}, err
 	},
 }
@@ -62,7 +62,7 @@ var memoryAdd = call.Tool[memoryAddArgs, noted]{
 	Toolsets: []string{MemorySet},
 	Example:  `{"text":"The steel kettle costs 24.00"}`,
 	Run: func(ctx context.Context, env *call.Env, a memoryAddArgs) (noted, error) {
-		event, err := notebookOf(env).write(ctx, env, a.Session, journal.Event{Role: a.Role, Text: a.Text})
+		event, err := writerOf(env).write(ctx, env, a.Session, journal.Event{Role: a.Role, Text: a.Text})
 		return noted{event.ID()}, err
 	},
 }
@@ -81,7 +81,7 @@ var memoryCheckpoint = call.Tool[memoryCheckpointArgs, noted]{
 	Toolsets: []string{MemorySet},
 	Example:  `{"summary":"Two of three shops compared","next":["Check the third"]}`,
 	Run: func(ctx context.Context, env *call.Env, a memoryCheckpointArgs) (noted, error) {
-		event, err := notebookOf(env).write(ctx, env, a.Session, journal.Checkpoint(a.Summary, a.Status, a.Next))
+		event, err := writerOf(env).write(ctx, env, a.Session, journal.Checkpoint(a.Summary, a.Status, a.Next))
 		return noted{event.ID()}, err
 	},
 }
@@ -92,7 +92,7 @@ type memoryScope struct {
 }
 
 func (m memoryScope) scope(env *call.Env, role string) journal.Scope {
-	return journal.Scope{Project: cmp.Or(m.Project, notebookOf(env).currentProject()), Session: m.Session, Role: role}
+	return journal.Scope{Project: cmp.Or(m.Project, writerOf(env).currentProject()), Session: m.Session, Role: role}
 }
 
 type memoryPackArgs struct {

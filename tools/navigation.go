@@ -6,6 +6,8 @@ import (
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 var navigationTools = newFamily("Navigation", goTo, back, forward, reload)
@@ -57,16 +59,19 @@ var goTo = call.Tool[gotoArgs, navigationResult]{
 			return env.Page.Navigate(ctx, string(a.URL), options)
 		})
 	},
+	Note: func(n notebook.Call, a gotoArgs, _ navigationResult) {
+		n.Step(flowfile.Step{Action: flowfile.Goto, URL: string(a.URL)})
+	},
 }
 
 var (
-	back    = historyTool("browser.back", "Go back and return the outline.", -1)
-	forward = historyTool("browser.forward", "Go forward and return the outline.", +1)
+	back    = historyTool(flowfile.Back, "Go back and return the outline.", -1)
+	forward = historyTool(flowfile.Forward, "Go forward and return the outline.", +1)
 )
 
-func historyTool(name, summary string, by int) call.Tool[arrival, navigationResult] {
+func historyTool(move flowfile.Action, summary string, by int) call.Tool[arrival, navigationResult] {
 	return call.Tool[arrival, navigationResult]{
-		Name:    name,
+		Name:    "browser." + string(move),
 		Summary: summary,
 		Effect:  call.Steers,
 		Core:    by < 0,
@@ -77,6 +82,7 @@ func historyTool(name, summary string, by int) call.Tool[arrival, navigationResu
 				return env.Page.Step(ctx, by, options)
 			})
 		},
+		Note: func(n notebook.Call, _ arrival, _ navigationResult) { n.Step(flowfile.Step{Action: move}) },
 	}
 }
 
@@ -97,5 +103,8 @@ var reload = call.Tool[reloadArgs, navigationResult]{
 		})
 		result.Status = "reloaded"
 		return result, err
+	},
+	Note: func(n notebook.Call, _ reloadArgs, _ navigationResult) {
+		n.Step(flowfile.Step{Action: flowfile.Reload})
 	},
 }

@@ -24,8 +24,8 @@ const (
 	longestCallNote = 4000
 )
 
-// notebook is one client's place in the journal.
-type notebook struct {
+// writer holds one client's place in the journal.
+type writer struct {
 	redactor journal.Redactor
 
 	mu               sync.Mutex
@@ -33,61 +33,61 @@ type notebook struct {
 	tabs             []journal.Tab // as last written to that session
 }
 
-func notebookOf(env *call.Env) *notebook {
-	return call.Kept(env, func() *notebook {
-		return &notebook{project: env.Settings.Project, session: env.Settings.JournalSession}
+func writerOf(env *call.Env) *writer {
+	return call.Kept(env, func() *writer {
+		return &writer{project: env.Settings.Project, session: env.Settings.JournalSession}
 	})
 }
 
-func (n *notebook) currentProject() string {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	return n.project
+func (w *writer) currentProject() string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.project
 }
 
-func (n *notebook) start(store journal.Store, agent, project, goal string) (string, error) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	project = cmp.Or(project, n.project)
+func (w *writer) start(store journal.Store, agent, project, goal string) (string, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	project = cmp.Or(project, w.project)
 	session, err := store.Start(agent, project, goal)
 	if err == nil {
-		n.project, n.session, n.tabs = project, session, nil
+		w.project, w.session, w.tabs = project, session, nil
 	}
 	return session, err
 }
 
-func (n *notebook) mask(env *call.Env, text string) string { return n.redactor.Text(env.Mask(text)) }
+func (w *writer) mask(env *call.Env, text string) string { return w.redactor.Text(env.Mask(text)) }
 
 // write masks an event and appends it, with the tabs if they have changed. If session
 // is empty it takes the client's own, which the first such event starts.
-func (n *notebook) write(ctx context.Context, env *call.Env, session string, event journal.Event) (_ journal.Event, err error) {
-	event.Text = n.mask(env, event.Text)
+func (w *writer) write(ctx context.Context, env *call.Env, session string, event journal.Event) (_ journal.Event, err error) {
+	event.Text = w.mask(env, event.Text)
 	for i, step := range event.Next {
-		event.Next[i] = n.mask(env, step)
+		event.Next[i] = w.mask(env, step)
 	}
-	n.mu.Lock()
-	defer n.mu.Unlock()
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	store := journalOf(env)
-	if session == "" && n.session == "" {
-		if n.session, err = store.Start("skiff", n.project, ""); err != nil {
+	if session == "" && w.session == "" {
+		if w.session, err = store.Start("skiff", w.project, ""); err != nil {
 			return event, err
 		}
 	}
-	session = cmp.Or(session, n.session)
-	if tabs := n.openTabs(ctx, env); event.Role == journal.RoleCheckpoint || !slices.Equal(tabs, n.tabs) {
+	session = cmp.Or(session, w.session)
+	if tabs := w.openTabs(ctx, env); event.Role == journal.RoleCheckpoint || !slices.Equal(tabs, w.tabs) {
 		event.Tabs = tabs
 	}
 	event, err = store.Append(ctx, session, event)
-	if event.Tabs != nil && err == nil && session == n.session {
-		n.tabs = event.Tabs
+	if event.Tabs != nil && err == nil && session == w.session {
+		w.tabs = event.Tabs
 	}
 	return event, err
 }
 
 // openTabs returns nil if that is not known. It starts no browser.
-func (n *notebook) openTabs(ctx context.Context, env *call.Env) []journal.Tab {
+func (w *writer) openTabs(ctx context.Context, env *call.Env) []journal.Tab {
 	if env.Browser.Running() == nil {
-		return n.tabs[:0:0] // those that it had are closed
+		return w.tabs[:0:0] // those that it had are closed
 	}
 	ctx, cancel := context.WithTimeout(ctx, tabsPatience)
 	defer cancel()
@@ -99,7 +99,7 @@ func (n *notebook) openTabs(ctx context.Context, env *call.Env) []journal.Tab {
 	for _, tab := range all {
 		if !tab.Closed && (len(tabs) < mostNotedTabs || tab.Active) {
 			tabs = append(tabs, journal.Tab{
-				URL: budget.Label(n.mask(env, tab.URL), call.LongestURL), Title: budget.Label(n.mask(env, tab.Title), longestListedTitle), Active: tab.Active,
+				URL: budget.Label(w.mask(env, tab.URL), call.LongestURL), Title: budget.Label(w.mask(env, tab.Title), longestListedTitle), Active: tab.Active,
 			})
 		}
 	}
@@ -113,14 +113,14 @@ func JournalCalls(log *slog.Logger) call.Observer {
 		if strings.HasPrefix(r.Tool, MemorySet+"_") {
 			return
 		}
-		n := notebookOf(r.Env)
-		args, hid := n.redactor.Arguments(r.Tool, r.Args)
+		w := writerOf(r.Env)
+		args, hid := w.redactor.Arguments(r.Tool, r.Args)
 		if r.Nested {
 			return // the redactor has learnt what was entered
 		}
 		ctx, cancel := context.WithTimeout(context.Background(), logPatience)
 		defer cancel()
-		if _, err := n.write(ctx, r.Env, "", journal.Event{Role: journal.RoleTool, Text: callNote(r, args, hid)}); err != nil {
+		if _, err := w.write(ctx, r.Env, "", journal.Event{Role: journal.RoleTool, Text: callNote(r, args, hid)}); err != nil {
 			log.Warn("the call is not in the journal", "tool", r.Tool, "error", err)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 var pageTools = newFamily("Tabs", newPage, listPages, selectPage, closePage)
@@ -30,6 +32,9 @@ var newPage = call.Tool[struct{}, tabResult]{
 			return tabResult{}, err
 		}
 		return tabResult{Status: "new-page", PageID: tab.ID, URL: tab.Page.Info().URL}, nil
+	},
+	Note: func(n notebook.Call, _ struct{}, result tabResult) {
+		n.InTab(result.PageID, flowfile.Step{Action: flowfile.Open, URL: "about:blank"})
 	},
 }
 
@@ -99,6 +104,9 @@ var selectPage = call.Tool[selectPageArgs, tabResult]{
 		}
 		return tabResult{Status: "selected", PageID: tab.ID, URL: tab.Page.Info().URL, effects: shown}, err
 	},
+	Note: func(n notebook.Call, _ selectPageArgs, result tabResult) {
+		n.InTab(result.PageID, flowfile.Step{Action: flowfile.Switch})
+	},
 }
 
 type closePageArgs struct {
@@ -120,5 +128,8 @@ var closePage = call.Tool[closePageArgs, closePageResult]{
 	Run: func(ctx context.Context, env *call.Env, a closePageArgs) (closePageResult, error) {
 		closed, err := env.Browser.CloseTab(ctx, a.PageID)
 		return closePageResult{Status: "closed-page", ClosedPageID: closed, ActivePageID: nullIfZero(env.Browser.ActiveID())}, err
+	},
+	Note: func(n notebook.Call, _ closePageArgs, result closePageResult) {
+		n.InTab(result.ClosedPageID, flowfile.Step{Action: flowfile.Close})
 	},
 }

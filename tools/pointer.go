@@ -3,10 +3,13 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/keys"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 var pointerTools = newFamily("Mouse", click, hover, drag, clickAt, clickAtPage)
@@ -62,6 +65,14 @@ var click = call.Tool[clickArgs, clickResult]{
 		}
 		return result, err
 	},
+	Note: func(n notebook.Call, a clickArgs, _ clickResult) {
+		if a.Force {
+			n.Skip("the force of a click; a replay makes the usual checks")
+		}
+		n.On(n.Target(0), flowfile.Step{
+			Action: flowfile.Click, Double: a.Double, Button: strings.TrimPrefix(a.Button, "left"), Modifiers: a.Modifiers, TimeoutMs: a.TimeoutMs,
+		})
+	},
 }
 
 type hoverResult struct {
@@ -89,6 +100,9 @@ var hover = call.Tool[pointing, hoverResult]{
 			effects: tell(env, outcome),
 		}, err
 	},
+	Note: func(n notebook.Call, a pointing, _ hoverResult) {
+		n.On(n.Target(0), flowfile.Step{Action: flowfile.Hover, TimeoutMs: a.TimeoutMs})
+	},
 }
 
 type dragArgs struct {
@@ -114,5 +128,12 @@ var drag = call.Tool[dragArgs, actionResult]{
 		to := textTarget{target{UID: a.ToUID, Selector: a.ToSelector, placed: placed{a.ToLocator}}, a.ToText}
 		outcome, err := env.Page.Drag(ctx, from.locator(env), to.locator(env), a.options(env))
 		return actionResult{"dragged", tell(env, outcome)}, err
+	},
+	Note: func(n notebook.Call, a dragArgs, _ actionResult) {
+		if to := n.Target(0); to.Locator == nil { // the destination is found first
+			n.On(to, flowfile.Step{Action: flowfile.Drag})
+		} else {
+			n.On(n.Target(1), flowfile.Step{Action: flowfile.Drag, To: to.Locator, TimeoutMs: a.TimeoutMs})
+		}
 	},
 }

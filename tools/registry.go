@@ -54,9 +54,5 @@ func Catalog(selection call.Selection) (*call.Catalog, error) {
 	for _, family := range families() {
 		all = append(all, family.tools...)
 	}
-	catalog, err := call.NewCatalog(all, selection)
-	if err == nil {
-		catalog.AfterEach = noteForFlow
-	}
-	return catalog, err
+	return call.NewCatalog(all, selection)
 }

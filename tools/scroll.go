@@ -1,11 +1,15 @@
 package tools
 
 import (
+	"cmp"
 	"context"
+	"math"
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 var scrollTools = newFamily("Scrolling", scrollBy, scrollTo, scrollToUID, scrollContainer, getScrollState, getContainerScrollState, getScrollables)
@@ -13,6 +17,15 @@ var scrollTools = newFamily("Scrolling", scrollBy, scrollTo, scrollToUID, scroll
 type distance struct {
 	DX float64 `json:"dx" default:"0"`
 	DY float64 `json:"dy" default:"0"`
+}
+
+func (d distance) step() flowfile.Step {
+	return flowfile.Step{Action: flowfile.Scroll, DX: pixels(d.DX), DY: pixels(d.DY)}
+}
+
+// pixels returns nil for zero, which a flow leaves out.
+func pixels(length float64) *flowfile.Pixels {
+	return nullIfZero(flowfile.Pixels(math.Round(min(max(length, math.MinInt32), math.MaxInt32))))
 }
 
 // container names a box that scrolls, or anything in it.
@@ -53,6 +66,9 @@ var scrollBy = call.Tool[scrollByArgs, scrollResult]{
 	Run: func(ctx context.Context, env *call.Env, a scrollByArgs) (scrollResult, error) {
 		return a.scroll(ctx, env, cdpx.Locator{UID: a.UID})
 	},
+	Note: func(n notebook.Call, a scrollByArgs, _ scrollResult) {
+		n.OnFirstIf(a.UID != "", a.step())
+	},
 }
 
 type scrollContainerArgs struct {
@@ -73,6 +89,9 @@ var scrollContainer = call.Tool[scrollContainerArgs, scrollResult]{
 		}
 		return a.scroll(ctx, env, l)
 	},
+	Note: func(n notebook.Call, a scrollContainerArgs, _ scrollResult) {
+		n.On(n.Target(0), a.step())
+	},
 }
 
 type scrollToArgs struct {
@@ -88,6 +107,9 @@ var scrollTo = call.Tool[scrollToArgs, scrollResult]{
 	Example: `{"y":0}`,
 	Run: func(ctx context.Context, env *call.Env, a scrollToArgs) (scrollResult, error) {
 		return scroll(ctx, env, cdpx.Locator{}, cdpx.Move{Point: cdpx.Point(a), Absolute: true})
+	},
+	Note: func(n notebook.Call, a scrollToArgs, _ scrollResult) {
+		n.Step(flowfile.Step{Action: flowfile.Scroll, X: pixels(a.X), Y: cmp.Or(pixels(a.Y), new(flowfile.Pixels))})
 	},
 }
 

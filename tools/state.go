@@ -11,6 +11,7 @@ import (
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/security/plaintext"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 // stateLimit leaves time for a page load at each of very many origins.
@@ -121,6 +122,10 @@ var importState = call.Tool[importArgs, importResult]{
 			result.Warning = new("The previous context stays open, as it does in a persistent or attached browser.")
 		}
 		return result, nil
+	},
+	Note: func(n notebook.Call, _ importArgs, _ importResult) {
+		n.Restart("")
+		n.Skip("browser_import_storage_state; give skiff test that file in STORAGE_STATE")
 	},
 }
 

@@ -50,6 +50,11 @@ func (t target) locator(env *call.Env) cdpx.Locator {
 	return cdpx.Locator{UID: t.UID, Listed: t.ElementID, Place: t.place(), Selector: t.Selector, Frame: t.frame(), First: env.Settings.Compat}
 }
 
+// given reports whether the arguments name an element.
+func (t target) given() bool {
+	return t.UID != "" || t.ElementID != 0 || t.Selector != "" || t.Locator != nil
+}
+
 // via returns the name of the argument that takes effect.
 func (t target) via() string {
 	switch {

@@ -2,9 +2,12 @@ package tools
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 type setInputFilesArgs struct {
@@ -42,5 +45,16 @@ var setInputFiles = call.Tool[setInputFilesArgs, setInputFilesResult]{
 		}
 		outcome, err := env.Page.Upload(ctx, a.locator(env), paths, a.options(env))
 		return setInputFilesResult{"files-set", len(paths), tell(env, outcome)}, err
+	},
+	Note: func(n notebook.Call, a setInputFilesArgs, _ setInputFilesResult) {
+		step := flowfile.Step{Action: flowfile.Upload, Files: []string{}, TimeoutMs: a.TimeoutMs}
+		for _, file := range a.Paths {
+			path := file.Path()
+			if local, err := filepath.Rel(n.Workspace, path); err == nil && filepath.IsLocal(local) {
+				path = filepath.ToSlash(local)
+			}
+			step.Files = append(step.Files, path)
+		}
+		n.OnFirstIf(a.given() || a.Text != "", step)
 	},
 }

@@ -1,11 +1,15 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 var waitTools = newFamily("Waiting", waitFor, wait)
@@ -33,6 +37,24 @@ func (a waitForArgs) kind() (string, error) {
 		return "", fault.New(fault.InvalidArgument, "the call names %d things to wait for", len(given)).Then("Pass exactly one of text, uid and selector.")
 	}
 	return given[0], nil
+}
+
+func (a waitForArgs) note(n notebook.Call) {
+	step := flowfile.Step{Action: flowfile.Wait, State: a.State}
+	step.Target = cmp.Or(a.place(), &place.Locator{Text: a.Text, Selector: a.Selector})
+	switch a.State {
+	case cdpx.Visible:
+		step.State = ""
+	case cdpx.Detached:
+		step.State = cdpx.Hidden
+	case cdpx.Attached:
+		n.Skip("a wait for something that need not show")
+		return
+	}
+	if a.TimeoutMs > flowfile.UsualWaitMs {
+		step.TimeoutMs = a.TimeoutMs
+	}
+	n.OnFirstIf(a.UID != "", step)
 }
 
 type waitForResult struct {
@@ -70,6 +92,9 @@ var waitFor = call.Tool[waitForArgs, waitForResult]{
 		}
 		return result, err
 	},
+	Note: func(n notebook.Call, a waitForArgs, _ waitForResult) {
+		a.note(n)
+	},
 }
 
 type waitArgs struct {
@@ -103,5 +128,12 @@ var wait = call.Tool[waitArgs, waitResult]{
 			return waitResult{Status: "waited", Ms: a.Ms, effects: tell(env, outcome)}, err
 		}
 		return waitResult{Status: "no-op"}, nil
+	},
+	Note: func(n notebook.Call, a waitArgs, _ waitResult) {
+		if a.Selector != "" {
+			waitForArgs{Selector: a.Selector, State: cdpx.Visible, TimeoutMs: a.TimeoutMs}.note(n)
+		} else if a.Ms > 0 {
+			n.Step(flowfile.Step{Action: flowfile.Sleep, Ms: a.Ms})
+		}
 	},
 }

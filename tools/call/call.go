@@ -74,8 +74,8 @@ func (c *Client) call(ctx context.Context, request Request, parent *Env) Reply {
 	}
 	err = c.config.Catalog.selection.Public.explain(err)
 	env.recallTraffic(err)
-	if after := c.config.Catalog.AfterEach; err == nil && after != nil && !spec.delegates {
-		after(env, Done{spec, args.value, result})
+	if err == nil && !spec.delegates {
+		env.note(spec, args.value, result)
 	}
 	reply := env.reply(spec, args, result, err)
 	c.observe(request, spec, Record{Reply: reply, Nested: env.nested, Env: env, Began: began})

@@ -17,20 +17,10 @@ type Selection struct {
 
 // Catalog holds every tool and knows which are on offer. Clients can share one.
 type Catalog struct {
-	// AfterEach, if set before the first call, sees each success within its turn on the
-	// tab. Of a tool that delegates, it sees only the calls that the tool makes.
-	AfterEach func(*Env, Done)
-
 	selection Selection
 	specs     []*Spec
 	byName    map[string]*Spec
 	inner     map[string]*Spec
-}
-
-// Done is a call that succeeded, with its arguments and result in the tool's own types.
-type Done struct {
-	Spec         *Spec
-	Args, Result any
 }
 
 // NewCatalog returns the catalog, or an error if the selection names no known toolset.

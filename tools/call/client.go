@@ -13,6 +13,7 @@ import (
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/security/secrets"
 	"github.com/skiff/skiff/tools/fetch"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 // Settings are the owner's choices that tools act on. How a browser starts is in browser.Config.
@@ -69,6 +70,7 @@ type Client struct {
 	fetched  fetch.Cache
 	secrets  *secrets.Vault
 	kept     keeper
+	notebook *notebook.Notebook
 
 	mu      sync.Mutex
 	capture Capture
@@ -81,7 +83,8 @@ func NewClient(config Config) *Client {
 	start := &config.Settings.Capture
 	start.Profile = cmp.Or(start.Profile, budget.Light)
 	start.Ceiling = cmp.Or(start.Ceiling, budget.DefaultCeiling)
-	return &Client{config: config, capture: *start, secrets: secrets.NewVault(config.Policy.Workspace(), config.Settings.Secrets)}
+	vault := secrets.NewVault(config.Policy.Workspace(), config.Settings.Secrets)
+	return &Client{config: config, capture: *start, secrets: vault, notebook: notebook.New()}
 }
 
 // Catalog returns the tools that the client can call.

@@ -12,6 +12,7 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/fetch"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 // envelopeRoom is what Room leaves for the first block.
@@ -24,6 +25,7 @@ type Env struct {
 	Page     *cdpx.Page   // Tab's page
 	Policy   *security.Policy
 	Settings Settings
+	Notebook *notebook.Notebook // the client's flow
 
 	client   *Client
 	calledAs string
@@ -42,6 +44,9 @@ type output struct {
 	warnings []string
 	frameID  string
 	data     bool // see ReturnsData
+
+	from    string // see Acted
+	targets []cdpx.Touch
 }
 
 // Image is a picture in a reply.
@@ -79,6 +84,29 @@ func (e *Env) Warn(format string, args ...any) {
 // SetFrame names the frame that the call targeted, for the envelope's activeFrameId.
 func (e *Env) SetFrame(id string) {
 	e.add(func(out *output) { out.frameID = id })
+}
+
+// Acted takes from an action's outcome its frame, for the envelope, and its address and elements, for the tool's Note.
+func (e *Env) Acted(outcome cdpx.Outcome) {
+	e.add(func(out *output) { out.frameID, out.from, out.targets = outcome.Frame, outcome.From, outcome.Touches })
+}
+
+func (e *Env) note(spec *Spec, args, result any) {
+	if spec.note == nil {
+		if spec.Effect == ChangesPage || spec.Effect == Steers && e.Tab != nil {
+			e.Notebook.Skip(spec.PlainName() + ", which no step repeats")
+		}
+		return
+	}
+	out := e.output()
+	where := notebook.Where{From: out.from}
+	if e.Tab != nil {
+		where.Tab = e.Tab.ID
+	}
+	for _, open := range e.Browser.Driven() {
+		where.Open = append(where.Open, open.ID)
+	}
+	spec.note(notebook.Call{Notebook: e.Notebook, Where: where, Targets: out.targets, Workspace: e.Policy.Workspace()}, args, result)
 }
 
 // Progress tells the caller how far the call has got, if it asked to know.
@@ -128,7 +156,7 @@ func (e *Env) Parts() Config {
 
 func (c *Client) newEnv(progress func(Progress), parent *Env) *Env {
 	return &Env{
-		Browser: c.config.Browser, Policy: c.config.Policy, Settings: c.config.Settings,
+		Browser: c.config.Browser, Policy: c.config.Policy, Settings: c.config.Settings, Notebook: c.notebook,
 		client: c, progress: progress, nested: parent != nil, hasTurn: parent != nil && parent.hasTurn,
 	}
 }

@@ -30,6 +30,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 // Effect is what a tool can change. It sets the annotations and the --read-only filter.
@@ -97,6 +99,9 @@ type Tool[A, R any] struct {
 	// 45 s) plus its other ...Ms arguments. Some slack is added to either.
 	Deadline func(A) time.Duration
 	Run      func(ctx context.Context, env *Env, args A) (R, error)
+	// Note writes a success into the client's flow, within the call's turn on its tab.
+	// Without it, a call that changes or steers a page is noted as a gap.
+	Note func(n notebook.Call, args A, result R)
 }
 
 // Declaration is a Tool of any argument and result types.
@@ -119,6 +124,7 @@ type Spec struct {
 	args      reflect.Type
 	deadline  func(args any) time.Duration
 	run       func(ctx context.Context, env *Env, args any) (any, error)
+	note      func(n notebook.Call, args, result any)
 }
 
 // Spec erases the tool's types. It panics on an argument that it cannot describe.
@@ -141,6 +147,9 @@ func (t Tool[A, R]) Spec() *Spec {
 	}
 	if t.Deadline != nil {
 		spec.deadline = func(args any) time.Duration { return t.Deadline(as[A](args)) }
+	}
+	if t.Note != nil {
+		spec.note = func(n notebook.Call, args, result any) { t.Note(n, as[A](args), as[R](result)) }
 	}
 	return spec
 }

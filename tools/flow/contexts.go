@@ -12,6 +12,7 @@ import (
 	"github.com/skiff/skiff/security/secrets"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 	"github.com/skiff/skiff/tools/login"
 	"github.com/skiff/skiff/tools/sessions"
 )
@@ -90,7 +91,7 @@ func (c *Contexts) check(ctx context.Context, name string) (sessions.Session, er
 
 // lentSecrets returns the flow's secrets that variables give. They may be entered only on the origin under test.
 func lentSecrets(f *flowfile.Flow) (lent []secrets.Secret, err error) {
-	for _, key := range SecretKeys(f) {
+	for _, key := range notebook.SecretKeys(f) {
 		variable := SecretPrefix + key
 		value := os.Getenv(variable)
 		if value == "" {

@@ -13,9 +13,6 @@ import (
 	"github.com/skiff/skiff/tools/flow/flowfile"
 )
 
-// UsualPatienceMs is how long a step waits for a tab or a dialog, as the tools do for an element.
-const UsualPatienceMs = 5000
-
 // player turns steps into calls.
 type player struct {
 	caller    Caller
@@ -79,13 +76,13 @@ func (p player) play(ctx context.Context, s flowfile.Step) call.Reply {
 	case flowfile.Goto, flowfile.Open:
 		return p.visit(ctx, s)
 	case flowfile.Switch, flowfile.Close:
-		return p.onTab(ctx, s, cmp.Or(args.TimeoutMs, UsualPatienceMs))
+		return p.onTab(ctx, s, cmp.Or(args.TimeoutMs, flowfile.UsualPatienceMs))
 	case flowfile.Accept, flowfile.Dismiss:
-		return p.answer(ctx, s, cmp.Or(args.TimeoutMs, UsualPatienceMs))
+		return p.answer(ctx, s, cmp.Or(args.TimeoutMs, flowfile.UsualPatienceMs))
 	case flowfile.Check, flowfile.Uncheck:
 		return p.tick(ctx, s, args)
 	case flowfile.Scroll:
-		return p.scroll(ctx, s, cmp.Or(args.TimeoutMs, UsualPatienceMs))
+		return p.scroll(ctx, s, cmp.Or(args.TimeoutMs, flowfile.UsualPatienceMs))
 	case flowfile.Back, flowfile.Forward, flowfile.Reload:
 		args = arguments{}
 	case flowfile.Fill, flowfile.Type:
@@ -101,7 +98,7 @@ func (p player) play(ctx context.Context, s flowfile.Step) call.Reply {
 	case flowfile.Sleep:
 		tool, args = "browser_wait", arguments{Ms: s.Ms}
 	case flowfile.Wait:
-		tool, args.TimeoutMs = "browser_wait_for", cmp.Or(args.TimeoutMs, UsualWaitMs)
+		tool, args.TimeoutMs = "browser_wait_for", cmp.Or(args.TimeoutMs, flowfile.UsualWaitMs)
 		if *s.Target == (place.Locator{Text: s.Target.Text}) {
 			args.Locator, args.Text = nil, &s.Target.Text
 		}

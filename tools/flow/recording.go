@@ -10,6 +10,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 const (
@@ -43,7 +44,7 @@ func (e entry) isCharacter() bool {
 }
 
 // Follow records until the last tab has closed or ctx ends, and returns the steps.
-func (r *Recording) Follow(ctx context.Context, witness *cdpx.Witness) *Notebook {
+func (r *Recording) Follow(ctx context.Context, witness *cdpx.Witness) *notebook.Notebook {
 	// A deed that has happened is made out even if the recording is stopped meanwhile.
 	patient, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
@@ -56,11 +57,11 @@ func (r *Recording) Follow(ctx context.Context, witness *cdpx.Witness) *Notebook
 		case <-ctx.Done():
 		}
 	}
-	notebook := r.Notebook()
+	notes := r.Notebook()
 	if lost := witness.Lost(); lost > 0 {
-		notebook.Skip(fmt.Sprintf("%d actions along the way, which came too fast", lost))
+		notes.Skip(fmt.Sprintf("%d actions along the way, which came too fast", lost))
 	}
-	return notebook
+	return notes
 }
 
 // Add takes the next deed.
@@ -173,17 +174,17 @@ func (e entry) step() (step flowfile.Step, lack string) {
 }
 
 // Notebook returns the steps so far.
-func (r *Recording) Notebook() *Notebook {
-	notebook := NewNotebook()
-	notebook.Restart(r.Session)
+func (r *Recording) Notebook() *notebook.Notebook {
+	notes := notebook.New()
+	notes.Restart(r.Session)
 	used := map[int]bool{}
 	for _, e := range r.entries {
 		step, lack := e.step()
 		if lack != "" {
-			notebook.Skip(lack)
+			notes.Skip(lack)
 			continue
 		}
-		where := Where{Tab: e.Tab, From: e.From}
+		where := notebook.Where{Tab: e.Tab, From: e.From}
 		switch {
 		case e.Kind == cdpx.DeedAccept || e.Kind == cdpx.DeedDismiss:
 			where.Tab = 0
@@ -191,13 +192,13 @@ func (r *Recording) Notebook() *Notebook {
 			step.Action = flowfile.Open
 		case e.Secret:
 			// The password never left the page, so its field stands for it.
-			step.Value, step.Secret = nil, notebook.KeyFor(step.Target.Name, "\x00"+step.Target.String())
+			step.Value, step.Secret = nil, notes.KeyFor(step.Target.Name, "\x00"+step.Target.String())
 		}
 		if len(used) > 0 {
 			where.Open = r.opened
 		}
 		used[e.Tab] = true
-		notebook.Note(where, step)
+		notes.Note(where, step)
 	}
-	return notebook
+	return notes
 }

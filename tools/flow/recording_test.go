@@ -11,7 +11,7 @@ import (
 func TestRecordingFolds(t *testing.T) {
 	var r Recording
 	add := func(kind cdpx.DeedKind, tab int, url string) {
-		r.Add(cdpx.Deed{Kind: kind, Tab: tab, URL: url, From: blankPage})
+		r.Add(cdpx.Deed{Kind: kind, Tab: tab, URL: url, From: "about:blank"})
 	}
 	strike := func(keys string) {
 		for key := range strings.FieldsSeq(keys) {

@@ -1,3 +1,4 @@
+// Package flow saves, records and replays flows.
 package flow
 
 import (
@@ -21,8 +22,6 @@ const (
 	Folder = "flows"
 	// SecretPrefix and a secret's key name the variable that gives its value to a replay.
 	SecretPrefix = "SKIFF_SECRET_"
-	// UsualWaitMs is how long a wait step lasts if it sets no limit.
-	UsualWaitMs = 15_000
 )
 
 // Caller runs tools in one flow's own context.

@@ -19,6 +19,7 @@ import (
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow"
 	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
 // Record is one run of skiff record.
@@ -69,7 +70,7 @@ func (r *Record) Run(ctx context.Context, parts call.Config, witness *cdpx.Witne
 		return err
 	}
 	say(fmt.Sprintf("Saved %[2]s (steps: %[1]d). Add assert steps, then run: skiff test %[3]s", len(draft.Steps), path, filepath.Join(flow.Folder, filepath.Base(path))))
-	for _, key := range flow.SecretKeys(&draft.Flow) {
+	for _, key := range notebook.SecretKeys(&draft.Flow) {
 		say(fmt.Sprintf("The value of %s was not saved. To replay, set %s%[1]s or run: skiff secret bind %[1]s ORIGIN", key, flow.SecretPrefix))
 	}
 	return nil

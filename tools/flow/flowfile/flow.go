@@ -84,6 +84,12 @@ type Step struct {
 	TimeoutMs int // any step may have one
 }
 
+// How long a step waits if it sets no limit.
+const (
+	UsualPatienceMs = 5000   // for its element, tab or dialog
+	UsualWaitMs     = 15_000 // in a wait step
+)
+
 // Pixels is a distance or a position on a page. Unlike other numbers in a flow, it may be negative.
 type Pixels int
 

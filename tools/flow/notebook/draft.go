@@ -1,4 +1,4 @@
-package flow
+package notebook
 
 import (
 	"cmp"

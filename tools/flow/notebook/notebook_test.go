@@ -1,21 +1,17 @@
-package flow
+package notebook
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
-	"github.com/skiff/skiff/tools/flow/report"
 )
 
 func unmasked(text string) string { return text }
 
 func TestTabsAreCountedAsAReplayWill(t *testing.T) {
-	n, reload := NewNotebook(), flowfile.Step{Action: flowfile.Reload}
+	n, reload := New(), flowfile.Step{Action: flowfile.Reload}
 	n.Note(Where{Tab: 3, From: "https://shop.example/a", Open: []int{3, 5}}, reload)
 	n.Note(Where{Tab: 5, Open: []int{3, 5, 7}}, reload)
 	n.Note(Where{Tab: 8, Open: []int{3, 5, 7, 8}}, reload)
@@ -31,7 +27,7 @@ func TestTabsAreCountedAsAReplayWill(t *testing.T) {
 }
 
 func TestNoCredentialIsWritten(t *testing.T) {
-	n, here, field := NewNotebook(), Where{Tab: 1}, &flowfile.Locator{Label: "Code"}
+	n, here, field := New(), Where{Tab: 1}, &flowfile.Locator{Label: "Code"}
 	if first, same, other := n.KeyFor("Password", "typed-1"), n.KeyFor("Again", "typed-1"), n.KeyFor("密码", "typed-2"); first != same || other == first {
 		t.Errorf("the keys are %s, %s and %s", first, same, other)
 	}
@@ -51,7 +47,7 @@ func TestNoCredentialIsWritten(t *testing.T) {
 }
 
 func TestNotingIsBounded(t *testing.T) {
-	n := NewNotebook()
+	n := New()
 	for range flowfile.MaxSteps + 100 {
 		n.Note(Where{Tab: 1}, flowfile.Step{Action: flowfile.Reload})
 	}
@@ -60,29 +56,5 @@ func TestNotingIsBounded(t *testing.T) {
 	}
 	if draft := n.Draft("", unmasked); len(draft.Steps) != flowfile.MaxSteps || len(draft.Gaps) != mostGaps+1 || !strings.Contains(draft.Gaps[0], "100 times") {
 		t.Error(len(draft.Steps), draft.Gaps)
-	}
-}
-
-// agreeable is a caller for which every call succeeds.
-type agreeable struct{}
-
-func (agreeable) Call(context.Context, call.Request) call.Reply {
-	return call.Reply{JSON: `{"pageId":1}`}
-}
-
-func TestAHookAddsNotesAndFailsAStep(t *testing.T) {
-	runner := Runner{
-		Open: func(context.Context, *flowfile.Flow) (Caller, func(), error) { return agreeable{}, func() {}, nil },
-		AfterStep: func(_ context.Context, s Stepped) ([]report.Note, error) {
-			if s.Number == 2 {
-				return nil, fault.New(fault.Assertion, "the page shows NaN")
-			}
-			return []report.Note{{Kind: "console", Text: "slow"}}, nil
-		},
-	}
-	steps := []flowfile.Step{{Action: flowfile.Back}, {Action: flowfile.Forward}, {Action: flowfile.Reload}}
-	got := runner.Run(t.Context(), []File{{Path: "a.yaml", Flow: &flowfile.Flow{Steps: steps}}}).Flows[0]
-	if got.Status != report.Failed || len(got.Steps) != 2 || len(got.Notes()) != 1 || !got.Failure.ByHook || got.Failure.Step != "forward" {
-		t.Errorf("%+v %+v", got, got.Failure)
 	}
 }

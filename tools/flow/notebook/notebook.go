@@ -1,5 +1,5 @@
-// Package flow notes what a client does as a flow, and replays flows through a caller.
-package flow
+// Package notebook notes what a client does, as the steps of a flow.
+package notebook
 
 import (
 	"fmt"
@@ -50,8 +50,8 @@ type Where struct {
 	Open []int  // the ids of all open tabs, rising
 }
 
-// NewNotebook returns an empty notebook.
-func NewNotebook() *Notebook { return &Notebook{notes: notes{seed: maphash.MakeSeed()}} }
+// New returns an empty notebook.
+func New() *Notebook { return &Notebook{notes: notes{seed: maphash.MakeSeed()}} }
 
 // Note adds a step, behind a switch of tabs if it needs one. The Tab of a Switch or a Close comes from where.
 func (n *Notebook) Note(where Where, step flowfile.Step) {
