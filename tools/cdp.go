@@ -32,7 +32,7 @@ var rawCDP = call.Tool[cdpArgs, cdpResult]{
 	Tab:      call.QueuedTab,
 	Example:  `{"method":"Emulation.setCPUThrottlingRate","params":{"rate":4}}`,
 	Run: func(ctx context.Context, env *call.Env, a cdpArgs) (result cdpResult, err error) {
-		gate := security.CDPGate{Enabled: env.Settings.AllowCDP, Scripts: scriptGateOf(env), Scoped: env.Browser.ScopesSiteData(env.Tab)}
+		gate := security.CDPGate{Enabled: env.Settings.AllowCDP, Scripts: env.Settings.Evaluate.ScriptGate, Scoped: env.Browser.ScopesSiteData(env.Tab)}
 		if err := gate.Check(a.Method); err != nil {
 			return result, err
 		}
@@ -59,8 +59,4 @@ var rawCDP = call.Tool[cdpArgs, cdpResult]{
 		}
 		return result, err
 	},
-}
-
-func scriptGateOf(env *call.Env) security.ScriptGate {
-	return security.ScriptGate{Enabled: env.Settings.Evaluate.Allow, Origins: env.Settings.Evaluate.Origins}
 }

@@ -47,7 +47,7 @@ func tellPause(env *call.Env, pause *debugger.Pause, pageID int) (*pausedAt, str
 
 // debugGate returns the gate for code that a debugger call would run, if the switch is on.
 func debugGate(env *call.Env, without string) (security.ScriptGate, error) {
-	gate := security.ScriptGate{Enabled: env.Settings.Evaluate.Allow, Origins: env.Settings.Evaluate.Origins}
+	gate := env.Settings.Evaluate.ScriptGate
 	if !gate.Enabled {
 		return gate, fault.New(fault.Permission, "running scripts is switched off").Then("%s, or ask the user to start skiff with --allow-evaluate.", without)
 	}

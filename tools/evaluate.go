@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/cdpx"
-	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -42,12 +41,11 @@ var evaluate = call.Tool[evaluateArgs, evaluateResult]{
 	Deadline: func(evaluateArgs) time.Duration { return longestEvaluation },
 	Run: func(ctx context.Context, env *call.Env, a evaluateArgs) (result evaluateResult, err error) {
 		settings := env.Settings.Evaluate
-		gate := security.ScriptGate{Enabled: settings.Allow, Origins: settings.Origins}
-		if err := gate.CheckEnabled(); err != nil {
+		if err := settings.CheckEnabled(); err != nil {
 			return result, err
 		}
 		script := cdpx.Script{
-			Frame: a.frame(), Source: a.Expression, Permit: gate.Check,
+			Frame: a.frame(), Source: a.Expression, Permit: settings.Check,
 			Limit: cmp.Or(milliseconds(a.ExecutionTimeoutMs), settings.Timeout), MaxBytes: cmp.Or(a.MaxOutputBytes, settings.MaxBytes),
 		}
 		if a.On != nil {

@@ -130,7 +130,7 @@ var getNetworkRequest = call.Tool[requestArgs, requestResult]{
 		detail, err := env.Page.Network.Get(a.RequestID)
 		result := requestResult{Detail: detail}
 		if !a.ShowSecrets {
-			result.maskHeaders()
+			result.Detail = maskHeaders(detail)
 		}
 		if err != nil || !a.IncludeBody && a.SaveBodyPath == nil {
 			return result, err
@@ -153,13 +153,15 @@ var getNetworkRequest = call.Tool[requestArgs, requestResult]{
 	},
 }
 
-func (r *requestResult) maskHeaders() {
+// maskHeaders hides the credentials among a request's headers and its response's.
+func maskHeaders(r network.Detail) network.Detail {
 	r.Headers = security.MaskHeaders(r.Headers)
 	if r.Response != nil {
 		response := *r.Response // the log keeps the original
 		response.Headers = security.MaskHeaders(response.Headers)
 		r.Response = &response
 	}
+	return r
 }
 
 // showBody sets one page of the body, as text if it is text. A limit of 0 means all of it.

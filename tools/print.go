@@ -45,7 +45,7 @@ var printPDF = call.Tool[printArgs, printResult]{
 	Tab:      call.QueuedTab,
 	Example:  `{"path":"output/receipt.pdf","paper":"a4"}`,
 	Run: func(ctx context.Context, env *call.Env, a printArgs) (printResult, error) {
-		place, err := pathOrOutput(env, a.Path)
+		place, err := pathOr(env, a.Path, "output", env.Policy.Writable)
 		if err != nil {
 			return printResult{}, err
 		}

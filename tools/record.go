@@ -41,7 +41,7 @@ var recordStart = call.Tool[recordStartArgs, recordStartResult]{
 	Tab:      call.QueuedTab,
 	Example:  `{"path":"output/checkout.webm"}`,
 	Run: func(ctx context.Context, env *call.Env, a recordStartArgs) (recordStartResult, error) {
-		place, err := pathOrOutput(env, a.Path)
+		place, err := pathOr(env, a.Path, "output", env.Policy.Writable)
 		if err != nil {
 			return recordStartResult{}, err
 		}
@@ -56,14 +56,6 @@ var recordStart = call.Tool[recordStartArgs, recordStartResult]{
 		}
 		return recordStartResult{"recording", began.Path, began.Width, began.Height}, err
 	},
-}
-
-// pathOrOutput returns path, or the workspace's output folder if there is none.
-func pathOrOutput(env *call.Env, path *security.Writable) (security.Writable, error) {
-	if path != nil {
-		return *path, nil
-	}
-	return env.Policy.Writable(filepath.Join(env.Policy.Workspace(), "output"))
 }
 
 // Neither tool takes its tab, which may be closed or lost by now.

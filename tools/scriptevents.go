@@ -86,9 +86,7 @@ func (r *eventsResult) addLogs(page *cdpx.Page, a eventsArgs) {
 			r.Missed++
 			continue
 		}
-		shown := requestResult{Detail: detail}
-		shown.maskHeaders()
-		r.Requests = append(r.Requests, shown.Detail)
+		r.Requests = append(r.Requests, maskHeaders(detail))
 	}
 }
 

@@ -62,7 +62,7 @@ var suiteAudit = call.Tool[suiteAuditArgs, suiteAuditResult]{
 		if err := a.validate(); err != nil {
 			return suiteAuditResult{}, err
 		}
-		file, err := pathOr(a.ReportPath, usualReport, env.Policy, env.Policy.Readable)
+		file, err := pathOr(env, a.ReportPath, usualReport, env.Policy.Readable)
 		if a.Run {
 			file, err = runSuite(ctx, env, a)
 		}
@@ -111,7 +111,7 @@ func auditText(env *call.Env, found audit.Audit) (string, error) {
 
 // runSuite replays a suite, and returns its report. Each run has a folder of its own, so a later one does not move the offsets.
 func runSuite(ctx context.Context, env *call.Env, a suiteAuditArgs) (none security.Readable, err error) {
-	dir, err := pathOr(a.Dir, usualSuite, env.Policy, env.Policy.Readable)
+	dir, err := pathOr(env, a.Dir, usualSuite, env.Policy.Readable)
 	if err != nil {
 		return none, err
 	}

@@ -38,7 +38,7 @@ var suiteScaffold = call.Tool[suiteScaffoldArgs, suiteScaffoldResult]{
 		if err := checkBaseURL(a.BaseURL); err != nil {
 			return result, err
 		}
-		dir, err := pathOr(a.OutDir, usualSuite, env.Policy, env.Policy.Writable)
+		dir, err := pathOr(env, a.OutDir, usualSuite, env.Policy.Writable)
 		if err != nil {
 			return result, err
 		}
@@ -63,11 +63,11 @@ func checkBaseURL(address string) error {
 }
 
 // pathOr returns the path that was given, or else a usual one in the workspace.
-func pathOr[P any](given *P, usual string, policy *security.Policy, check func(string) (P, error)) (P, error) {
+func pathOr[P any](env *call.Env, given *P, usual string, check func(string) (P, error)) (P, error) {
 	if given != nil {
 		return *given, nil
 	}
-	return check(filepath.Join(policy.Workspace(), usual))
+	return check(filepath.Join(env.Policy.Workspace(), usual))
 }
 
 type methodologyArgs struct {

@@ -48,7 +48,7 @@ var addNetworkRule = call.Tool[ruleArgs, ruleResult]{
 	Toolsets: []string{"debug"},
 	Example:  `{"pattern":"/api/cart","action":"mock","status":500,"body":{"error":"down"}}`,
 	Run: func(ctx context.Context, env *call.Env, a ruleArgs) (result ruleResult, err error) {
-		rule, err := a.rule(scriptGateOf(env))
+		rule, err := a.rule(env.Settings.Evaluate.ScriptGate)
 		if err != nil {
 			return result, err
 		}

@@ -67,7 +67,7 @@ var webFetch = call.Tool[fetchArgs, fetchResult]{
 		env.Text(text)
 		if next > 0 {
 			result.TotalChars, result.NextOffset = len(document.Text), next
-			env.Fetched().Put(key, document)
+			cacheOf(env).Put(key, document)
 		}
 		return result, nil
 	},
@@ -76,7 +76,7 @@ var webFetch = call.Tool[fetchArgs, fetchResult]{
 // fetchOrRecall fetches afresh for a first page. A later one continues the same text.
 func fetchOrRecall(ctx context.Context, env *call.Env, key fetch.Key, a fetchArgs) (*fetch.Document, error) {
 	if a.Offset > 0 {
-		if document := env.Fetched().Get(key); document != nil {
+		if document := cacheOf(env).Get(key); document != nil {
 			return document, nil
 		}
 		env.Warn("The page was fetched afresh, so the offset fits only if it has not changed.")
@@ -95,9 +95,14 @@ func fetchOrRecall(ctx context.Context, env *call.Env, key fetch.Key, a fetchArg
 		return nil, err
 	}
 	document.Text = env.Mask(document.Text)
-	env.Fetched().Forget(key)
+	cacheOf(env).Forget(key)
 	for _, warning := range document.Warnings {
 		env.Warn("%s", warning)
 	}
 	return document, nil
+}
+
+// cacheOf returns the pages that the client is part of the way through.
+func cacheOf(env *call.Env) *fetch.Cache {
+	return call.Kept(env, func() *fetch.Cache { return new(fetch.Cache) })
 }

@@ -109,8 +109,8 @@ func toolSettings(c *config.Config) call.Settings {
 		Sessions: filepath.Join(c.Home, "sessions"),
 		PDF:      &pdf.Extractor{CacheDir: filepath.Join(c.Home, "cache", "pdfium")},
 		Evaluate: call.Evaluate{
-			Allow: c.AllowEvaluate, Origins: c.EvaluateOrigins,
-			Timeout: time.Duration(c.EvaluateTimeout) * time.Millisecond, MaxBytes: c.EvaluateMaxBytes,
+			ScriptGate: security.ScriptGate{Enabled: c.AllowEvaluate, Origins: c.EvaluateOrigins},
+			Timeout:    time.Duration(c.EvaluateTimeout) * time.Millisecond, MaxBytes: c.EvaluateMaxBytes,
 		},
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/skiff/skiff/extract/pdf"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/security/secrets"
-	"github.com/skiff/skiff/tools/fetch"
 	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
@@ -43,8 +42,7 @@ type Capture struct {
 
 // Evaluate holds the switch and limits for running a caller's code in a page.
 type Evaluate struct {
-	Allow    bool
-	Origins  []string
+	security.ScriptGate
 	Timeout  time.Duration
 	MaxBytes int
 }
@@ -67,7 +65,6 @@ type Client struct {
 	queue    queue
 	requests atomic.Int64
 	inFlight atomic.Int64
-	fetched  fetch.Cache
 	secrets  *secrets.Vault
 	kept     keeper
 	notebook *notebook.Notebook

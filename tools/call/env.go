@@ -11,7 +11,6 @@ import (
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
-	"github.com/skiff/skiff/tools/fetch"
 	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
@@ -129,9 +128,6 @@ func (e *Env) SetCapture(change Capture) { e.client.setCapture(change) }
 func (e *Env) Defaults(detail budget.Detail) budget.Defaults {
 	return e.Capture().Profile.Defaults(detail)
 }
-
-// Fetched returns the pages that the client is part of the way through.
-func (e *Env) Fetched() *fetch.Cache { return &e.client.fetched }
 
 // Room returns how much plain text fits under the ceiling. A tool that pages its text stays within it.
 func (e *Env) Room() int { return e.Capture().Ceiling - envelopeRoom }
