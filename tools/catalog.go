@@ -1,58 +1,40 @@
-// Package tools declares skiff's tools, one file for each family. The path
-// that their calls take is in package call.
+// Package tools is the catalog of skiff's tools. Each family is declared in a
+// package below it, and the path that calls take is in package call.
 package tools
 
-import "github.com/skiff/skiff/tools/call"
-
-//go:generate go test -run TestReferenceIsCurrent . -update
-
-// family is a group of tools that shares a section of the reference.
-type family struct {
-	title string
-	tools []call.Declaration
-}
-
-func newFamily(title string, tools ...call.Declaration) family { return family{title, tools} }
+import (
+	"github.com/skiff/skiff/tools/act"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/debug"
+	"github.com/skiff/skiff/tools/fetch"
+	"github.com/skiff/skiff/tools/files"
+	"github.com/skiff/skiff/tools/flow"
+	"github.com/skiff/skiff/tools/journal"
+	"github.com/skiff/skiff/tools/login"
+	"github.com/skiff/skiff/tools/media"
+	"github.com/skiff/skiff/tools/read"
+	"github.com/skiff/skiff/tools/script"
+	"github.com/skiff/skiff/tools/sites"
+	"github.com/skiff/skiff/tools/suite"
+	"github.com/skiff/skiff/tools/tabs"
+)
 
 // families lists every tool, in the order of the reference.
-func families() []family {
-	return []family{
-		navigationTools,
-		snapshotTools,
-		readingTools,
-		fetchTools,
-		pointerTools,
-		keyboardTools,
-		scrollTools,
-		formTools,
-		googleFormTools,
-		listingTools,
-		waitTools,
-		dialogTools,
-		handOverTools,
-		browserTools,
-		pageTools,
-		eventTools,
-		sessionTools,
-		savedSessionTools,
-		logTools,
-		trafficTools,
-		fileTools,
-		debuggerTools,
-		recordTools,
-		suiteTools,
-		memoryTools,
-		captureTools,
-		scriptTools,
-		flowTools,
+func families() []call.Family {
+	return []call.Family{
+		act.Navigation, read.Snapshots, read.DOM, fetch.Tools,
+		act.Mouse, act.Keyboard, act.Scrolling, act.Forms, sites.GoogleForms, sites.Listings, act.Waiting, act.Dialogs,
+		tabs.HandOver, tabs.Browser, tabs.Pages, tabs.Events, tabs.Cookies, login.Tools,
+		debug.Logs, debug.Traffic, files.Tools, debug.Debugger, media.Tools,
+		suite.Tools, journal.Tools, read.Capture, script.Tools, flow.Tools,
 	}
 }
 
 // Catalog returns all tools, with the selected ones on offer.
 func Catalog(selection call.Selection) (*call.Catalog, error) {
-	all := []call.Declaration{scriptLocate, scriptEvents, scriptLocalize, suiteInspect}
+	all := []call.Declaration{script.Locate, script.Events, script.Localize, suite.Inspect}
 	for _, family := range families() {
-		all = append(all, family.tools...)
+		all = append(all, family.Tools...)
 	}
 	return call.NewCatalog(all, selection)
 }

@@ -54,8 +54,8 @@ func reference() string {
 	var page strings.Builder
 	page.WriteString(strings.ReplaceAll(referenceIntro, "~", "`"))
 	for _, family := range families() {
-		fmt.Fprintf(&page, "\n## %s\n", family.title)
-		for _, tool := range family.tools {
+		fmt.Fprintf(&page, "\n## %s\n", family.Title)
+		for _, tool := range family.Tools {
 			describeTool(&page, tool.Spec())
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/agent"
-	"github.com/skiff/skiff/tools"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/journal"
 )
@@ -73,7 +72,7 @@ func (p *project) begin(ctx context.Context, request *agent.Request) error {
 		}
 	}
 	toolsets := cmp.Or(strings.Join(p.config.Toolsets, ","), call.DefaultSet)
-	request.Settings = append(request.Settings, "--journal-session="+p.session, "--tools="+toolsets+","+tools.MemorySet)
+	request.Settings = append(request.Settings, "--journal-session="+p.session, "--tools="+toolsets+","+journal.Toolset)
 	if task != "" {
 		_, err = p.write(ctx, p.session, journal.Event{Role: "user", Text: task})
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/journal"
 )
 
 const usualDebuggingPort = 9222
@@ -60,7 +61,7 @@ func clientConfig(c *config.Config, log *slog.Logger) (call.Config, error) {
 
 func observers(c *config.Config, log *slog.Logger) []call.Observer {
 	if c.Journal {
-		return []call.Observer{tools.JournalCalls(log)}
+		return []call.Observer{journal.LogCalls(log)}
 	}
 	return nil
 }

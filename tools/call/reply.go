@@ -147,3 +147,6 @@ func addWarnings(fields *budget.Object, warnings []string) {
 	_ = json.Unmarshal(fields.Get("warnings"), &own) // absent from most results
 	fields.Set("warnings", append(own, warnings...))
 }
+
+// LongestTitle bounds a tab's title in a list.
+const LongestTitle = 300

@@ -182,3 +182,14 @@ func (s *Spec) writes() bool {
 }
 
 func plain(name string) string { return strings.ReplaceAll(name, ".", "_") }
+
+//go:generate go test -run TestReferenceIsCurrent . -update
+
+// Family is a group of tools that shares a section of the reference.
+type Family struct {
+	Title string
+	Tools []Declaration
+}
+
+// NewFamily returns a family of those tools, in that order.
+func NewFamily(title string, tools ...Declaration) Family { return Family{title, tools} }

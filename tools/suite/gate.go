@@ -19,7 +19,7 @@ func (s *Suite) AfterStep(ctx context.Context, step flow.Stepped) ([]report.Note
 		return nil, nil
 	}
 	args, _ := json.Marshal(InspectArgs{s.Integrity.Allow}) // plain data always encodes
-	request := call.Request{Tool: InspectTool, Args: args, ByTool: true}
+	request := call.Request{Tool: Inspect.Name, Args: args, ByTool: true}
 	reply := step.Caller.Call(ctx, request)
 	if reply.Err != nil && reply.Err.Code == fault.Navigation { // the page moved on by itself in mid-reading
 		reply = step.Caller.Call(ctx, request)

@@ -15,9 +15,6 @@ import (
 	"github.com/skiff/skiff/tools/flow/report"
 )
 
-// InspectTool is the name under which a catalog must hold Inspect.
-const InspectTool = "suite.inspect"
-
 // How much one step reports.
 const (
 	mostFindings = 5
@@ -44,7 +41,16 @@ type inspector struct {
 }
 
 // Inspect judges the page in a tab, and collects its new errors.
-func Inspect(ctx context.Context, env *call.Env, a InspectArgs) (Inspection, error) {
+var Inspect = call.Tool[InspectArgs, Inspection]{
+	Name:     "suite.inspect",
+	Summary:  "Tell a suite what is wrong with a tab.",
+	Effect:   call.Reads,
+	Toolsets: []string{call.InnerSet},
+	Tab:      call.QueuedTab,
+	Run:      inspect,
+}
+
+func inspect(ctx context.Context, env *call.Env, a InspectArgs) (Inspection, error) {
 	in := call.Kept(env, func() *inspector { return &inspector{rules: integrity.New()} })
 	documents, err := env.Page.Renderings(ctx)
 	if err != nil {

@@ -1,0 +1,196 @@
+package act
+
+import (
+	"context"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/keys"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
+	"github.com/skiff/skiff/tools/page"
+)
+
+// Keyboard is a family of tools.
+var Keyboard = call.NewFamily("Fields and keys", fill, typeText, Press, selectOption, setInputFiles)
+
+func readBackOf(filled cdpx.Filled) page.ReadBack {
+	if !filled.Altered {
+		return page.ReadBack{}
+	}
+	if filled.Value == "" && filled.Length > 0 {
+		return page.ReadBack{Altered: true}
+	}
+	return page.ReadBack{Altered: true, Actual: new(budget.Label(filled.Value, page.LongestEcho))}
+}
+
+func warnIfAltered(env *call.Env, filled cdpx.Filled) {
+	if filled.Altered {
+		env.Warn("The page altered or refused the value: %s does not hold what was entered.", filled.Label)
+	}
+}
+
+type fillArgs struct {
+	page.Target
+	Text   *string `json:"text" alias:"value" arg:"operand"`
+	Secret string  `json:"secret" desc:".env key, in place of text"`
+	Submit bool    `json:"submit"`
+	page.Timeout
+}
+
+type fillResult struct {
+	Status       string `json:"status"`
+	TextLength   *int   `json:"textLength,omitempty"` // absent for a secret, as is ActualLength
+	Via          string `json:"via,omitempty" reply:"echo"`
+	UID          string `json:"uid,omitempty" reply:"echo"`
+	ActualLength *int   `json:"actualLength,omitempty"`
+	page.ReadBack
+	page.Effects
+}
+
+var fill = call.Tool[fillArgs, fillResult]{
+	Name:    "browser.fill",
+	Summary: "Replace the value of any field with text, and read it back. submit presses Enter.",
+	Effect:  call.ChangesPage,
+	Core:    true,
+	Tab:     call.QueuedTab,
+	Example: `{"uid":"ax-7","text":"kettle","submit":true}`,
+	Run: func(ctx context.Context, env *call.Env, a fillArgs) (fillResult, error) {
+		text := budget.Or(a.Text, "")
+		secret, err := secretOr(env, a.Secret, "text", a.Text != nil, text == "")
+		if err != nil {
+			return fillResult{}, err
+		}
+		outcome, filled, err := env.Page.Fill(ctx, a.Locator(env), cdpx.Typing{Text: text, Secret: secret, Submit: a.Submit}, a.Options(env))
+		warnIfAltered(env, filled)
+		return fillResult{
+			Status: "filled", Via: a.Via(), UID: a.UID,
+			TextLength: call.OnlyIf(secret == nil, utf8.RuneCountInString(text)), ActualLength: call.OnlyIf(secret == nil, filled.Length),
+			ReadBack: readBackOf(filled), Effects: page.Report(env, outcome),
+		}, err
+	},
+	Note: func(n notebook.Call, a fillArgs, _ fillResult) {
+		step := flowfile.Step{Action: flowfile.Fill, Secret: a.Secret, Submit: a.Submit, TimeoutMs: a.TimeoutMs}
+		n.Entry(n.Target(0), budget.Or(a.Text, ""), step)
+	},
+}
+
+type typeArgs struct {
+	page.Target
+	Text   string `json:"text" arg:"required"`
+	Clear  bool   `json:"clear" arg:"rare"`
+	Submit bool   `json:"submit"`
+	page.Timeout
+}
+
+type typeResult struct {
+	Status     string `json:"status"`
+	TextLength int    `json:"textLength"`
+	page.Effects
+}
+
+var typeText = call.Tool[typeArgs, typeResult]{
+	Name:    "browser.type",
+	Summary: "Type key by key after the present text, for code boxes and suggestions.",
+	Effect:  call.ChangesPage,
+	Core:    true,
+	Tab:     call.QueuedTab,
+	Example: `{"uid":"ax-7","text":"730514"}`,
+	Run: func(ctx context.Context, env *call.Env, a typeArgs) (typeResult, error) {
+		outcome, err := env.Page.Type(ctx, a.Locator(env), cdpx.Typing{Text: a.Text, Clear: a.Clear, Submit: a.Submit}, a.Options(env))
+		return typeResult{"typed", utf8.RuneCountInString(a.Text), page.Report(env, outcome)}, err
+	},
+	Note: func(n notebook.Call, a typeArgs, _ typeResult) {
+		n.Entry(n.Target(0), a.Text, flowfile.Step{Action: flowfile.Type, Clear: a.Clear, Submit: a.Submit, TimeoutMs: a.TimeoutMs})
+	},
+}
+
+type pressArgs struct {
+	Key string `json:"key" arg:"required"`
+	page.Target
+	page.Timeout
+}
+
+type pressResult struct {
+	Status  string `json:"status"`
+	Key     string `json:"key"`
+	Focused string `json:"focused,omitempty"` // where the focus went, if it moved
+	page.Effects
+}
+
+// Press is browser_press.
+var Press = call.Tool[pressArgs, pressResult]{
+	Name:    "browser.press",
+	Aliases: []string{"browser.press_key"},
+	Summary: "Press a key or chord, such as Enter or Control+a.",
+	Effect:  call.ChangesPage,
+	Core:    true,
+	Tab:     call.QueuedTab,
+	Example: `{"key":"Shift+Tab"}`,
+	Run: func(ctx context.Context, env *call.Env, a pressArgs) (pressResult, error) {
+		chord, err := keys.Parse(a.Key)
+		if err != nil {
+			return pressResult{}, err
+		}
+		outcome, focused, err := env.Page.PressKey(ctx, a.Locator(env), chord, a.Options(env))
+		return pressResult{"pressed", chord.String(), focused, page.Report(env, outcome)}, err
+	},
+	Note: func(n notebook.Call, a pressArgs, _ pressResult) {
+		key := strings.TrimPrefix(a.Key, "Shift+")
+		isCharacter := utf8.RuneCountInString(key) == 1 || strings.HasPrefix(key, "Key") || strings.HasPrefix(key, "Digit")
+		if isCharacter && n.Target(0).Secret {
+			n.Skip("press of a character in a secret field")
+			return
+		}
+		n.OnFirstIf(a.Given(), flowfile.Step{Action: flowfile.Press, Key: a.Key, TimeoutMs: a.TimeoutMs})
+	},
+}
+
+type selectOptionArgs struct {
+	UID      string   `json:"uid"`
+	Selector string   `json:"selector" arg:"rare"`
+	Values   []string `json:"values" alias:"value" arg:"required"`
+	page.ByLocator
+	page.Timeout
+}
+
+type selectOptionResult struct {
+	Status   string `json:"status"`
+	Selected string `json:"selected"`
+	page.ReadBack
+	page.Effects
+}
+
+var selectOption = call.Tool[selectOptionArgs, selectOptionResult]{
+	Name:    "browser.select_option",
+	Summary: "Choose options by label or value in a native or custom select.",
+	Effect:  call.ChangesPage,
+	Core:    true,
+	Tab:     call.QueuedTab,
+	Example: `{"uid":"ax-8","values":["Peru"]}`,
+	Run: func(ctx context.Context, env *call.Env, a selectOptionArgs) (selectOptionResult, error) {
+		outcome, filled, err := env.Page.SelectOptions(ctx, page.Target{UID: a.UID, Selector: a.Selector, ByLocator: a.ByLocator}.Locator(env), a.Values, a.Options(env))
+		warnIfAltered(env, filled)
+		return selectOptionResult{"selected", budget.Label(filled.Value, page.LongestEcho), readBackOf(filled), page.Report(env, outcome)}, err
+	},
+	Note: func(n notebook.Call, a selectOptionArgs, _ selectOptionResult) {
+		n.On(n.Target(0), flowfile.Step{Action: flowfile.Select, Values: a.Values, TimeoutMs: a.TimeoutMs})
+	},
+}
+
+// secretOr checks that a field has either a key or a plain value, named plainName, and returns the key's secret if that is the one.
+func secretOr(env *call.Env, key, plainName string, given, empty bool) (secret cdpx.Secret, err error) {
+	switch {
+	case key == "" && !given:
+		err = fault.New(fault.InvalidArgument, "%s is required", plainName).Then("Pass %s, or secret with the key of a stored secret.", plainName)
+	case key != "" && given && !empty:
+		err = fault.New(fault.InvalidArgument, "%s and secret both give the value", plainName).Then("Pass only one of them.")
+	case key != "":
+		secret, err = env.Secret(key, "")
+	}
+	return secret, err
+}

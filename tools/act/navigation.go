@@ -1,0 +1,116 @@
+// Package act declares the tools that act on a page as a person does, and wait for it.
+package act
+
+import (
+	"context"
+	"strings"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
+	"github.com/skiff/skiff/tools/page"
+)
+
+// Navigation is a family of tools.
+var Navigation = call.NewFamily("Navigation", GoTo, Back, Forward, Reload)
+
+// arrival holds the arguments that every navigation takes.
+type arrival struct {
+	WaitUntil string `json:"waitUntil" default:"domcontentloaded" arg:"rare"`
+	Snapshot  bool   `json:"snapshot" default:"true" arg:"rare"`
+}
+
+type navigationResult struct {
+	Status string `json:"status,omitempty"`
+	URL    string `json:"url"`
+	Title  string `json:"title"`
+	page.Effects
+}
+
+// navigate runs one of a page's navigations, and shows where it led.
+func (a arrival) navigate(env *call.Env, timeoutMs int, run func(cdpx.NavigateOptions) (cdpx.Outcome, error)) (navigationResult, error) {
+	until, err := cdpx.ParseStage(strings.ToLower(a.WaitUntil))
+	if err != nil {
+		return navigationResult{}, err
+	}
+	options := cdpx.NavigateOptions{ActionOptions: page.Options(env, timeoutMs), Until: until}
+	if !a.Snapshot {
+		options.MaxBytes = 0
+	}
+	outcome, err := run(options)
+	info := env.Page.Info()
+	return navigationResult{URL: info.URL, Title: info.Title, Effects: page.Report(env, outcome)}, err
+}
+
+type gotoArgs struct {
+	URL call.URL `json:"url" arg:"required"`
+	arrival
+	TimeoutMs int `json:"timeoutMs" default:"30000" clamp:"100,300000" arg:"rare"`
+}
+
+// GoTo is browser_goto.
+var GoTo = call.Tool[gotoArgs, navigationResult]{
+	Name:    "browser.goto",
+	Aliases: []string{"browser.navigate"},
+	Summary: "Open a URL and return the page's outline. Starts a browser if needed.",
+	Effect:  call.Steers,
+	Core:    true,
+	Tab:     call.NavigatedTab,
+	Example: `{"url":"https://example.org"}`,
+	Run: func(ctx context.Context, env *call.Env, a gotoArgs) (navigationResult, error) {
+		return a.navigate(env, a.TimeoutMs, func(options cdpx.NavigateOptions) (cdpx.Outcome, error) {
+			return env.Page.Navigate(ctx, string(a.URL), options)
+		})
+	},
+	Note: func(n notebook.Call, a gotoArgs, _ navigationResult) {
+		n.Step(flowfile.Step{Action: flowfile.Goto, URL: string(a.URL)})
+	},
+}
+
+// The moves through a tab's history.
+var (
+	Back    = historyTool(flowfile.Back, "Go back and return the outline.", -1)
+	Forward = historyTool(flowfile.Forward, "Go forward and return the outline.", +1)
+)
+
+func historyTool(move flowfile.Action, summary string, by int) call.Tool[arrival, navigationResult] {
+	return call.Tool[arrival, navigationResult]{
+		Name:    "browser." + string(move),
+		Summary: summary,
+		Effect:  call.Steers,
+		Core:    by < 0,
+		Tab:     call.QueuedTab,
+		Example: `{}`,
+		Run: func(ctx context.Context, env *call.Env, a arrival) (navigationResult, error) {
+			return a.navigate(env, 0, func(options cdpx.NavigateOptions) (cdpx.Outcome, error) {
+				return env.Page.Step(ctx, by, options)
+			})
+		},
+		Note: func(n notebook.Call, _ arrival, _ navigationResult) { n.Step(flowfile.Step{Action: move}) },
+	}
+}
+
+type reloadArgs struct {
+	arrival
+	TimeoutMs int `json:"timeoutMs" default:"30000" clamp:"1000,300000"`
+}
+
+// Reload is browser_reload.
+var Reload = call.Tool[reloadArgs, navigationResult]{
+	Name:    "browser.reload",
+	Summary: "Reload and return the outline.",
+	Effect:  call.Steers,
+	Tab:     call.QueuedTab,
+	Example: `{}`,
+	Run: func(ctx context.Context, env *call.Env, a reloadArgs) (navigationResult, error) {
+		result, err := a.navigate(env, a.TimeoutMs, func(options cdpx.NavigateOptions) (cdpx.Outcome, error) {
+			return env.Page.Reload(ctx, options)
+		})
+		result.Status = "reloaded"
+		return result, err
+	},
+	Note: func(n notebook.Call, _ reloadArgs, _ navigationResult) {
+		n.Step(flowfile.Step{Action: flowfile.Reload})
+	},
+}

@@ -1,0 +1,193 @@
+package act
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/keys"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
+	"github.com/skiff/skiff/tools/page"
+)
+
+// Mouse is a family of tools.
+var Mouse = call.NewFamily("Mouse", Click, Hover, drag, clickAt, clickAtPage)
+
+// pointing holds the arguments of the tools that aim the mouse at an element.
+type pointing struct {
+	page.TextTarget
+	Force bool `json:"force" arg:"rare"`
+	page.Timeout
+}
+
+func (p pointing) Options(env *call.Env) cdpx.ActionOptions {
+	options := p.Timeout.Options(env)
+	options.Force = p.Force
+	return options
+}
+
+type clickArgs struct {
+	pointing
+	Double    bool     `json:"double" alias:"doubleClick"`
+	Button    string   `json:"button" enum:"left,middle,right" default:"left"`
+	Modifiers []string `json:"modifiers" arg:"rare"`
+}
+
+type clickResult struct {
+	Status    string `json:"status"`
+	Via       string `json:"via,omitempty" reply:"echo"`
+	UID       string `json:"uid,omitempty" reply:"echo"`
+	ElementID int    `json:"elementId,omitempty" reply:"echo"`
+	page.Effects
+}
+
+// Click is browser_click.
+var Click = call.Tool[clickArgs, clickResult]{
+	Name:    "browser.click",
+	Summary: "Click an element by uid, or plain text by text. Waits until it can be clicked, then reports what changed.",
+	Effect:  call.ChangesPage,
+	Core:    true,
+	Tab:     call.QueuedTab,
+	Example: `{"uid":"ax-12"}`,
+	Run: func(ctx context.Context, env *call.Env, a clickArgs) (clickResult, error) {
+		modifiers, err := keys.ModifierMask(a.Modifiers)
+		if err != nil {
+			return clickResult{}, err
+		}
+		press := cdpx.Press{Button: a.Button, Modifiers: modifiers}
+		if a.Double {
+			press.Count = 2
+		}
+		outcome, err := env.Page.Click(ctx, a.Locator(env), press, a.Options(env))
+		result := clickResult{Status: "clicked", UID: a.UID, ElementID: a.ElementID, Effects: page.Report(env, outcome)}
+		if a.UID != "" {
+			result.Via = "click"
+		}
+		return result, err
+	},
+	Note: func(n notebook.Call, a clickArgs, _ clickResult) {
+		if a.Force {
+			n.Skip("the force of a click; a replay makes the usual checks")
+		}
+		n.On(n.Target(0), flowfile.Step{
+			Action: flowfile.Click, Double: a.Double, Button: strings.TrimPrefix(a.Button, "left"), Modifiers: a.Modifiers, TimeoutMs: a.TimeoutMs,
+		})
+	},
+}
+
+type hoverResult struct {
+	Status    string `json:"status"`
+	Via       string `json:"via" reply:"echo"`
+	Changed   bool   `json:"changed" reply:"echo"` // always true; the report says what changed
+	UID       string `json:"uid,omitempty" reply:"echo"`
+	ElementID int    `json:"elementId,omitempty" reply:"echo"`
+	Selector  string `json:"selector,omitempty" reply:"echo"`
+	Text      string `json:"text,omitempty" reply:"echo"`
+	page.Effects
+}
+
+// Hover is browser_hover.
+var Hover = call.Tool[pointing, hoverResult]{
+	Name:    "browser.hover",
+	Summary: "Move the mouse onto an element, to open a menu or tooltip.",
+	Effect:  call.ChangesPage,
+	Core:    true,
+	Tab:     call.QueuedTab,
+	Example: `{"text":"Garden"}`,
+	Run: func(ctx context.Context, env *call.Env, a pointing) (hoverResult, error) {
+		outcome, err := env.Page.Hover(ctx, a.Locator(env), a.Options(env))
+		return hoverResult{
+			Status: "hovered", Via: a.Via(), Changed: true, UID: a.UID, ElementID: a.ElementID, Selector: a.Selector, Text: a.Text,
+			Effects: page.Report(env, outcome),
+		}, err
+	},
+	Note: func(n notebook.Call, a pointing, _ hoverResult) {
+		n.On(n.Target(0), flowfile.Step{Action: flowfile.Hover, TimeoutMs: a.TimeoutMs})
+	},
+}
+
+type dragArgs struct {
+	UID        string          `json:"uid"`
+	Text       string          `json:"text"`
+	Selector   string          `json:"selector" arg:"hidden"`
+	ToUID      string          `json:"toUid" arg:"operand"`
+	ToText     string          `json:"toText"`
+	ToSelector string          `json:"toSelector" arg:"hidden"`
+	ToLocator  json.RawMessage `json:"toLocator" arg:"hidden"`
+	page.ByLocator
+	page.Timeout
+}
+
+var drag = call.Tool[dragArgs, page.Result]{
+	Name:    "browser.drag",
+	Summary: "Drag one element onto another.",
+	Effect:  call.ChangesPage,
+	Tab:     call.QueuedTab,
+	Example: `{"uid":"ax-3","toText":"Done"}`,
+	Run: func(ctx context.Context, env *call.Env, a dragArgs) (page.Result, error) {
+		from := page.Target{UID: a.UID, Selector: a.Selector, ByLocator: a.ByLocator}.Locator(env)
+		to := page.Target{UID: a.ToUID, Selector: a.ToSelector, ByLocator: page.ByLocator{RawLocator: a.ToLocator}}.Locator(env)
+		from.Text, to.Text = a.Text, a.ToText
+		outcome, err := env.Page.Drag(ctx, from, to, a.Options(env))
+		return page.Result{Status: "dragged", Effects: page.Report(env, outcome)}, err
+	},
+	Note: func(n notebook.Call, a dragArgs, _ page.Result) {
+		if to := n.Target(0); to.Locator == nil { // the destination is found first
+			n.On(to, flowfile.Step{Action: flowfile.Drag})
+		} else {
+			n.On(n.Target(1), flowfile.Step{Action: flowfile.Drag, To: to.Locator, TimeoutMs: a.TimeoutMs})
+		}
+	},
+}
+
+type clickAtArgs struct {
+	X          float64 `json:"x" arg:"required"`
+	Y          float64 `json:"y" arg:"required"`
+	Button     string  `json:"button" enum:"left,middle,right" default:"left"`
+	ClickCount int     `json:"clickCount" default:"1" clamp:"1,10"`
+}
+
+func (a clickAtArgs) point() cdpx.Point { return cdpx.Point{X: a.X, Y: a.Y} }
+
+func (a clickAtArgs) press() cdpx.Press { return cdpx.Press{Button: a.Button, Count: a.ClickCount} }
+
+type clickAtResult struct {
+	Status     string   `json:"status"`
+	CoordSpace string   `json:"coordSpace,omitempty" reply:"echo"`
+	X          float64  `json:"x" reply:"echo"`
+	Y          float64  `json:"y" reply:"echo"`
+	ViewportX  *float64 `json:"viewportX,omitempty"`
+	ViewportY  *float64 `json:"viewportY,omitempty"`
+	Hit        string   `json:"hit"`
+	page.Effects
+}
+
+var clickAt = call.Tool[clickAtArgs, clickAtResult]{
+	Name:    "browser.click_at",
+	Summary: "Click a point of a viewport screenshot, where there is no uid.",
+	Effect:  call.ChangesPage,
+	Tab:     call.QueuedTab,
+	Example: `{"x":320,"y":180}`,
+	Run: func(ctx context.Context, env *call.Env, a clickAtArgs) (clickAtResult, error) {
+		click, err := env.Page.ClickAt(ctx, a.point(), a.press(), page.Options(env, 0))
+		return clickAtResult{Status: "clicked", X: a.X, Y: a.Y, Hit: click.Hit, Effects: page.Report(env, click.Outcome)}, err
+	},
+}
+
+var clickAtPage = call.Tool[clickAtArgs, clickAtResult]{
+	Name:    "browser.click_at_page",
+	Summary: "Scroll to a point of a full-page screenshot and click it.",
+	Effect:  call.ChangesPage,
+	Tab:     call.QueuedTab,
+	Example: `{"x":320,"y":2400}`,
+	Run: func(ctx context.Context, env *call.Env, a clickAtArgs) (clickAtResult, error) {
+		click, err := env.Page.ClickAtPage(ctx, a.point(), a.press(), page.Options(env, 0))
+		return clickAtResult{
+			Status: "clicked", CoordSpace: "page", X: a.X, Y: a.Y, ViewportX: &click.At.X, ViewportY: &click.At.Y, Hit: click.Hit,
+			Effects: page.Report(env, click.Outcome),
+		}, err
+	},
+}

@@ -1,0 +1,141 @@
+package act
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/place"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
+	"github.com/skiff/skiff/tools/page"
+)
+
+// Waiting is a family of tools.
+var Waiting = call.NewFamily("Waiting", waitFor, wait)
+
+type waitForArgs struct {
+	Text      string `json:"text" arg:"operand"`
+	UID       string `json:"uid"`
+	Selector  string `json:"selector" arg:"rare"`
+	Exact     bool   `json:"exact" arg:"rare"`
+	State     string `json:"state" enum:"attached,visible,hidden,detached,enabled" default:"visible"`
+	TimeoutMs int    `json:"timeoutMs" default:"15000" clamp:"1000,300000"`
+	page.InFrame
+	page.ByLocator
+}
+
+// kind returns the name of the one argument that says what to wait for.
+func (a waitForArgs) kind() (string, error) {
+	var given []string
+	for name, value := range map[string]string{"selector": a.Selector, "text": a.Text, "uid": a.UID, "locator": string(a.RawLocator)} {
+		if value != "" {
+			given = append(given, name)
+		}
+	}
+	if len(given) != 1 {
+		return "", fault.New(fault.InvalidArgument, "the call names %d things to wait for", len(given)).Then("Pass exactly one of text, uid and selector.")
+	}
+	return given[0], nil
+}
+
+func (a waitForArgs) note(n notebook.Call) {
+	step := flowfile.Step{Action: flowfile.Wait, State: a.State}
+	step.Target = cmp.Or(a.Place(), &place.Locator{Text: a.Text, Selector: a.Selector})
+	switch a.State {
+	case cdpx.Visible:
+		step.State = ""
+	case cdpx.Detached:
+		step.State = cdpx.Hidden
+	case cdpx.Attached:
+		n.Skip("a wait for something that need not show")
+		return
+	}
+	if a.TimeoutMs > flowfile.UsualWaitMs {
+		step.TimeoutMs = a.TimeoutMs
+	}
+	n.OnFirstIf(a.UID != "", step)
+}
+
+type waitForResult struct {
+	Status        string `json:"status"`
+	Kind          string `json:"kind" reply:"echo"`
+	Selector      string `json:"selector,omitempty" reply:"echo"`
+	Text          string `json:"text,omitempty" reply:"echo"`
+	Exact         *bool  `json:"exact,omitempty" reply:"echo"`
+	State         string `json:"state" reply:"echo"`
+	UID           string `json:"uid,omitempty" reply:"echo"`
+	BackendNodeID int64  `json:"backendNodeId,omitempty"`
+	page.Effects
+}
+
+var waitFor = call.Tool[waitForArgs, waitForResult]{
+	Name:    "browser.wait_for",
+	Summary: "Wait for text or an element that comes or goes later than an action's reply.",
+	Effect:  call.Reads,
+	Core:    true,
+	Tab:     call.QueuedTab,
+	Example: `{"text":"Order placed"}`,
+	Run: func(ctx context.Context, env *call.Env, a waitForArgs) (waitForResult, error) {
+		kind, err := a.kind()
+		if err != nil {
+			return waitForResult{}, err
+		}
+		locator := cdpx.Locator{UID: a.UID, Place: a.Place(), Selector: a.Selector, Text: a.Text, Exact: a.Exact, Frame: a.Frame()}
+		outcome, node, err := env.Page.WaitFor(ctx, locator, a.State, page.Options(env, a.TimeoutMs))
+		result := waitForResult{Status: "ready", Kind: kind, Selector: a.Selector, Text: a.Text, State: a.State, UID: a.UID, Effects: page.Report(env, outcome)}
+		switch kind {
+		case "text":
+			result.Exact = &a.Exact
+		case "uid":
+			result.BackendNodeID = node
+		}
+		return result, err
+	},
+	Note: func(n notebook.Call, a waitForArgs, _ waitForResult) {
+		a.note(n)
+	},
+}
+
+type waitArgs struct {
+	Selector  string `json:"selector"`
+	Ms        int    `json:"ms" clamp:"0,300000"`
+	TimeoutMs int    `json:"timeoutMs" default:"15000" clamp:"100,300000"`
+	page.InFrame
+}
+
+type waitResult struct {
+	Status   string `json:"status"`
+	Selector string `json:"selector,omitempty" reply:"echo"`
+	Ms       int    `json:"ms,omitempty" reply:"echo"`
+	page.Effects
+}
+
+var wait = call.Tool[waitArgs, waitResult]{
+	Name:    "browser.wait",
+	Summary: "Wait for a selector to show, or for ms.",
+	Effect:  call.Reads,
+	Tab:     call.QueuedTab,
+	Example: `{"selector":".results"}`,
+	Run: func(ctx context.Context, env *call.Env, a waitArgs) (waitResult, error) {
+		options := page.Options(env, a.TimeoutMs)
+		switch {
+		case a.Selector != "":
+			outcome, _, err := env.Page.WaitFor(ctx, cdpx.Locator{Selector: a.Selector, Frame: a.Frame()}, cdpx.Visible, options)
+			return waitResult{Status: "selector-ready", Selector: a.Selector, Effects: page.Report(env, outcome)}, err
+		case a.Ms > 0:
+			outcome, err := env.Page.Pause(ctx, call.Milliseconds(a.Ms), options)
+			return waitResult{Status: "waited", Ms: a.Ms, Effects: page.Report(env, outcome)}, err
+		}
+		return waitResult{Status: "no-op"}, nil
+	},
+	Note: func(n notebook.Call, a waitArgs, _ waitResult) {
+		if a.Selector != "" {
+			waitForArgs{Selector: a.Selector, State: cdpx.Visible, TimeoutMs: a.TimeoutMs}.note(n)
+		} else if a.Ms > 0 {
+			n.Step(flowfile.Step{Action: flowfile.Sleep, Ms: a.Ms})
+		}
+	},
+}

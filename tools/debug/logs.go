@@ -1,0 +1,179 @@
+package debug
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/base64"
+	"unicode/utf8"
+
+	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx/console"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/network"
+	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/tools/call"
+)
+
+// Logs is a family of tools.
+var Logs = call.NewFamily("Console and network", listConsoleMessages, listNetworkRequests, getNetworkRequest)
+
+// logPage tells what a listing of a log left out.
+type logPage struct {
+	Count      int `json:"count"`
+	Dropped    int `json:"dropped,omitempty"`    // older entries that the log no longer holds
+	NextOffset int `json:"nextOffset,omitempty"` // leads to older ones that it does
+	More       int `json:"more,omitempty"`       // newer ones, which the same call with sinceLast returns
+}
+
+// newest returns the last limit entries before the last offset, oldest first.
+func newest[T any](entries []T, dropped, offset, limit int) ([]T, logPage) {
+	end := max(0, len(entries)-max(0, offset))
+	start := max(0, end-limit)
+	page := logPage{Count: end - start, Dropped: dropped}
+	if start > 0 {
+		page.NextOffset = len(entries) - start
+	}
+	return entries[start:end], page
+}
+
+// consoleLogsAlias is the name under which callers expect only what is new.
+const consoleLogsAlias = "browser.get_console_logs"
+
+type consoleArgs struct {
+	Limit     int   `json:"limit" default:"50" clamp:"1,200"`
+	SinceLast *bool `json:"sinceLast"`
+	Offset    int   `json:"offset" arg:"rare"`
+	call.OnTab
+}
+
+type consoleResult struct {
+	logPage
+	Messages []console.Message `json:"messages"`
+}
+
+var listConsoleMessages = call.Tool[consoleArgs, consoleResult]{
+	Name:    "browser.list_console_messages",
+	Aliases: []string{consoleLogsAlias},
+	Summary: "List the newest console lines and page errors.",
+	Effect:  call.Reads,
+	Tab:     call.UnqueuedTab,
+	Example: `{"limit":20}`,
+	Run: func(_ context.Context, env *call.Env, a consoleArgs) (consoleResult, error) {
+		if *cmp.Or(a.SinceLast, new(a.Offset == 0 && env.CalledAs(consoleLogsAlias))) {
+			messages, more, dropped := env.Page.Console.TakeUnlisted(a.Limit)
+			return consoleResult{logPage{Count: len(messages), Dropped: dropped, More: more}, messages}, nil
+		}
+		messages, dropped := env.Page.Console.List()
+		messages, page := newest(messages, dropped, a.Offset, a.Limit)
+		return consoleResult{page, messages}, nil
+	},
+}
+
+type requestsArgs struct {
+	Limit       int    `json:"limit" default:"50" clamp:"1,300"`
+	URLContains string `json:"urlContains"`
+	SinceLast   bool   `json:"sinceLast"`
+	Offset      int    `json:"offset" arg:"rare"`
+	call.OnTab
+}
+
+type requestsResult struct {
+	logPage
+	Requests []network.Request `json:"requests"`
+}
+
+var listNetworkRequests = call.Tool[requestsArgs, requestsResult]{
+	Name:    "browser.list_network_requests",
+	Summary: "List the newest requests.",
+	Effect:  call.Reads,
+	Tab:     call.UnqueuedTab,
+	Example: `{"urlContains":"/api/"}`,
+	Run: func(_ context.Context, env *call.Env, a requestsArgs) (requestsResult, error) {
+		if a.SinceLast {
+			requests, more, dropped := env.Page.Network.TakeUnlisted(a.URLContains, a.Limit)
+			return requestsResult{logPage{Count: len(requests), Dropped: dropped, More: more}, requests}, nil
+		}
+		requests, dropped := env.Page.Network.List(a.URLContains)
+		requests, page := newest(requests, dropped, a.Offset, a.Limit)
+		return requestsResult{page, requests}, nil
+	},
+}
+
+type requestArgs struct {
+	RequestID    string             `json:"requestId" arg:"required"`
+	IncludeBody  bool               `json:"includeBody"`
+	MaxBodyChars int                `json:"maxBodyChars" default:"5000" clamp:"0,200000"`
+	SaveBodyPath *security.Writable `json:"saveBodyPath"`
+	ShowSecrets  bool               `json:"showSecrets"`
+	Offset       int                `json:"offset" arg:"rare"`
+	call.OnTab
+}
+
+type requestResult struct {
+	network.Detail
+	Body          *string `json:"body"`
+	BodyTruncated bool    `json:"bodyTruncated,omitempty"`
+	BodyBase64    bool    `json:"bodyBase64,omitempty"`
+	BodyError     string  `json:"bodyError,omitempty"`
+	BodySavedTo   string  `json:"bodySavedTo,omitempty"`
+	NextOffset    int     `json:"nextOffset,omitempty"`
+}
+
+var getNetworkRequest = call.Tool[requestArgs, requestResult]{
+	Name:    "browser.get_network_request",
+	Summary: "Show a request's headers, timing and body.",
+	Effect:  call.Reads,
+	Tab:     call.UnqueuedTab,
+	Paged:   "body",
+	Example: `{"requestId":"net-1","includeBody":true}`,
+	Run: func(ctx context.Context, env *call.Env, a requestArgs) (requestResult, error) {
+		detail, err := env.Page.Network.Get(a.RequestID)
+		result := requestResult{Detail: detail}
+		if !a.ShowSecrets {
+			result.Detail = MaskHeaders(detail)
+		}
+		if err != nil || !a.IncludeBody && a.SaveBodyPath == nil {
+			return result, err
+		}
+		body, err := detail.Body(ctx)
+		switch {
+		case fault.Is(err, fault.NotFound) && a.IncludeBody:
+			missing := fault.From(err)
+			result.BodyError = missing.Message + ". " + missing.Next
+			return result, nil
+		case err != nil:
+			return result, err
+		case a.IncludeBody:
+			result.showBody([]byte(env.Mask(string(body))), a.Offset, a.MaxBodyChars)
+		}
+		if a.SaveBodyPath != nil {
+			result.BodySavedTo, err = a.SaveBodyPath.Path(), a.SaveBodyPath.WriteFile(body, security.Ordinary)
+		}
+		return result, err
+	},
+}
+
+// MaskHeaders hides the credentials among a request's headers and its response's.
+func MaskHeaders(r network.Detail) network.Detail {
+	r.Headers = security.MaskHeaders(r.Headers)
+	if r.Response != nil {
+		response := *r.Response // the log keeps the original
+		response.Headers = security.MaskHeaders(response.Headers)
+		r.Response = &response
+	}
+	return r
+}
+
+// showBody sets one page of the body, as text if it is text. A limit of 0 means all of it.
+func (r *requestResult) showBody(body []byte, offset, limit int) {
+	text := string(body)
+	if r.BodyBase64 = !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0; r.BodyBase64 {
+		text = base64.StdEncoding.EncodeToString(body)
+	}
+	if limit == 0 {
+		limit = len(text)
+	}
+	text, r.NextOffset = budget.PageText(text, offset, limit)
+	r.Body, r.BodyTruncated = &text, r.NextOffset > 0
+}

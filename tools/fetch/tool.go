@@ -1,0 +1,108 @@
+package fetch
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/records"
+	"github.com/skiff/skiff/extract/pdf"
+	"github.com/skiff/skiff/tools/call"
+)
+
+// Tools is a family of tools.
+var Tools = call.NewFamily("Fetching", webFetch)
+
+type fetchArgs struct {
+	URL       call.URL `json:"url" arg:"required"`
+	Format    Format   `json:"format" enum:"markdown,text" default:"markdown"`
+	MaxChars  int      `json:"maxChars" default:"20000" clamp:"1,2000000"`
+	Offset    int      `json:"offset"`
+	Session   string   `json:"session" desc:"Saved session's name or file" arg:"rare"`
+	TimeoutMs int      `json:"timeoutMs" default:"30000" clamp:"100,600000" arg:"rare"`
+
+	// For batches.
+	BlockMedia bool            `json:"blockMedia" arg:"hidden"` // load no images, fonts or media
+	Whole      bool            `json:"whole" arg:"hidden"`      // no paging, short of the ceiling
+	ReuseTab   bool            `json:"reuseTab" arg:"hidden"`   // reset a tab in place of opening one
+	Selector   string          `json:"selector" arg:"hidden"`   // with Fields as in browser.extract, for records in place of text
+	Fields     json.RawMessage `json:"fields" arg:"hidden"`
+}
+
+type fetchResult struct {
+	About
+	Records    []records.Record `json:"records,omitzero"`
+	TotalChars int              `json:"totalChars,omitzero"`
+	NextOffset int              `json:"nextOffset,omitzero"`
+}
+
+var webFetch = call.Tool[fetchArgs, fetchResult]{
+	Name:     "web.fetch",
+	Summary:  "Read a URL (page, PDF or text) as Markdown, with a citation. Leaves your tabs alone.",
+	Effect:   call.Reads,
+	Core:     true,
+	Paged:    budget.TextBlock,
+	Example:  `{"url":"https://example.org/"}`,
+	Deadline: func(a fetchArgs) time.Duration { return call.Milliseconds(a.TimeoutMs) + pdf.MaxTime },
+	Run: func(ctx context.Context, env *call.Env, a fetchArgs) (fetchResult, error) {
+		ctx = env.ReturnsData(ctx)
+		key := Key{URL: string(a.URL), Session: a.Session, Format: a.Format}
+		document, err := fetchOrRecall(ctx, env, key, a)
+		if err != nil {
+			return fetchResult{}, err
+		}
+		result := fetchResult{About: document.About, Records: document.Records}
+		if a.Whole {
+			env.Text(document.Text)
+			return result, nil
+		}
+		if a.Offset > len(document.Text) {
+			return result, fault.New(fault.InvalidArgument, "offset %d is past the end of the text, at %d", a.Offset, len(document.Text)).
+				Then("Pass the nextOffset of the previous reply, or none.")
+		}
+		text, next := budget.PageLines(document.Text, a.Offset, min(a.MaxChars, env.Room()))
+		env.Text(text)
+		if next > 0 {
+			result.TotalChars, result.NextOffset = len(document.Text), next
+			cacheOf(env).Put(key, document)
+		}
+		return result, nil
+	},
+}
+
+// fetchOrRecall fetches afresh for a first page. A later one continues the same text.
+func fetchOrRecall(ctx context.Context, env *call.Env, key Key, a fetchArgs) (*Document, error) {
+	if a.Offset > 0 {
+		if document := cacheOf(env).Get(key); document != nil {
+			return document, nil
+		}
+		env.Warn("The page was fetched afresh, so the offset fits only if it has not changed.")
+	}
+	request := Request{Key: key, Limit: call.Milliseconds(a.TimeoutMs), Lean: a.BlockMedia, Reuse: a.ReuseTab}
+	if a.Selector != "" || len(a.Fields) > 0 {
+		fields, err := records.ParseFields(string(a.Fields))
+		if err != nil {
+			return nil, err
+		}
+		request.Records = &cdpx.RecordRequest{Selector: a.Selector, Fields: fields}
+	}
+	engine := Engine{Browser: env.Browser, Policy: env.Policy, PDF: env.Settings.PDF, Sessions: env.Settings.Sessions}
+	document, err := engine.Fetch(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	document.Text = env.Mask(document.Text)
+	cacheOf(env).Forget(key)
+	for _, warning := range document.Warnings {
+		env.Warn("%s", warning)
+	}
+	return document, nil
+}
+
+// cacheOf returns the pages that the client is part of the way through.
+func cacheOf(env *call.Env) *Cache {
+	return call.Kept(env, func() *Cache { return new(Cache) })
+}

@@ -1,0 +1,158 @@
+package flow
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/place"
+	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
+	"github.com/skiff/skiff/tools/page"
+)
+
+// Tools is a family of tools.
+var Tools = call.NewFamily("Flows", assert, flowSave)
+
+type assertArgs struct {
+	Text     string  `json:"text" arg:"operand" desc:"Part of what the element or page shows"`
+	URL      string  `json:"url" desc:"Whole, or from the path on; * is any text"`
+	Value    *string `json:"value"`
+	Count    *int    `json:"count" clamp:"0,300000"`
+	UID      string  `json:"uid"`
+	Role     string  `json:"role"`
+	Name     string  `json:"name"`
+	Selector string  `json:"selector" arg:"rare"`
+	page.ByLocator
+	TimeoutMs int `json:"timeoutMs" clamp:"100,300000" arg:"rare"`
+}
+
+// step returns the check as a flow holds it, but for an element that is named by uid.
+func (a assertArgs) step() flowfile.Step {
+	step := flowfile.Step{Action: flowfile.Assert, Target: a.Place(), Text: a.Text, URL: a.URL, Value: a.Value, Count: a.Count, TimeoutMs: a.TimeoutMs}
+	switch {
+	case step.Target != nil || a.UID != "":
+	case a.Role+a.Name+a.Selector != "":
+		step.Target = &place.Locator{Role: a.Role, Name: a.Name, Selector: a.Selector}
+	case a.Count != nil && a.Text != "":
+		step.Target, step.Text = &place.Locator{Text: a.Text}, ""
+	}
+	return step
+}
+
+func (a assertArgs) validate() error {
+	step := a.step()
+	if a.UID != "" {
+		if a.Count != nil {
+			return fault.New(fault.InvalidArgument, "a uid is one element, so it has no count").Then("Count by role and name, by selector or by text.")
+		}
+		step.Target = &place.Locator{Text: a.UID}
+	}
+	if step.Text = strings.TrimSpace(step.Text); step.Validate() != nil {
+		return fault.New(fault.InvalidArgument, "%v", step.Validate()).
+			Then("Pass text, url, value or count. Name an element by uid, by role and name, or by selector.")
+	}
+	return nil
+}
+
+var assert = call.Tool[assertArgs, page.Result]{
+	Name:    "browser.assert",
+	Summary: "Wait until text, url, value or count holds, or fail. flow_save keeps the check.",
+	Effect:  call.Reads,
+	Tab:     call.QueuedTab,
+	Example: `{"role":"button","name":"Remove","count":2}`,
+	Run: func(ctx context.Context, env *call.Env, a assertArgs) (page.Result, error) {
+		if err := a.validate(); err != nil {
+			return page.Result{}, err
+		}
+		step := a.step()
+		want := cdpx.Expectation{URL: step.URL, Text: step.Text, Value: step.Value, Count: step.Count}
+		outcome, err := env.Page.Assert(ctx, cdpx.Locator{UID: a.UID, Place: step.Target}, want, page.Options(env, a.TimeoutMs))
+		return page.Result{Status: "holds", Effects: page.Report(env, outcome)}, err
+	},
+	Note: func(n notebook.Call, a assertArgs, _ page.Result) {
+		n.OnFirstIf(a.UID != "", a.step())
+	},
+}
+
+type flowSaveArgs struct {
+	Name      string `json:"name" arg:"operand"`
+	Overwrite bool   `json:"overwrite"`
+	Discard   bool   `json:"discard" desc:"Forget the actions so far; save nothing"`
+}
+
+type flowSaveResult struct {
+	Status   string   `json:"status"`
+	Path     string   `json:"path,omitempty"`
+	Steps    int      `json:"steps"`
+	NotNoted []string `json:"notNoted,omitempty"`
+}
+
+var flowSave = call.Tool[flowSaveArgs, flowSaveResult]{
+	Name:    "flow.save",
+	Summary: "Save the actions and checks since the last save as flows/NAME.yaml, which skiff test replays.",
+	Effect:  call.ChangesFiles,
+	// It switches no tab, but this gives it a place in the queue.
+	Switches: true,
+	Example:  `{"name":"checkout"}`,
+	Run: func(_ context.Context, env *call.Env, a flowSaveArgs) (flowSaveResult, error) {
+		if a.Discard {
+			return flowSaveResult{Status: "discarded", Steps: env.Notebook.Clear()}, nil
+		}
+		name := strings.TrimSuffix(strings.TrimSuffix(a.Name, ".yaml"), ".yml")
+		if name != security.SafeName(name) {
+			return flowSaveResult{}, fault.New(fault.InvalidArgument, "the name %.80q is not a plain file name", a.Name).Then(`Pass one such as "checkout".`)
+		}
+		draft := env.Notebook.Draft(name, env.Mask)
+		if len(draft.Steps) == 0 {
+			return flowSaveResult{}, fault.New(fault.NotFound, "%s", strings.Join(append([]string{"there is no step to save"}, draft.Gaps...), "; not noted ")).
+				Then("Go through the path from browser_goto on, then save it.")
+		}
+		path, err := writeFlow(env, &draft.Flow, a.Overwrite)
+		if err != nil {
+			return flowSaveResult{}, err
+		}
+		env.Notebook.Clear()
+		adviseOn(env, draft)
+		return flowSaveResult{"saved", path, len(draft.Steps), draft.Gaps}, nil
+	},
+}
+
+func writeFlow(env *call.Env, f *flowfile.Flow, overwrite bool) (path string, err error) {
+	data, err := flowfile.Marshal(f)
+	if err != nil {
+		return "", fault.New(fault.InvalidArgument, "the steps make no valid flow: %v", err).Then("Pass discard:true, and go through the path again.")
+	}
+	file, err := env.Policy.WritableIn(Folder, f.Name+".yaml")
+	if err != nil {
+		return "", err
+	}
+	if overwrite {
+		return file.Path(), file.WriteFile(data, security.Ordinary)
+	}
+	err = file.Create(data, security.Ordinary)
+	if errors.Is(err, fs.ErrExist) {
+		return "", fault.New(fault.InvalidArgument, "%s exists; the steps are still noted", file.Path()).Then("Pass another name, or overwrite:true.")
+	}
+	return file.Path(), err
+}
+
+func adviseOn(env *call.Env, draft notebook.Draft) {
+	if len(draft.Gaps) > 0 {
+		env.Warn("The flow lacks what notNoted lists, so a replay may differ.")
+	}
+	if !slices.ContainsFunc(draft.Steps, func(s flowfile.Step) bool { return s.Action == flowfile.Assert }) {
+		env.Warn("The flow has no browser_assert, so it proves only that its steps can be done.")
+	}
+	for _, key := range notebook.SecretKeys(&draft.Flow) {
+		if _, err := env.Secret(key, ""); err != nil {
+			env.Warn("A secret was not saved. To replay, the user sets %s%s or runs: skiff secret bind %[2]s ORIGIN", SecretPrefix, key)
+		}
+	}
+}

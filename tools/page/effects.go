@@ -1,0 +1,135 @@
+package page
+
+import (
+	"encoding/json"
+
+	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/debugger"
+	"github.com/skiff/skiff/tools/call"
+)
+
+// How much of what went wrong on a page an action's reply names. The logs have the rest.
+const (
+	mostNamedProblems = 3
+	longestProblem    = 200
+)
+
+// Effects is embedded in the result of every action: what followed it, apart from the page's changes.
+type Effects struct {
+	Settled        *bool           `json:"settled,omitempty"`
+	Rebound        bool            `json:"rebound,omitempty"`
+	Dialog         *OpenedDialog   `json:"dialog,omitempty"`
+	Paused         *PausedAt       `json:"paused,omitempty"`
+	FailedRequests []failedRequest `json:"failedRequests,omitempty"`
+	PageErrors     []string        `json:"pageErrors,omitempty"`
+	MoreProblems   int             `json:"moreProblems,omitempty"`
+	NextOffset     int             `json:"nextOffset,omitempty"` // for browser_take_snapshot
+	HandOver
+}
+
+// OpenedDialog is a dialog that blocks the tab.
+type OpenedDialog struct {
+	ID      string `json:"dialogId"`
+	Type    string `json:"type"`
+	Message string `json:"message"`
+	Default string `json:"defaultValue,omitempty"`
+}
+
+// DialogOf describes an open dialog.
+func DialogOf(d *cdpx.Dialog) *OpenedDialog {
+	return &OpenedDialog{d.ID, d.Type, d.Message, d.DefaultValue}
+}
+
+type failedRequest struct {
+	ID     string `json:"requestId"`
+	URL    string `json:"url"`
+	Status *int   `json:"status,omitempty"`
+	Error  string `json:"errorText,omitempty"`
+}
+
+// Report puts an outcome into the reply, and returns the part of it that belongs in the result.
+func Report(env *call.Env, outcome cdpx.Outcome) Effects {
+	env.Acted(outcome)
+	for _, note := range outcome.Notes {
+		env.Warn("%s", note)
+	}
+	e := Effects{Rebound: outcome.Rebound, NextOffset: outcome.NextOffset, HandOver: HandOverFor(outcome.Front)}
+	if outcome.Unsettled {
+		e.Settled = new(false)
+	}
+	if d := outcome.Dialog; d != nil {
+		e.Dialog = DialogOf(d)
+		outcome.Report = "A dialog blocks the tab until browser_handle_dialog answers it."
+	}
+	if outcome.Pause != nil {
+		e.Paused, outcome.Report = tellPause(env, outcome.Pause, outcome.PausedTab)
+	}
+	for _, request := range outcome.Failed[:min(len(outcome.Failed), mostNamedProblems)] {
+		e.FailedRequests = append(e.FailedRequests, failedRequest{request.ID, budget.Label(request.URL, longestProblem/2), request.Status, request.ErrorText})
+	}
+	for _, message := range outcome.Errors[:min(len(outcome.Errors), mostNamedProblems)] {
+		e.PageErrors = append(e.PageErrors, budget.Label(message.Text, longestProblem))
+	}
+	e.MoreProblems = len(outcome.Failed) + len(outcome.Errors) - len(e.FailedRequests) - len(e.PageErrors)
+	if outcome.Report != "" {
+		env.Text(outcome.Report)
+	}
+	return e
+}
+
+// Interrupted reports whether a dialog or a pause holds the tab.
+func (e Effects) Interrupted() bool { return e.Dialog != nil || e.Paused != nil }
+
+// Result is the result of an action with nothing more to say than its status.
+type Result struct {
+	Status string `json:"status"`
+	Effects
+}
+
+// LongestEcho bounds a value that a reply repeats.
+const LongestEcho = 300
+
+// ReadBack is embedded in the result of a tool that sets a field. It is empty if the field holds what was asked.
+type ReadBack struct {
+	Altered bool    `json:"altered,omitempty"`
+	Actual  *string `json:"actualValue,omitempty"` // absent for a password
+}
+
+// Relay passes on what a nested call has to tell, which no later call would
+// repeat. It returns the frame that the call acted in.
+func Relay(env *call.Env, reply call.Reply, into *Effects) (frameID string) {
+	told := struct {
+		Effects
+		FrameID  string   `json:"activeFrameId"`
+		Warnings []string `json:"warnings"`
+	}{Effects: *into}
+	_ = json.Unmarshal([]byte(reply.JSON), &told) // skiff has just written it
+	*into = told.Effects
+	for _, warning := range told.Warnings {
+		env.Warn("%s", warning)
+	}
+	env.Text(reply.Text)
+	return told.FrameID
+}
+
+// PausedAt is what an action's result says of the pause that it ran into.
+type PausedAt struct {
+	Reason     string `json:"reason"`
+	At         string `json:"at"`
+	Breakpoint string `json:"breakpointId,omitempty"`
+	PageID     int    `json:"pageId,omitempty"` // if it is not the call's own tab
+}
+
+// tellPause returns a pause's part of the result, and of the text.
+func tellPause(env *call.Env, pause *debugger.Pause, pageID int) (*PausedAt, string) {
+	at := &PausedAt{Reason: pause.Reason, At: pause.Where(), Breakpoint: pause.Breakpoint}
+	if env.Tab != nil && pageID != env.Tab.ID {
+		at.PageID = pageID
+	}
+	text := pause.Describe(pause.Session().Context(), env.Mask)
+	if pause.Reason != "step" {
+		text += "\nPaused until debugger_step or debugger_resume."
+	}
+	return at, text
+}

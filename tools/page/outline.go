@@ -1,0 +1,66 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/tools/call"
+)
+
+// OutlineBudget returns the bytes that an outline may take: what was asked, else the profile's, within the ceiling.
+func OutlineBudget(env *call.Env, detail budget.Detail, asked int) int {
+	if asked <= 0 {
+		asked = env.Defaults(detail).Snapshot.MaxChars
+	}
+	return min(asked, env.Room())
+}
+
+type outlineResult struct {
+	Matches    *int `json:"matches,omitempty"`
+	NextOffset int  `json:"nextOffset,omitempty"`
+	HandOver
+}
+
+// ShowOutline makes a page of the outline the reply's text.
+func ShowOutline(ctx context.Context, env *call.Env, page *cdpx.Page, request cdpx.OutlineRequest) (outlineResult, error) {
+	excerpt, err := page.Outline(ctx, request)
+	if err != nil {
+		return outlineResult{}, err
+	}
+	WarnIfCutShort(env, page)
+	result := outlineResult{NextOffset: excerpt.NextOffset, HandOver: HandOverFor(page.FrontIfShort(ctx))}
+	nothing := outline.EmptyPage
+	switch {
+	case request.Offset > 0 && request.Offset >= excerpt.Lines:
+		nothing = fmt.Sprintf("Nothing is left at this offset: there are %d lines.", excerpt.Lines)
+	case request.Query != "":
+		result.Matches = &excerpt.Matches
+		nothing = "Nothing on show matches. Try fewer words, or open the menu or section that may hold it."
+	}
+	env.Text(cmp.Or(excerpt.Text, nothing))
+	return result, nil
+}
+
+// WarnIfCutShort says so if only part of the page has come.
+func WarnIfCutShort(env *call.Env, page *cdpx.Page) {
+	if reason := page.CutShort(); reason != "" {
+		env.Warn("The page was cut short (%s), so this is only part of it.", reason)
+	}
+}
+
+// ShowTab makes the start of a tab's outline the reply's text. A dialog in the way is named instead.
+func ShowTab(ctx context.Context, env *call.Env, page *cdpx.Page) (Effects, error) {
+	shown, err := ShowOutline(ctx, env, page, cdpx.OutlineRequest{MaxBytes: OutlineBudget(env, budget.Low, 0)})
+	if dialog := page.OpenDialog(); fault.Is(err, fault.DialogOpen) && dialog != nil {
+		return Report(env, cdpx.Outcome{Dialog: dialog}), nil
+	}
+	if pause := page.Paused(); fault.Is(err, fault.Paused) && pause != nil {
+		return Report(env, cdpx.Outcome{Pause: pause}), nil
+	}
+	return Effects{NextOffset: shown.NextOffset, HandOver: shown.HandOver}, err
+}

@@ -1,0 +1,130 @@
+package read
+
+import (
+	"context"
+
+	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/page"
+)
+
+type snapshotArgs struct {
+	detailed
+	MaxChars            *int  `json:"maxChars" clamp:"0,20000"`
+	Offset              int   `json:"offset" clamp:"0,1000000000"`
+	MaxLinks            *int  `json:"maxLinks" clamp:"0,100"`
+	IncludeHeadings     *bool `json:"includeHeadings"`
+	IncludeFormsSummary *bool `json:"includeFormsSummary"`
+	Layout              bool  `json:"layout"`
+	IncludeHTML         bool  `json:"includeHtml"`
+	HTMLMaxChars        int   `json:"htmlMaxChars" default:"2000" clamp:"1,20000"`
+	readFrame
+}
+
+type snapshotResult struct {
+	profileEcho
+	Title          string             `json:"title"`
+	URL            string             `json:"url"`
+	Text           string             `json:"text"`
+	Links          []cdpx.Link        `json:"links"`
+	TextTruncated  bool               `json:"textTruncated"`
+	LinksTruncated bool               `json:"linksTruncated"`
+	TotalLinks     int                `json:"totalLinks"`
+	Truncated      bool               `json:"truncated"`
+	NextOffset     int                `json:"nextOffset,omitempty"`
+	Headings       *[]string          `json:"headings,omitempty"`
+	FormsSummary   *cdpx.FormsSummary `json:"formsSummary,omitempty"`
+	HTML           string             `json:"html,omitempty"`
+	HTMLTruncated  bool               `json:"htmlTruncated,omitempty"` // browser_extract_html has the rest
+	pageLayout
+	page.HandOver
+}
+
+var snapshot = call.Tool[snapshotArgs, snapshotResult]{
+	Name:    "browser.snapshot",
+	Summary: "Read a frame's plain text and links; layout adds positions.",
+	Effect:  call.Reads,
+	Tab:     call.QueuedTab,
+	Paged:   "text",
+	Example: `{"maxLinks":10}`,
+	Run: func(ctx context.Context, env *call.Env, a snapshotArgs) (snapshotResult, error) {
+		defaults := env.Defaults(a.Detail).Snapshot
+		digest, err := env.Page.Digest(ctx, a.Frame(), budget.Or(a.MaxLinks, defaults.MaxLinks), a.options(env))
+		if err != nil {
+			return snapshotResult{}, err
+		}
+		env.SetFrame(digest.Frame)
+		result := snapshotResult{
+			profileEcho: a.echo(env), Title: digest.Title, URL: digest.URL,
+			Links: digest.Links, TotalLinks: digest.TotalLinks, LinksTruncated: len(digest.Links) < digest.TotalLinks,
+		}
+		if limit := budget.Or(a.MaxChars, defaults.MaxChars); limit > 0 {
+			result.Text, result.NextOffset = pageOfChars(digest.Text, a.Offset, limit)
+		}
+		result.TextTruncated = a.Offset+len(result.Text) < len(digest.Text)
+		result.Truncated = result.TextTruncated || result.LinksTruncated
+		if budget.Or(a.IncludeHeadings, defaults.IncludeHeadings) {
+			result.Headings = &digest.Headings
+		}
+		if budget.Or(a.IncludeFormsSummary, defaults.IncludeFormsSummary) {
+			result.FormsSummary = &digest.Forms
+		}
+		result.HandOver = page.HandOverFor(env.Page.FrontIfShort(ctx))
+		err = a.addExtras(ctx, env, cdpx.FrameLocator{ID: digest.Frame}, &result)
+		return result, err
+	},
+}
+
+func (a snapshotArgs) addExtras(ctx context.Context, env *call.Env, in cdpx.FrameLocator, result *snapshotResult) (err error) {
+	if a.IncludeHTML {
+		// The body, since a head would fill the preview. An SVG or XML document has none.
+		body, err := env.Page.HTMLOf(ctx, in, ":root > body, :root:not(:has(> body))", a.options(env))
+		if err != nil {
+			return err
+		}
+		result.HTML, _ = pageOfChars(body.Value, 0, a.HTMLMaxChars)
+		result.HTMLTruncated = len(result.HTML) < len(body.Value)
+	}
+	if a.Layout {
+		result.pageLayout, err = readLayout(ctx, env, in, env.Defaults(a.Detail).VisualSnapshot)
+	}
+	return err
+}
+
+// pageLayout is what layout:true adds to browser_snapshot.
+type pageLayout struct {
+	PageSummary *cdpx.LayoutSummary `json:"pageSummary,omitzero"`
+	Regions     []placedPart        `json:"regions,omitzero"`
+	Elements    []placedPart        `json:"elements,omitzero"`
+	TextBlocks  []cdpx.TextBlock    `json:"textBlocks,omitzero"`
+	VisualHints *cdpx.VisualHints   `json:"visualHints,omitzero"`
+}
+
+type placedPart struct {
+	UID    string      `json:"uid"`
+	Role   string      `json:"role"`
+	Name   string      `json:"name,omitempty"`
+	Bounds cdpx.Bounds `json:"bbox"`
+}
+
+func readLayout(ctx context.Context, env *call.Env, in cdpx.FrameLocator, sizes budget.VisualSnapshot) (pageLayout, error) {
+	layout, err := env.Page.Layout(ctx, in, sizes.MaxItems, sizes.MaxTextChars)
+	if err != nil {
+		return pageLayout{}, err
+	}
+	parts := func(placed []cdpx.Placed) []placedPart {
+		listed := make([]placedPart, len(placed))
+		for i, part := range placed {
+			listed[i] = placedPart{part.UID.String(), part.Found.Role, budget.Label(part.Name, sizes.MaxTextChars), part.Bounds}
+		}
+		return listed
+	}
+	for i, block := range layout.TextBlocks {
+		layout.TextBlocks[i].Text = budget.Label(block.Text, sizes.MaxTextChars)
+	}
+	if all := layout.Summary; max(all.Regions, all.Elements, all.TextBlocks) > sizes.MaxItems {
+		env.Warn("the layout lists %d parts of each kind, those in view first; scroll for others", sizes.MaxItems)
+	}
+	return pageLayout{&layout.Summary, parts(layout.Regions), parts(layout.Elements), layout.TextBlocks, &layout.Hints}, nil
+}

@@ -1,0 +1,78 @@
+package read
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/page"
+)
+
+// longestEvaluation allows for the longest waits for a frame and for a script.
+const longestEvaluation = 4 * time.Minute
+
+type evaluateArgs struct {
+	Expression         string          `json:"expression" arg:"required"`
+	Arg                any             `json:"arg"`
+	ExecutionTimeoutMs int             `json:"executionTimeoutMs" clamp:"100,120000"`
+	MaxOutputBytes     int             `json:"maxOutputBytes" clamp:"256,2000000"`
+	On                 json.RawMessage `json:"on" arg:"hidden"` // a script's locator
+	readFrame
+}
+
+type evaluateResult struct {
+	Status             string          `json:"status"`
+	Origin             string          `json:"origin"`
+	PayloadBytes       int             `json:"payloadBytes"`
+	MaxOutputBytes     int             `json:"maxOutputBytes" reply:"echo"`
+	ExecutionTimeoutMs int64           `json:"executionTimeoutMs" reply:"echo"`
+	Result             json.RawMessage `json:"result,omitzero"`
+	page.Effects
+}
+
+var evaluate = call.Tool[evaluateArgs, evaluateResult]{
+	Name:     "browser.evaluate",
+	Summary:  "Run JavaScript in the page, if the user switched that on.",
+	Effect:   call.ChangesPage,
+	Tab:      call.QueuedTab,
+	Example:  `{"expression":"() => document.title"}`,
+	Deadline: func(evaluateArgs) time.Duration { return longestEvaluation },
+	Run: func(ctx context.Context, env *call.Env, a evaluateArgs) (result evaluateResult, err error) {
+		settings := env.Settings.Evaluate
+		if err := settings.CheckEnabled(); err != nil {
+			return result, err
+		}
+		script := cdpx.Script{
+			Frame: a.Frame(), Source: a.Expression, Permit: settings.Check,
+			Limit: cmp.Or(call.Milliseconds(a.ExecutionTimeoutMs), settings.Timeout), MaxBytes: cmp.Or(a.MaxOutputBytes, settings.MaxBytes),
+		}
+		if a.On != nil {
+			if script.On, err = cdpx.ParseChain(a.On); err != nil {
+				return result, err
+			}
+		}
+		if a.Arg != nil {
+			if script.Arg, err = json.Marshal(a.Arg); err != nil {
+				return result, err
+			}
+		}
+		value, outcome, err := env.Page.Evaluate(ctx, script, a.options(env))
+		if err != nil {
+			return result, err
+		}
+		result = evaluateResult{
+			Status: "evaluated", Origin: value.Origin, PayloadBytes: len(value.JSON),
+			MaxOutputBytes: script.MaxBytes, ExecutionTimeoutMs: script.Limit.Milliseconds(), Effects: page.Report(env, outcome),
+		}
+		if len(value.JSON) > 0 {
+			result.Result = value.JSON
+		}
+		if !value.Finished {
+			result.Status = "interrupted"
+		}
+		return result, nil
+	},
+}

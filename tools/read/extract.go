@@ -1,0 +1,122 @@
+package read
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/tools/call"
+)
+
+type extractTextArgs struct {
+	Selector string `json:"selector" arg:"required"`
+	All      bool   `json:"all"`
+	MaxChars int    `json:"maxChars" default:"2000" clamp:"0,5000"`
+	Limit    int    `json:"limit" default:"50" clamp:"1,200"`
+	Offset   int    `json:"offset" clamp:"0,1000000000"`
+	readFrame
+}
+
+type extractTextResult struct {
+	Selector     string    `json:"selector" reply:"echo"`
+	MaxChars     int       `json:"maxChars" reply:"echo"`
+	Text         *string   `json:"text,omitzero"`
+	TotalMatches *int      `json:"totalMatches,omitzero"`
+	Returned     *int      `json:"returned,omitzero"`
+	Limit        int       `json:"limit,omitzero" reply:"echo"`
+	Texts        *[]string `json:"texts,omitzero"`
+	NextOffset   int       `json:"nextOffset,omitempty"`
+}
+
+var extractText = call.Tool[extractTextArgs, extractTextResult]{
+	Name:    "browser.extract_text",
+	Summary: "Read the text of a selector's first match, or all.",
+	Effect:  call.Reads,
+	Tab:     call.QueuedTab,
+	Paged:   "text",
+	Example: `{"selector":".price","all":true}`,
+	Run: func(ctx context.Context, env *call.Env, a extractTextArgs) (extractTextResult, error) {
+		if a.All {
+			return extractTexts(ctx, env, a)
+		}
+		first, err := env.Page.TextOf(ctx, a.Frame(), a.Selector, a.options(env))
+		if err != nil {
+			return extractTextResult{}, err
+		}
+		env.SetFrame(first.Frame)
+		text, next := pageOfChars(first.Value, a.Offset, cmp.Or(a.MaxChars, len(first.Value)))
+		return extractTextResult{
+			Selector: a.Selector, MaxChars: a.MaxChars, Text: &text, TotalMatches: call.OnlyIf(first.Total > 1, first.Total), NextOffset: next,
+		}, nil
+	},
+}
+
+// extractTexts pages by item, so it keeps within the ceiling by itself.
+func extractTexts(ctx context.Context, env *call.Env, a extractTextArgs) (extractTextResult, error) {
+	room := env.Room()
+	longest := cmp.Or(a.MaxChars, room)
+	all, err := env.Page.TextsOf(ctx, cdpx.QueryRequest{
+		Root: cdpx.Locator{Frame: a.Frame()}, Selector: a.Selector, Offset: a.Offset, Limit: a.Limit + 1, MaxText: longest,
+	}, a.options(env))
+	if err != nil {
+		return extractTextResult{}, err
+	}
+	env.SetFrame(all.Frame)
+	texts, shortened := []string{}, 0
+	for _, whole := range all.Value[:min(len(all.Value), a.Limit)] {
+		text, next := pageOfChars(whole, 0, longest)
+		if room -= len(strconv.Quote(text)) + len(","); room < 0 && len(texts) > 0 {
+			break
+		}
+		if texts = append(texts, text); next > 0 {
+			shortened++
+		}
+	}
+	if shortened > 0 {
+		env.Warn("%d of the texts were cut at maxChars; raise it, or read one alone and page with offset", shortened)
+	}
+	return extractTextResult{
+		Selector: a.Selector, MaxChars: a.MaxChars, TotalMatches: &all.Total, Returned: new(len(texts)), Limit: a.Limit,
+		Texts: &texts, NextOffset: offsetAfter(a.Offset, len(texts), a.Offset+len(all.Value)),
+	}, nil
+}
+
+type extractHTMLArgs struct {
+	Selector string `json:"selector" arg:"required"`
+	MaxChars int    `json:"maxChars" default:"5000" clamp:"0,20000"`
+	Offset   int    `json:"offset" clamp:"0,1000000000"`
+	readFrame
+}
+
+type extractHTMLResult struct {
+	Selector     string `json:"selector" reply:"echo"`
+	TotalMatches *int   `json:"totalMatches,omitzero"`
+	Length       int    `json:"length"`
+	Truncated    bool   `json:"truncated"`
+	HTML         string `json:"html"`
+	NextOffset   int    `json:"nextOffset,omitempty"`
+}
+
+var extractHTML = call.Tool[extractHTMLArgs, extractHTMLResult]{
+	Name:    "browser.extract_html",
+	Summary: "Read the HTML of a selector's first match.",
+	Effect:  call.Reads,
+	Tab:     call.QueuedTab,
+	Paged:   "html",
+	Example: `{"selector":"main"}`,
+	Run: func(ctx context.Context, env *call.Env, a extractHTMLArgs) (extractHTMLResult, error) {
+		first, err := env.Page.HTMLOf(ctx, a.Frame(), a.Selector, a.options(env))
+		if err != nil {
+			return extractHTMLResult{}, err
+		}
+		env.SetFrame(first.Frame)
+		result := extractHTMLResult{Selector: a.Selector, TotalMatches: call.OnlyIf(first.Total > 1, first.Total), Length: utf8.RuneCountInString(first.Value)}
+		if a.MaxChars > 0 {
+			result.HTML, result.NextOffset = pageOfChars(first.Value, a.Offset, a.MaxChars)
+		}
+		result.Truncated = a.MaxChars == 0 || result.NextOffset > 0
+		return result, nil
+	},
+}

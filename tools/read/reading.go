@@ -1,0 +1,90 @@
+package read
+
+import (
+	"context"
+
+	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/page"
+)
+
+// DOM is a family of tools.
+var DOM = call.NewFamily("Reading the DOM", listElements, visualSnapshot, queryDOM, extractText, extractHTML, extractRecords, listFrames, evaluate)
+
+// readFrame is embedded by the tools whose only wait is for their frame.
+type readFrame struct {
+	page.InFrame
+	TimeoutMs int `json:"timeoutMs" clamp:"500,120000" arg:"rare"`
+	call.OnTab
+}
+
+func (f readFrame) options(env *call.Env) cdpx.ActionOptions { return page.Options(env, f.TimeoutMs) }
+
+// rooted holds the arguments that confine a reading to one element's descendants.
+type rooted struct {
+	RootSelector  string `json:"rootSelector"`
+	RootElementID int    `json:"rootElementId"`
+}
+
+func (r rooted) root(env *call.Env, in page.InFrame) cdpx.Locator {
+	return page.Target{ElementID: r.RootElementID, Selector: r.RootSelector, InFrame: in}.Locator(env)
+}
+
+// used returns the selector of the root, or nil without one. written is skiff's own for it.
+func (r rooted) used(written string) *string {
+	if r.RootElementID == 0 {
+		written = r.RootSelector
+	}
+	if written == "" {
+		return nil
+	}
+	return &written
+}
+
+// pageOfChars is budget.PageText with a limit in characters. The offsets still count bytes.
+func pageOfChars(text string, offset, chars int) (part string, next int) {
+	rest, _ := budget.PageText(text, offset, len(text))
+	for size := range rest {
+		if chars--; chars < 0 {
+			return budget.PageText(text, offset, size)
+		}
+	}
+	return rest, 0
+}
+
+// offsetAfter returns where a list of total items goes on, or 0 if it ends here.
+func offsetAfter(offset, returned, total int) int {
+	if offset+returned < total {
+		return offset + returned
+	}
+	return 0
+}
+
+type listFramesResult struct {
+	Count          int              `json:"count"`
+	Frames         []cdpx.FrameInfo `json:"frames"`
+	PageDOMVersion int              `json:"pageDomVersion"`
+	DOMVersion     string           `json:"domVersion"`
+}
+
+var listFrames = call.Tool[call.OnTab, listFramesResult]{
+	Name:    "browser.list_frames",
+	Summary: "List a tab's frames and their frameIds.",
+	Effect:  call.Reads,
+	Tab:     call.QueuedTab,
+	Example: `{}`,
+	Run: func(ctx context.Context, env *call.Env, a call.OnTab) (listFramesResult, error) {
+		if env.Settings.Compat && a.PageID != 0 {
+			if _, err := env.Browser.Select(ctx, a.PageID); err != nil {
+				return listFramesResult{}, err
+			}
+		}
+		const longestURL = 2000 // a data: URL holds a whole document
+		frames, version, err := env.Page.Frames(ctx)
+		for i := range frames {
+			frames[i].URL = budget.Label(frames[i].URL, longestURL)
+		}
+		return listFramesResult{Count: len(frames), Frames: frames, PageDOMVersion: version, DOMVersion: env.Page.Info().DOMVersion}, err
+	},
+}

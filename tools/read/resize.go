@@ -1,0 +1,73 @@
+package read
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/page"
+)
+
+type resizeArgs struct {
+	Width       int     `json:"width" arg:"operand"`
+	Height      int     `json:"height" arg:"operand"`
+	Device      string  `json:"device"`
+	ColorScheme string  `json:"colorScheme" enum:"light,dark,system"`
+	PixelRatio  float64 `json:"deviceScaleFactor" clamp:"0.5,5" arg:"hidden"`
+}
+
+type resizeResult struct {
+	Status     string           `json:"status"`
+	Viewport   browser.Viewport `json:"viewport"`
+	PixelRatio float64          `json:"deviceScaleFactor"`
+	page.Effects
+}
+
+var resize = call.Tool[resizeArgs, resizeResult]{
+	Name:    "browser.resize",
+	Summary: "Set this tab's size, device (iPhone 15, desktop) or colour scheme.",
+	Effect:  call.Steers,
+	Tab:     call.QueuedTab,
+	Example: `{"device":"iPhone 15","colorScheme":"dark"}`,
+	Run: func(ctx context.Context, env *call.Env, a resizeArgs) (resizeResult, error) {
+		change, err := a.appearance(env.Tab.Desktop)
+		if err != nil {
+			return resizeResult{}, err
+		}
+		now, err := env.Page.Emulate(ctx, change, page.Options(env, 0))
+		return resizeResult{"resized", browser.Viewport{Width: now.Width, Height: now.Height}, now.PixelRatio, page.Report(env, now.Outcome)}, err
+	},
+}
+
+func (a resizeArgs) appearance(desktop cdpx.Screen) (change cdpx.Appearance, err error) {
+	if a == (resizeArgs{}) {
+		return change, fault.New(fault.InvalidArgument, "the call changes nothing").Then("Pass width and height, a device or a colorScheme.")
+	}
+	switch a.ColorScheme {
+	case "system":
+		change.ColorScheme = new("")
+	case "light", "dark":
+		change.ColorScheme = &a.ColorScheme
+	}
+	if a == (resizeArgs{ColorScheme: a.ColorScheme}) {
+		return change, nil
+	}
+	var screen cdpx.Screen
+	if strings.EqualFold(a.Device, browser.DesktopDevice) {
+		screen = desktop
+	} else if a.Device != "" {
+		if screen, err = browser.Device(a.Device); err != nil {
+			return change, err
+		}
+	}
+	screen.Width, screen.Height, screen.PixelRatio = cmp.Or(a.Width, screen.Width), cmp.Or(a.Height, screen.Height), cmp.Or(a.PixelRatio, screen.PixelRatio)
+	change.Screen = &screen
+	if screen == (cdpx.Screen{}) { // an attached browser's own window
+		return change, nil
+	}
+	return change, browser.Viewport{Width: screen.Width, Height: screen.Height}.Check()
+}

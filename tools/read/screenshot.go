@@ -1,0 +1,134 @@
+package read
+
+import (
+	"context"
+	"math"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/page"
+)
+
+const (
+	// longestImageSide is the largest picture that model providers take without scaling it themselves.
+	longestImageSide = 2000
+	// legibleScale is about the least at which body text can still be read.
+	legibleScale = 0.4
+)
+
+type screenshotArgs struct {
+	Path     *security.Writable `json:"path" alias:"filePath" arg:"rare,operand"`
+	FullPage *bool              `json:"fullPage"`
+	UID      string             `json:"uid"`
+	Labels   bool               `json:"labels"`
+	Selector string             `json:"selector" arg:"rare"`
+	// A full page gets 45 seconds, and anything else 30.
+	TimeoutMs int `json:"timeoutMs" clamp:"1000,300000" arg:"rare"`
+	call.OnTab
+}
+
+// isFullPage is the default only for a saved picture: one that a model looks at shows what click_at reaches.
+func (a screenshotArgs) isFullPage() bool { return budget.Or(a.FullPage, a.Path != nil) }
+
+type screenshotResult struct {
+	Status string  `json:"status"`
+	Path   string  `json:"path,omitempty"`
+	Width  int     `json:"width"`
+	Height int     `json:"height"`
+	Scale  float64 `json:"scale,omitempty"` // of the image block, if it was scaled down
+	// Origin is where a picture of an element begins, in click_at's coordinates.
+	Origin   *cdpx.Point `json:"origin,omitempty"`
+	Labelled *int        `json:"labelled,omitempty"`
+}
+
+var screenshot = call.Tool[screenshotArgs, screenshotResult]{
+	Name:     "browser.screenshot",
+	Summary:  "See the viewport or one element; labels draws uids on it. With path, save the full page.",
+	Effect:   call.Reads,
+	Core:     true,
+	Tab:      call.QueuedTab,
+	Example:  `{"uid":"ax-12"}`,
+	Deadline: func(a screenshotArgs) time.Duration { return screenshotLimit(a.TimeoutMs, a.isFullPage()) },
+	Run: func(ctx context.Context, env *call.Env, a screenshotArgs) (screenshotResult, error) {
+		request := cdpx.ScreenshotRequest{Element: page.Target{UID: a.UID, Selector: a.Selector}.Locator(env), FullPage: a.isFullPage(), Labels: a.Labels}
+		return capture(ctx, env, request, a.Path)
+	},
+}
+
+func screenshotLimit(timeoutMs int, fullPage bool) time.Duration {
+	switch {
+	case timeoutMs > 0:
+		return call.Milliseconds(timeoutMs)
+	case fullPage:
+		return 45 * time.Second
+	}
+	return 30 * time.Second
+}
+
+// capture adds a picture to the reply, and saves it at full size if path is set.
+func capture(ctx context.Context, env *call.Env, request cdpx.ScreenshotRequest, path *security.Writable) (screenshotResult, error) {
+	result := screenshotResult{Status: "captured"}
+	var shot cdpx.Screenshot
+	var err error
+	if path != nil {
+		extension := strings.ToLower(filepath.Ext(path.Path()))
+		request.JPEG = extension == ".jpg" || extension == ".jpeg"
+		if shot, err = env.Page.Screenshot(ctx, request, cdpx.ActionOptions{}); err != nil {
+			return result, err
+		}
+		if err := path.WriteFile(shot.Data, security.Ordinary); err != nil {
+			return result, err
+		}
+		result.Status, result.Path = "saved", path.Path()
+		if shot.Scale < 1 {
+			env.Warn("The page is too large to draw whole, so the file is at scale %v.", shot.Scale)
+		}
+	}
+	if path == nil || max(shot.Width, shot.Height) > longestImageSide {
+		request.MaxSide = longestImageSide
+		if shot, err = env.Page.Screenshot(ctx, request, cdpx.ActionOptions{}); err != nil {
+			return result, err
+		}
+	}
+	for len(shot.Data) > budget.MaxImageBytes {
+		request = lighter(request, shot)
+		if shot, err = env.Page.Screenshot(ctx, request, cdpx.ActionOptions{}); err != nil {
+			return result, err
+		}
+	}
+	result.Width, result.Height = shot.Width, shot.Height
+	if shot.Scale < 1 {
+		result.Scale = shot.Scale
+	}
+	if shot.Scale < legibleScale && path == nil {
+		env.Warn("At this scale text is too small to read. Scroll and capture the viewport, or pass a uid.")
+	}
+	if !request.Element.IsZero() {
+		result.Origin = &shot.Origin
+	}
+	if request.Labels {
+		result.Labelled = &shot.Labelled
+	}
+	mimeType := "image/png"
+	if request.JPEG {
+		mimeType = "image/jpeg"
+	}
+	env.Image(shot.Data, mimeType)
+	return result, nil
+}
+
+// lighter returns a request for fewer bytes than shot has. JPEG comes before shrinking, which changes the coordinates.
+func lighter(request cdpx.ScreenshotRequest, shot cdpx.Screenshot) cdpx.ScreenshotRequest {
+	const margin = 0.9 // bytes fall a little more slowly than the area
+	if request.JPEG {
+		shrink := margin * math.Sqrt(budget.MaxImageBytes/float64(len(shot.Data)))
+		request.MaxSide = int(shrink * float64(max(shot.Width, shot.Height)))
+	}
+	request.JPEG = true
+	return request
+}

@@ -1,0 +1,121 @@
+// Package read declares the tools that show a page or take data from it.
+package read
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/page"
+)
+
+// Snapshots is a family of tools.
+var Snapshots = call.NewFamily("Seeing a page", takeSnapshot, snapshot, screenshot, resize)
+
+// detailed is embedded by the tools that a capture profile sizes.
+type detailed struct {
+	Detail budget.Detail `json:"detail" enum:"low,high" default:"low" arg:"rare"`
+}
+
+// profileEcho is embedded in their results.
+type profileEcho struct {
+	Detail  budget.Detail  `json:"detail" reply:"echo"`
+	Profile budget.Profile `json:"profile" reply:"echo"`
+}
+
+func (d detailed) echo(env *call.Env) profileEcho {
+	return profileEcho{d.Detail, env.Capture().Profile}
+}
+
+type takeSnapshotArgs struct {
+	Query    string `json:"query" arg:"operand" desc:"Only matches, each with its row or card"`
+	UID      string `json:"uid" desc:"Only this subtree"`
+	Offset   int    `json:"offset" clamp:"0,1000000000"`
+	MaxChars int    `json:"maxChars"`
+	URLs     bool   `json:"urls"`
+	Format   string `json:"format" enum:"outline,json" arg:"rare"`
+	detailed
+	InterestingOnly *bool `json:"interestingOnly" arg:"rare"`
+	InteractiveOnly *bool `json:"interactiveOnly" arg:"rare"`
+	VisibleOnly     *bool `json:"visibleOnly" arg:"rare"`
+	MaxDepth        *int  `json:"maxDepth" clamp:"1,64" arg:"rare"`
+	MaxNodes        *int  `json:"maxNodes" clamp:"1,2000" arg:"rare"`
+	MaxNameChars    *int  `json:"maxNameChars" clamp:"20,500" arg:"rare"`
+	IncludeURLTitle bool  `json:"includeUrlTitle" default:"true" arg:"rare"`
+	page.InFrame
+	page.Timeout
+	call.OnTab
+}
+
+func (a takeSnapshotArgs) scope() cdpx.Locator { return cdpx.Locator{UID: a.UID, Frame: a.Frame()} }
+
+var takeSnapshot = call.Tool[takeSnapshotArgs, any]{
+	Name:    "browser.take_snapshot",
+	Summary: "Read the page's outline, with uids to act on. Actions report their own changes, so mostly use it with query, uid or offset.",
+	Effect:  call.Reads,
+	Core:    true,
+	Tab:     call.QueuedTab,
+	Paged:   "nodes",
+	Example: `{"query":"kettle"}`,
+	Run: func(ctx context.Context, env *call.Env, a takeSnapshotArgs) (any, error) {
+		if a.FrameSelector != "" && a.UID == "" {
+			if err := env.Page.AwaitFrame(ctx, a.Frame(), a.Options(env)); err != nil {
+				return nil, err
+			}
+		}
+		if a.Format == "json" || a.Format == "" && env.Settings.Compat {
+			return listNodes(ctx, env, a)
+		}
+		return page.ShowOutline(ctx, env, env.Page, cdpx.OutlineRequest{
+			Scope: a.scope(), Query: a.Query, Offset: a.Offset, URLs: a.URLs, MaxBytes: page.OutlineBudget(env, a.Detail, a.MaxChars),
+		})
+	},
+}
+
+type nodesResult struct {
+	profileEcho
+	InterestingOnly bool           `json:"interestingOnly" reply:"echo"`
+	InteractiveOnly bool           `json:"interactiveOnly" reply:"echo"`
+	VisibleOnly     bool           `json:"visibleOnly" reply:"echo"`
+	MaxDepth        int            `json:"maxDepth" reply:"echo"`
+	Count           int            `json:"count"`
+	Nodes           []outline.Flat `json:"nodes"`
+	Truncated       bool           `json:"truncated"`
+	NextOffset      int            `json:"nextOffset,omitempty"`
+	FrameID         string         `json:"uidMapFrameId"`
+	VisibilityNote  string         `json:"visibilityNote,omitempty" reply:"echo"`
+	URL             string         `json:"url,omitempty"`
+	Title           string         `json:"title,omitempty"`
+	page.HandOver
+}
+
+func listNodes(ctx context.Context, env *call.Env, a takeSnapshotArgs) (nodesResult, error) {
+	page.WarnIfCutShort(env, env.Page)
+	defaults := env.Defaults(a.Detail).TakeSnapshot
+	result := nodesResult{
+		profileEcho:     a.echo(env),
+		InterestingOnly: budget.Or(a.InterestingOnly, defaults.InterestingOnly),
+		InteractiveOnly: budget.Or(a.InteractiveOnly, defaults.InteractiveOnly),
+		VisibleOnly:     budget.Or(a.VisibleOnly, defaults.VisibleOnly),
+		MaxDepth:        budget.Or(a.MaxDepth, defaults.MaxDepth),
+		FrameID:         cmp.Or(a.FrameID, cdpx.MainFrame),
+	}
+	filter := outline.Filter{Query: a.Query, MaxDepth: result.MaxDepth, InteractiveOnly: result.InteractiveOnly, InterestingOnly: result.InterestingOnly}
+	nodes, err := env.Page.OutlineRecords(ctx, a.scope(), filter)
+	result.Nodes, result.NextOffset = budget.PageList(nodes, a.Offset, budget.Or(a.MaxNodes, defaults.MaxNodes))
+	for i := range result.Nodes {
+		result.Nodes[i].Name = budget.Label(result.Nodes[i].Name, budget.Or(a.MaxNameChars, defaults.MaxNameChars))
+	}
+	result.Count, result.Truncated = len(result.Nodes), result.NextOffset > 0
+	result.HandOver = page.HandOverFor(env.Page.FrontIfShort(ctx))
+	if result.VisibleOnly {
+		result.VisibilityNote = "Only what a sighted person could read or use is listed."
+	}
+	if info := env.Page.Info(); a.IncludeURLTitle {
+		result.URL, result.Title = info.URL, info.Title
+	}
+	return result, err
+}

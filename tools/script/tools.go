@@ -1,0 +1,79 @@
+package script
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/tools/call"
+)
+
+// Tools is a family of tools.
+var Tools = call.NewFamily("Scripts", execute)
+
+type executeArgs struct {
+	Code      string `json:"code" arg:"required"`
+	TimeoutMs int    `json:"timeoutMs" default:"50000" clamp:"100,1800000"`
+	Offset    int    `json:"offset" clamp:"0,1000000000" desc:"Reads on in the last output; runs nothing"`
+}
+
+var execute = call.Tool[executeArgs, Result]{
+	Name: ToolName,
+	Summary: "Run many steps as one Playwright-style JavaScript script, outside the page. Has await, page, context, " +
+		"page.locator('aria-ref=ax-12'), snapshot(), tools.NAME(args) for other tools, and state, which lasts. Replies with console.log and the returned value.",
+	Effect:    call.ChangesPage,
+	Delegates: true,
+	Toolsets:  []string{call.DefaultSet, "script"},
+	Example:   `{"code":"await page.goto('https://example.org'); return page.getByRole('link').allTextContents()"}`,
+	Deadline:  func(a executeArgs) time.Duration { return call.Milliseconds(a.TimeoutMs) },
+	Run: func(ctx context.Context, env *call.Env, a executeArgs) (Result, error) {
+		engine := call.Kept(env, NewEngine)
+		if a.Offset > 0 {
+			return engine.More(env, a.Code, a.Offset)
+		}
+		return engine.Run(ctx, env, a.Code, call.Milliseconds(a.TimeoutMs))
+	},
+}
+
+type locateArgs struct {
+	Chain     json.RawMessage `json:"chain" arg:"required"`
+	Fact      string          `json:"fact"`
+	Attribute string          `json:"attribute"`
+	Most      int             `json:"most" default:"1" clamp:"1,1000000"`
+}
+
+// Locate is script.locate.
+var Locate = call.Tool[locateArgs, cdpx.Located]{
+	Name:     "script.locate",
+	Summary:  "Read the elements that a script's locator fits now.",
+	Effect:   call.Reads,
+	Toolsets: []string{call.InnerSet},
+	Tab:      call.QueuedTab,
+	Run: func(ctx context.Context, env *call.Env, a locateArgs) (cdpx.Located, error) {
+		chain, err := cdpx.ParseChain(a.Chain)
+		if err != nil {
+			return cdpx.Located{}, err
+		}
+		return env.Page.Locate(ctx, chain, cdpx.Reading{Fact: a.Fact, Attribute: a.Attribute, Most: a.Most})
+	},
+}
+
+type localizeArgs struct {
+	Type    string `json:"type"`
+	Method  string `json:"method"`
+	Subject string `json:"subject"`
+	Args    string `json:"args"`
+}
+
+// Localize is script.localize.
+var Localize = call.Tool[localizeArgs, cdpx.Localized]{
+	Name:     "script.localize",
+	Summary:  "Format or compare a script's values for a locale.",
+	Effect:   call.Reads,
+	Toolsets: []string{call.InnerSet},
+	Tab:      call.QueuedTab,
+	Run: func(ctx context.Context, env *call.Env, a localizeArgs) (cdpx.Localized, error) {
+		return env.Page.Localize(ctx, a.Type, a.Method, a.Subject, a.Args)
+	},
+}

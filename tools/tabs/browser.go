@@ -1,0 +1,292 @@
+// Package tabs declares the tools for the browser, its tabs and what they store or open.
+package tabs
+
+import (
+	"context"
+	"strings"
+
+	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/tools/act"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/notebook"
+	"github.com/skiff/skiff/tools/login"
+	"github.com/skiff/skiff/tools/page"
+	"github.com/skiff/skiff/tools/sessions"
+)
+
+// Browser is a family of tools.
+var Browser = call.NewFamily("Browser", launch, launchChromeCDP, connectCDP, closeBrowser)
+
+type viewportArg struct {
+	Width  int `json:"width" arg:"required"`
+	Height int `json:"height" arg:"required"`
+}
+
+// mannerArgs converts to browser.MannerRequest.
+type mannerArgs struct {
+	Stealth  *bool `json:"stealth"`
+	SlowMoMs *int  `json:"slowMoMs" clamp:"0,30000"`
+}
+
+type launchArgs struct {
+	Named       string       `json:"profile" desc:"One the user configured; opens beside others"`
+	URL         call.URL     `json:"url"`
+	Visible     *bool        `json:"visible"`
+	Headless    *bool        `json:"headless"`
+	Args        []string     `json:"args"`
+	Channel     string       `json:"channel"`
+	Executable  string       `json:"executablePath"`
+	UserDataDir string       `json:"userDataDir" desc:"A name, to keep sign-ins"`
+	Profile     string       `json:"profileDirectory"`
+	Viewport    *viewportArg `json:"viewport"`
+	UserAgent   string       `json:"userAgent"`
+	Session     string       `json:"session" desc:"A saved sign-in"`
+	mannerArgs
+}
+
+type launchResult struct {
+	Status      string           `json:"status"`
+	Named       string           `json:"profile,omitempty"`
+	Endpoint    string           `json:"endpoint,omitempty"`
+	Headless    *bool            `json:"headless,omitempty"` // these three are unknown for an attached browser
+	Viewport    browser.Viewport `json:"viewport,omitzero"`
+	Persistent  *bool            `json:"persistent,omitempty"`
+	Version     string           `json:"browserVersion"`
+	Channel     *string          `json:"channel" reply:"echo"`
+	Executable  string           `json:"executablePath" reply:"echo"`
+	UserDataDir *string          `json:"userDataDir" reply:"echo"`
+	Profile     *string          `json:"profileDirectory" reply:"echo"`
+	Args        []string         `json:"args" reply:"echo"`
+	Warnings    []string         `json:"warnings" reply:"echo"` // always there under --compat; Env.Warn fills it
+	page.Effects
+}
+
+var launch = call.Tool[launchArgs, launchResult]{
+	Name:     "browser.launch",
+	Summary:  "Replace the browser, or open a profile. Optional: goto starts one.",
+	Effect:   call.Steers,
+	Switches: true,
+	Example:  `{"headless":true,"userDataDir":"work"}`,
+	Run: func(ctx context.Context, env *call.Env, a launchArgs) (launchResult, error) {
+		if env.Settings.ForceCDP {
+			return launchResult{}, fault.New(fault.Permission, "skiff is set to attach to a browser, and never to launch one (MCP_FORCE_CDP)").
+				Then("Call browser_connect_cdp, or browser_launch_chrome_cdp if none is running.")
+		}
+		session, err := a.savedSession(ctx, env)
+		if err != nil {
+			return launchResult{}, err
+		}
+		b, arrival, err := a.open(ctx, env)
+		if err != nil {
+			return launchResult{}, err
+		}
+		if err := enterSession(ctx, env, session); err != nil {
+			return launchResult{}, err
+		}
+		env.Notebook.Restart(a.Session) // before the visit, which is the flow's first step
+		used := b.Options()
+		result := launchResult{
+			Status: string(arrival), Named: b.Profile(), Endpoint: b.Endpoint(), Viewport: used.Viewport,
+			Channel: call.NullIfZero(used.Channel), Executable: used.Executable,
+			UserDataDir: call.NullIfZero(used.UserDataDir), Profile: call.NullIfZero(used.Profile),
+			Args: a.Args, // not the owner's, which may hold a proxy's password
+		}
+		if !b.Attached() {
+			result.Headless, result.Persistent = &used.Headless, new(used.UserDataDir != "")
+		}
+		if result.Version, err = b.Version(ctx); err != nil || a.URL == "" {
+			return result, err
+		}
+		return result, a.visit(ctx, env, arrival, &result.Effects)
+	},
+}
+
+func (a launchArgs) open(ctx context.Context, env *call.Env) (*browser.Browser, browser.Arrival, error) {
+	if a.Visible != nil {
+		if a.Headless != nil && *a.Headless == *a.Visible {
+			return nil, "", fault.New(fault.InvalidArgument, "visible and headless contradict each other").Then("Pass only one of them.")
+		}
+		a.Headless = new(!*a.Visible)
+	}
+	request := browser.LaunchRequest{
+		Headless: a.Headless, Executable: a.Executable, Channel: a.Channel, UserDataDir: a.UserDataDir,
+		Profile: a.Profile, Args: a.Args, UserAgent: a.UserAgent, Viewport: (*browser.Viewport)(a.Viewport),
+		Manner: browser.MannerRequest(a.mannerArgs),
+	}
+	if a.Named != "" {
+		return env.Browser.OpenProfile(ctx, a.Named, request)
+	}
+	b, warnings, err := env.Browser.Launch(ctx, request)
+	for _, warning := range warnings {
+		env.Warn("%s", warning)
+	}
+	return b, browser.Launched, err
+}
+
+// visit opens the URL and shows its outline. A profile that was already open keeps the pages that it had.
+func (a launchArgs) visit(ctx context.Context, env *call.Env, arrival browser.Arrival, shown *page.Effects) error {
+	if arrival == browser.AlreadyOpen {
+		if _, err := env.Browser.NewTab(ctx); err != nil {
+			return err
+		}
+	}
+	reply := env.Call(ctx, act.GoTo.Name, struct {
+		URL call.URL `json:"url"`
+	}{a.URL})
+	if failed := reply.Err; failed != nil {
+		return fault.New(failed.Code, "the browser is open (%s), but %s", arrival, failed.Message).Then("%s", failed.Next).Because(failed)
+	}
+	page.Relay(env, reply, shown)
+	return nil
+}
+
+type launchChromeArgs struct {
+	ChromePath  string   `json:"chromePath"`
+	UserDataDir string   `json:"userDataDir"`
+	Profile     string   `json:"profileDirectory"`
+	Port        *int     `json:"port"`
+	Args        []string `json:"args"`
+	Headless    *bool    `json:"headless"`
+	WaitMs      *int     `json:"waitMs" clamp:"1,300000"`
+	AutoClose   *bool    `json:"autoClose"`
+	mannerArgs
+}
+
+type launchChromeResult struct {
+	Status      string   `json:"status"`
+	ChromePath  string   `json:"chromePath" reply:"echo"`
+	Endpoint    string   `json:"endpoint"`
+	UserDataDir string   `json:"userDataDir"`
+	Persistent  bool     `json:"persistent"`
+	Version     string   `json:"browserVersion"`
+	Profile     *string  `json:"profileDirectory" reply:"echo"`
+	Args        []string `json:"args" reply:"echo"`
+	Warnings    []string `json:"warnings" reply:"echo"`
+}
+
+var launchChromeCDP = call.Tool[launchChromeArgs, launchChromeResult]{
+	Name:     "browser.launch_chrome_cdp",
+	Summary:  "Start a Chrome that outlives skiff, and attach.",
+	Effect:   call.Steers,
+	Switches: true,
+	Example:  `{"userDataDir":"work"}`,
+	Run: func(ctx context.Context, env *call.Env, a launchChromeArgs) (launchChromeResult, error) {
+		b, used, warnings, err := env.Browser.LaunchDetached(ctx, browser.DetachedRequest{
+			LaunchRequest: browser.LaunchRequest{
+				Headless: a.Headless, Executable: a.ChromePath, UserDataDir: a.UserDataDir, Profile: a.Profile, Args: a.Args,
+				Manner: browser.MannerRequest(a.mannerArgs),
+			},
+			Port: a.Port, WaitMs: a.WaitMs, AutoClose: a.AutoClose,
+		})
+		if err != nil {
+			return launchChromeResult{}, err
+		}
+		for _, warning := range warnings {
+			env.Warn("%s", warning)
+		}
+		version, err := b.Version(ctx)
+		return launchChromeResult{
+			Status: "launched", ChromePath: used.Executable, Endpoint: strings.Replace(b.Endpoint(), "ws:", "http:", 1),
+			UserDataDir: used.UserDataDir, Persistent: true, Version: version, Profile: call.NullIfZero(used.Profile), Args: a.Args,
+		}, err
+	},
+	Note: noteRestart[launchChromeArgs, launchChromeResult],
+}
+
+type connectArgs struct {
+	Endpoint string `json:"endpoint"`
+	SlowMoMs *int   `json:"slowMoMs" clamp:"0,30000"`
+}
+
+type connectResult struct {
+	Status   string `json:"status"`
+	Endpoint string `json:"endpoint"`
+	Pages    int    `json:"pages"`
+}
+
+var connectCDP = call.Tool[connectArgs, connectResult]{
+	Name:     "browser.connect_cdp",
+	Summary:  "Attach to a running Chrome, by default on port 9222.",
+	Effect:   call.Steers,
+	Switches: true,
+	Example:  `{"endpoint":"http://127.0.0.1:9222"}`,
+	Run: func(ctx context.Context, env *call.Env, a connectArgs) (connectResult, error) {
+		b, err := env.Browser.Connect(ctx, a.Endpoint, browser.MannerRequest{SlowMoMs: a.SlowMoMs})
+		if err != nil {
+			return connectResult{}, err
+		}
+		tabs, err := env.Browser.Tabs(ctx)
+		return connectResult{Status: "connected", Endpoint: b.Endpoint(), Pages: len(tabs)}, err
+	},
+	Note: noteRestart[connectArgs, connectResult],
+}
+
+type closeArgs struct {
+	Profile   string `json:"profile" desc:"Only this one"`
+	Terminate bool   `json:"terminateChrome"`
+}
+
+type closeResult struct {
+	Status string `json:"status"`
+}
+
+var closeBrowser = call.Tool[closeArgs, closeResult]{
+	Name:     "browser.close",
+	Summary:  "End the browser, or leave an attached one running.",
+	Effect:   call.Steers,
+	Switches: true,
+	Example:  `{}`,
+	Run: func(ctx context.Context, env *call.Env, a closeArgs) (closeResult, error) {
+		if a.Profile != "" {
+			if a.Terminate {
+				env.Warn("terminateChrome does not apply to a profile: one that skiff attached to goes on running.")
+			}
+			return closeResult{Status: "closed"}, env.Browser.CloseProfile(ctx, a.Profile)
+		}
+		if b := env.Browser.Running(); a.Terminate && !env.Browser.Terminate() && b != nil && b.Attached() {
+			env.Warn("The browser was left running, since skiff did not start it.")
+		}
+		env.Browser.Close()
+		return closeResult{Status: "closed"}, nil
+	},
+	Note: noteRestart[closeArgs, closeResult],
+}
+
+// noteRestart is the Note of a tool that replaces the tabs.
+func noteRestart[A, R any](n notebook.Call, _ A, _ R) { n.Restart("") }
+
+// savedSession returns the session that a launch names, if any, unless it has expired.
+func (a launchArgs) savedSession(ctx context.Context, env *call.Env) (session *sessions.Session, err error) {
+	if a.Session == "" {
+		return session, nil
+	}
+	if a.Named != "" || a.UserDataDir != "" {
+		return nil, fault.New(fault.InvalidArgument, "a session opens apart from any profile's own sign-ins").Then("Pass session, or profile or userDataDir, but not both.")
+	}
+	engine := login.For(env)
+	loaded, err := engine.Store.Load(a.Session)
+	if err != nil {
+		return nil, err
+	}
+	doubt, expired := engine.Check(ctx, loaded)
+	if expired != nil {
+		return nil, expired
+	}
+	if doubt != "" {
+		env.Warn("Whether the session still works is not known: %s.", doubt)
+	}
+	return &loaded, nil
+}
+
+// enterSession moves a browser that has just started into a fresh context that holds session, if there is one.
+func enterSession(ctx context.Context, env *call.Env, session *sessions.Session) error {
+	if session == nil {
+		return nil
+	}
+	imported, err := env.Browser.Import(ctx, session.State, func(*browser.Browser) bool { return true })
+	if err == nil {
+		warnOfLosses(env, session.State, imported)
+	}
+	return err
+}

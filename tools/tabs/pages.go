@@ -1,0 +1,135 @@
+package tabs
+
+import (
+	"context"
+	"slices"
+
+	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/flow/notebook"
+	"github.com/skiff/skiff/tools/page"
+)
+
+// Pages is a family of tools.
+var Pages = call.NewFamily("Tabs", newPage, listPages, selectPage, closePage)
+
+type tabResult struct {
+	Status string `json:"status"`
+	PageID int    `json:"pageId"`
+	URL    string `json:"url"`
+	page.Effects
+}
+
+var newPage = call.Tool[struct{}, tabResult]{
+	Name:     "browser.new_page",
+	Summary:  "Open a blank tab and make it active.",
+	Effect:   call.Steers,
+	Switches: true,
+	Example:  `{}`,
+	Run: func(ctx context.Context, env *call.Env, _ struct{}) (tabResult, error) {
+		tab, err := env.Browser.NewTab(ctx)
+		if err != nil {
+			return tabResult{}, err
+		}
+		return tabResult{Status: "new-page", PageID: tab.ID, URL: tab.Page.Info().URL}, nil
+	},
+	Note: func(n notebook.Call, _ struct{}, result tabResult) {
+		n.InTab(result.PageID, flowfile.Step{Action: flowfile.Open, URL: "about:blank"})
+	},
+}
+
+type listPagesArgs struct {
+	IncludeClosed bool `json:"includeClosed" arg:"rare"`
+	MaxPages      int  `json:"maxPages" default:"200" clamp:"1,1000" arg:"rare"`
+}
+
+type listPagesResult struct {
+	ActivePageID *int              `json:"activePageId"`
+	TotalCount   int               `json:"totalCount"`
+	Count        int               `json:"count"`
+	Pages        []browser.TabInfo `json:"pages"`
+}
+
+var listPages = call.Tool[listPagesArgs, listPagesResult]{
+	Name:    "browser.list_pages",
+	Aliases: []string{"browser.list_tabs"},
+	Summary: "List the tabs.",
+	Effect:  call.Reads,
+	Core:    true,
+	Example: `{}`,
+	Run: func(ctx context.Context, env *call.Env, a listPagesArgs) (listPagesResult, error) {
+		tabs, err := env.Browser.Tabs(ctx)
+		result := listPagesResult{ActivePageID: call.NullIfZero(env.Browser.ActiveID())}
+		if len(tabs) > 0 {
+			result.TotalCount = tabs[len(tabs)-1].ID // ids count up from 1
+		}
+		tabs = slices.DeleteFunc(tabs, func(tab browser.TabInfo) bool { return tab.Closed && !a.IncludeClosed })
+		if len(tabs) > a.MaxPages {
+			env.Warn("Only %d of %d tabs are listed. Raise maxPages for the rest.", a.MaxPages, len(tabs))
+			if at := slices.IndexFunc(tabs, func(tab browser.TabInfo) bool { return tab.Active }); at >= a.MaxPages {
+				tabs[a.MaxPages-1] = tabs[at]
+			}
+			tabs = tabs[:a.MaxPages]
+		}
+		for i, tab := range tabs {
+			tabs[i].URL, tabs[i].Title = budget.Label(tab.URL, call.LongestURL), budget.Label(tab.Title, call.LongestTitle)
+		}
+		result.Count, result.Pages = len(tabs), tabs
+		return result, err
+	},
+}
+
+type selectPageArgs struct {
+	PageID   int  `json:"pageId" arg:"required"`
+	Snapshot bool `json:"snapshot" default:"true" arg:"rare"`
+}
+
+var selectPage = call.Tool[selectPageArgs, tabResult]{
+	Name:     "browser.select_page",
+	Summary:  "Switch to a tab and return its outline.",
+	Effect:   call.Steers,
+	Core:     true,
+	Switches: true,
+	Example:  `{"pageId":1}`,
+	Run: func(ctx context.Context, env *call.Env, a selectPageArgs) (tabResult, error) {
+		tab, err := env.Browser.Select(ctx, a.PageID)
+		if err != nil {
+			return tabResult{}, err
+		}
+		var shown page.Effects
+		if a.Snapshot {
+			shown, err = page.ShowTab(ctx, env, tab.Page)
+		}
+		return tabResult{Status: "selected", PageID: tab.ID, URL: tab.Page.Info().URL, Effects: shown}, err
+	},
+	Note: func(n notebook.Call, _ selectPageArgs, result tabResult) {
+		n.InTab(result.PageID, flowfile.Step{Action: flowfile.Switch})
+	},
+}
+
+type closePageArgs struct {
+	PageID int `json:"pageId"`
+}
+
+type closePageResult struct {
+	Status       string `json:"status"`
+	ClosedPageID int    `json:"closedPageId"`
+	ActivePageID *int   `json:"activePageId"`
+}
+
+var closePage = call.Tool[closePageArgs, closePageResult]{
+	Name:     "browser.close_page",
+	Summary:  "Close a tab, by default the active one.",
+	Effect:   call.Steers,
+	Switches: true,
+	Example:  `{"pageId":1}`,
+	Run: func(ctx context.Context, env *call.Env, a closePageArgs) (closePageResult, error) {
+		closed, err := env.Browser.CloseTab(ctx, a.PageID)
+		return closePageResult{Status: "closed-page", ClosedPageID: closed, ActivePageID: call.NullIfZero(env.Browser.ActiveID())}, err
+	},
+	Note: func(n notebook.Call, _ closePageArgs, result closePageResult) {
+		n.InTab(result.ClosedPageID, flowfile.Step{Action: flowfile.Close})
+	},
+}
