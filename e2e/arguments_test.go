@@ -29,7 +29,7 @@ func TestArgumentsOfPlaywrightMCP(t *testing.T) {
 	s.MustCall("browser_type", harness.Args{"target": s.Find("Note", "textbox").UID, "element": "Note field", "text": "a"})
 	s.MustCall("browser_type", harness.Args{"target": "#note", "text": "b"})
 	site.Expect("note", "ab")
-	site.ExpectNo("search")
+	site.ExpectNo(s, "search")
 
 	s.MustCall("browser_click", harness.Args{"ref": s.Find("Book", "button").UID, "doubleClick": true})
 	s.MustCall("browser_handle_dialog", harness.Args{"accept": true})

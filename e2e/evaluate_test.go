@@ -14,7 +14,7 @@ func TestEvaluateIsOffByDefault(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	s.Goto(site.Page(``))
 	s.MustFail(fault.Permission, "browser_evaluate", harness.Args{"expression": `report('ran', 1)`}).Says("--allow-evaluate")
-	site.ExpectNo("ran")
+	site.ExpectNo(s, "ran")
 }
 
 func TestEvaluate(t *testing.T) {
@@ -90,5 +90,7 @@ func TestEvaluateKeepsToItsOrigins(t *testing.T) {
 	for range 20 {
 		s.Call("browser_evaluate", harness.Args{"expression": `location.hostname === 'localhost' && report('slipped', 1)`, "frameSelector": "iframe", "timeoutMs": 1000})
 	}
-	site.ExpectNo("slipped")
+	s.Goto(site.Page(`<script>fetch(otherOrigin + '/report?after=yes', {mode: 'no-cors'})</script>`))
+	site.Expect("after", "yes")
+	site.ExpectNoneSoFar("slipped")
 }

@@ -75,7 +75,7 @@ func TestAFormSeesWhatItsEarlierFieldsChanged(t *testing.T) {
 	s.MustCall("browser_fill_form", harness.Args{"fields": []harness.Args{
 		{"label": "Note", "value": "x"}, {"label": "Filter", "value": "Ce"}, page.Find("Count", "textbox").Args(harness.Args{"value": "4"}),
 	}}).Says(`"failed":1`, string(fault.StaleRef))
-	site.ExpectNo("counted")
+	site.ExpectNo(s, "counted")
 }
 
 func TestFillFormTakesSeveralOptionsAsValues(t *testing.T) {

@@ -22,6 +22,6 @@ func TestAnOriginListHoldsInATabWithoutAnOpener(t *testing.T) {
 			}
 			site.Expect("landed", "?"+name)
 		}
-		closed.ExpectNo("leak")
+		closed.ExpectNoneSoFar("leak") // each allowed link was clicked last, and has landed
 	})
 }

@@ -69,7 +69,9 @@ func TestAnOriginListHoldsOnEveryRoute(t *testing.T) {
 		s.Click(page.Find("Window", "button"))
 		s.MustFail(fault.Permission, "browser_click", page.Find("Link", "link").Args())
 		s.MustCall("browser_back", nil).Says(`heading "Open"`)
-		closed.ExpectNo("leak")
+		s.Goto(site.Page(`<script>report('after', 'yes')</script>`))
+		site.Expect("after", "yes")
+		closed.ExpectNoneSoFar("leak")
 	})
 }
 
@@ -78,12 +80,13 @@ func TestABlockedOriginBeatsAnAllowedOne(t *testing.T) {
 	s := harness.Start(t, harness.Options{Env: []string{"SKIFF_ALLOW_ORIGINS=*", "SKIFF_BLOCK_ORIGINS=localhost"}})
 	s.MustFail(fault.Permission, "browser_goto", harness.Args{"url": site.OtherOrigin}).Says("--block-origins")
 	s.Goto(site.Page(`<script>
-		new WebSocket('ws' + otherOrigin.slice(4) + '/report?leak=socket');
+		new WebSocket('ws' + otherOrigin.slice(4) + '/report?leak=socket').onerror = () => report('blocked', 'yes');
 		new WebSocket('/report?socket=opened');
 		report('online', navigator.onLine)</script>`))
 	site.Expect("socket", "opened")
 	site.Expect("online", "true")
-	site.ExpectNo("leak")
+	site.Expect("blocked", "yes")
+	site.ExpectNoneSoFar("leak")
 }
 
 func TestOnlyReadableFilesOpen(t *testing.T) {
@@ -162,7 +165,7 @@ func TestReadOnlyRefusesEveryWrite(t *testing.T) {
 	s.MustFail(fault.Permission, "browser_screenshot", harness.Args{"path": "output/a.png"})
 	s.MustFail(fault.Permission, "browser_get_network_request", harness.Args{"requestId": "net-1", "saveBodyPath": "output/a.html"})
 	s.MustCall("browser_screenshot", nil)
-	site.ExpectNo("hit")
+	site.ExpectNo(s, "hit")
 	if _, err := os.Stat(filepath.Join(s.Workspace, "output")); err == nil {
 		t.Error("something was written")
 	}

@@ -34,7 +34,7 @@ func TestTwoClientsOfOneBrowserKeepToTheirTabs(t *testing.T) {
 	refusal := second.MustFail(fault.NotFound, "browser_click", send)
 	second.MustFail(fault.NotFound, "browser_close_page", nil)
 	site.Expect("second", "sent")
-	site.ExpectNo("first")
+	site.ExpectNo(first, "first")
 
 	id := tabAt(t, second, theirs)
 	refusal.Says(fmt.Sprintf(`browser_select_page {\"pageId\":%d}`, id))

@@ -23,7 +23,8 @@ func TestGoogleIsAskedWhereItsEncryptedLinksLead(t *testing.T) {
 	s.MustCall("search_extract_google", nil).Says(`"count":4`, "where 1 of its links",
 		`"url":"`+shop.Origin+`/report?visited=CAESone"`, `"url":"`+shop.Origin+`/report?visited=CAEStwo"`,
 		`"url":"`+google.Origin+`/goto?url=CAESspent"`, `"url":"https://example.org/plain"`)
-	shop.ExpectNo("visited")
+	google.ExpectNo(s, "visited") // a later report of the same page
+	shop.ExpectNoneSoFar("visited")
 }
 
 func TestIndeedsPayIsNoOtherAttribute(t *testing.T) {

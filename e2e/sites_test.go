@@ -38,8 +38,7 @@ func TestGoogleFormIsAuditedAndAnswered(t *testing.T) {
 	for key, want := range map[string]string{"name": "Ada", "minute": "30", "date": "2031-05-04", "port": "Cork", "Knots": "true", "Yes": "true"} {
 		site.Expect(key, want)
 	}
-	site.ExpectNo("boat")
-	site.ExpectNo("Charts")
+	site.ExpectNo(s, "boat", "Charts")
 }
 
 func TestGoogleFormSettersSayWhatWentWrong(t *testing.T) {

@@ -39,8 +39,7 @@ func TestASecretGoesOnlyWhereItIsBound(t *testing.T) {
 	s.MustCall("browser_fill_form", args{"fields": []args{{"label": "Name", "secret": "USER_KEY"}, {"label": "Foreign", "secret": "USER_KEY"}}}).
 		Says(`"failed":1`, "PERMISSION").Omits(account)
 	site.Expect("name", account)
-	site.ExpectNo("foreign")
-	site.ExpectNo("name_")
+	site.ExpectNo(s, "foreign", "name_")
 
 	s.MustFail(fault.InvalidArgument, "browser_fill", s.Find("Own", "").Args(args{"secret": "PASS_KEY", "text": "x"}))
 	s.MustFail(fault.InvalidArgument, "browser_fill", s.Find("Own", "").Args())

@@ -22,13 +22,12 @@ func TestABrowserThatCannotKeepTheOriginListsLoadsNothing(t *testing.T) {
 			proxy.unknown, proxy.product = unknown, product
 		}
 		pretend(c.unknown, c.product)
-		page := harness.Args{"url": site.Page(`<script>report('loaded', 'yes')</script>`)}
-		s.MustFail(fault.Unsupported, "browser_goto", page).Says(c.says)
-		site.ExpectNo("loaded")
+		s.MustFail(fault.Unsupported, "browser_goto", harness.Args{"url": site.Origin + "/report?unguarded=yes"}).Says(c.says)
 
 		pretend("", "")
 		s.MustCall("browser_new_page", nil)
-		s.MustCall("browser_goto", page)
+		s.Goto(site.Page(`<script>report('loaded', 'yes')</script>`))
 		site.Expect("loaded", "yes")
+		site.ExpectNoneSoFar("unguarded")
 	}
 }

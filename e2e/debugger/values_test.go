@@ -50,5 +50,5 @@ func TestRepliesAreBoundedAndMasked(t *testing.T) {
 	call("debugger_evaluate", args{"expression": "[huge, nested, window]"})
 	s.MustFail(fault.Timeout, "debugger_evaluate", args{"expression": "for (;;);"})
 	call("debugger_resume", nil).Says(`"running"`)
-	site.ExpectNo("ran")
+	site.ExpectNo(s, "ran")
 }

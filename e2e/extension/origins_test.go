@@ -15,5 +15,5 @@ func TestTheOriginListsHoldInATabOfTheExtension(t *testing.T) {
 		<script>new WebSocket('ws`+leak[len("http"):]+`').onerror = () => report('socket', 'failed')</script>`))
 	site.Expect("image", "failed")
 	site.Expect("socket", "failed")
-	closed.ExpectNo("leak")
+	closed.ExpectNoneSoFar("leak")
 }

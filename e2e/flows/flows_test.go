@@ -170,7 +170,7 @@ func TestFailuresKeepTheirEvidence(t *testing.T) {
 			fmt.Sprintf("version: 1\nbaseUrl: %s\nsteps:\n  - goto: /cart\n  - {wait: {text: Clean}, timeoutMs: 60000}\n  - %s\n", site.Origin, step))
 	}
 	_, result := replay(t, workspace, 1, []string{"SKIFF_SECRET_KEY=" + password}, "--timeout", "1s", "--parallel", "3", "--junit", "junit.xml")
-	site.ExpectNo("clicked")
+	site.ExpectNoneSoFar("clicked") // the browser has ended
 
 	for i, want := range []struct {
 		code      fault.Code

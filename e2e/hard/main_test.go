@@ -110,7 +110,7 @@ func (v visit) succeed(tool string, args harness.Args) {
 func (v visit) refuseClick(e harness.Element) {
 	v.t.Helper()
 	reply := v.attempt("browser_click", e.Args())
-	v.ExpectNo("clicked")
+	v.ExpectNo(v.Skiff, "clicked")
 	if reply.OK {
 		v.t.Fatal("the click reported success but hit nothing")
 	}
@@ -123,6 +123,6 @@ func (v visit) clickOrRefuse(e harness.Element) {
 	if v.attempt("browser_click", e.Args()).OK {
 		v.Expect("clicked", e.Name)
 	} else {
-		v.ExpectNo("clicked")
+		v.ExpectNo(v.Skiff, "clicked")
 	}
 }

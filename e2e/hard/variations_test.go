@@ -90,7 +90,7 @@ func TestTheClickIsRefused(t *testing.T) {
 			v := begin(t)
 			v.show(page.html, page.inner)
 			v.MustFail(fault.NotActionable, "browser_click", v.Await("Go", "").Args(harness.Args{"timeoutMs": 1000})).Says(page.reason)
-			v.ExpectNo("clicked")
+			v.ExpectNo(v.Skiff, "clicked")
 		})
 	}
 }

@@ -88,7 +88,7 @@ func TestLabelsMarkWhatShowsAndLeaveThePageAlone(t *testing.T) {
 	if after := shoot(t, s, nil); !bytes.Equal(before.reply.Images[0].Data, after.reply.Images[0].Data) {
 		t.Error("the page looks different afterwards")
 	}
-	site.ExpectNo("touched")
+	site.ExpectNo(s, "touched")
 }
 
 func TestLabelsOverAModalDialog(t *testing.T) {

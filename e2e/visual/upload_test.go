@@ -103,7 +103,7 @@ func TestUploadsThatMustFail(t *testing.T) {
 	s.MustFail(fault.InvalidArgument, upload, plain.Args())
 	s.MustFail(fault.InvalidArgument, upload, args{"text": "Browse", "paths": []string{}})
 	s.MustFail(fault.NotActionable, upload, args{"selector": "#off", "paths": cv, "timeoutMs": 1000})
-	site.ExpectNo("plain")
+	site.ExpectNo(s, "plain")
 
 	s.MustFail(fault.NotActionable, upload, args{"text": "Closed zone", "paths": cv})
 	if tabs := s.Tabs(); len(tabs) != 1 || tabs[0].URL != url {

@@ -34,6 +34,7 @@ type Site struct {
 	tb      testing.TB
 	mux     *http.ServeMux
 	pages   atomic.Int32
+	flushes atomic.Int32
 	reports sync.Map
 }
 
@@ -100,12 +101,24 @@ func (s *Site) Expect(key, want string) {
 	}
 }
 
-// ExpectNo gives a report of key a moment to arrive, and fails the test if it does.
-func (s *Site) ExpectNo(key string) {
+// ExpectNo fails the test if the page in skiff's active tab has reported any of the keys. It first has that
+// page send one more report, which arrives after all others. The page and its frames must load /page.js.
+func (s *Site) ExpectNo(skiff *Skiff, keys ...string) {
 	s.tb.Helper()
-	var got string
-	if eventually(300*time.Millisecond, func() (found bool) { got, found = s.Reported(key); return found }) {
-		s.tb.Fatalf("the page reported %s=%q, want nothing", key, got)
+	address, _, _ := strings.Cut(skiff.MustCall("browser_list_frames", nil).URL, "#")
+	number := fmt.Sprint(s.flushes.Add(1))
+	skiff.MustCall("browser_goto", Args{"url": address + "#flush-" + number, "snapshot": false})
+	s.Expect("flushed", number)
+	s.ExpectNoneSoFar(keys...)
+}
+
+// ExpectNoneSoFar is ExpectNo for a test that has itself waited for something that would follow the report.
+func (s *Site) ExpectNoneSoFar(keys ...string) {
+	s.tb.Helper()
+	for _, key := range keys {
+		if got, found := s.Reported(key); found {
+			s.tb.Fatalf("the page reported %s=%q, want nothing", key, got)
+		}
 	}
 }
 
