@@ -54,8 +54,10 @@ func TestCaptureProfileStartsAsConfiguredAndCanBeSet(t *testing.T) {
 		skiff := harness.Start(t, harness.Options{Protocol: protocol, Env: []string{"GEMINI_CLI_MCP_CAPTURE_PROFILE=balanced"}})
 		skiff.MustCall("browser_get_capture_profile", nil).Says(`"profile":"balanced"`, `"snapshot":{"low":{"maxChars":12000`)
 		skiff.MustFail(fault.InvalidArgument, "browser_set_capture_profile", harness.Args{"profile": "huge"})
-		skiff.MustCall("browser.set_capture_profile", harness.Args{"profile": "full", "responseBudgetBytes": "5", "budget": 1}).
-			Says(`"snapshot":{"maxChars":20000`, "the nearest is responseBudgetBytes")
+		skiff.MustFail(fault.InvalidArgument, "browser_set_capture_profile", harness.Args{"profile": "full", "budget": 1}).
+			Says("the nearest is responseBudgetBytes")
+		skiff.MustCall("browser.set_capture_profile", harness.Args{"profile": "full", "responseBudgetBytes": "5"}).
+			Says(`"snapshot":{"maxChars":20000`)
 		skiff.MustCall("browser_get_capture_profile", nil).Says(`"profile":"full"`, `"responseBudgetBytes":32768`)
 	}
 }

@@ -19,6 +19,8 @@ type pipe struct {
 	in  io.Writer
 	out *bufio.Scanner
 	id  int
+
+	cancelled map[int]bool
 }
 
 type rpcMessage struct {
@@ -52,7 +54,7 @@ func startPipe(t *testing.T) *pipe {
 			t.Error(err)
 		}
 	})
-	p := &pipe{t: t, in: in, out: bufio.NewScanner(out), id: 1}
+	p := &pipe{t: t, in: in, out: bufio.NewScanner(out), id: 1, cancelled: map[int]bool{}}
 	p.write(`"id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","clientInfo":{"name":"e2e","version":"1"}}`)
 	p.reply(1)
 	p.write(`"method":"notifications/initialized"`)
@@ -78,6 +80,9 @@ func (p *pipe) next() rpcMessage {
 		p.t.Fatalf("skiff stopped answering: %s", p.out.Text())
 	}
 	message.line = p.out.Text()
+	if p.cancelled[message.ID] {
+		p.t.Fatalf("a cancelled call was answered: %s", message.line)
+	}
 	return message
 }
 
@@ -100,11 +105,8 @@ func (p *pipe) mustCall(tool string, args harness.Args) string {
 }
 
 func (p *pipe) cancel(id int) {
-	p.t.Helper()
 	p.write(`"method":"notifications/cancelled","params":{"requestId":%d}`, id)
-	if reply := p.reply(id); !strings.Contains(reply.line, "cancelled") {
-		p.t.Fatalf("a cancelled call answered %s", reply.line)
-	}
+	p.cancelled[id] = true
 }
 
 func TestTwentyCallsAtOnceKeepTheirOrder(t *testing.T) {
@@ -147,6 +149,7 @@ func TestLongCallsSendProgress(t *testing.T) {
 		beats[token], last[token] = beats[token]+1, message.Params.Progress
 	}
 	p.cancel(running)
+	p.reply(queued)
 }
 
 // Each cancelled call would otherwise hold the tab for longer than the test may take.
