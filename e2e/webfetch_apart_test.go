@@ -35,6 +35,8 @@ func TestAReusedTabKeepsNothingOfItsLastPage(t *testing.T) {
 		"service worker": `await navigator.serviceWorker.register('/worker.js'); await navigator.serviceWorker.ready`,
 		"on leaving":     `onpagehide = () => { document.cookie = 'a=1'; sessionStorage.k = 1; navigator.sendBeacon('/invite') }`,
 		"all the time":   `setInterval(() => { document.cookie = 'a=1'; localStorage.k = Math.random(); sessionStorage.k = 1 })`,
+		"in a loop":      `const {port1, port2} = new MessageChannel(); port1.onmessage = () => { sessionStorage.k = 1; port2.postMessage(0) }; port2.postMessage(0)`,
+		"when idle":      `(function again() { localStorage.k = Math.random(); requestIdleCallback(again) })()`,
 		"another origin": `location = '` + site.OtherOrigin + `/writes'; localStorage.k = 1; return`,
 	} {
 		t.Log(name)
@@ -51,6 +53,18 @@ func TestAReusedTabKeepsNothingOfItsLastPage(t *testing.T) {
 	counted := site.Page(`<p><script src=/visitor.js></script></p>`)
 	fetch(counted).Says("visitor 1")
 	fetch(counted).Says("visitor 2")
+
+	var libraries atomic.Int32
+	site.Handle("/library.js", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Cache-Control", "max-age=3600")
+		fmt.Fprintf(w, "document.write('copy %d')", libraries.Add(1))
+	})
+	shared := site.Page(`<p><script src=/library.js></script></p>`)
+	fetch(shared).Says("copy 1")
+	fetch(shared + "#again").Says("copy 1") // what any stranger gets is not asked for twice
+	fetch(site.Page(`<p><script>document.cookie = 'a=1'; document.write('<script src=/library.js?mine></' + 'script>')</script></p>`)).
+		Says("copy 2")
+	fetch(site.Page(`<p><script src=/library.js?mine></script></p>`)).Says("copy 3")
 
 	private := site.Handle("/private", func(w http.ResponseWriter, r *http.Request) {
 		if _, _, signedIn := r.BasicAuth(); !signedIn {

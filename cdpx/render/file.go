@@ -33,7 +33,7 @@ func (t *Tab) takeFile(ctx context.Context, r *Response, documents int) (*Page, 
 	header := r.header()
 	if isHTML(header.Get("Content-Type")) && r.Status != http.StatusNoContent {
 		t.showInline(r)
-		return nil, nil //nolint:nilnil // as documented
+		return nil, nil
 	}
 	body, err := t.readBody(ctx, r)
 	if err != nil {
@@ -46,7 +46,7 @@ func (t *Tab) takeFile(ctx context.Context, r *Response, documents int) (*Page, 
 	switch {
 	case header.Get("Content-Type") == "" && isHTML(http.DetectContentType(body)):
 		t.show(r, body)
-		return nil, nil //nolint:nilnil // as documented
+		return nil, nil
 	case !stated && !marksItsEnd(body) && r.isRepeatable():
 		body, err = t.confirm(ctx, r, body, documents)
 	default:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
@@ -67,7 +68,18 @@ func (t *Tab) Load(ctx context.Context, address string, limit time.Duration, ins
 // navigate starts the load, and returns how many documents came before it.
 func (t *Tab) navigate(ctx context.Context, address string) (int, error) {
 	t.mu.Lock()
-	documents := t.documents
+	present, documents := t.address, t.documents
+	t.mu.Unlock()
+	// A change of fragment alone would load nothing.
+	if base, _, found := strings.Cut(address, "#"); found && strings.HasPrefix(present, base) {
+		wire.Post(t.session, page.Navigate, page.NavigateParams{URL: "about:blank"})
+		blank, err := t.await(ctx, func(s *state) bool { return s.documents > documents })
+		if err != nil {
+			return 0, err
+		}
+		documents = blank.documents
+	}
+	t.mu.Lock()
 	t.response, t.file, t.failure = Response{}, nil, ""
 	t.mu.Unlock()
 
@@ -116,7 +128,7 @@ func (t *Tab) follow(ctx, patient context.Context, documents *int) (*Page, error
 	}
 	if errors.Is(err, errMovedOn) {
 		*documents = now.documents
-		return nil, nil //nolint:nilnil // as documented
+		return nil, nil
 	}
 	if err != nil {
 		return nil, err

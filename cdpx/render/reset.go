@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
@@ -21,16 +22,39 @@ var errTraces = errors.New("the page left more than a reset removes")
 type traces struct {
 	origin string // of its documents
 	// lasting is set by what only a new context is sure to be free of: the storage of
-	// a second origin, a worker or a popup, or a password that the browser remembers.
+	// a second origin, a worker, a popup or a socket, or a password that the browser remembers.
 	lasting bool
+	// personal is set once the cache may hold an answer that was meant for one visitor.
+	personal bool
 	// open holds the requests that could outlive their page, and set a cookie later.
 	open map[network.RequestID]bool
 }
 
+func newTraces() traces { return traces{open: map[network.RequestID]bool{}} }
+
+// rawHeaders are a request's or a response's, as the network has them.
+type rawHeaders struct {
+	Headers map[string]string `json:"headers"`
+}
+
 func (t *Tab) watchTraces() {
-	t.traces.open = map[network.RequestID]bool{}
+	t.traces = newTraces()
+	on(t, cdp.Event[rawHeaders]{Method: network.RequestWillBeSentExtraInfo.Method}, t.traces.noteHeaders)
+	on(t, cdp.Event[rawHeaders]{Method: network.ResponseReceivedExtraInfo.Method}, t.traces.noteHeaders)
+	on(t, network.WebSocketCreated, func(*network.EventWebSocketCreated) { t.traces.lasting = true })
 	on(t, target.AttachedToTarget, func(*target.EventAttachedToTarget) { t.traces.lasting = true })
 	on(t, page.WindowOpen, func(*page.EventWindowOpen) { t.traces.lasting = true })
+}
+
+func (tr *traces) noteHeaders(e *rawHeaders) {
+	for name, value := range e.Headers {
+		switch strings.ToLower(name) {
+		case "cookie", "set-cookie", "authorization":
+			tr.personal = true
+		case "cache-control":
+			tr.personal = tr.personal || strings.Contains(strings.ToLower(value), "private")
+		}
+	}
 }
 
 func (tr *traces) noteDocument(frame *cdp.Frame) {
@@ -47,6 +71,9 @@ func (tr *traces) noteRequest(e *requestEvent) {
 	if hasLogin(e.Request.URL) {
 		tr.lasting = true
 	}
+	if e.Type == "Fetch" || e.Type == "XHR" {
+		tr.personal = true // a script can say who asks in any header
+	}
 	if e.Type == "Fetch" || e.Type == "Ping" {
 		tr.open[e.ID] = true
 	}
@@ -57,60 +84,41 @@ func hasLogin(address string) bool {
 	return err != nil || parsed.User != nil
 }
 
-// Reset leaves the tab blank, and its context as if no page had loaded: without cookies, storage, cache or
-// history. That costs far less than a new context and its renderer. After an error, the tab must not be used.
+// Reset leaves the tab's context as if no page had loaded: without cookies, storage or history, and with
+// only such a cache as a proxy could share among strangers. That costs far less than a new context and
+// its renderer. After an error, the tab must not be used.
 func (t *Tab) Reset(ctx context.Context) error {
-	if _, err := t.removableOrigin(); err != nil {
-		return err
-	}
-	if err := t.leave(ctx); err != nil {
-		return err
-	}
-	origin, err := t.removableOrigin()
-	if err != nil {
-		return err
-	}
-	t.change(func() { t.traces.origin = "" })
 	s := t.session
-	replies := []wire.Reply[cdp.Empty]{
-		wire.Send(s, network.ClearBrowserCookies, cdp.Empty{}),
-		wire.Send(s, network.ClearBrowserCache, cdp.Empty{}),
-		// Turning the cache off empties the renderer's own.
-		wire.Send(s, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: true}),
-		wire.Send(s, network.SetCacheDisabled, network.SetCacheDisabledParams{}),
-		wire.Send(s, page.ResetNavigationHistory, cdp.Empty{}),
-		wire.Send(s, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{}),
-	}
-	if origin != "" {
-		replies = append(replies, wire.Send(s, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: origin, StorageTypes: "all"}))
-	}
-	for _, reply := range replies {
-		_, failure := reply.Wait(ctx)
-		err = errors.Join(err, failure)
-	}
-	return err
-}
-
-// removableOrigin returns the one origin that may have storage, or an error if there are other traces.
-func (t *Tab) removableOrigin() (string, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.traces.lasting || len(t.traces.open) > 0 {
-		return "", errTraces
-	}
-	return t.traces.origin, nil
-}
-
-// leave stops the page's scripts first, since pages write to storage as they unload.
-func (t *Tab) leave(ctx context.Context) error {
-	wire.Post(t.session, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	wire.Post(s, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	if _, err := run[cdp.Empty](ctx, &world{tab: t}, forgetFunction(), nil); err != nil {
 		return err
 	}
-	t.mu.Lock()
-	documents := t.documents
-	t.mu.Unlock()
-	wire.Post(t.session, page.Navigate, page.NavigateParams{URL: "about:blank"})
-	_, err := t.await(ctx, func(s *state) bool { return s.documents > documents && s.address == "about:blank" && s.parsed })
+	var left traces
+	t.change(func() { left, t.traces = t.traces, newTraces() })
+	if left.lasting || len(left.open) > 0 {
+		return errTraces
+	}
+	replies := []wire.Reply[cdp.Empty]{
+		wire.Send(s, network.ClearBrowserCookies, cdp.Empty{}),
+		wire.Send(s, page.ResetNavigationHistory, cdp.Empty{}),
+	}
+	if left.personal {
+		replies = append(replies,
+			wire.Send(s, network.ClearBrowserCache, cdp.Empty{}),
+			// Turning the cache off empties the renderer's own.
+			wire.Send(s, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: true}),
+			wire.Send(s, network.SetCacheDisabled, network.SetCacheDisabledParams{}),
+		)
+	}
+	if left.origin != "" {
+		all := storage.ClearDataForOriginParams{Origin: left.origin, StorageTypes: "all"}
+		replies = append(replies, wire.Send(s, storage.ClearDataForOrigin, all))
+	}
+	for _, reply := range replies {
+		if _, err := reply.Wait(ctx); err != nil {
+			return err
+		}
+	}
+	_, err := cdp.Call(ctx, s, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{})
 	return err
 }

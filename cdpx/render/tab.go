@@ -72,7 +72,8 @@ func Open(s *wire.Session, options Options) *Tab {
 	t.watchTraces()
 
 	wire.Post(s, page.Enable, page.EnableParams{})
-	wire.Post(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: modules.Scoped(t.channel, hooksScript)})
+	hooks := modules.Scoped(t.channel, hooksScript)
+	wire.Post(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hooks})
 	adopt(s, func(*wire.Session) { options.Prepare(t) }, options.PrepareChild)
 	return t
 }
@@ -87,7 +88,9 @@ func (t *Tab) Ready(ctx context.Context) error {
 func adopt(s *wire.Session, prepare, prepareChild func(*wire.Session)) {
 	wire.On(s, target.AttachedToTarget, func(e *target.EventAttachedToTarget) { adopt(s.Child(e.SessionID), prepareChild, prepareChild) })
 	// No body is ever asked for, so the browser need keep none.
-	wire.Post(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1))})
+	wire.Post(s, network.Enable, network.EnableParams{
+		MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1)),
+	})
 	wire.Post(s, target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true),
 		Filter: target.Filter{{Type: "iframe"}, {Type: "worker"}, {Type: "service_worker"}},
@@ -192,7 +195,8 @@ func (t *Tab) await(ctx context.Context, holds func(*state) bool) (state, error)
 		t.mu.Unlock()
 		switch {
 		case now.crashed:
-			return now, fault.New(fault.BrowserLost, "the page crashed its renderer").Then("Try again; if it recurs, the page is too heavy for this machine.")
+			return now, fault.New(fault.BrowserLost, "the page crashed its renderer").
+				Then("Try again; if it recurs, the page is too heavy for this machine.")
 		case done:
 			return now, nil
 		}

@@ -137,7 +137,8 @@ type tree struct {
 func (w *world) closedRoots(ctx context.Context) ([]*runtime.CallArgument, error) {
 	s := w.tab.session
 	defer wire.Post(s, dom.Disable, cdp.Empty{})
-	whole, err := cdp.Call(ctx, s, cdp.Command[dom.GetDocumentParams, tree]{Method: dom.GetDocument.Method}, dom.GetDocumentParams{Depth: new(int64(-1)), Pierce: new(true)})
+	getTree := cdp.Command[dom.GetDocumentParams, tree]{Method: dom.GetDocument.Method}
+	whole, err := cdp.Call(ctx, s, getTree, dom.GetDocumentParams{Depth: new(int64(-1)), Pierce: new(true)})
 	if err != nil && !wire.Refused(err) { // a tree that is too deep is refused
 		return nil, err
 	}

@@ -13,7 +13,7 @@ const { apply } = Reflect;
 const listen = performance.addEventListener.bind(performance);
 const waiting = { soon: new Set(), later: new Set() };
 let chain = 0;
-let stirred = false;
+let timerRan = false;
 let closedRoots = false;
 
 /**
@@ -44,7 +44,7 @@ function watchScheduler(start, cancel) {
     let key = '';
     /** @this {unknown} @param {unknown[]} values */
     args[0] = function (...values) {
-      if (release(key)) stirred = true;
+      if (release(key)) timerRan = true;
       chain = links;
       try {
         return apply(callback, this, values);
@@ -78,14 +78,14 @@ function observe(owner, name, note) {
 watchScheduler('setTimeout', 'clearTimeout');
 watchScheduler('requestAnimationFrame', 'cancelAnimationFrame');
 // Frameworks slice their rendering with messages.
-observe(MessagePort.prototype, 'postMessage', () => { stirred = true; });
+observe(MessagePort.prototype, 'postMessage', () => { timerRan = true; });
 // Its first report comes just after the next frame.
 observe(IntersectionObserver.prototype, 'observe', () => { requestAnimationFrame(() => {}); });
 observe(Element.prototype, 'attachShadow', (args) => { closedRoots ||= args[0]?.mode === 'closed'; });
 
 listen(`${CHANNEL}soon`, (event) => {
-  if (stirred || waiting.soon.size > 0) event.preventDefault();
-  stirred = false;
+  if (timerRan || waiting.soon.size > 0) event.preventDefault();
+  timerRan = false;
 });
 listen(`${CHANNEL}later`, (event) => waiting.later.size > 0 && event.preventDefault());
 listen(`${CHANNEL}closedRoots`, (event) => closedRoots && event.preventDefault());

@@ -13,7 +13,9 @@ const UNREAD_ATTRIBUTES = setOf('style srcset sizes srcdoc hidden aria-hidden va
 const LONGEST_ATTRIBUTE = 8000;
 /** Go's parser refuses a document much deeper than this, so deeper tags are left out. */
 const DEEPEST_MARKUP = 200;
-const PLACEHOLDER = /^(loading|please wait|one moment|fetching|chargement|cargando|carregando|caricamento|wird geladen|lädt|laden|загрузка|読み込み中|加载中)([^.…]{0,30}(\.\.\.|…))?$/i;
+const LOADING_WORDS = 'loading|please wait|one moment|fetching|chargement|cargando|carregando|caricamento|wird geladen|lädt|laden|'
+  + 'загрузка|読み込み中|加载中';
+const PLACEHOLDER = new RegExp(`^(${LOADING_WORDS})([^.…]{0,30}(\\.\\.\\.|…))?$`, 'i');
 const CONSENT_NAME = /cookie|consent|gdpr|onetrust|didomi|usercentrics|\bcmp\b|sp_message|truste/i;
 const CONSENT_WORDS = /cookie|consent|privacy|datenschutz|einwillig|confidentialité|privacidad|куки|クッキー/i;
 /** A notice is short. A fixed box with more text is the page itself. */
@@ -59,7 +61,9 @@ function overlayKind(el, tag, style, length, html) {
   if (tag === 'body' || tag === 'html' || /<(main|article)[ >]/.test(html)) return '';
   const named = CONSENT_NAME.test(`${attribute('id')} ${attribute('class')}`);
   const asks = /<(button|input)[ >]|role="button"/.test(html);
-  if (floats ? named || (length < LONGEST_NOTICE && (asks || dialog) && CONSENT_WORDS.test(html)) : named && asks && length < LONGEST_NOTICE && !html.includes('<h1')) return 'consent';
+  const short = length < LONGEST_NOTICE;
+  if (floats && (named || (short && (asks || dialog) && CONSENT_WORDS.test(html)))) return 'consent';
+  if (named && asks && short && !html.includes('<h1')) return 'consent';
   return dialog ? 'dialog' : '';
 }
 
@@ -157,7 +161,8 @@ export function serialize(closedRoots, maxMarkup) {
     if (VOID_TAGS.has(tag)) return `<${tag}${writeAttributes(el)}>`;
     if (tag === 'iframe' || tag === 'frame') {
       const body = /** @type {HTMLIFrameElement} */ (el).contentDocument?.body;
-      return `<iframe${writeAttributes(el)}></iframe>${body ? `<div>${writeAll(childrenOf(body, 'body'), depth + 1, true, linked)}</div>` : ''}`;
+      const frame = `<iframe${writeAttributes(el)}></iframe>`;
+      return body ? `${frame}<div>${writeAll(childrenOf(body, 'body'), depth + 1, true, linked)}</div>` : frame;
     }
     const before = { text: page.text, prose: page.prose };
     const shown = tag !== 'textarea' && (veiled || style.visibility === 'visible');
@@ -166,7 +171,8 @@ export function serialize(closedRoots, maxMarkup) {
     if (depth > DEEPEST_MARKUP) return display === 'inline' ? inner : ` ${inner} `;
 
     const attributes = writeAttributes(el);
-    const suspect = style.position === 'fixed' || style.position === 'sticky' || tag === 'dialog' || attributes.includes('dialog"') || CONSENT_NAME.test(attributes);
+    const floats = style.position === 'fixed' || style.position === 'sticky';
+    const suspect = floats || tag === 'dialog' || attributes.includes('dialog"') || CONSENT_NAME.test(attributes);
     const overlay = suspect && display !== 'inline' ? overlayKind(el, tag, style, page.text - before.text, inner) : '';
     if (overlay === 'consent') Object.assign(page, before);
     const block = display !== 'inline' && display !== 'contents';
