@@ -15,7 +15,7 @@ import (
 )
 
 // Dialogs is a family of tools.
-var Dialogs = call.NewFamily("Dialogs", handleDialog, listDialogs)
+var Dialogs = call.NewFamily("Dialogs", HandleDialog, listDialogs)
 
 // dialogsWhere returns the dialogs of all open tabs that pass keep, oldest first.
 func dialogsWhere(env *call.Env, keep func(cdpx.Dialog) bool) []cdpx.Dialog {
@@ -50,7 +50,8 @@ var listDialogs = call.Tool[listDialogsArgs, listDialogsResult]{
 	},
 }
 
-type handleDialogArgs struct {
+// HandleDialogArgs are for HandleDialog.
+type HandleDialogArgs struct {
 	Action     string  `json:"action" enum:"accept,dismiss" default:"dismiss" arg:"operand"`
 	PromptText *string `json:"promptText" arg:"operand"`
 	DialogID   string  `json:"dialogId" arg:"rare"`
@@ -65,13 +66,14 @@ type handleDialogResult struct {
 	page.Effects
 }
 
-var handleDialog = call.Tool[handleDialogArgs, handleDialogResult]{
+// HandleDialog is browser_handle_dialog.
+var HandleDialog = call.Tool[HandleDialogArgs, handleDialogResult]{
 	Name:    "browser.handle_dialog",
 	Summary: "Accept or dismiss an open alert, confirm or prompt.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Example: `{"action":"accept","promptText":"Poetry"}`,
-	Run: func(ctx context.Context, env *call.Env, a handleDialogArgs) (handleDialogResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a HandleDialogArgs) (handleDialogResult, error) {
 		dialog, err := dialogToHandle(env, a.DialogID)
 		if err != nil {
 			return handleDialogResult{}, err
@@ -91,7 +93,7 @@ var handleDialog = call.Tool[handleDialogArgs, handleDialogResult]{
 		}
 		return handleDialogResult{dialog.Status, dialog.ID, dialog.PageID, dialog.HandledAt, dialog.Resolution, page.Report(env, outcome)}, nil
 	},
-	Note: func(n notebook.Call, a handleDialogArgs, _ handleDialogResult) {
+	Note: func(n notebook.Call, a HandleDialogArgs, _ handleDialogResult) {
 		step := flowfile.Step{Action: flowfile.Action(a.Action)}
 		if step.Action == flowfile.Accept {
 			step.Value = a.PromptText

@@ -16,7 +16,7 @@ import (
 )
 
 // Keyboard is a family of tools.
-var Keyboard = call.NewFamily("Fields and keys", fill, typeText, Press, selectOption, setInputFiles)
+var Keyboard = call.NewFamily("Fields and keys", Fill, Type, Press, SelectOption, SetInputFiles)
 
 func readBackOf(filled cdpx.Filled) page.ReadBack {
 	if !filled.Altered {
@@ -34,7 +34,8 @@ func warnIfAltered(env *call.Env, filled cdpx.Filled) {
 	}
 }
 
-type fillArgs struct {
+// FillArgs are for Fill.
+type FillArgs struct {
 	page.Target
 	Text   *string `json:"text" alias:"value" arg:"operand"`
 	Secret string  `json:"secret" desc:".env key, in place of text"`
@@ -52,14 +53,15 @@ type fillResult struct {
 	page.Effects
 }
 
-var fill = call.Tool[fillArgs, fillResult]{
+// Fill is browser_fill.
+var Fill = call.Tool[FillArgs, fillResult]{
 	Name:    "browser.fill",
 	Summary: "Replace the value of any field with text, and read it back. submit presses Enter.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-7","text":"kettle","submit":true}`,
-	Run: func(ctx context.Context, env *call.Env, a fillArgs) (fillResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a FillArgs) (fillResult, error) {
 		text := budget.Or(a.Text, "")
 		secret, err := secretOr(env, a.Secret, "text", a.Text != nil, text == "")
 		if err != nil {
@@ -73,17 +75,18 @@ var fill = call.Tool[fillArgs, fillResult]{
 			ReadBack: readBackOf(filled), Effects: page.Report(env, outcome),
 		}, err
 	},
-	Note: func(n notebook.Call, a fillArgs, _ fillResult) {
+	Note: func(n notebook.Call, a FillArgs, _ fillResult) {
 		step := flowfile.Step{Action: flowfile.Fill, Secret: a.Secret, Submit: a.Submit, TimeoutMs: a.TimeoutMs}
 		n.Entry(n.Target(0), budget.Or(a.Text, ""), step)
 	},
 }
 
-type typeArgs struct {
+// TypeArgs are for Type.
+type TypeArgs struct {
 	page.Target
-	Text   string `json:"text" arg:"required"`
-	Clear  bool   `json:"clear" arg:"rare"`
-	Submit bool   `json:"submit"`
+	Text   *string `json:"text" arg:"required"` // may be empty
+	Clear  bool    `json:"clear" arg:"rare"`
+	Submit bool    `json:"submit"`
 	page.Timeout
 }
 
@@ -93,23 +96,25 @@ type typeResult struct {
 	page.Effects
 }
 
-var typeText = call.Tool[typeArgs, typeResult]{
+// Type is browser_type.
+var Type = call.Tool[TypeArgs, typeResult]{
 	Name:    "browser.type",
 	Summary: "Type key by key after the present text, for code boxes and suggestions.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-7","text":"730514"}`,
-	Run: func(ctx context.Context, env *call.Env, a typeArgs) (typeResult, error) {
-		outcome, err := env.Page.Type(ctx, a.Locator(env), cdpx.Typing{Text: a.Text, Clear: a.Clear, Submit: a.Submit}, a.Options(env))
-		return typeResult{"typed", utf8.RuneCountInString(a.Text), page.Report(env, outcome)}, err
+	Run: func(ctx context.Context, env *call.Env, a TypeArgs) (typeResult, error) {
+		outcome, err := env.Page.Type(ctx, a.Locator(env), cdpx.Typing{Text: *a.Text, Clear: a.Clear, Submit: a.Submit}, a.Options(env))
+		return typeResult{"typed", utf8.RuneCountInString(*a.Text), page.Report(env, outcome)}, err
 	},
-	Note: func(n notebook.Call, a typeArgs, _ typeResult) {
-		n.Entry(n.Target(0), a.Text, flowfile.Step{Action: flowfile.Type, Clear: a.Clear, Submit: a.Submit, TimeoutMs: a.TimeoutMs})
+	Note: func(n notebook.Call, a TypeArgs, _ typeResult) {
+		n.Entry(n.Target(0), *a.Text, flowfile.Step{Action: flowfile.Type, Clear: a.Clear, Submit: a.Submit, TimeoutMs: a.TimeoutMs})
 	},
 }
 
-type pressArgs struct {
+// PressArgs are for Press.
+type PressArgs struct {
 	Key string `json:"key" arg:"required"`
 	page.Target
 	page.Timeout
@@ -123,7 +128,7 @@ type pressResult struct {
 }
 
 // Press is browser_press.
-var Press = call.Tool[pressArgs, pressResult]{
+var Press = call.Tool[PressArgs, pressResult]{
 	Name:    "browser.press",
 	Aliases: []string{"browser.press_key"},
 	Summary: "Press a key or chord, such as Enter or Control+a.",
@@ -131,7 +136,7 @@ var Press = call.Tool[pressArgs, pressResult]{
 	Core:    true,
 	Tab:     call.QueuedTab,
 	Example: `{"key":"Shift+Tab"}`,
-	Run: func(ctx context.Context, env *call.Env, a pressArgs) (pressResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a PressArgs) (pressResult, error) {
 		chord, err := keys.Parse(a.Key)
 		if err != nil {
 			return pressResult{}, err
@@ -139,7 +144,7 @@ var Press = call.Tool[pressArgs, pressResult]{
 		outcome, focused, err := env.Page.PressKey(ctx, a.Locator(env), chord, a.Options(env))
 		return pressResult{"pressed", chord.String(), focused, page.Report(env, outcome)}, err
 	},
-	Note: func(n notebook.Call, a pressArgs, _ pressResult) {
+	Note: func(n notebook.Call, a PressArgs, _ pressResult) {
 		key := strings.TrimPrefix(a.Key, "Shift+")
 		isCharacter := utf8.RuneCountInString(key) == 1 || strings.HasPrefix(key, "Key") || strings.HasPrefix(key, "Digit")
 		if isCharacter && n.Target(0).Secret {
@@ -150,7 +155,8 @@ var Press = call.Tool[pressArgs, pressResult]{
 	},
 }
 
-type selectOptionArgs struct {
+// SelectOptionArgs are for SelectOption.
+type SelectOptionArgs struct {
 	UID      string   `json:"uid"`
 	Selector string   `json:"selector" arg:"rare"`
 	Values   []string `json:"values" alias:"value" arg:"required"`
@@ -165,19 +171,20 @@ type selectOptionResult struct {
 	page.Effects
 }
 
-var selectOption = call.Tool[selectOptionArgs, selectOptionResult]{
+// SelectOption is browser_select_option.
+var SelectOption = call.Tool[SelectOptionArgs, selectOptionResult]{
 	Name:    "browser.select_option",
 	Summary: "Choose options by label or value in a native or custom select.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-8","values":["Peru"]}`,
-	Run: func(ctx context.Context, env *call.Env, a selectOptionArgs) (selectOptionResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a SelectOptionArgs) (selectOptionResult, error) {
 		outcome, filled, err := env.Page.SelectOptions(ctx, page.Target{UID: a.UID, Selector: a.Selector, ByLocator: a.ByLocator}.Locator(env), a.Values, a.Options(env))
 		warnIfAltered(env, filled)
 		return selectOptionResult{"selected", budget.Label(filled.Value, page.LongestEcho), readBackOf(filled), page.Report(env, outcome)}, err
 	},
-	Note: func(n notebook.Call, a selectOptionArgs, _ selectOptionResult) {
+	Note: func(n notebook.Call, a SelectOptionArgs, _ selectOptionResult) {
 		n.On(n.Target(0), flowfile.Step{Action: flowfile.Select, Values: a.Values, TimeoutMs: a.TimeoutMs})
 	},
 }

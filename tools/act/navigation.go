@@ -15,8 +15,8 @@ import (
 // Navigation is a family of tools.
 var Navigation = call.NewFamily("Navigation", GoTo, Back, Forward, Reload)
 
-// arrival holds the arguments that every navigation takes.
-type arrival struct {
+// Arrival holds the arguments that every navigation takes.
+type Arrival struct {
 	WaitUntil string `json:"waitUntil" default:"domcontentloaded" arg:"rare"`
 	Snapshot  bool   `json:"snapshot" default:"true" arg:"rare"`
 }
@@ -29,7 +29,7 @@ type navigationResult struct {
 }
 
 // navigate runs one of a page's navigations, and shows where it led.
-func (a arrival) navigate(env *call.Env, timeoutMs int, run func(cdpx.NavigateOptions) (cdpx.Outcome, error)) (navigationResult, error) {
+func (a Arrival) navigate(env *call.Env, timeoutMs int, run func(cdpx.NavigateOptions) (cdpx.Outcome, error)) (navigationResult, error) {
 	until, err := cdpx.ParseStage(strings.ToLower(a.WaitUntil))
 	if err != nil {
 		return navigationResult{}, err
@@ -43,14 +43,15 @@ func (a arrival) navigate(env *call.Env, timeoutMs int, run func(cdpx.NavigateOp
 	return navigationResult{URL: info.URL, Title: info.Title, Effects: page.Report(env, outcome)}, err
 }
 
-type gotoArgs struct {
+// GoToArgs are for GoTo.
+type GoToArgs struct {
 	URL call.URL `json:"url" arg:"required"`
-	arrival
+	Arrival
 	TimeoutMs int `json:"timeoutMs" default:"30000" clamp:"100,300000" arg:"rare"`
 }
 
 // GoTo is browser_goto.
-var GoTo = call.Tool[gotoArgs, navigationResult]{
+var GoTo = call.Tool[GoToArgs, navigationResult]{
 	Name:    "browser.goto",
 	Aliases: []string{"browser.navigate"},
 	Summary: "Open a URL and return the page's outline. Starts a browser if needed.",
@@ -58,12 +59,12 @@ var GoTo = call.Tool[gotoArgs, navigationResult]{
 	Core:    true,
 	Tab:     call.NavigatedTab,
 	Example: `{"url":"https://example.org"}`,
-	Run: func(ctx context.Context, env *call.Env, a gotoArgs) (navigationResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a GoToArgs) (navigationResult, error) {
 		return a.navigate(env, a.TimeoutMs, func(options cdpx.NavigateOptions) (cdpx.Outcome, error) {
 			return env.Page.Navigate(ctx, string(a.URL), options)
 		})
 	},
-	Note: func(n notebook.Call, a gotoArgs, _ navigationResult) {
+	Note: func(n notebook.Call, a GoToArgs, _ navigationResult) {
 		n.Step(flowfile.Step{Action: flowfile.Goto, URL: string(a.URL)})
 	},
 }
@@ -74,43 +75,44 @@ var (
 	Forward = historyTool(flowfile.Forward, "Go forward and return the outline.", +1)
 )
 
-func historyTool(move flowfile.Action, summary string, by int) call.Tool[arrival, navigationResult] {
-	return call.Tool[arrival, navigationResult]{
+func historyTool(move flowfile.Action, summary string, by int) call.Tool[Arrival, navigationResult] {
+	return call.Tool[Arrival, navigationResult]{
 		Name:    "browser." + string(move),
 		Summary: summary,
 		Effect:  call.Steers,
 		Core:    by < 0,
 		Tab:     call.QueuedTab,
 		Example: `{}`,
-		Run: func(ctx context.Context, env *call.Env, a arrival) (navigationResult, error) {
+		Run: func(ctx context.Context, env *call.Env, a Arrival) (navigationResult, error) {
 			return a.navigate(env, 0, func(options cdpx.NavigateOptions) (cdpx.Outcome, error) {
 				return env.Page.Step(ctx, by, options)
 			})
 		},
-		Note: func(n notebook.Call, _ arrival, _ navigationResult) { n.Step(flowfile.Step{Action: move}) },
+		Note: func(n notebook.Call, _ Arrival, _ navigationResult) { n.Step(flowfile.Step{Action: move}) },
 	}
 }
 
-type reloadArgs struct {
-	arrival
+// ReloadArgs are for Reload.
+type ReloadArgs struct {
+	Arrival
 	TimeoutMs int `json:"timeoutMs" default:"30000" clamp:"1000,300000"`
 }
 
 // Reload is browser_reload.
-var Reload = call.Tool[reloadArgs, navigationResult]{
+var Reload = call.Tool[ReloadArgs, navigationResult]{
 	Name:    "browser.reload",
 	Summary: "Reload and return the outline.",
 	Effect:  call.Steers,
 	Tab:     call.QueuedTab,
 	Example: `{}`,
-	Run: func(ctx context.Context, env *call.Env, a reloadArgs) (navigationResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a ReloadArgs) (navigationResult, error) {
 		result, err := a.navigate(env, a.TimeoutMs, func(options cdpx.NavigateOptions) (cdpx.Outcome, error) {
 			return env.Page.Reload(ctx, options)
 		})
 		result.Status = "reloaded"
 		return result, err
 	},
-	Note: func(n notebook.Call, _ reloadArgs, _ navigationResult) {
+	Note: func(n notebook.Call, _ ReloadArgs, _ navigationResult) {
 		n.Step(flowfile.Step{Action: flowfile.Reload})
 	},
 }

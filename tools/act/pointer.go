@@ -14,23 +14,24 @@ import (
 )
 
 // Mouse is a family of tools.
-var Mouse = call.NewFamily("Mouse", Click, Hover, drag, clickAt, clickAtPage)
+var Mouse = call.NewFamily("Mouse", Click, Hover, Drag, clickAt, clickAtPage)
 
-// pointing holds the arguments of the tools that aim the mouse at an element.
-type pointing struct {
+// Pointing holds the arguments of the tools that aim the mouse at an element.
+type Pointing struct {
 	page.TextTarget
 	Force bool `json:"force" arg:"rare"`
 	page.Timeout
 }
 
-func (p pointing) Options(env *call.Env) cdpx.ActionOptions {
+func (p Pointing) Options(env *call.Env) cdpx.ActionOptions {
 	options := p.Timeout.Options(env)
 	options.Force = p.Force
 	return options
 }
 
-type clickArgs struct {
-	pointing
+// ClickArgs are for Click.
+type ClickArgs struct {
+	Pointing
 	Double    bool     `json:"double" alias:"doubleClick"`
 	Button    string   `json:"button" enum:"left,middle,right" default:"left"`
 	Modifiers []string `json:"modifiers" arg:"rare"`
@@ -45,14 +46,14 @@ type clickResult struct {
 }
 
 // Click is browser_click.
-var Click = call.Tool[clickArgs, clickResult]{
+var Click = call.Tool[ClickArgs, clickResult]{
 	Name:    "browser.click",
 	Summary: "Click an element by uid, or plain text by text. Waits until it can be clicked, then reports what changed.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-12"}`,
-	Run: func(ctx context.Context, env *call.Env, a clickArgs) (clickResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a ClickArgs) (clickResult, error) {
 		modifiers, err := keys.ModifierMask(a.Modifiers)
 		if err != nil {
 			return clickResult{}, err
@@ -68,7 +69,7 @@ var Click = call.Tool[clickArgs, clickResult]{
 		}
 		return result, err
 	},
-	Note: func(n notebook.Call, a clickArgs, _ clickResult) {
+	Note: func(n notebook.Call, a ClickArgs, _ clickResult) {
 		if a.Force {
 			n.Skip("the force of a click; a replay makes the usual checks")
 		}
@@ -90,26 +91,27 @@ type hoverResult struct {
 }
 
 // Hover is browser_hover.
-var Hover = call.Tool[pointing, hoverResult]{
+var Hover = call.Tool[Pointing, hoverResult]{
 	Name:    "browser.hover",
 	Summary: "Move the mouse onto an element, to open a menu or tooltip.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Tab:     call.QueuedTab,
 	Example: `{"text":"Garden"}`,
-	Run: func(ctx context.Context, env *call.Env, a pointing) (hoverResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a Pointing) (hoverResult, error) {
 		outcome, err := env.Page.Hover(ctx, a.Locator(env), a.Options(env))
 		return hoverResult{
 			Status: "hovered", Via: a.Via(), Changed: true, UID: a.UID, ElementID: a.ElementID, Selector: a.Selector, Text: a.Text,
 			Effects: page.Report(env, outcome),
 		}, err
 	},
-	Note: func(n notebook.Call, a pointing, _ hoverResult) {
+	Note: func(n notebook.Call, a Pointing, _ hoverResult) {
 		n.On(n.Target(0), flowfile.Step{Action: flowfile.Hover, TimeoutMs: a.TimeoutMs})
 	},
 }
 
-type dragArgs struct {
+// DragArgs are for Drag.
+type DragArgs struct {
 	UID        string          `json:"uid"`
 	Text       string          `json:"text"`
 	Selector   string          `json:"selector" arg:"hidden"`
@@ -121,20 +123,21 @@ type dragArgs struct {
 	page.Timeout
 }
 
-var drag = call.Tool[dragArgs, page.Result]{
+// Drag is browser_drag.
+var Drag = call.Tool[DragArgs, page.Result]{
 	Name:    "browser.drag",
 	Summary: "Drag one element onto another.",
 	Effect:  call.ChangesPage,
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-3","toText":"Done"}`,
-	Run: func(ctx context.Context, env *call.Env, a dragArgs) (page.Result, error) {
+	Run: func(ctx context.Context, env *call.Env, a DragArgs) (page.Result, error) {
 		from := page.Target{UID: a.UID, Selector: a.Selector, ByLocator: a.ByLocator}.Locator(env)
 		to := page.Target{UID: a.ToUID, Selector: a.ToSelector, ByLocator: page.ByLocator{RawLocator: a.ToLocator}}.Locator(env)
 		from.Text, to.Text = a.Text, a.ToText
 		outcome, err := env.Page.Drag(ctx, from, to, a.Options(env))
 		return page.Result{Status: "dragged", Effects: page.Report(env, outcome)}, err
 	},
-	Note: func(n notebook.Call, a dragArgs, _ page.Result) {
+	Note: func(n notebook.Call, a DragArgs, _ page.Result) {
 		if to := n.Target(0); to.Locator == nil { // the destination is found first
 			n.On(to, flowfile.Step{Action: flowfile.Drag})
 		} else {

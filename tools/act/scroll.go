@@ -14,14 +14,15 @@ import (
 )
 
 // Scrolling is a family of tools.
-var Scrolling = call.NewFamily("Scrolling", scrollBy, scrollTo, scrollToUID, scrollContainer, getScrollState, getContainerScrollState, getScrollables)
+var Scrolling = call.NewFamily("Scrolling", ScrollBy, ScrollTo, scrollToUID, ScrollContainer, getScrollState, getContainerScrollState, getScrollables)
 
-type distance struct {
+// Distance is how far to scroll, in pixels.
+type Distance struct {
 	DX float64 `json:"dx" default:"0"`
 	DY float64 `json:"dy" default:"0"`
 }
 
-func (d distance) step() flowfile.Step {
+func (d Distance) step() flowfile.Step {
 	return flowfile.Step{Action: flowfile.Scroll, DX: pixels(d.DX), DY: pixels(d.DY)}
 }
 
@@ -53,70 +54,76 @@ type scrollResult struct {
 	page.Effects
 }
 
-type scrollByArgs struct {
-	distance
+// ScrollByArgs are for ScrollBy.
+type ScrollByArgs struct {
+	Distance
 	UID string `json:"uid"`
 }
 
-var scrollBy = call.Tool[scrollByArgs, scrollResult]{
+// ScrollBy is browser_scroll_by.
+var ScrollBy = call.Tool[ScrollByArgs, scrollResult]{
 	Name:    "browser.scroll_by",
 	Summary: "Scroll the page, or the list at uid, by pixels to load more.",
 	Effect:  call.Steers,
 	Core:    true,
 	Tab:     call.QueuedTab,
 	Example: `{"dy":800}`,
-	Run: func(ctx context.Context, env *call.Env, a scrollByArgs) (scrollResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a ScrollByArgs) (scrollResult, error) {
 		return a.scroll(ctx, env, cdpx.Locator{UID: a.UID})
 	},
-	Note: func(n notebook.Call, a scrollByArgs, _ scrollResult) {
+	Note: func(n notebook.Call, a ScrollByArgs, _ scrollResult) {
 		n.OnFirstIf(a.UID != "", a.step())
 	},
 }
 
-type scrollContainerArgs struct {
+// ScrollContainerArgs are for ScrollContainer.
+type ScrollContainerArgs struct {
 	container
-	distance
+	Distance
 }
 
-var scrollContainer = call.Tool[scrollContainerArgs, scrollResult]{
+// ScrollContainer is browser_scroll_container.
+var ScrollContainer = call.Tool[ScrollContainerArgs, scrollResult]{
 	Name:    "browser.scroll_container",
 	Summary: "Scroll a box or frame by pixels.",
 	Effect:  call.Steers,
 	Tab:     call.QueuedTab,
 	Example: `{"selector":"#results","dy":400}`,
-	Run: func(ctx context.Context, env *call.Env, a scrollContainerArgs) (scrollResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a ScrollContainerArgs) (scrollResult, error) {
 		l, err := a.locator(env)
 		if err != nil {
 			return scrollResult{}, err
 		}
 		return a.scroll(ctx, env, l)
 	},
-	Note: func(n notebook.Call, a scrollContainerArgs, _ scrollResult) {
+	Note: func(n notebook.Call, a ScrollContainerArgs, _ scrollResult) {
 		n.On(n.Target(0), a.step())
 	},
 }
 
-type scrollToArgs struct {
+// ScrollToArgs are for ScrollTo.
+type ScrollToArgs struct {
 	X float64 `json:"x" default:"0"`
 	Y float64 `json:"y" default:"0"`
 }
 
-var scrollTo = call.Tool[scrollToArgs, scrollResult]{
+// ScrollTo is browser_scroll_to.
+var ScrollTo = call.Tool[ScrollToArgs, scrollResult]{
 	Name:    "browser.scroll_to",
 	Summary: "Scroll the page to a position.",
 	Effect:  call.Steers,
 	Tab:     call.QueuedTab,
 	Example: `{"y":0}`,
-	Run: func(ctx context.Context, env *call.Env, a scrollToArgs) (scrollResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a ScrollToArgs) (scrollResult, error) {
 		return scroll(ctx, env, cdpx.Locator{}, cdpx.Move{Point: cdpx.Point(a), Absolute: true})
 	},
-	Note: func(n notebook.Call, a scrollToArgs, _ scrollResult) {
+	Note: func(n notebook.Call, a ScrollToArgs, _ scrollResult) {
 		n.Step(flowfile.Step{Action: flowfile.Scroll, X: pixels(a.X), Y: cmp.Or(pixels(a.Y), new(flowfile.Pixels))})
 	},
 }
 
-func (d distance) scroll(ctx context.Context, env *call.Env, l cdpx.Locator) (scrollResult, error) {
-	if d == (distance{}) {
+func (d Distance) scroll(ctx context.Context, env *call.Env, l cdpx.Locator) (scrollResult, error) {
+	if d == (Distance{}) {
 		return scrollResult{}, fault.New(fault.InvalidArgument, "dx and dy are both 0").Then("Pass dy in pixels: positive for down, negative for up.")
 	}
 	return scroll(ctx, env, l, cdpx.Move{Point: cdpx.Point{X: d.DX, Y: d.DY}})

@@ -11,7 +11,8 @@ import (
 	"github.com/skiff/skiff/tools/page"
 )
 
-type setInputFilesArgs struct {
+// SetInputFilesArgs are for SetInputFiles.
+type SetInputFilesArgs struct {
 	page.TextTarget
 	Paths []security.Readable `json:"paths" alias:"files" arg:"required"`
 	page.Timeout
@@ -23,13 +24,14 @@ type setInputFilesResult struct {
 	page.Effects
 }
 
-var setInputFiles = call.Tool[setInputFilesArgs, setInputFilesResult]{
+// SetInputFiles is browser_set_input_files.
+var SetInputFiles = call.Tool[SetInputFilesArgs, setInputFilesResult]{
 	Name:    "browser.set_input_files",
 	Summary: "Upload files through a file input, its button or a drop zone.",
 	Effect:  call.ChangesPage,
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-9","paths":["input/cv.pdf"]}`,
-	Run: func(ctx context.Context, env *call.Env, a setInputFilesArgs) (setInputFilesResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a SetInputFilesArgs) (setInputFilesResult, error) {
 		paths := make([]string, len(a.Paths))
 		for i, path := range a.Paths {
 			// The browser would attach a missing file or a folder without a word.
@@ -47,7 +49,7 @@ var setInputFiles = call.Tool[setInputFilesArgs, setInputFilesResult]{
 		outcome, err := env.Page.Upload(ctx, a.Locator(env), paths, a.Options(env))
 		return setInputFilesResult{"files-set", len(paths), page.Report(env, outcome)}, err
 	},
-	Note: func(n notebook.Call, a setInputFilesArgs, _ setInputFilesResult) {
+	Note: func(n notebook.Call, a SetInputFilesArgs, _ setInputFilesResult) {
 		step := flowfile.Step{Action: flowfile.Upload, Files: []string{}, TimeoutMs: a.TimeoutMs}
 		for _, file := range a.Paths {
 			path := file.Path()

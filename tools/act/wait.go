@@ -14,9 +14,10 @@ import (
 )
 
 // Waiting is a family of tools.
-var Waiting = call.NewFamily("Waiting", waitFor, wait)
+var Waiting = call.NewFamily("Waiting", WaitFor, Wait)
 
-type waitForArgs struct {
+// WaitForArgs are for WaitFor.
+type WaitForArgs struct {
 	Text      string `json:"text" arg:"operand"`
 	UID       string `json:"uid"`
 	Selector  string `json:"selector" arg:"rare"`
@@ -28,7 +29,7 @@ type waitForArgs struct {
 }
 
 // kind returns the name of the one argument that says what to wait for.
-func (a waitForArgs) kind() (string, error) {
+func (a WaitForArgs) kind() (string, error) {
 	var given []string
 	for name, value := range map[string]string{"selector": a.Selector, "text": a.Text, "uid": a.UID, "locator": string(a.RawLocator)} {
 		if value != "" {
@@ -41,7 +42,7 @@ func (a waitForArgs) kind() (string, error) {
 	return given[0], nil
 }
 
-func (a waitForArgs) note(n notebook.Call) {
+func (a WaitForArgs) note(n notebook.Call) {
 	step := flowfile.Step{Action: flowfile.Wait, State: a.State}
 	step.Target = cmp.Or(a.Place(), &place.Locator{Text: a.Text, Selector: a.Selector})
 	switch a.State {
@@ -71,14 +72,15 @@ type waitForResult struct {
 	page.Effects
 }
 
-var waitFor = call.Tool[waitForArgs, waitForResult]{
+// WaitFor is browser_wait_for.
+var WaitFor = call.Tool[WaitForArgs, waitForResult]{
 	Name:    "browser.wait_for",
 	Summary: "Wait for text or an element that comes or goes later than an action's reply.",
 	Effect:  call.Reads,
 	Core:    true,
 	Tab:     call.QueuedTab,
 	Example: `{"text":"Order placed"}`,
-	Run: func(ctx context.Context, env *call.Env, a waitForArgs) (waitForResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a WaitForArgs) (waitForResult, error) {
 		kind, err := a.kind()
 		if err != nil {
 			return waitForResult{}, err
@@ -94,12 +96,13 @@ var waitFor = call.Tool[waitForArgs, waitForResult]{
 		}
 		return result, err
 	},
-	Note: func(n notebook.Call, a waitForArgs, _ waitForResult) {
+	Note: func(n notebook.Call, a WaitForArgs, _ waitForResult) {
 		a.note(n)
 	},
 }
 
-type waitArgs struct {
+// WaitArgs are for Wait.
+type WaitArgs struct {
 	Selector  string `json:"selector"`
 	Ms        int    `json:"ms" clamp:"0,300000"`
 	TimeoutMs int    `json:"timeoutMs" default:"15000" clamp:"100,300000"`
@@ -113,13 +116,14 @@ type waitResult struct {
 	page.Effects
 }
 
-var wait = call.Tool[waitArgs, waitResult]{
+// Wait is browser_wait.
+var Wait = call.Tool[WaitArgs, waitResult]{
 	Name:    "browser.wait",
 	Summary: "Wait for a selector to show, or for ms.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Example: `{"selector":".results"}`,
-	Run: func(ctx context.Context, env *call.Env, a waitArgs) (waitResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a WaitArgs) (waitResult, error) {
 		options := page.Options(env, a.TimeoutMs)
 		switch {
 		case a.Selector != "":
@@ -131,9 +135,9 @@ var wait = call.Tool[waitArgs, waitResult]{
 		}
 		return waitResult{Status: "no-op"}, nil
 	},
-	Note: func(n notebook.Call, a waitArgs, _ waitResult) {
+	Note: func(n notebook.Call, a WaitArgs, _ waitResult) {
 		if a.Selector != "" {
-			waitForArgs{Selector: a.Selector, State: cdpx.Visible, TimeoutMs: a.TimeoutMs}.note(n)
+			WaitForArgs{Selector: a.Selector, State: cdpx.Visible, TimeoutMs: a.TimeoutMs}.note(n)
 		} else if a.Ms > 0 {
 			n.Step(flowfile.Step{Action: flowfile.Sleep, Ms: a.Ms})
 		}

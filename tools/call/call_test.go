@@ -66,7 +66,7 @@ func TestFailuresHaveACodeAndANextStep(t *testing.T) {
 	click.Effect, debug.Toolsets = ChangesPage, []string{"debug"}
 	client := testClient(t, Selection{ReadOnly: true}, click, debug,
 		doing("test.panic", func(context.Context, *Env) error { panic("oops") }),
-		doing("test.nested", func(ctx context.Context, env *Env) error { return env.Call(ctx, "test.click", nil).Err }))
+		doing("test.nested", func(ctx context.Context, env *Env) error { return env.Call(ctx, Request{Tool: "test.click"}).Err }))
 	for tool, want := range map[string]fault.Code{
 		"test_panic": fault.Internal, "test_clik": fault.NotFound,
 		"test_click": fault.Permission, "test_debug": fault.Permission, "test_nested": fault.Permission,
@@ -106,7 +106,10 @@ func TestAStuckToolEndsAtItsDeadlineAndFreesTheQueue(t *testing.T) {
 
 func TestANestedCallRunsWithinItsCallersTurn(t *testing.T) {
 	inner := doing("inner", func(_ context.Context, env *Env) error { env.Text("inside"); return nil })
-	outer := doing("outer", func(ctx context.Context, env *Env) error { env.Text(env.Call(ctx, "inner", nil).Text); return nil })
+	outer := doing("outer", func(ctx context.Context, env *Env) error {
+		env.Text(env.Call(ctx, Request{Tool: "inner"}).Text)
+		return nil
+	})
 	inner.Switches, outer.Switches, outer.Core = true, true, true
 	client := testClient(t, Selection{Toolsets: []string{CoreSet}}, inner, outer)
 	if got := client.Call(t.Context(), Request{Tool: "outer"}); got.Text != "inside" {
@@ -149,7 +152,7 @@ func TestKeptLastsUntilTheClientCloses(t *testing.T) {
 
 func TestObserversSeeEveryCall(t *testing.T) {
 	client := testClient(t, Selection{}, doing("test.outer", func(ctx context.Context, env *Env) error {
-		env.Call(ctx, "test.absent", []int{1})
+		env.Call(ctx, Request{Tool: "test.absent", Args: []byte("[1]")})
 		return nil
 	}))
 	var seen []string

@@ -2,14 +2,12 @@ package call
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"sync"
 
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
-	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/flow/notebook"
 )
@@ -132,16 +130,11 @@ func (e *Env) Defaults(detail budget.Detail) budget.Defaults {
 // Room returns how much plain text fits under the ceiling. A tool that pages its text stays within it.
 func (e *Env) Room() int { return e.Capture().Ceiling - envelopeRoom }
 
-// Call runs another tool through the same path, with args as JSON would hold
-// them. From a queued tool it runs within that tool's turn; from any other it
-// queues, so that a script takes a tab step by step.
-func (e *Env) Call(ctx context.Context, tool string, args any) Reply {
-	raw, err := json.Marshal(args)
-	if err != nil {
-		return e.client.newEnv(nil, e).reply(nil, arguments{}, nil,
-			fault.New(fault.InvalidArgument, "the arguments for %s are not JSON: %v", tool, err).Then("Pass plain data."))
-	}
-	return e.client.call(ctx, Request{Tool: tool, Args: raw, Progress: e.progress}, e)
+// Call runs another tool through the same path. From a queued tool it runs within that
+// tool's turn; from any other it queues, so that a script takes a tab step by step.
+func (e *Env) Call(ctx context.Context, request Request) Reply {
+	request.Progress = e.progress
+	return e.client.call(ctx, request, e)
 }
 
 // Parts returns what the client is made of, for a tool that makes clients of its own. Nobody watches those.

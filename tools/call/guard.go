@@ -1,6 +1,12 @@
 package call
 
-import "context"
+import (
+	"context"
+	"slices"
+
+	"github.com/skiff/skiff/browser/traffic"
+	"github.com/skiff/skiff/cdpx/fault"
+)
 
 // guarded runs a tool only on a tab at an address that the policy allows, and
 // withholds what it read if the tab has left for one that it does not.
@@ -30,4 +36,15 @@ func (e *Env) guarded(ctx context.Context, spec *Spec, run func() (any, error)) 
 		return nil, refusal
 	}
 	return result, err
+}
+
+// recallTraffic keeps a site from taking the blame for what the caller asked for, perhaps long ago.
+func (e *Env) recallTraffic(err error) {
+	if e.Tab == nil || !fault.Is(err, fault.Navigation) && !fault.Is(err, fault.Timeout) {
+		return
+	}
+	shaper := e.Browser.Traffic()
+	if shaper.Conditions() != (traffic.Conditions{}) || slices.ContainsFunc(shaper.Rules(), func(r traffic.Standing) bool { return r.Hits > 0 }) {
+		e.Warn("Your network rules or conditions may be the cause; see browser_list_network_rules.")
+	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/security/secrets"
 )
 
 const (
@@ -28,6 +29,13 @@ type Reply struct {
 	Text   string // block 2, if any
 	Images []Image
 	Err    *fault.Error // nil if the call succeeded
+
+	// The rest is for callers in this process, who then need not parse JSON.
+	PageID       int      `json:"-"` // of the active tab, or 0
+	URL, FrameID string   `json:"-"`
+	Warnings     []string `json:"-"`
+	result       any
+	mask         *secrets.Mask
 }
 
 // envelope opens every reply. Its last five fields describe the active tab, and are null without one.
@@ -70,20 +78,32 @@ func (e *Env) reply(spec *Spec, args arguments, result any, err error) Reply {
 		fields = merge(fields, news)
 		out.warnings = slices.Concat(e.Browser.TakeWarnings(), out.warnings)
 	}
-	addWarnings(&fields, slices.Concat(args.warnings, out.warnings))
+	warnings := slices.Concat(args.warnings, out.warnings)
+	addWarnings(&fields, warnings)
 
 	origin := budget.Origin{Offset: max(int(args.numbers[offsetParam]), 0)}
 	if spec != nil {
 		origin.Takes, origin.Paged = names(spec.Params), spec.paged
 	}
 	whole := budget.Reply{Fields: fields, Text: out.text}
-	head.Error = maskReply(e.mask(), &whole, head.Error)
+	mask := e.mask()
+	head.Error = maskReply(mask, &whole, head.Error)
 	ceiling := e.Capture().Ceiling
 	if spec.inner() {
 		ceiling = innerCeiling
 	}
 	fitted := budget.Fit(whole, ceiling, origin)
-	return Reply{JSON: string(fitted.Fields.JSON()), Text: fitted.Text, Images: out.images, Err: head.Error}
+	reply := Reply{
+		JSON: string(fitted.Fields.JSON()), Text: fitted.Text, Images: out.images, Err: head.Error, mask: mask,
+		PageID: budget.Or(head.PageID, 0), URL: mask.Text(budget.Or(head.URL, "")), FrameID: budget.Or(head.ActiveFrameID, ""),
+	}
+	for _, warning := range warnings {
+		reply.Warnings = append(reply.Warnings, mask.Text(warning))
+	}
+	if head.OK {
+		reply.result = result
+	}
+	return reply
 }
 
 func (e *Env) envelope(frameID string, err error) envelope {
@@ -150,3 +170,10 @@ func addWarnings(fields *budget.Object, warnings []string) {
 
 // LongestTitle bounds a tab's title in a list.
 const LongestTitle = 300
+
+// Refusal is the reply to a call that a transport turned away before any client took it.
+func Refusal(err error) Reply {
+	head := envelope{RequestID: "0", Timestamp: time.Now().UTC().Format(timestampLayout), Error: fault.From(err)}
+	fields, _ := budget.ObjectOf(head) // plain strings always encode
+	return Reply{JSON: string(fields.JSON()), Err: head.Error}
+}

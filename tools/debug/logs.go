@@ -16,7 +16,7 @@ import (
 )
 
 // Logs is a family of tools.
-var Logs = call.NewFamily("Console and network", listConsoleMessages, listNetworkRequests, getNetworkRequest)
+var Logs = call.NewFamily("Console and network", ListConsoleMessages, ListNetworkRequests, getNetworkRequest)
 
 // logPage tells what a listing of a log left out.
 type logPage struct {
@@ -40,7 +40,8 @@ func newest[T any](entries []T, dropped, offset, limit int) ([]T, logPage) {
 // consoleLogsAlias is the name under which callers expect only what is new.
 const consoleLogsAlias = "browser.get_console_logs"
 
-type consoleArgs struct {
+// ConsoleArgs are for ListConsoleMessages.
+type ConsoleArgs struct {
 	Limit     int   `json:"limit" default:"50" clamp:"1,200"`
 	SinceLast *bool `json:"sinceLast"`
 	Offset    int   `json:"offset" arg:"rare"`
@@ -52,14 +53,15 @@ type consoleResult struct {
 	Messages []console.Message `json:"messages"`
 }
 
-var listConsoleMessages = call.Tool[consoleArgs, consoleResult]{
+// ListConsoleMessages is browser_list_console_messages.
+var ListConsoleMessages = call.Tool[ConsoleArgs, consoleResult]{
 	Name:    "browser.list_console_messages",
 	Aliases: []string{consoleLogsAlias},
 	Summary: "List the newest console lines and page errors.",
 	Effect:  call.Reads,
 	Tab:     call.UnqueuedTab,
 	Example: `{"limit":20}`,
-	Run: func(_ context.Context, env *call.Env, a consoleArgs) (consoleResult, error) {
+	Run: func(_ context.Context, env *call.Env, a ConsoleArgs) (consoleResult, error) {
 		if *cmp.Or(a.SinceLast, new(a.Offset == 0 && env.CalledAs(consoleLogsAlias))) {
 			messages, more, dropped := env.Page.Console.TakeUnlisted(a.Limit)
 			return consoleResult{logPage{Count: len(messages), Dropped: dropped, More: more}, messages}, nil
@@ -70,7 +72,8 @@ var listConsoleMessages = call.Tool[consoleArgs, consoleResult]{
 	},
 }
 
-type requestsArgs struct {
+// RequestsArgs are for ListNetworkRequests.
+type RequestsArgs struct {
 	Limit       int    `json:"limit" default:"50" clamp:"1,300"`
 	URLContains string `json:"urlContains"`
 	SinceLast   bool   `json:"sinceLast"`
@@ -83,13 +86,14 @@ type requestsResult struct {
 	Requests []network.Request `json:"requests"`
 }
 
-var listNetworkRequests = call.Tool[requestsArgs, requestsResult]{
+// ListNetworkRequests is browser_list_network_requests.
+var ListNetworkRequests = call.Tool[RequestsArgs, requestsResult]{
 	Name:    "browser.list_network_requests",
 	Summary: "List the newest requests.",
 	Effect:  call.Reads,
 	Tab:     call.UnqueuedTab,
 	Example: `{"urlContains":"/api/"}`,
-	Run: func(_ context.Context, env *call.Env, a requestsArgs) (requestsResult, error) {
+	Run: func(_ context.Context, env *call.Env, a RequestsArgs) (requestsResult, error) {
 		if a.SinceLast {
 			requests, more, dropped := env.Page.Network.TakeUnlisted(a.URLContains, a.Limit)
 			return requestsResult{logPage{Count: len(requests), Dropped: dropped, More: more}, requests}, nil

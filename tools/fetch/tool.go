@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"time"
 
+	jsonv2 "github.com/go-json-experiment/json"
+
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
@@ -14,9 +16,10 @@ import (
 )
 
 // Tools is a family of tools.
-var Tools = call.NewFamily("Fetching", webFetch)
+var Tools = call.NewFamily("Fetching", Tool)
 
-type fetchArgs struct {
+// Args are for Tool.
+type Args struct {
 	URL       call.URL `json:"url" arg:"required"`
 	Format    Format   `json:"format" enum:"markdown,text" default:"markdown"`
 	MaxChars  int      `json:"maxChars" default:"20000" clamp:"1,2000000"`
@@ -32,49 +35,54 @@ type fetchArgs struct {
 	Fields     json.RawMessage `json:"fields" arg:"hidden"`
 }
 
-type fetchResult struct {
+// Result is what Tool says of a page beside its text.
+type Result struct {
 	About
-	Records    []records.Record `json:"records,omitzero"`
-	TotalChars int              `json:"totalChars,omitzero"`
-	NextOffset int              `json:"nextOffset,omitzero"`
+	Records    json.RawMessage `json:"records,omitzero"` // as written, since their order counts
+	TotalChars int             `json:"totalChars,omitzero"`
+	NextOffset int             `json:"nextOffset,omitzero"`
 }
 
-var webFetch = call.Tool[fetchArgs, fetchResult]{
+// Tool is web_fetch.
+var Tool = call.Tool[Args, Result]{
 	Name:     "web.fetch",
 	Summary:  "Read a URL (page, PDF or text) as Markdown, with a citation. Leaves your tabs alone.",
 	Effect:   call.Reads,
 	Core:     true,
 	Paged:    budget.TextBlock,
 	Example:  `{"url":"https://example.org/"}`,
-	Deadline: func(a fetchArgs) time.Duration { return call.Milliseconds(a.TimeoutMs) + pdf.MaxTime },
-	Run: func(ctx context.Context, env *call.Env, a fetchArgs) (fetchResult, error) {
+	Deadline: func(a Args) time.Duration { return call.Milliseconds(a.TimeoutMs) + pdf.MaxTime },
+	Run: func(ctx context.Context, env *call.Env, a Args) (Result, error) {
 		ctx = env.ReturnsData(ctx)
 		key := Key{URL: string(a.URL), Session: a.Session, Format: a.Format}
 		document, err := fetchOrRecall(ctx, env, key, a)
 		if err != nil {
-			return fetchResult{}, err
+			return Result{}, err
 		}
-		result := fetchResult{About: document.About, Records: document.Records}
+		fetched := Result{About: document.About}
+		if document.Records != nil {
+			fetched.Records, _ = jsonv2.Marshal(document.Records) // strings always encode
+		}
 		if a.Whole {
 			env.Text(document.Text)
-			return result, nil
+			return fetched, nil
 		}
 		if a.Offset > len(document.Text) {
-			return result, fault.New(fault.InvalidArgument, "offset %d is past the end of the text, at %d", a.Offset, len(document.Text)).
+			return fetched, fault.New(fault.InvalidArgument, "offset %d is past the end of the text, at %d", a.Offset, len(document.Text)).
 				Then("Pass the nextOffset of the previous reply, or none.")
 		}
 		text, next := budget.PageLines(document.Text, a.Offset, min(a.MaxChars, env.Room()))
 		env.Text(text)
 		if next > 0 {
-			result.TotalChars, result.NextOffset = len(document.Text), next
+			fetched.TotalChars, fetched.NextOffset = len(document.Text), next
 			cacheOf(env).Put(key, document)
 		}
-		return result, nil
+		return fetched, nil
 	},
 }
 
 // fetchOrRecall fetches afresh for a first page. A later one continues the same text.
-func fetchOrRecall(ctx context.Context, env *call.Env, key Key, a fetchArgs) (*Document, error) {
+func fetchOrRecall(ctx context.Context, env *call.Env, key Key, a Args) (*Document, error) {
 	if a.Offset > 0 {
 		if document := cacheOf(env).Get(key); document != nil {
 			return document, nil

@@ -29,7 +29,7 @@ type Contexts struct {
 }
 
 // Open is a Runner's Open.
-func (c *Contexts) Open(ctx context.Context, f *flowfile.Flow) (Caller, func(), error) {
+func (c *Contexts) Open(ctx context.Context, f *flowfile.Flow) (call.Caller, func(), error) {
 	parts := c.Parts
 	var err error
 	if c.Lend {

@@ -6,11 +6,12 @@ import (
 	"path/filepath"
 
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/cdpx/console"
-	"github.com/skiff/skiff/cdpx/network"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/debug"
 	"github.com/skiff/skiff/tools/flow/report"
+	"github.com/skiff/skiff/tools/page"
+	"github.com/skiff/skiff/tools/read"
 )
 
 // How much a failure keeps.
@@ -26,41 +27,41 @@ func screenshotPath(dir string, ordinal int, name string) string {
 
 // gather adds the state of the active tab to a failure, and says what of it could not be had.
 func (p player) gather(ctx context.Context, failure *report.Failure, screenshot string) {
-	ask := func(what, tool string, args arguments) call.Reply {
-		reply := p.call(ctx, tool, args)
+	check := func(what string, reply call.Reply) {
 		if reply.Err != nil {
 			failure.Missing = append(failure.Missing, what+": "+reply.Err.Message)
 		}
-		return reply
 	}
-	shown := ask("outline", "browser_take_snapshot", arguments{MaxChars: outlineBytes})
-	page := fields[struct {
-		URL        string
-		NextOffset int
-	}](shown)
-	failure.URL, failure.Outline = security.MaskFields(page.URL), shown.Text
-	if page.NextOffset > 0 {
+	shown := read.TakeSnapshot.Call(ctx, p, read.TakeSnapshotArgs{MaxChars: outlineBytes})
+	check("outline", shown.Reply)
+	failure.URL, failure.Outline = security.MaskFields(shown.URL), shown.Text
+	if outline, _ := shown.Result().(page.Outline); outline.NextOffset > 0 {
 		failure.Missing = append(failure.Missing, fmt.Sprintf("outline: cut at %d bytes", outlineBytes))
 	}
 
-	if images := ask("screenshot", "browser_screenshot", arguments{}).Images; len(images) > 0 {
-		if err := security.WriteOwn(screenshot, images[0].Data); err != nil {
+	shot := read.Screenshot.Call(ctx, p, read.ScreenshotArgs{})
+	check("screenshot", shot.Reply)
+	if len(shot.Images) > 0 {
+		if err := security.WriteOwn(screenshot, shot.Images[0].Data); err != nil {
 			failure.Missing = append(failure.Missing, "screenshot: "+err.Error())
 		} else {
 			failure.Screenshot = screenshot
 		}
 	}
-	logged := ask("console", "browser_list_console_messages", arguments{Limit: logEntries})
-	for _, message := range fields[struct{ Messages []console.Message }](logged).Messages {
+	logged := debug.ListConsoleMessages.Call(ctx, p, debug.ConsoleArgs{Limit: logEntries})
+	check("console", logged.Reply)
+	for _, message := range logged.Result().Messages {
 		if message.Level == "error" {
 			failure.ConsoleErrors = append(failure.ConsoleErrors, budget.Label(message.Text, longestEntry))
 		}
 	}
-	requested := ask("requests", "browser_list_network_requests", arguments{Limit: logEntries})
-	for _, r := range fields[struct{ Requests []network.Request }](requested).Requests {
+	requested := debug.ListNetworkRequests.Call(ctx, p, debug.RequestsArgs{Limit: logEntries})
+	check("requests", requested.Reply)
+	for _, r := range requested.Result().Requests {
 		if status := budget.Or(r.Status, 0); r.Failed || status >= 400 {
 			address := budget.Label(security.MaskFields(r.URL), longestEntry)
-			failure.FailedRequests = append(failure.FailedRequests, report.Request{Method: r.Method, URL: address, Status: status, Error: r.ErrorText})
+			failed := report.Request{Method: r.Method, URL: address, Status: status, Error: r.ErrorText}
+			failure.FailedRequests = append(failure.FailedRequests, failed)
 		}
 	}
 }

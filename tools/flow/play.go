@@ -3,193 +3,177 @@ package flow
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"strconv"
 	"strings"
 
+	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/place"
+	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/tools/act"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
+	"github.com/skiff/skiff/tools/page"
+	"github.com/skiff/skiff/tools/tabs"
 )
 
 // player turns steps into calls.
 type player struct {
-	caller    Caller
+	call.Caller
+	policy    *security.Policy
 	base      string
 	timeoutMs int
 }
 
-// arguments are those of every tool that a player calls.
-type arguments struct {
-	Locator    *place.Locator `json:"locator,omitzero"`
-	ToLocator  *place.Locator `json:"toLocator,omitzero"`
-	URL        string         `json:"url,omitzero"`
-	Key        string         `json:"key,omitzero"`
-	Text       *string        `json:"text,omitzero"`
-	Value      *string        `json:"value,omitzero"`
-	Secret     string         `json:"secret,omitzero"`
-	Values     []string       `json:"values,omitzero"`
-	Paths      []string       `json:"paths,omitzero"`
-	Double     bool           `json:"double,omitzero"`
-	Button     string         `json:"button,omitzero"`
-	Modifiers  []string       `json:"modifiers,omitzero"`
-	Clear      bool           `json:"clear,omitzero"`
-	Submit     bool           `json:"submit,omitzero"`
-	State      string         `json:"state,omitzero"`
-	Count      *int           `json:"count,omitzero"`
-	Action     string         `json:"action,omitzero"`
-	PromptText *string        `json:"promptText,omitzero"`
-	Ms         int            `json:"ms,omitzero"`
-	TimeoutMs  int            `json:"timeoutMs,omitzero"`
-
-	DX *flowfile.Pixels `json:"dx,omitzero"`
-	DY *flowfile.Pixels `json:"dy,omitzero"`
-	X  *flowfile.Pixels `json:"x,omitzero"`
-	Y  *flowfile.Pixels `json:"y,omitzero"`
-
-	PageID        int  `json:"pageId,omitzero"`
-	IncludeClosed bool `json:"includeClosed,omitzero"`
-	Limit         int  `json:"limit,omitzero"`
-	MaxChars      int  `json:"maxChars,omitzero"`
-}
-
-func (p player) call(ctx context.Context, tool string, args arguments) call.Reply {
-	raw, _ := json.Marshal(args) // plain data always encodes
-	return p.caller.Call(ctx, call.Request{Tool: tool, Args: raw})
-}
-
-// fields decodes a reply, which skiff has just written.
-func fields[T any](reply call.Reply) (value T) {
-	_ = json.Unmarshal([]byte(reply.JSON), &value)
-	return value
-}
-
 // play runs one step, and returns the reply to its last call.
 func (p player) play(ctx context.Context, s flowfile.Step) call.Reply {
-	args := arguments{
-		Locator: s.Target, ToLocator: s.To, Key: s.Key, Secret: s.Secret, Values: s.Values, Paths: s.Files, Count: s.Count, State: s.State,
-		Double: s.Double, Button: s.Button, Modifiers: s.Modifiers, Submit: s.Submit, TimeoutMs: cmp.Or(s.TimeoutMs, p.timeoutMs),
-	}
-	tool := "browser_" + string(s.Action)
+	limit := page.Timeout{TimeoutMs: cmp.Or(s.TimeoutMs, p.timeoutMs)}
+	patienceMs := cmp.Or(limit.TimeoutMs, flowfile.UsualPatienceMs)
+	on := page.Target{ByLocator: page.At(s.Target)}
+	pointing := act.Pointing{TextTarget: page.TextTarget{Target: on}, Timeout: limit}
+	fill := act.FillArgs{Target: on, Text: s.Value, Secret: s.Secret, Submit: s.Submit, Timeout: limit}
 	switch s.Action {
 	case flowfile.Goto, flowfile.Open:
 		return p.visit(ctx, s)
+	case flowfile.Back:
+		return act.Back.Call(ctx, p, act.Arrival{}).Reply
+	case flowfile.Forward:
+		return act.Forward.Call(ctx, p, act.Arrival{}).Reply
+	case flowfile.Reload:
+		return act.Reload.Call(ctx, p, act.ReloadArgs{}).Reply
 	case flowfile.Switch, flowfile.Close:
-		return p.onTab(ctx, s, cmp.Or(args.TimeoutMs, flowfile.UsualPatienceMs))
+		return p.onTab(ctx, s, patienceMs)
 	case flowfile.Accept, flowfile.Dismiss:
-		return p.answer(ctx, s, cmp.Or(args.TimeoutMs, flowfile.UsualPatienceMs))
-	case flowfile.Check, flowfile.Uncheck:
-		return p.tick(ctx, s, args)
-	case flowfile.Scroll:
-		return p.scroll(ctx, s, cmp.Or(args.TimeoutMs, flowfile.UsualPatienceMs))
-	case flowfile.Back, flowfile.Forward, flowfile.Reload:
-		args = arguments{}
+		return p.answer(ctx, s, patienceMs)
+	case flowfile.Click:
+		return act.Click.Call(ctx, p, act.ClickArgs{Pointing: pointing, Double: s.Double, Button: s.Button, Modifiers: s.Modifiers}).Reply
+	case flowfile.Hover:
+		return act.Hover.Call(ctx, p, pointing).Reply
+	case flowfile.Drag:
+		return act.Drag.Call(ctx, p, act.DragArgs{ByLocator: on.ByLocator, ToLocator: page.At(s.To).RawLocator, Timeout: limit}).Reply
+	case flowfile.Press:
+		return act.Press.Call(ctx, p, act.PressArgs{Key: s.Key, Target: on, Timeout: limit}).Reply
 	case flowfile.Fill, flowfile.Type:
-		if args.Text = s.Value; s.Secret != "" || s.Action == flowfile.Fill {
-			tool = "browser_fill"
-		} else {
-			args.Clear = s.Clear
+		if s.Action == flowfile.Fill || s.Secret != "" {
+			return act.Fill.Call(ctx, p, fill).Reply
 		}
+		return act.Type.Call(ctx, p, act.TypeArgs{Target: on, Text: s.Value, Clear: s.Clear, Submit: s.Submit, Timeout: limit}).Reply
+	case flowfile.Check, flowfile.Uncheck:
+		return p.tick(ctx, s, fill)
 	case flowfile.Select:
-		tool = "browser_select_option"
+		return act.SelectOption.Call(ctx, p, act.SelectOptionArgs{ByLocator: on.ByLocator, Values: s.Values, Timeout: limit}).Reply
 	case flowfile.Upload:
-		tool = "browser_set_input_files"
+		return p.upload(ctx, s, act.SetInputFilesArgs{TextTarget: pointing.TextTarget, Timeout: limit})
+	case flowfile.Scroll:
+		return p.scroll(ctx, s, patienceMs)
 	case flowfile.Sleep:
-		tool, args = "browser_wait", arguments{Ms: s.Ms}
+		return act.Wait.Call(ctx, p, act.WaitArgs{Ms: s.Ms}).Reply
 	case flowfile.Wait:
-		tool, args.TimeoutMs = "browser_wait_for", cmp.Or(args.TimeoutMs, flowfile.UsualWaitMs)
-		if *s.Target == (place.Locator{Text: s.Target.Text}) {
-			args.Locator, args.Text = nil, &s.Target.Text
-		}
-	case flowfile.Assert:
-		args.Text, args.Value, args.URL = &s.Text, s.Value, s.URL
-		if _, prefix := place.SplitOrigin(p.base); strings.HasPrefix(s.URL, "/") {
-			args.URL = strings.TrimSuffix(prefix, "/") + s.URL
-		}
-	case flowfile.Click, flowfile.Hover, flowfile.Drag, flowfile.Press:
+		return p.waitFor(ctx, s, cmp.Or(limit.TimeoutMs, flowfile.UsualWaitMs))
 	}
-	return p.call(ctx, tool, args)
+	return p.assert(ctx, s, limit.TimeoutMs)
 }
 
 func (p player) visit(ctx context.Context, s flowfile.Step) call.Reply {
 	if strings.HasPrefix(s.URL, "/") {
 		if p.base == "" {
-			return call.Refusal(fault.New(fault.InvalidArgument, "%s is relative, and there is no base", s.URL).Then("Give the flow a baseUrl, or pass --base-url."))
+			return call.Refusal(fault.New(fault.InvalidArgument, "%s is relative, and there is no base", s.URL).
+				Then("Give the flow a baseUrl, or pass --base-url."))
 		}
 		s.URL = strings.TrimSuffix(p.base, "/") + s.URL
 	}
 	if s.Action == flowfile.Open {
-		if reply := p.call(ctx, "browser_new_page", arguments{}); reply.Err != nil {
-			return reply
+		if opened := tabs.NewPage.Call(ctx, p, struct{}{}); opened.Err != nil {
+			return opened.Reply
 		}
 	}
-	return p.call(ctx, "browser_goto", arguments{URL: s.URL, TimeoutMs: s.TimeoutMs})
+	return act.GoTo.Call(ctx, p, act.GoToArgs{URL: call.URL(s.URL), TimeoutMs: s.TimeoutMs}).Reply
 }
 
 // tick fails if the page refuses the change. Other fields may rightly reformat what they are given.
-func (p player) tick(ctx context.Context, s flowfile.Step, args arguments) call.Reply {
+func (p player) tick(ctx context.Context, s flowfile.Step, args act.FillArgs) call.Reply {
 	args.Text = new(strconv.FormatBool(s.Action == flowfile.Check))
-	reply := p.call(ctx, "browser_fill", args)
-	if fields[struct{ Altered bool }](reply).Altered {
-		reply.Err = fault.New(fault.NotActionable, "the page refused to %s", s).Then("See the outline for what it needs first.")
+	filled := act.Fill.Call(ctx, p, args)
+	if filled.Result().Altered {
+		filled.Err = fault.New(fault.NotActionable, "the page refused to %s", s).Then("See the outline for what it needs first.")
 	}
-	return reply
+	return filled.Reply
+}
+
+func (p player) upload(ctx context.Context, s flowfile.Step, args act.SetInputFilesArgs) call.Reply {
+	args.Paths = make([]security.Readable, len(s.Files))
+	for i, name := range s.Files {
+		var err error
+		if args.Paths[i], err = p.policy.Readable(name); err != nil {
+			return call.Refusal(err)
+		}
+	}
+	return act.SetInputFiles.Call(ctx, p, args).Reply
 }
 
 // scroll moves the page, or the box around an element once that shows.
 func (p player) scroll(ctx context.Context, s flowfile.Step, timeoutMs int) call.Reply {
+	pixels := func(length *flowfile.Pixels) float64 { return float64(budget.Or(length, 0)) }
+	by := act.Distance{DX: pixels(s.DX), DY: pixels(s.DY)}
 	switch {
 	case s.IsAbsolute():
-		return p.call(ctx, "browser_scroll_to", arguments{X: s.X, Y: s.Y})
+		return act.ScrollTo.Call(ctx, p, act.ScrollToArgs{X: pixels(s.X), Y: pixels(s.Y)}).Reply
 	case s.Target == nil:
-		return p.call(ctx, "browser_scroll_by", arguments{DX: s.DX, DY: s.DY})
+		return act.ScrollBy.Call(ctx, p, act.ScrollByArgs{Distance: by}).Reply
 	}
-	if reply := p.call(ctx, "browser_wait_for", arguments{Locator: s.Target, TimeoutMs: timeoutMs}); reply.Err != nil {
-		return reply
+	args := act.ScrollContainerArgs{Distance: by}
+	args.ByLocator = page.At(s.Target)
+	if shown := act.WaitFor.Call(ctx, p, act.WaitForArgs{ByLocator: args.ByLocator, TimeoutMs: timeoutMs}); shown.Err != nil {
+		return shown.Reply
 	}
-	return p.call(ctx, "browser_scroll_container", arguments{Locator: s.Target, DX: s.DX, DY: s.DY})
+	return act.ScrollContainer.Call(ctx, p, args).Reply
+}
+
+func (p player) waitFor(ctx context.Context, s flowfile.Step, timeoutMs int) call.Reply {
+	args := act.WaitForArgs{State: s.State, TimeoutMs: timeoutMs}
+	if *s.Target == (place.Locator{Text: s.Target.Text}) {
+		args.Text = s.Target.Text
+	} else {
+		args.ByLocator = page.At(s.Target)
+	}
+	return act.WaitFor.Call(ctx, p, args).Reply
+}
+
+func (p player) assert(ctx context.Context, s flowfile.Step, timeoutMs int) call.Reply {
+	if _, prefix := place.SplitOrigin(p.base); strings.HasPrefix(s.URL, "/") {
+		s.URL = strings.TrimSuffix(prefix, "/") + s.URL
+	}
+	args := assertArgs{ByLocator: page.At(s.Target), Text: s.Text, Value: s.Value, URL: s.URL, Count: s.Count, TimeoutMs: timeoutMs}
+	return assert.Call(ctx, p, args).Reply
 }
 
 // onTab switches to a tab or closes it, once it has opened.
 func (p player) onTab(ctx context.Context, s flowfile.Step, timeoutMs int) call.Reply {
-	tool := "browser_select_page"
-	if s.Action == flowfile.Close {
-		tool = "browser_close_page"
-	}
+	var popup tabs.WaitForPopupArgs
+	popup.TimeoutMs = timeoutMs
 	for {
-		reply := p.call(ctx, "browser_list_pages", arguments{IncludeClosed: true})
-		tabs := fields[struct{ Pages []struct{ PageID int } }](reply).Pages
-		if reply.Err != nil {
-			return reply
+		listed := tabs.ListPages.Call(ctx, p, tabs.ListPagesArgs{IncludeClosed: true})
+		switch pages := listed.Result().Pages; {
+		case listed.Err != nil:
+			return listed.Reply
+		case s.Tab <= len(pages) && s.Action == flowfile.Close:
+			return tabs.ClosePage.Call(ctx, p, tabs.ClosePageArgs{PageID: pages[s.Tab-1].ID}).Reply
+		case s.Tab <= len(pages):
+			return tabs.SelectPage.Call(ctx, p, tabs.SelectPageArgs{PageID: pages[s.Tab-1].ID}).Reply
 		}
-		if s.Tab <= len(tabs) {
-			return p.call(ctx, tool, arguments{PageID: tabs[s.Tab-1].PageID})
-		}
-		if reply = p.call(ctx, "browser_wait_for_popup", arguments{TimeoutMs: timeoutMs}); reply.Err != nil {
-			reply.Err = fault.New(reply.Err.Code, "tab %d did not open: %s", s.Tab, reply.Err.Message).Then("Check the step that should open it.")
-			return reply
+		if late := tabs.WaitForPopup.Call(ctx, p, popup); late.Err != nil {
+			late.Err = fault.New(late.Err.Code, "tab %d did not open: %s", s.Tab, late.Err.Message).Then("Check the step that should open it.")
+			return late.Reply
 		}
 	}
 }
 
 // answer handles a dialog, once it has opened.
 func (p player) answer(ctx context.Context, s flowfile.Step, timeoutMs int) call.Reply {
-	args := arguments{Action: string(s.Action), PromptText: s.Value}
-	reply := p.call(ctx, "browser_handle_dialog", args)
-	if reply.Err == nil || reply.Err.Code != fault.NotFound {
-		return reply
+	args := act.HandleDialogArgs{Action: string(s.Action), PromptText: s.Value}
+	if first := act.HandleDialog.Call(ctx, p, args); first.Err == nil || first.Err.Code != fault.NotFound {
+		return first.Reply
 	}
-	// A dialog ends a wait early.
-	p.call(ctx, "browser_wait", arguments{Ms: timeoutMs})
-	return p.call(ctx, "browser_handle_dialog", args)
-}
-
-// leavesNoPage reports whether a dialog blocks the tab after a step, or no tab is left.
-func leavesNoPage(reply call.Reply) bool {
-	after := fields[struct {
-		PageID *int
-		Dialog *struct{}
-	}](reply)
-	return after.Dialog != nil || after.PageID == nil
+	act.Wait.Call(ctx, p, act.WaitArgs{Ms: timeoutMs}) // a dialog ends it early
+	return act.HandleDialog.Call(ctx, p, args).Reply
 }

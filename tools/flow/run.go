@@ -12,9 +12,11 @@ import (
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/place"
+	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 	"github.com/skiff/skiff/tools/flow/report"
+	"github.com/skiff/skiff/tools/page"
 )
 
 const (
@@ -23,11 +25,6 @@ const (
 	// SecretPrefix and a secret's key name the variable that gives its value to a replay.
 	SecretPrefix = "SKIFF_SECRET_"
 )
-
-// Caller runs tools in one flow's own context.
-type Caller interface {
-	Call(context.Context, call.Request) call.Reply
-}
 
 // Hook runs after each step that held. Its notes go into the report, and an error fails the flow at that step.
 // Flows run in parallel, so it must be safe for that.
@@ -40,14 +37,15 @@ type Stepped struct {
 	Number  int // from 1
 	Step    flowfile.Step
 	Reply   call.Reply // of its last call
-	Caller  Caller
+	Caller  call.Caller
 	Blocked bool // the step left no page to read: a dialog is open, or its tab closed
 }
 
 // Runner replays flows.
 type Runner struct {
 	// Open returns a caller on a clean context for a flow, whose BaseURL is the one in force.
-	Open      func(context.Context, *flowfile.Flow) (caller Caller, closeIt func(), err error)
+	Open      func(context.Context, *flowfile.Flow) (caller call.Caller, closeIt func(), err error)
+	Policy    *security.Policy  // names the files that a step uploads
 	AfterStep Hook              // optional
 	Finished  func(report.Flow) // optional; called for one flow at a time
 
@@ -99,7 +97,7 @@ func (r *Runner) runFile(ctx context.Context, file File, ordinal int) (result re
 	}
 	defer closeIt()
 
-	p := player{caller: caller, base: flow.BaseURL, timeoutMs: int(r.Timeout.Milliseconds())}
+	p := player{Caller: caller, policy: r.Policy, base: flow.BaseURL, timeoutMs: int(r.Timeout.Milliseconds())}
 	for i, step := range flow.Steps {
 		ran, failure := r.runStep(ctx, p, Stepped{File: file.Path, Flow: &flow, Number: i + 1, Step: step, Caller: caller})
 		result.Steps = append(result.Steps, ran)
@@ -123,7 +121,7 @@ func (r *Runner) runStep(ctx context.Context, p player, s Stepped) (report.Step,
 	if s.Reply.Err != nil {
 		err = s.Reply.Err
 	} else if r.AfterStep != nil {
-		s.Blocked = leavesNoPage(s.Reply)
+		s.Blocked = s.Reply.PageID == 0 || page.EffectsOf(s.Reply).Dialog != nil
 		ran.Notes, err = r.AfterStep(ctx, s)
 	}
 	if ran.DurationMs = time.Since(began).Milliseconds(); err == nil {

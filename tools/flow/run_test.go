@@ -19,7 +19,7 @@ func (agreeable) Call(context.Context, call.Request) call.Reply {
 
 func TestAHookAddsNotesAndFailsAStep(t *testing.T) {
 	runner := Runner{
-		Open: func(context.Context, *flowfile.Flow) (Caller, func(), error) { return agreeable{}, func() {}, nil },
+		Open: func(context.Context, *flowfile.Flow) (call.Caller, func(), error) { return agreeable{}, func() {}, nil },
 		AfterStep: func(_ context.Context, s Stepped) ([]report.Note, error) {
 			if s.Number == 2 {
 				return nil, fault.New(fault.Assertion, "the page shows NaN")

@@ -1,7 +1,7 @@
 package page
 
 import (
-	"encoding/json"
+	"cmp"
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
@@ -96,21 +96,28 @@ type ReadBack struct {
 	Actual  *string `json:"actualValue,omitempty"` // absent for a password
 }
 
-// Relay passes on what a nested call has to tell, which no later call would
-// repeat. It returns the frame that the call acted in.
-func Relay(env *call.Env, reply call.Reply, into *Effects) (frameID string) {
-	told := struct {
-		Effects
-		FrameID  string   `json:"activeFrameId"`
-		Warnings []string `json:"warnings"`
-	}{Effects: *into}
-	_ = json.Unmarshal([]byte(reply.JSON), &told) // skiff has just written it
-	*into = told.Effects
-	for _, warning := range told.Warnings {
+func (e Effects) effects() Effects { return e }
+
+// EffectsOf returns what followed a call, if its tool reports that.
+func EffectsOf(reply call.Reply) Effects {
+	if result, ok := reply.Result().(interface{ effects() Effects }); ok {
+		return result.effects()
+	}
+	return Effects{}
+}
+
+// Relay passes on what a nested call has to tell, which no later call would repeat.
+func Relay(env *call.Env, reply call.Reply, e *Effects) {
+	told := EffectsOf(reply)
+	e.Settled, e.Dialog, e.Paused = cmp.Or(told.Settled, e.Settled), cmp.Or(told.Dialog, e.Dialog), cmp.Or(told.Paused, e.Paused)
+	e.Rebound, e.NextOffset = told.Rebound || e.Rebound, cmp.Or(told.NextOffset, e.NextOffset)
+	e.HandOver = cmp.Or(told.HandOver, e.HandOver)
+	e.FailedRequests, e.PageErrors = append(e.FailedRequests, told.FailedRequests...), append(e.PageErrors, told.PageErrors...)
+	e.MoreProblems += told.MoreProblems
+	for _, warning := range reply.Warnings {
 		env.Warn("%s", warning)
 	}
 	env.Text(reply.Text)
-	return told.FrameID
 }
 
 // PausedAt is what an action's result says of the pause that it ran into.

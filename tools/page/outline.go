@@ -20,20 +20,21 @@ func OutlineBudget(env *call.Env, detail budget.Detail, asked int) int {
 	return min(asked, env.Room())
 }
 
-type outlineResult struct {
+// Outline is the result of showing a page of the outline.
+type Outline struct {
 	Matches    *int `json:"matches,omitempty"`
 	NextOffset int  `json:"nextOffset,omitempty"`
 	HandOver
 }
 
 // ShowOutline makes a page of the outline the reply's text.
-func ShowOutline(ctx context.Context, env *call.Env, page *cdpx.Page, request cdpx.OutlineRequest) (outlineResult, error) {
+func ShowOutline(ctx context.Context, env *call.Env, page *cdpx.Page, request cdpx.OutlineRequest) (Outline, error) {
 	excerpt, err := page.Outline(ctx, request)
 	if err != nil {
-		return outlineResult{}, err
+		return Outline{}, err
 	}
 	WarnIfCutShort(env, page)
-	result := outlineResult{NextOffset: excerpt.NextOffset, HandOver: HandOverFor(page.FrontIfShort(ctx))}
+	result := Outline{NextOffset: excerpt.NextOffset, HandOver: HandOverFor(page.FrontIfShort(ctx))}
 	nothing := outline.EmptyPage
 	switch {
 	case request.Offset > 0 && request.Offset >= excerpt.Lines:

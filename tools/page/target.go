@@ -27,6 +27,14 @@ type ByLocator struct {
 	RawLocator json.RawMessage `json:"locator" arg:"hidden"`
 }
 
+// At returns the argument for a flow's locator, which may be nil.
+func At(l *place.Locator) (by ByLocator) {
+	if l != nil {
+		by.RawLocator, _ = json.Marshal(l) // strings always encode
+	}
+	return by
+}
+
 // Place returns nil without the argument. A malformed one gives a locator that cdpx refuses.
 func (p ByLocator) Place() *place.Locator {
 	if p.RawLocator == nil {

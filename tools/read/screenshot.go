@@ -21,7 +21,8 @@ const (
 	legibleScale = 0.4
 )
 
-type screenshotArgs struct {
+// ScreenshotArgs are for Screenshot.
+type ScreenshotArgs struct {
 	Path     *security.Writable `json:"path" alias:"filePath" arg:"rare,operand"`
 	FullPage *bool              `json:"fullPage"`
 	UID      string             `json:"uid"`
@@ -33,7 +34,7 @@ type screenshotArgs struct {
 }
 
 // isFullPage is the default only for a saved picture: one that a model looks at shows what click_at reaches.
-func (a screenshotArgs) isFullPage() bool { return budget.Or(a.FullPage, a.Path != nil) }
+func (a ScreenshotArgs) isFullPage() bool { return budget.Or(a.FullPage, a.Path != nil) }
 
 type screenshotResult struct {
 	Status string  `json:"status"`
@@ -46,15 +47,16 @@ type screenshotResult struct {
 	Labelled *int        `json:"labelled,omitempty"`
 }
 
-var screenshot = call.Tool[screenshotArgs, screenshotResult]{
+// Screenshot is browser_screenshot.
+var Screenshot = call.Tool[ScreenshotArgs, screenshotResult]{
 	Name:     "browser.screenshot",
 	Summary:  "See the viewport or one element; labels draws uids on it. With path, save the full page.",
 	Effect:   call.Reads,
 	Core:     true,
 	Tab:      call.QueuedTab,
 	Example:  `{"uid":"ax-12"}`,
-	Deadline: func(a screenshotArgs) time.Duration { return screenshotLimit(a.TimeoutMs, a.isFullPage()) },
-	Run: func(ctx context.Context, env *call.Env, a screenshotArgs) (screenshotResult, error) {
+	Deadline: func(a ScreenshotArgs) time.Duration { return screenshotLimit(a.TimeoutMs, a.isFullPage()) },
+	Run: func(ctx context.Context, env *call.Env, a ScreenshotArgs) (screenshotResult, error) {
 		request := cdpx.ScreenshotRequest{Element: page.Target{UID: a.UID, Selector: a.Selector}.Locator(env), FullPage: a.isFullPage(), Labels: a.Labels}
 		return capture(ctx, env, request, a.Path)
 	},

@@ -13,7 +13,7 @@ import (
 )
 
 // Snapshots is a family of tools.
-var Snapshots = call.NewFamily("Seeing a page", takeSnapshot, snapshot, screenshot, resize)
+var Snapshots = call.NewFamily("Seeing a page", TakeSnapshot, snapshot, Screenshot, resize)
 
 // detailed is embedded by the tools that a capture profile sizes.
 type detailed struct {
@@ -30,7 +30,8 @@ func (d detailed) echo(env *call.Env) profileEcho {
 	return profileEcho{d.Detail, env.Capture().Profile}
 }
 
-type takeSnapshotArgs struct {
+// TakeSnapshotArgs are for TakeSnapshot.
+type TakeSnapshotArgs struct {
 	Query    string `json:"query" arg:"operand" desc:"Only matches, each with its row or card"`
 	UID      string `json:"uid" desc:"Only this subtree"`
 	Offset   int    `json:"offset" clamp:"0,1000000000"`
@@ -50,9 +51,10 @@ type takeSnapshotArgs struct {
 	call.OnTab
 }
 
-func (a takeSnapshotArgs) scope() cdpx.Locator { return cdpx.Locator{UID: a.UID, Frame: a.Frame()} }
+func (a TakeSnapshotArgs) scope() cdpx.Locator { return cdpx.Locator{UID: a.UID, Frame: a.Frame()} }
 
-var takeSnapshot = call.Tool[takeSnapshotArgs, any]{
+// TakeSnapshot is browser_take_snapshot.
+var TakeSnapshot = call.Tool[TakeSnapshotArgs, any]{
 	Name:    "browser.take_snapshot",
 	Summary: "Read the page's outline, with uids to act on. Actions report their own changes, so mostly use it with query, uid or offset.",
 	Effect:  call.Reads,
@@ -60,7 +62,7 @@ var takeSnapshot = call.Tool[takeSnapshotArgs, any]{
 	Tab:     call.QueuedTab,
 	Paged:   "nodes",
 	Example: `{"query":"kettle"}`,
-	Run: func(ctx context.Context, env *call.Env, a takeSnapshotArgs) (any, error) {
+	Run: func(ctx context.Context, env *call.Env, a TakeSnapshotArgs) (any, error) {
 		if a.FrameSelector != "" && a.UID == "" {
 			if err := env.Page.AwaitFrame(ctx, a.Frame(), a.Options(env)); err != nil {
 				return nil, err
@@ -92,7 +94,7 @@ type nodesResult struct {
 	page.HandOver
 }
 
-func listNodes(ctx context.Context, env *call.Env, a takeSnapshotArgs) (nodesResult, error) {
+func listNodes(ctx context.Context, env *call.Env, a TakeSnapshotArgs) (nodesResult, error) {
 	page.WarnIfCutShort(env, env.Page)
 	defaults := env.Defaults(a.Detail).TakeSnapshot
 	result := nodesResult{

@@ -90,7 +90,7 @@ func (t *transcript) warn(warning string) {
 
 // call runs a tool for the script, and passes on what its caller must see whatever the script does with the reply.
 func (t *transcript) call(ctx context.Context, r request) *answer {
-	reply := t.env.Call(ctx, r.Tool, r.Args)
+	reply := t.env.Call(ctx, call.Request{Tool: r.Tool, Args: r.Args})
 	var told struct {
 		Warnings []string `json:"warnings"`
 		Wall     bool     `json:"requiresHumanAction"`

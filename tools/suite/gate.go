@@ -2,13 +2,11 @@ package suite
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow"
 	"github.com/skiff/skiff/tools/flow/report"
 )
@@ -18,20 +16,19 @@ func (s *Suite) AfterStep(ctx context.Context, step flow.Stepped) ([]report.Note
 	if step.Blocked {
 		return nil, nil
 	}
-	args, _ := json.Marshal(InspectArgs{s.Integrity.Allow}) // plain data always encodes
-	request := call.Request{Tool: Inspect.Name, Args: args, ByTool: true}
-	reply := step.Caller.Call(ctx, request)
+	caller, args := toolCaller{step.Caller}, inspectArgs{s.Integrity.Allow}
+	reply := Inspect.Call(ctx, caller, args)
 	if reply.Err != nil && reply.Err.Code == fault.Navigation { // the page moved on by itself in mid-reading
-		reply = step.Caller.Call(ctx, request)
+		reply = Inspect.Call(ctx, caller, args)
 	}
 	if reply.Err != nil && reply.Err.Code == fault.DialogOpen {
 		return nil, nil // the step that answers it is inspected
 	} else if reply.Err != nil {
 		return nil, fault.New(reply.Err.Code, "the page's integrity could not be checked: %s", reply.Err.Message).Then("%s", reply.Err.Next)
 	}
-	var seen Inspection
-	if err := json.Unmarshal([]byte(reply.JSON), &seen); err != nil || len(seen.Findings) == 0 {
-		return seen.Notes, err
+	seen := reply.Result()
+	if len(seen.Findings) == 0 {
+		return seen.Notes, nil
 	}
 	return seen.Notes, fault.New(fault.Assertion, "page integrity: %s", strings.Join(seen.Findings, "; ")).
 		Then("Report it as a product bug. Only text that is meant to show belongs under integrity.allow in %s.", ConfigName)

@@ -23,13 +23,12 @@ const (
 	wholeLog     = 1 << 20
 )
 
-// InspectArgs are the arguments of Inspect.
-type InspectArgs struct {
+type inspectArgs struct {
 	Allow []Allowance `json:"allow,omitempty"`
 }
 
-// Inspection is what is wrong with a tab.
-type Inspection struct {
+// inspection is what is wrong with a tab.
+type inspection struct {
 	Findings []string      `json:"findings"` // on the page now
 	Notes    []report.Note `json:"notes"`    // since the last inspection
 }
@@ -41,7 +40,7 @@ type inspector struct {
 }
 
 // Inspect judges the page in a tab, and collects its new errors.
-var Inspect = call.Tool[InspectArgs, Inspection]{
+var Inspect = call.Tool[inspectArgs, inspection]{
 	Name:     "suite.inspect",
 	Summary:  "Tell a suite what is wrong with a tab.",
 	Effect:   call.Reads,
@@ -50,11 +49,11 @@ var Inspect = call.Tool[InspectArgs, Inspection]{
 	Run:      inspect,
 }
 
-func inspect(ctx context.Context, env *call.Env, a InspectArgs) (Inspection, error) {
+func inspect(ctx context.Context, env *call.Env, a inspectArgs) (inspection, error) {
 	in := call.Kept(env, func() *inspector { return &inspector{rules: integrity.New()} })
 	documents, err := env.Page.Renderings(ctx)
 	if err != nil {
-		return Inspection{}, err
+		return inspection{}, err
 	}
 	var findings []string
 	for _, d := range documents {
@@ -68,7 +67,7 @@ func inspect(ctx context.Context, env *call.Env, a InspectArgs) (Inspection, err
 			}
 		}
 	}
-	return Inspection{
+	return inspection{
 		firstOf(findings, mostFindings, func(rest string) string { return rest }),
 		firstOf(in.newErrors(env), mostNotes, func(rest string) report.Note { return report.Note{Kind: "errors", Text: rest} }),
 	}, nil

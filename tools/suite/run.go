@@ -46,7 +46,7 @@ func (s *Suite) RunFor(ctx context.Context, env *call.Env, files []flow.File, ba
 	parts.Settings.Compat, parts.Settings.Capture.Ceiling = false, replyCeiling
 	contexts, done := &flow.Contexts{Parts: parts}, 0
 	runner := flow.Runner{
-		Open: func(ctx context.Context, f *flowfile.Flow) (flow.Caller, func(), error) {
+		Open: func(ctx context.Context, f *flowfile.Flow) (call.Caller, func(), error) {
 			caller, closeIt, err := contexts.Open(ctx, f)
 			return toolCaller{caller}, closeIt, err
 		},
@@ -54,7 +54,8 @@ func (s *Suite) RunFor(ctx context.Context, env *call.Env, files []flow.File, ba
 			done++
 			env.Progress(call.Progress{Done: float64(done), Total: float64(len(files)), Message: f.Name})
 		},
-		AfterStep: s.AfterStep, BaseURL: cmp.Or(baseURL, s.BaseURL), Parallel: min(runtime.NumCPU(), mostParallel), Artifacts: artifacts,
+		Policy: env.Policy, AfterStep: s.AfterStep, BaseURL: cmp.Or(baseURL, s.BaseURL),
+		Parallel: min(runtime.NumCPU(), mostParallel), Artifacts: artifacts,
 	}
 	err = s.InTestMode(ctx, runner.BaseURL, io.Discard, func(ctx context.Context) { result = runner.Run(ctx, files) })
 	return result, err
@@ -77,9 +78,9 @@ func (s *Suite) checkCommands(env *call.Env, baseURL string) error {
 }
 
 // toolCaller calls as a tool does, which may use the default toolset when that is not on offer.
-type toolCaller struct{ flow.Caller }
+type toolCaller struct{ call.Caller }
 
-// Call implements flow.Caller.
+// Call implements call.Caller.
 func (c toolCaller) Call(ctx context.Context, request call.Request) call.Reply {
 	request.ByTool = true
 	return c.Caller.Call(ctx, request)

@@ -16,7 +16,7 @@ import (
 )
 
 // Browser is a family of tools.
-var Browser = call.NewFamily("Browser", launch, launchChromeCDP, connectCDP, closeBrowser)
+var Browser = call.NewFamily("Browser", Launch, launchChromeCDP, connectCDP, closeBrowser)
 
 type viewportArg struct {
 	Width  int `json:"width" arg:"required"`
@@ -29,7 +29,8 @@ type mannerArgs struct {
 	SlowMoMs *int  `json:"slowMoMs" clamp:"0,30000"`
 }
 
-type launchArgs struct {
+// LaunchArgs are for Launch.
+type LaunchArgs struct {
 	Named       string       `json:"profile" desc:"One the user configured; opens beside others"`
 	URL         call.URL     `json:"url"`
 	Visible     *bool        `json:"visible"`
@@ -62,13 +63,14 @@ type launchResult struct {
 	page.Effects
 }
 
-var launch = call.Tool[launchArgs, launchResult]{
+// Launch is browser_launch.
+var Launch = call.Tool[LaunchArgs, launchResult]{
 	Name:     "browser.launch",
 	Summary:  "Replace the browser, or open a profile. Optional: goto starts one.",
 	Effect:   call.Steers,
 	Switches: true,
 	Example:  `{"headless":true,"userDataDir":"work"}`,
-	Run: func(ctx context.Context, env *call.Env, a launchArgs) (launchResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a LaunchArgs) (launchResult, error) {
 		if env.Settings.ForceCDP {
 			return launchResult{}, fault.New(fault.Permission, "skiff is set to attach to a browser, and never to launch one (MCP_FORCE_CDP)").
 				Then("Call browser_connect_cdp, or browser_launch_chrome_cdp if none is running.")
@@ -102,7 +104,7 @@ var launch = call.Tool[launchArgs, launchResult]{
 	},
 }
 
-func (a launchArgs) open(ctx context.Context, env *call.Env) (*browser.Browser, browser.Arrival, error) {
+func (a LaunchArgs) open(ctx context.Context, env *call.Env) (*browser.Browser, browser.Arrival, error) {
 	if a.Visible != nil {
 		if a.Headless != nil && *a.Headless == *a.Visible {
 			return nil, "", fault.New(fault.InvalidArgument, "visible and headless contradict each other").Then("Pass only one of them.")
@@ -125,15 +127,13 @@ func (a launchArgs) open(ctx context.Context, env *call.Env) (*browser.Browser, 
 }
 
 // visit opens the URL and shows its outline. A profile that was already open keeps the pages that it had.
-func (a launchArgs) visit(ctx context.Context, env *call.Env, arrival browser.Arrival, shown *page.Effects) error {
+func (a LaunchArgs) visit(ctx context.Context, env *call.Env, arrival browser.Arrival, shown *page.Effects) error {
 	if arrival == browser.AlreadyOpen {
 		if _, err := env.Browser.NewTab(ctx); err != nil {
 			return err
 		}
 	}
-	reply := env.Call(ctx, act.GoTo.Name, struct {
-		URL call.URL `json:"url"`
-	}{a.URL})
+	reply := act.GoTo.Call(ctx, env, act.GoToArgs{URL: a.URL}).Reply
 	if failed := reply.Err; failed != nil {
 		return fault.New(failed.Code, "the browser is open (%s), but %s", arrival, failed.Message).Then("%s", failed.Next).Because(failed)
 	}
@@ -257,7 +257,7 @@ var closeBrowser = call.Tool[closeArgs, closeResult]{
 func noteRestart[A, R any](n notebook.Call, _ A, _ R) { n.Restart("") }
 
 // savedSession returns the session that a launch names, if any, unless it has expired.
-func (a launchArgs) savedSession(ctx context.Context, env *call.Env) (session *sessions.Session, err error) {
+func (a LaunchArgs) savedSession(ctx context.Context, env *call.Env) (session *sessions.Session, err error) {
 	if a.Session == "" {
 		return session, nil
 	}

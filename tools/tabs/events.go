@@ -12,7 +12,7 @@ import (
 )
 
 // Events is a family of tools.
-var Events = call.NewFamily("Downloads, popups and events", waitForDownload, saveDownload, waitForPopup, expectEvent)
+var Events = call.NewFamily("Downloads, popups and events", waitForDownload, saveDownload, WaitForPopup, expectEvent)
 
 // eventTimeout is embedded by the tools that wait for an event.
 type eventTimeout struct {
@@ -98,7 +98,8 @@ var saveDownload = call.Tool[saveDownloadArgs, saveDownloadResult]{
 	},
 }
 
-type waitForPopupArgs struct {
+// WaitForPopupArgs are for WaitForPopup.
+type WaitForPopupArgs struct {
 	eventTimeout
 	OpenerPageID int  `json:"openerPageId"`
 	Peek         bool `json:"peek"`
@@ -123,12 +124,13 @@ type waitForPopupResult struct {
 	page.Effects
 }
 
-var waitForPopup = call.Tool[waitForPopupArgs, waitForPopupResult]{
+// WaitForPopup is browser_wait_for_popup.
+var WaitForPopup = call.Tool[WaitForPopupArgs, waitForPopupResult]{
 	Name:    "browser.wait_for_popup",
 	Summary: "Take the next popup, even one already open.",
 	Effect:  call.Steers,
 	Example: `{"select":true}`,
-	Run: func(ctx context.Context, env *call.Env, a waitForPopupArgs) (waitForPopupResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a WaitForPopupArgs) (waitForPopupResult, error) {
 		limited, cancel := a.within(ctx, "popup", "Call browser_list_pages for the tabs that are open.")
 		defer cancel()
 		p, err := env.Browser.WaitForPopup(limited, browser.Wanted{PageID: a.OpenerPageID, Peek: a.Peek})
@@ -145,7 +147,7 @@ var waitForPopup = call.Tool[waitForPopupArgs, waitForPopupResult]{
 func takePopup(ctx context.Context, env *call.Env, p browser.Popup, selectIt bool, shown *page.Effects) popupFields {
 	fields := popupFields{PopupID: p.ID, OpenerPageID: call.NullIfZero(p.Opener), Closed: p.Closed}
 	if selectIt {
-		reply := env.Call(ctx, selectPage.Name, selectPageArgs{PageID: p.PageID, Snapshot: true})
+		reply := SelectPage.Call(ctx, env, SelectPageArgs{PageID: p.PageID}).Reply
 		if reply.Err != nil {
 			env.Warn("The popup could not be shown: %s.", reply.Err.Message)
 		}

@@ -2,6 +2,7 @@ package tabs
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"net/http"
@@ -117,14 +118,15 @@ func expect(ctx context.Context, env *call.Env, a expectArgs) (expectResult, err
 
 	var acted call.Reply
 	if tool != "" {
-		if acted = env.Call(waiting, tool, a.AfterAction.argsFor(tool, tab.ID)); acted.Err != nil {
+		if acted = env.Call(waiting, a.AfterAction.request(tool, tab.ID)); acted.Err != nil {
 			abort(fault.New(acted.Err.Code, "afterAction failed: %s", acted.Err.Message).Then("%s", acted.Err.Next))
 		}
 	}
 	err = <-awaited
 	if tool != "" {
-		result.AfterAction = actionReport{true, a.AfterAction.ToolName, page.Relay(env, acted, &result.Effects)}
-		env.SetFrame(result.AfterAction.FrameID)
+		page.Relay(env, acted, &result.Effects)
+		result.AfterAction = actionReport{true, a.AfterAction.ToolName, acted.FrameID}
+		env.SetFrame(acted.FrameID)
 	}
 	switch {
 	case err != nil && acted.Err != nil && errors.Is(waiting.Err(), context.DeadlineExceeded):
@@ -221,12 +223,13 @@ func (a *afterAction) tool() (string, error) {
 	return "", fault.New(fault.Permission, "afterAction cannot be %.60q", a.ToolName).Then("Use one of %s.", strings.Join(known, ", "))
 }
 
-// argsFor aims the action at the tab that is listened to, unless it names another.
-func (a *afterAction) argsFor(tool string, pageID int) map[string]any {
+// request aims the action at the tab that is listened to, unless it names another.
+func (a *afterAction) request(tool string, pageID int) call.Request {
 	args := map[string]any{"pageId": pageID}
 	if tool == act.Press.Name {
 		args["key"] = "Enter"
 	}
 	maps.Copy(args, a.Args)
-	return args
+	raw, _ := json.Marshal(args) // they came from JSON
+	return call.Request{Tool: tool, Args: raw}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Pages is a family of tools.
-var Pages = call.NewFamily("Tabs", newPage, listPages, selectPage, closePage)
+var Pages = call.NewFamily("Tabs", NewPage, ListPages, SelectPage, ClosePage)
 
 type tabResult struct {
 	Status string `json:"status"`
@@ -22,7 +22,8 @@ type tabResult struct {
 	page.Effects
 }
 
-var newPage = call.Tool[struct{}, tabResult]{
+// NewPage is browser_new_page.
+var NewPage = call.Tool[struct{}, tabResult]{
 	Name:     "browser.new_page",
 	Summary:  "Open a blank tab and make it active.",
 	Effect:   call.Steers,
@@ -40,7 +41,8 @@ var newPage = call.Tool[struct{}, tabResult]{
 	},
 }
 
-type listPagesArgs struct {
+// ListPagesArgs are for ListPages.
+type ListPagesArgs struct {
 	IncludeClosed bool `json:"includeClosed" arg:"rare"`
 	MaxPages      int  `json:"maxPages" default:"200" clamp:"1,1000" arg:"rare"`
 }
@@ -52,14 +54,15 @@ type listPagesResult struct {
 	Pages        []browser.TabInfo `json:"pages"`
 }
 
-var listPages = call.Tool[listPagesArgs, listPagesResult]{
+// ListPages is browser_list_pages.
+var ListPages = call.Tool[ListPagesArgs, listPagesResult]{
 	Name:    "browser.list_pages",
 	Aliases: []string{"browser.list_tabs"},
 	Summary: "List the tabs.",
 	Effect:  call.Reads,
 	Core:    true,
 	Example: `{}`,
-	Run: func(ctx context.Context, env *call.Env, a listPagesArgs) (listPagesResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a ListPagesArgs) (listPagesResult, error) {
 		tabs, err := env.Browser.Tabs(ctx)
 		result := listPagesResult{ActivePageID: call.NullIfZero(env.Browser.ActiveID())}
 		if len(tabs) > 0 {
@@ -81,19 +84,21 @@ var listPages = call.Tool[listPagesArgs, listPagesResult]{
 	},
 }
 
-type selectPageArgs struct {
+// SelectPageArgs are for SelectPage.
+type SelectPageArgs struct {
 	PageID   int  `json:"pageId" arg:"required"`
 	Snapshot bool `json:"snapshot" default:"true" arg:"rare"`
 }
 
-var selectPage = call.Tool[selectPageArgs, tabResult]{
+// SelectPage is browser_select_page.
+var SelectPage = call.Tool[SelectPageArgs, tabResult]{
 	Name:     "browser.select_page",
 	Summary:  "Switch to a tab and return its outline.",
 	Effect:   call.Steers,
 	Core:     true,
 	Switches: true,
 	Example:  `{"pageId":1}`,
-	Run: func(ctx context.Context, env *call.Env, a selectPageArgs) (tabResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a SelectPageArgs) (tabResult, error) {
 		tab, err := env.Browser.Select(ctx, a.PageID)
 		if err != nil {
 			return tabResult{}, err
@@ -104,12 +109,13 @@ var selectPage = call.Tool[selectPageArgs, tabResult]{
 		}
 		return tabResult{Status: "selected", PageID: tab.ID, URL: tab.Page.Info().URL, Effects: shown}, err
 	},
-	Note: func(n notebook.Call, _ selectPageArgs, result tabResult) {
+	Note: func(n notebook.Call, _ SelectPageArgs, result tabResult) {
 		n.InTab(result.PageID, flowfile.Step{Action: flowfile.Switch})
 	},
 }
 
-type closePageArgs struct {
+// ClosePageArgs are for ClosePage.
+type ClosePageArgs struct {
 	PageID int `json:"pageId"`
 }
 
@@ -119,17 +125,18 @@ type closePageResult struct {
 	ActivePageID *int   `json:"activePageId"`
 }
 
-var closePage = call.Tool[closePageArgs, closePageResult]{
+// ClosePage is browser_close_page.
+var ClosePage = call.Tool[ClosePageArgs, closePageResult]{
 	Name:     "browser.close_page",
 	Summary:  "Close a tab, by default the active one.",
 	Effect:   call.Steers,
 	Switches: true,
 	Example:  `{"pageId":1}`,
-	Run: func(ctx context.Context, env *call.Env, a closePageArgs) (closePageResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a ClosePageArgs) (closePageResult, error) {
 		closed, err := env.Browser.CloseTab(ctx, a.PageID)
 		return closePageResult{Status: "closed-page", ClosedPageID: closed, ActivePageID: call.NullIfZero(env.Browser.ActiveID())}, err
 	},
-	Note: func(n notebook.Call, _ closePageArgs, result closePageResult) {
+	Note: func(n notebook.Call, _ ClosePageArgs, result closePageResult) {
 		n.InTab(result.ClosedPageID, flowfile.Step{Action: flowfile.Close})
 	},
 }

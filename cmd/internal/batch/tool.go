@@ -1,18 +1,20 @@
 package batch
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/batch/polite"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
 	"github.com/skiff/skiff/cmd/internal/batch/runner"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/fetch"
 )
 
 // Ceiling is the reply ceiling that a batch needs. No model reads its replies, so no page is cut.
@@ -30,31 +32,20 @@ type toolFetcher struct {
 	session string
 }
 
-type fetchArgs struct {
-	URL        string `json:"url"`
-	Format     string `json:"format,omitempty"`
-	Selector   string `json:"selector,omitempty"`
-	Fields     string `json:"fields,omitempty"`
-	Session    string `json:"session,omitempty"`
-	TimeoutMs  int    `json:"timeoutMs,omitempty"`
-	BlockMedia bool   `json:"blockMedia"`
-	Whole      bool   `json:"whole"`
-	ReuseTab   bool   `json:"reuseTab"`
-}
-
-type fetchReply struct {
-	record.Record
-	PayloadURL   string `json:"payloadUrl"` // url and title, where the envelope has taken those names
-	PayloadTitle string `json:"payloadTitle"`
-	RetryAfter   string `json:"retryAfter"`
-}
-
-func (f *toolFetcher) call(ctx context.Context, job runner.Job) call.Reply {
-	args, _ := json.Marshal(fetchArgs{ // strings and numbers always encode
-		URL: job.URL, Format: job.Format, Selector: job.Selector, Fields: job.Fields, Session: f.session,
+func (f *toolFetcher) call(ctx context.Context, job runner.Job) call.Answer[fetch.Result] {
+	args := fetch.Args{
+		URL: call.URL(job.URL), Format: fetch.Format(job.Format), Selector: job.Selector, Session: f.session,
 		TimeoutMs: job.TimeoutMs, BlockMedia: !job.Media, Whole: true, ReuseTab: true,
-	})
-	return f.client.Call(ctx, call.Request{Tool: "web_fetch", Args: args})
+	}
+	if job.Fields != "" {
+		args.Fields = encode(job.Fields)
+	}
+	return fetch.Tool.Call(ctx, f.client, args)
+}
+
+func encode(plain any) []byte {
+	encoded, _ := json.Marshal(plain, jsontext.AllowInvalidUTF8(true)) // plain data always encodes
+	return encoded
 }
 
 // check tries the job on a blank page. A missing browser, an unknown session or
@@ -77,15 +68,17 @@ func (f *toolFetcher) Fetch(ctx context.Context, job runner.Job) (runner.Page, e
 	if reply.Err != nil {
 		return runner.Page{Record: record.Failure(job.URL, forShell(reply.Err))}, f.revive(ctx, job, reply.Err)
 	}
-	var got fetchReply
-	if err := json.Unmarshal([]byte(reply.JSON), &got); err != nil {
-		return runner.Page{Record: record.Failure(job.URL, err)}, nil
+	got := reply.Result()
+	r := record.Record{
+		URL: job.URL, OK: true, HTTPStatus: got.HTTPStatus, Health: string(got.Health), HealthReasons: got.HealthReasons,
+		Title: got.Title, CMS: got.CMS, Text: reply.Text, Records: got.Records, Warnings: reply.Warnings,
 	}
-	r := got.Record
-	if final := cmp.Or(got.PayloadURL, r.URL); final != job.URL {
-		r.FinalURL = final
+	if got.URL != job.URL {
+		r.FinalURL = got.URL
 	}
-	r.URL, r.Title, r.Text = job.URL, cmp.Or(got.PayloadTitle, r.Title), reply.Text
+	if got.Citation != nil {
+		r.Citation = encode(got.Citation)
+	}
 	const next = "Open the address in a browser to see why."
 	switch {
 	case r.HTTPStatus >= http.StatusBadRequest:

@@ -3,7 +3,6 @@ package replay
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -16,10 +15,12 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/shell"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/tools/act"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 	"github.com/skiff/skiff/tools/flow/notebook"
+	"github.com/skiff/skiff/tools/tabs"
 )
 
 // Record is one run of skiff record.
@@ -77,19 +78,15 @@ func (r *Record) Run(ctx context.Context, parts call.Config, witness *cdpx.Witne
 }
 
 func (r *Record) open(ctx context.Context, client *call.Client, address string) error {
-	run := func(tool, key, value string) error {
-		args, _ := json.Marshal(map[string]string{key: value}) // strings always encode
-		if reply := client.Call(ctx, call.Request{Tool: tool, Args: args}); reply.Err != nil {
-			return reply.Err
-		}
-		return nil
-	}
 	if r.Session != "" {
-		if err := run("browser_launch", "session", r.Session); err != nil {
-			return err
+		if launched := tabs.Launch.Call(ctx, client, tabs.LaunchArgs{Session: r.Session}); launched.Err != nil {
+			return launched.Err
 		}
 	}
-	return run("browser_goto", "url", address)
+	if opened := act.GoTo.Call(ctx, client, act.GoToArgs{URL: call.URL(address)}); opened.Err != nil {
+		return opened.Err
+	}
+	return nil
 }
 
 func (r *Record) save(file security.Writable, f *flowfile.Flow) (path string, err error) {

@@ -90,7 +90,7 @@ func (t *Test) Run(ctx context.Context, parts call.Config, paths []string, out i
 	}
 	runner := flow.Runner{
 		Open: (&flow.Contexts{Parts: parts, Session: t.session(parts.Policy), Lend: true}).Open, Finished: func(f report.Flow) { tell(out, f) },
-		BaseURL: t.BaseURL, Parallel: t.Parallel, Timeout: t.Timeout, Artifacts: t.Artifacts,
+		BaseURL: t.BaseURL, Parallel: t.Parallel, Timeout: t.Timeout, Artifacts: t.Artifacts, Policy: parts.Policy,
 	}
 	var result *report.Report
 	run := func(ctx context.Context) { result = runner.Run(ctx, files) }
