@@ -48,7 +48,7 @@ func (c *calling) sessionFlag(flags *pflag.FlagSet) {
 func (c *calling) local(in invocation) (daemon.Client, error) {
 	session, err := daemon.Named(in.config.Home, cmp.Or(c.session, os.Getenv(sessionVariable), daemon.DefaultName))
 	notify := func(format string, args ...any) { fmt.Fprintf(in.stderr, "skiff: "+format+"\n", args...) }
-	return daemon.Client{Session: session, Config: in.config, Notify: notify}, err
+	return daemon.Client{Process: session, Config: in.config, Notify: notify}, err
 }
 
 // caller returns whoever runs the command's calls.

@@ -92,8 +92,8 @@ func sessionCloseCommand() command {
 	})
 }
 
-// listedSession is a row of skiff session list.
-type listedSession struct {
+// sessionRow is a row of skiff session list.
+type sessionRow struct {
 	Name      string `json:"name"`
 	State     string `json:"state"` // idle, busy or stopped
 	PID       int    `json:"pid,omitempty"`
@@ -132,19 +132,19 @@ func sessionListCommand() command {
 	}
 }
 
-func listSessions(ctx context.Context, home string) ([]listedSession, error) {
-	rows := []listedSession{}
+func listSessions(ctx context.Context, home string) ([]sessionRow, error) {
+	rows := []sessionRow{}
 	for _, session := range daemon.All(home) {
 		status, err := session.Status(ctx)
 		switch {
 		case err != nil:
 			return nil, err
 		case status != nil && status.Busy:
-			rows = append(rows, listedSession{session.Name, "busy", status.PID, status.Workspace, status.URL})
+			rows = append(rows, sessionRow{session.Name, "busy", status.PID, status.Workspace, status.URL})
 		case status != nil:
-			rows = append(rows, listedSession{session.Name, "idle", status.PID, status.Workspace, status.URL})
+			rows = append(rows, sessionRow{session.Name, "idle", status.PID, status.Workspace, status.URL})
 		case session.IsKept():
-			rows = append(rows, listedSession{Name: session.Name, State: "stopped"})
+			rows = append(rows, sessionRow{Name: session.Name, State: "stopped"})
 		}
 	}
 	return rows, nil

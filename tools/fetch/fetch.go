@@ -39,8 +39,8 @@ const (
 	Text     Format = "text"
 )
 
-// Engine is what fetching works with.
-type Engine struct {
+// Fetcher is what fetching works with.
+type Fetcher struct {
 	Browser  *browser.Client
 	Policy   *security.Policy
 	PDF      *pdf.Extractor
@@ -79,7 +79,7 @@ type Document struct {
 }
 
 // Fetch renders an address and reads it. An HTTP error or a wall is no failure, and shows in Health.
-func (e Engine) Fetch(ctx context.Context, request Request) (*Document, error) {
+func (f Fetcher) Fetch(ctx context.Context, request Request) (*Document, error) {
 	var found []records.Record
 	var inspect render.Inspector
 	if request.Records != nil {
@@ -88,18 +88,18 @@ func (e Engine) Fetch(ctx context.Context, request Request) (*Document, error) {
 			return err
 		}
 	}
-	session, err := e.loadSession(request.Session)
+	session, err := f.loadSession(request.Session)
 	if err != nil {
 		return nil, err
 	}
-	page, err := e.render(ctx, request, session, inspect)
+	page, err := f.render(ctx, request, session, inspect)
 	if err != nil {
 		return nil, err
 	}
 	d := &Document{About: About{URL: page.URL, HTTPStatus: page.Status, RetryAfter: page.Header.Get("Retry-After"), ContentType: mediaType(page.Header)}}
 	var doc *html.Node
 	if page.HTML == "" {
-		err = e.readFile(ctx, d, page)
+		err = f.readFile(ctx, d, page)
 	} else {
 		doc, err = d.readPage(page, request)
 	}
@@ -126,15 +126,15 @@ func (e Engine) Fetch(ctx context.Context, request Request) (*Document, error) {
 	return d, nil
 }
 
-func (e Engine) render(ctx context.Context, request Request, session sessions.Session, inspect render.Inspector) (render.Page, error) {
-	page, err := e.Browser.Render(ctx, browser.RenderRequest{
+func (f Fetcher) render(ctx context.Context, request Request, session sessions.Saved, inspect render.Inspector) (render.Page, error) {
+	page, err := f.Browser.Render(ctx, browser.RenderRequest{
 		URL: request.URL, Limit: request.Limit, State: session.State, Reuse: request.Reuse, Inspect: inspect,
 		Setup: browser.RenderSetup{Session: session.Digest, Lean: request.Lean},
 	})
 	if err != nil {
 		return page, err
 	}
-	return page, e.Policy.Page(page.URL)
+	return page, f.Policy.Page(page.URL)
 }
 
 func (d *Document) readPage(page render.Page, request Request) (*html.Node, error) {

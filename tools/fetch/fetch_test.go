@@ -21,7 +21,7 @@ func TestTextIsReadAsDeclaredOrRefused(t *testing.T) {
 	} {
 		var d Document
 		page := render.Page{File: []byte(c.data), Header: http.Header{"Content-Type": {c.contentType}}}
-		err := Engine{}.readFile(t.Context(), &d, page)
+		err := Fetcher{}.readFile(t.Context(), &d, page)
 		if d.Text != c.text || (err == nil) != (c.cause == "") || err != nil && !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%q as %s gave %q, %v", c.data, c.contentType, d.Text, err)
 		}
@@ -36,7 +36,7 @@ func FuzzReadFile(f *testing.F) {
 			t.Skip()
 		}
 		var d Document
-		_ = Engine{}.readFile(t.Context(), &d, render.Page{File: data, Header: http.Header{"Content-Type": {contentType}}})
+		_ = Fetcher{}.readFile(t.Context(), &d, render.Page{File: data, Header: http.Header{"Content-Type": {contentType}}})
 		if !utf8.ValidString(d.Text) {
 			t.Errorf("%q is not UTF-8", d.Text)
 		}

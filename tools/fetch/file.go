@@ -29,10 +29,10 @@ func mediaType(header http.Header) string {
 }
 
 // readFile reads a PDF or any kind of text, going by its bytes since servers mislabel both.
-func (e Engine) readFile(ctx context.Context, d *Document, page render.Page) error {
+func (f Fetcher) readFile(ctx context.Context, d *Document, page render.Page) error {
 	start := page.File[:min(len(page.File), signatureWindow)]
 	if bytes.HasPrefix(start, []byte("%PDF-")) || d.ContentType == "application/pdf" && bytes.Contains(start, []byte("%PDF-")) {
-		return e.readPDF(ctx, d, page)
+		return f.readPDF(ctx, d, page)
 	}
 	text := decode(page.File, page.Header.Get("Content-Type"))
 	if err := plaintext.Check(text); err != nil {
@@ -47,11 +47,11 @@ func (e Engine) readFile(ctx context.Context, d *Document, page render.Page) err
 	return nil
 }
 
-func (e Engine) readPDF(ctx context.Context, d *Document, page render.Page) error {
+func (f Fetcher) readPDF(ctx context.Context, d *Document, page render.Page) error {
 	if !endsAsAPDF(page.File) {
 		return render.CutShort(page.URL)
 	}
-	found, err := e.PDF.Extract(ctx, page.File)
+	found, err := f.PDF.Extract(ctx, page.File)
 	if err != nil {
 		return err
 	}

@@ -8,11 +8,11 @@ import (
 )
 
 // loadSession returns the named session, or an empty one for no name.
-func (e Engine) loadSession(name string) (sessions.Session, error) {
+func (f Fetcher) loadSession(name string) (sessions.Saved, error) {
 	if name == "" {
-		return sessions.Session{}, nil
+		return sessions.Saved{}, nil
 	}
-	session, err := sessions.Store{Dir: e.Sessions, Policy: e.Policy}.Load(name)
+	session, err := sessions.Store{Dir: f.Sessions, Policy: f.Policy}.Load(name)
 	if err == nil && session.Lapsed() {
 		return session, session.Expired("all its cookies are past their date")
 	}
@@ -20,7 +20,7 @@ func (e Engine) loadSession(name string) (sessions.Session, error) {
 }
 
 // checkSession fails if the session's own site met it with a sign-in wall.
-func checkSession(session sessions.Session, asked string, verdict health.Verdict) error {
+func checkSession(session sessions.Saved, asked string, verdict health.Verdict) error {
 	if verdict.Health != health.LoginWall || !session.Covers(asked) || health.IsSignInAddress(asked) {
 		return nil
 	}

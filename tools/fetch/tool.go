@@ -97,8 +97,8 @@ func fetchOrRecall(ctx context.Context, env *call.Env, key Key, a Args) (*Docume
 		}
 		request.Records = &cdpx.RecordRequest{Selector: a.Selector, Fields: fields}
 	}
-	engine := Engine{Browser: env.Browser, Policy: env.Policy, PDF: env.Settings.PDF, Sessions: env.Settings.Sessions}
-	document, err := engine.Fetch(ctx, request)
+	fetcher := Fetcher{Browser: env.Browser, Policy: env.Policy, PDF: env.Settings.PDF, Sessions: env.Settings.Sessions}
+	document, err := fetcher.Fetch(ctx, request)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ type Contexts struct {
 	Lend bool
 
 	mu      sync.Mutex
-	checked map[string]func() (sessions.Session, error)
+	checked map[string]func() (sessions.Saved, error)
 }
 
 // Open is a Runner's Open.
@@ -37,7 +37,7 @@ func (c *Contexts) Open(ctx context.Context, f *flowfile.Flow) (call.Caller, fun
 			return nil, nil, err
 		}
 	}
-	var session sessions.Session
+	var session sessions.Saved
 	if name := cmp.Or(c.Session, f.Session); name != "" {
 		if session, err = c.fresh(ctx, name); err != nil {
 			return nil, nil, err
@@ -60,26 +60,26 @@ func (c *Contexts) Open(ctx context.Context, f *flowfile.Flow) (call.Caller, fun
 }
 
 // fresh returns a session unless it has expired. Each is checked once in a run.
-func (c *Contexts) fresh(ctx context.Context, name string) (sessions.Session, error) {
+func (c *Contexts) fresh(ctx context.Context, name string) (sessions.Saved, error) {
 	c.mu.Lock()
 	if c.checked == nil {
-		c.checked = map[string]func() (sessions.Session, error){}
+		c.checked = map[string]func() (sessions.Saved, error){}
 	}
 	if c.checked[name] == nil {
-		c.checked[name] = sync.OnceValues(func() (sessions.Session, error) { return c.check(ctx, name) })
+		c.checked[name] = sync.OnceValues(func() (sessions.Saved, error) { return c.check(ctx, name) })
 	}
 	check := c.checked[name]
 	c.mu.Unlock()
 	return check()
 }
 
-func (c *Contexts) check(ctx context.Context, name string) (sessions.Session, error) {
-	engine := login.Engine{Browser: c.Parts.Browser, Store: sessions.Store{Dir: c.Parts.Settings.Sessions, Policy: c.Parts.Policy}}
-	session, err := engine.Store.Load(name)
+func (c *Contexts) check(ctx context.Context, name string) (sessions.Saved, error) {
+	service := login.Service{Browser: c.Parts.Browser, Store: sessions.Store{Dir: c.Parts.Settings.Sessions, Policy: c.Parts.Policy}}
+	session, err := service.Store.Load(name)
 	if err != nil {
 		return session, err
 	}
-	doubt, expired := engine.Check(ctx, session)
+	doubt, expired := service.Check(ctx, session)
 	if expired != nil {
 		return session, expired
 	}

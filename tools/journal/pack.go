@@ -29,12 +29,12 @@ const (
 
 // State is where some work stands. An event that the journal lacks has no Role.
 type State struct {
-	Latest     Session
+	Latest     Overview
 	Goal       Event // the one last stated
 	Checkpoint Event
 	Tabs       Event // the last that noted them
 
-	sessions []Session
+	sessions []Overview
 }
 
 // State returns where a session stands, or a project over all its sessions.
@@ -48,7 +48,7 @@ func (s Store) State(scope Scope) (State, error) {
 		return State{}, errNoSession(scope.Project)
 	}
 	state := State{Latest: sessions[0]}
-	state.sessions = slices.DeleteFunc(sessions, func(other Session) bool { return nameKey(other.Project) != nameKey(state.Latest.Project) })
+	state.sessions = slices.DeleteFunc(sessions, func(other Overview) bool { return nameKey(other.Project) != nameKey(state.Latest.Project) })
 	for _, session := range state.sessions {
 		if session.Goal.Text != "" && newestFirst(session.Goal, state.Goal) < 0 {
 			state.Goal = session.Goal

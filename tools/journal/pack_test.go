@@ -30,7 +30,7 @@ func TestPackKeepsItsBudgetAndItsQuotes(t *testing.T) {
 		event := func() Event {
 			return Event{Session: fixtureSession, Seq: random.IntN(1e6), Time: now(), Role: pageText(random), Text: pageText(random)}
 		}
-		state := State{Latest: Session{Project: pageText(random), Agent: pageText(random)}, Goal: event(), Checkpoint: event(), Tabs: event()}
+		state := State{Latest: Overview{Project: pageText(random), Agent: pageText(random)}, Goal: event(), Checkpoint: event(), Tabs: event()}
 		state.Checkpoint.Status = pageText(random)
 		var recent []Event
 		for range 1 + random.IntN(1<<random.IntN(6)) {

@@ -22,8 +22,8 @@ type Scope struct {
 	Role    string
 }
 
-// Session describes one file.
-type Session struct {
+// Overview describes one file.
+type Overview struct {
 	ID, Agent, Project string
 	Goal, Last         Event
 }
@@ -56,16 +56,16 @@ func (s Store) skip(err error) {
 }
 
 // Sessions returns the sessions in scope, the one last written to first.
-func (s Store) Sessions(scope Scope) ([]Session, error) {
+func (s Store) Sessions(scope Scope) ([]Overview, error) {
 	if scope.Session != "" {
 		session, err := s.describe(scope.Session)
 		if err != nil {
 			return nil, err
 		}
-		return []Session{session}, nil
+		return []Overview{session}, nil
 	}
 	files, err := s.list()
-	var sessions []Session
+	var sessions []Overview
 	for id := range files {
 		switch session, err := s.describe(id); {
 		case err != nil:
@@ -74,7 +74,7 @@ func (s Store) Sessions(scope Scope) ([]Session, error) {
 			sessions = append(sessions, session)
 		}
 	}
-	slices.SortFunc(sessions, func(a, b Session) int { return newestFirst(a.Last, b.Last) })
+	slices.SortFunc(sessions, func(a, b Overview) int { return newestFirst(a.Last, b.Last) })
 	return sessions, err
 }
 
@@ -102,14 +102,14 @@ func (s Store) Projects() (names []string, err error) {
 // nameKey is the form in which projects and roles are compared.
 func nameKey(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
 
-func (s Store) describe(id string) (Session, error) {
+func (s Store) describe(id string) (Overview, error) {
 	f, err := s.open(id, os.O_RDONLY)
 	if err != nil {
-		return Session{}, err
+		return Overview{}, err
 	}
 	defer f.Close()
 	last, err := f.last()
-	return Session{id, f.header.Agent, f.header.Project, f.header.Event, last}, s.explain(err)
+	return Overview{id, f.header.Agent, f.header.Project, f.header.Event, last}, s.explain(err)
 }
 
 func (s Store) backward(session, needle string, visit func(Event) bool) error {
@@ -166,7 +166,7 @@ func (s Store) Timeline(scope Scope, before string, limit int) (events []Event, 
 }
 
 // newest returns up to n wanted events, newest first. Each has needle in its line.
-func (s Store) newest(sessions []Session, n int, needle string, wanted func(Event) bool) ([]Event, error) {
+func (s Store) newest(sessions []Overview, n int, needle string, wanted func(Event) bool) ([]Event, error) {
 	var events []Event
 	tooOld := func(event Event) bool { return len(events) == n && newestFirst(events[n-1], event) < 0 }
 	for _, session := range sessions {

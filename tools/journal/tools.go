@@ -41,14 +41,14 @@ var memoryNew = call.Tool[memoryNewArgs, memoryNewResult]{
 	},
 }
 
-type inSession struct {
+type sessionArg struct {
 	Session string `json:"sessionId" desc:"Yours if omitted"`
 }
 
 type memoryAddArgs struct {
 	Text string `json:"text" arg:"required"`
 	Role string `json:"role" default:"assistant"`
-	inSession
+	sessionArg
 }
 
 type noted struct {
@@ -71,7 +71,7 @@ type memoryCheckpointArgs struct {
 	Summary string   `json:"summary" arg:"required"`
 	Status  string   `json:"status" desc:"Such as in-progress, blocked or done"`
 	Next    []string `json:"next" desc:"Next steps"`
-	inSession
+	sessionArg
 }
 
 var memoryCheckpoint = call.Tool[memoryCheckpointArgs, noted]{

@@ -25,12 +25,12 @@ type view struct {
 }
 
 // look opens an address out of sight, in a new context that holds only state.
-func (e Engine) look(ctx context.Context, address string, state storage.State) (view, error) {
-	address, err := e.Store.Policy.URL(address)
+func (s Service) look(ctx context.Context, address string, state storage.State) (view, error) {
+	address, err := s.Store.Policy.URL(address)
 	if err != nil {
 		return view{}, err
 	}
-	page, err := e.Browser.Render(ctx, browser.RenderRequest{URL: address, Limit: loadLimit, State: state, Setup: browser.RenderSetup{Lean: true}})
+	page, err := s.Browser.Render(ctx, browser.RenderRequest{URL: address, Limit: loadLimit, State: state, Setup: browser.RenderSetup{Lean: true}})
 	if err != nil {
 		return view{}, err
 	}
@@ -67,7 +67,7 @@ func (v view) trouble() string {
 
 // Check returns nil if a session still opens its page signed in. If that cannot
 // be told, doubt says why; otherwise the error says how to renew the session.
-func (e Engine) Check(ctx context.Context, session sessions.Session) (doubt string, expired *fault.Error) {
+func (s Service) Check(ctx context.Context, session sessions.Saved) (doubt string, expired *fault.Error) {
 	address := session.Login.CheckURL
 	if session.Lapsed() {
 		return "", session.Expired("all its cookies are past their date")
@@ -75,7 +75,7 @@ func (e Engine) Check(ctx context.Context, session sessions.Session) (doubt stri
 	if address == "" {
 		return "it was not saved by session_login, so it names no page to check", nil
 	}
-	v, err := e.look(ctx, address, session.State)
+	v, err := s.look(ctx, address, session.State)
 	switch {
 	case err != nil:
 		return fault.From(err).Message, nil

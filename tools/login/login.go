@@ -29,8 +29,8 @@ const (
 
 const choosePage = "If the sign-in did work, pass as url a page that only a signed-in user can see."
 
-// Engine is what signing in works with. Browser lends its settings and checks pages; its tabs are left alone.
-type Engine struct {
+// Service is what signing in works with. Browser lends its settings and checks pages; its tabs are left alone.
+type Service struct {
 	Browser *browser.Client
 	Store   sessions.Store
 }
@@ -48,7 +48,7 @@ func (r Request) asksSame(other Request) bool {
 }
 
 type attempt struct {
-	Engine
+	Service
 	Request
 	status *status
 	own    *browser.Client
@@ -56,19 +56,19 @@ type attempt struct {
 }
 
 // login signs in and saves the session. If it fails, a session of that name stays as it was.
-func (e Engine) login(ctx context.Context, request Request, status *status) (sessions.Session, error) {
+func (s Service) login(ctx context.Context, request Request, status *status) (sessions.Saved, error) {
 	if err := sessions.CheckName(request.Name); err != nil {
-		return sessions.Session{}, err
+		return sessions.Saved{}, err
 	}
-	own, err := e.Browser.Apart(request.Headed)
+	own, err := s.Browser.Apart(request.Headed)
 	if err != nil {
-		return sessions.Session{}, err
+		return sessions.Saved{}, err
 	}
 	defer own.Close()
-	a := &attempt{Engine: e, Request: request, status: status, own: own}
+	a := &attempt{Service: s, Request: request, status: status, own: own}
 	session, err := a.run(ctx)
 	if err == nil {
-		return session, e.Store.Save(session)
+		return session, s.Store.Save(session)
 	}
 	failure := *fault.From(err)
 	if a.Headed && a.page != nil && a.page.Session().Err() != nil {
@@ -76,13 +76,13 @@ func (e Engine) login(ctx context.Context, request Request, status *status) (ses
 			Then("Repeat the call, and ask the user to leave the window open; it closes by itself.")
 	}
 	failure.Message += "; nothing was saved"
-	return sessions.Session{}, &failure
+	return sessions.Saved{}, &failure
 }
 
-func (a *attempt) run(ctx context.Context) (sessions.Session, error) {
+func (a *attempt) run(ctx context.Context) (sessions.Saved, error) {
 	tab, err := a.own.TabToNavigate(ctx, 0)
 	if err != nil {
-		return sessions.Session{}, err
+		return sessions.Saved{}, err
 	}
 	a.page = tab.Page
 	until, err := cdpx.ParseStage("domcontentloaded")
@@ -90,13 +90,13 @@ func (a *attempt) run(ctx context.Context) (sessions.Session, error) {
 		_, err = a.page.Navigate(ctx, a.URL, cdpx.NavigateOptions{ActionOptions: cdpx.ActionOptions{Timeout: loadLimit}, Until: until})
 	}
 	if err != nil {
-		return sessions.Session{}, err
+		return sessions.Saved{}, err
 	}
 	if a.Password != nil {
 		a.status.set("entering the credentials", false)
 		// With a window, the person can do what skiff could not. A refusal by policy is never passed over.
 		if err := a.enterCredentials(ctx); err != nil && (!a.Headed || errors.Is(err, secrets.ErrUnbound)) {
-			return sessions.Session{}, err
+			return sessions.Saved{}, err
 		}
 	}
 	a.status.set("checking the sign-in", false)
@@ -107,7 +107,7 @@ func (a *attempt) run(ctx context.Context) (sessions.Session, error) {
 }
 
 // awaitProof waits until the browser's state opens a page signed in.
-func (a *attempt) awaitProof(ctx context.Context, patience time.Duration) (session sessions.Session, err error) {
+func (a *attempt) awaitProof(ctx context.Context, patience time.Duration) (session sessions.Saved, err error) {
 	var doubt, tried string
 	var due time.Time
 	retry := firstRetry
@@ -136,7 +136,7 @@ func (a *attempt) awaitProof(ctx context.Context, patience time.Duration) (sessi
 			doubt += "; the session lacks " + omitted.What
 		}
 		tried, due, retry = at, time.Now().Add(retry), min(2*retry, slowestRetry)
-		session = sessions.Session{Name: a.Name, State: export.State, Login: sessions.Login{URL: a.URL, CheckURL: proof, SavedAt: time.Now().UTC().Truncate(time.Second)}}
+		session = sessions.Saved{Name: a.Name, State: export.State, Login: sessions.Login{URL: a.URL, CheckURL: proof, SavedAt: time.Now().UTC().Truncate(time.Second)}}
 		return proof != "", nil
 	})
 	if err != nil || proven {

@@ -26,7 +26,7 @@ type Pending struct {
 	byName map[string]*signIn
 }
 
-// signIn is one run of Engine.login.
+// signIn is one run of Service.login.
 type signIn struct {
 	request Request
 	expires time.Time
@@ -34,7 +34,7 @@ type signIn struct {
 	status  status
 
 	done    chan struct{} // closed once the two below are set
-	session sessions.Session
+	session sessions.Saved
 	err     error
 }
 
@@ -62,8 +62,8 @@ func NewPending() *Pending { return &Pending{byName: map[string]*signIn{}} }
 
 // Login starts a sign-in, or joins the same one if it is under way, and waits for its session.
 // When patience with the person runs out, the sign-in goes on. Cancelling ctx ends it.
-func (p *Pending) Login(ctx context.Context, e Engine, request Request, patience time.Duration, progress func(string)) (sessions.Session, error) {
-	s := p.join(ctx, e, request)
+func (p *Pending) Login(ctx context.Context, service Service, request Request, patience time.Duration, progress func(string)) (sessions.Saved, error) {
+	s := p.join(ctx, service, request)
 	ticker := time.NewTicker(progressEvery)
 	defer ticker.Stop()
 	for began := time.Now(); ; {
@@ -73,12 +73,12 @@ func (p *Pending) Login(ctx context.Context, e Engine, request Request, patience
 			return s.session, s.err
 		case <-ctx.Done():
 			p.end(s)
-			return sessions.Session{}, ctx.Err()
+			return sessions.Saved{}, ctx.Err()
 		case <-ticker.C:
 		}
 		message, forPerson := s.status.get()
 		if waited := time.Since(began); waited >= patience && (forPerson || waited >= longestCall) {
-			return sessions.Session{}, stillGoing(message, forPerson)
+			return sessions.Saved{}, stillGoing(message, forPerson)
 		}
 		progress(message)
 	}
@@ -92,7 +92,7 @@ func stillGoing(message string, forPerson bool) error {
 	return err.Then("Repeat the same call to go on waiting. No password is sent twice.")
 }
 
-func (p *Pending) join(ctx context.Context, e Engine, request Request) *signIn {
+func (p *Pending) join(ctx context.Context, service Service, request Request) *signIn {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if old := p.byName[request.Name]; old != nil {
@@ -106,7 +106,7 @@ func (p *Pending) join(ctx context.Context, e Engine, request Request) *signIn {
 	ctx, s.cancel = context.WithDeadline(cdpx.DueAt(context.WithoutCancel(ctx), s.expires), s.expires)
 	go func() {
 		defer close(s.done)
-		s.session, s.err = e.login(ctx, request, &s.status)
+		s.session, s.err = service.login(ctx, request, &s.status)
 	}()
 	p.byName[request.Name] = s
 	return s

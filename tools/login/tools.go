@@ -12,9 +12,9 @@ import (
 // Tools is a family of tools.
 var Tools = call.NewFamily("Saved sign-ins", sessionLogin, sessionStatus)
 
-// For returns the engine of a call's client.
-func For(env *call.Env) Engine {
-	return Engine{Browser: env.Browser, Store: sessions.Store{Dir: env.Settings.Sessions, Policy: env.Policy}}
+// For returns the service of a call's client.
+func For(env *call.Env) Service {
+	return Service{Browser: env.Browser, Store: sessions.Store{Dir: env.Settings.Sessions, Policy: env.Policy}}
 }
 
 type loginArgs struct {
@@ -95,23 +95,23 @@ var sessionStatus = call.Tool[statusArgs, statusResult]{
 	Toolsets: []string{"auth"},
 	Example:  `{"name":"shop"}`,
 	Run: func(ctx context.Context, env *call.Env, a statusArgs) (statusResult, error) {
-		engine := For(env)
+		service := For(env)
 		if a.Name == "" {
-			names, err := engine.Store.Names()
+			names, err := service.Store.Names()
 			all := make([]sessionState, len(names))
 			for i, name := range names {
-				all[i], _ = describeSession(engine.Store, name)
+				all[i], _ = describeSession(service.Store, name)
 			}
 			return statusResult{Sessions: &all}, err
 		}
 		if err := sessions.CheckName(a.Name); err != nil {
 			return statusResult{}, err
 		}
-		state, session := describeSession(engine.Store, a.Name)
+		state, session := describeSession(service.Store, a.Name)
 		if session == nil {
 			return statusResult{sessionState: &state}, nil
 		}
-		switch doubt, expired := engine.Check(ctx, *session); {
+		switch doubt, expired := service.Check(ctx, *session); {
 		case expired != nil:
 			state.Works, state.Reason, state.Next = new(false), expired.Message, expired.Next
 		case doubt != "":
@@ -124,7 +124,7 @@ var sessionStatus = call.Tool[statusArgs, statusResult]{
 }
 
 // describeSession tells what the file alone shows. The session is nil if it cannot be used.
-func describeSession(store sessions.Store, name string) (sessionState, *sessions.Session) {
+func describeSession(store sessions.Store, name string) (sessionState, *sessions.Saved) {
 	session, err := store.Load(name)
 	if err != nil {
 		failure := fault.From(err)

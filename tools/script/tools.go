@@ -28,11 +28,11 @@ var execute = call.Tool[executeArgs, Result]{
 	Example:   `{"code":"await page.goto('https://example.org'); return page.getByRole('link').allTextContents()"}`,
 	Deadline:  func(a executeArgs) time.Duration { return call.Milliseconds(a.TimeoutMs) },
 	Run: func(ctx context.Context, env *call.Env, a executeArgs) (Result, error) {
-		engine := call.Kept(env, NewEngine)
+		runner := call.Kept(env, NewRunner)
 		if a.Offset > 0 {
-			return engine.More(env, a.Code, a.Offset)
+			return runner.More(env, a.Code, a.Offset)
 		}
-		return engine.Run(ctx, env, a.Code, call.Milliseconds(a.TimeoutMs))
+		return runner.Run(ctx, env, a.Code, call.Milliseconds(a.TimeoutMs))
 	},
 }
 

@@ -28,8 +28,8 @@ type Store struct {
 	Policy *security.Policy
 }
 
-// Session is a storage state, and what is known of how it was made.
-type Session struct {
+// Saved is a storage state, and what is known of how it was made.
+type Saved struct {
 	Name   string // or the path that a call gave
 	State  storage.State
 	Digest string // changes with the file
@@ -56,16 +56,16 @@ func CheckName(name string) error {
 }
 
 // Load takes a plain name for one of the store's own, and anything else for a path under the policy.
-func (s Store) Load(name string) (Session, error) {
+func (s Store) Load(name string) (Saved, error) {
 	data, err := s.read(name)
 	if err != nil {
-		return Session{}, err
+		return Saved{}, err
 	}
 	text := plaintext.Decode(data)
 	sum := sha256.Sum256(data)
-	session := Session{Name: name, Digest: string(sum[:])}
+	session := Saved{Name: name, Digest: string(sum[:])}
 	if session.State, err = storage.Parse(text); err != nil {
-		return Session{}, err
+		return Saved{}, err
 	}
 	var added struct {
 		Login Login `json:"login"`
@@ -96,7 +96,7 @@ func (s Store) read(name string) ([]byte, error) {
 }
 
 // Save creates or replaces a session. A failure leaves the old one in place.
-func (s Store) Save(session Session) error {
+func (s Store) Save(session Saved) error {
 	if err := CheckName(session.Name); err != nil {
 		return err
 	}
@@ -134,13 +134,13 @@ func (s Store) Names() ([]string, error) {
 }
 
 // Lapsed reports whether the session held only cookies, and all have expired.
-func (s Session) Lapsed() bool {
+func (s Saved) Lapsed() bool {
 	live := func(c storage.Cookie) bool { return !c.Expired(time.Now()) }
 	return len(s.State.Origins) == 0 && len(s.State.Cookies) > 0 && !slices.ContainsFunc(s.State.Cookies, live)
 }
 
 // Covers reports whether the session holds anything for the host of address.
-func (s Session) Covers(address string) bool {
+func (s Saved) Covers(address string) bool {
 	site, err := url.Parse(address)
 	if err != nil {
 		return false
@@ -151,7 +151,7 @@ func (s Session) Covers(address string) bool {
 }
 
 // Expired returns the error for a session that no longer signs anyone in.
-func (s Session) Expired(evidence string) *fault.Error {
+func (s Saved) Expired(evidence string) *fault.Error {
 	expired := fault.New(fault.Permission, "the session %q has expired: %s", s.Name, evidence)
 	if s.Login.URL == "" || !isName(s.Name) {
 		return expired.Then("Sign in again, and save the session anew with session_login (toolset auth) or browser_export_storage_state.")
@@ -160,7 +160,7 @@ func (s Session) Expired(evidence string) *fault.Error {
 }
 
 // Age returns how long ago one of the store's sessions was saved.
-func (s Store) Age(session Session) time.Duration {
+func (s Store) Age(session Saved) time.Duration {
 	saved := session.Login.SavedAt
 	if info, err := os.Stat(filepath.Join(s.Dir, session.Name+extension)); err == nil && saved.IsZero() {
 		saved = info.ModTime()

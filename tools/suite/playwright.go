@@ -103,7 +103,7 @@ func playwrightSettings(env *call.Env, a scaffoldTestsArgs, flows []flow.File) (
 			}
 			file = path.Path()
 		}
-		known := playwright.Session{Name: name, File: portablePath(env, a.OutDir, file)}
+		known := playwright.SignIn{Name: name, File: portablePath(env, a.OutDir, file)}
 		// An address with more than a path may hold a token, and is read from the session at run time.
 		if address := session.Login.CheckURL; !strings.ContainsAny(address, "?#@;") && env.Mask(address) == address {
 			known.CheckURL = address

@@ -257,19 +257,19 @@ var closeBrowser = call.Tool[closeArgs, closeResult]{
 func noteRestart[A, R any](n notebook.Call, _ A, _ R) { n.Restart("") }
 
 // savedSession returns the session that a launch names, if any, unless it has expired.
-func (a LaunchArgs) savedSession(ctx context.Context, env *call.Env) (session *sessions.Session, err error) {
+func (a LaunchArgs) savedSession(ctx context.Context, env *call.Env) (session *sessions.Saved, err error) {
 	if a.Session == "" {
 		return session, nil
 	}
 	if a.Named != "" || a.UserDataDir != "" {
 		return nil, fault.New(fault.InvalidArgument, "a session opens apart from any profile's own sign-ins").Then("Pass session, or profile or userDataDir, but not both.")
 	}
-	engine := login.For(env)
-	loaded, err := engine.Store.Load(a.Session)
+	service := login.For(env)
+	loaded, err := service.Store.Load(a.Session)
 	if err != nil {
 		return nil, err
 	}
-	doubt, expired := engine.Check(ctx, loaded)
+	doubt, expired := service.Check(ctx, loaded)
 	if expired != nil {
 		return nil, expired
 	}
@@ -280,7 +280,7 @@ func (a LaunchArgs) savedSession(ctx context.Context, env *call.Env) (session *s
 }
 
 // enterSession moves a browser that has just started into a fresh context that holds session, if there is one.
-func enterSession(ctx context.Context, env *call.Env, session *sessions.Session) error {
+func enterSession(ctx context.Context, env *call.Env, session *sessions.Saved) error {
 	if session == nil {
 		return nil
 	}

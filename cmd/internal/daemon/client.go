@@ -17,7 +17,7 @@ const homeSetting = "home"
 
 // Client is one command's way to a session.
 type Client struct {
-	Session
+	Process
 	Config *config.Config // the command's own settings
 	// Notify tells the user what became of the process.
 	Notify func(format string, args ...any)
@@ -73,13 +73,13 @@ func (c Client) connect(ctx context.Context) (*conn, error) {
 }
 
 // control runs act while no other command can start or stop the session. act closes found, which is nil if no process runs.
-func (s Session) control(ctx context.Context, act func(found *conn) error) error {
-	unlock, err := s.lock(ctx, controlLock)
+func (p Process) control(ctx context.Context, act func(found *conn) error) error {
+	unlock, err := p.lock(ctx, controlLock)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	found, err := s.dial(ctx)
+	found, err := p.dial(ctx)
 	if err != nil {
 		return err
 	}

@@ -17,14 +17,14 @@ import (
 // conn is a connection to a session's process that has been greeted.
 type conn struct {
 	net.Conn
-	session Session
+	session Process
 	status  Status
 	answers *json.Decoder
 }
 
 // dial returns nil, with no error, if no process serves the session.
-func (s Session) dial(ctx context.Context) (*conn, error) {
-	path, err := s.socket()
+func (p Process) dial(ctx context.Context) (*conn, error) {
+	path, err := p.socket()
 	if err != nil {
 		return nil, err
 	}
@@ -32,13 +32,13 @@ func (s Session) dial(ctx context.Context) (*conn, error) {
 	if err != nil {
 		return nil, ctx.Err()
 	}
-	c := &conn{Conn: socket, session: s, answers: json.NewDecoder(socket)}
+	c := &conn{Conn: socket, session: p, answers: json.NewDecoder(socket)}
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if err := c.receive(limited, &c.status); err != nil {
 		c.close()
 		if limited.Err() != nil {
-			return nil, s.stuck(ctx, err)
+			return nil, p.stuck(ctx, err)
 		}
 		return nil, nil // it is on its way out
 	}
@@ -78,8 +78,8 @@ func (c *conn) stop(ctx context.Context) error {
 	return c.session.awaitEnd(ctx)
 }
 
-func (s Session) awaitEnd(ctx context.Context) error {
-	unlock, err := s.lock(ctx, lifeLock)
+func (p Process) awaitEnd(ctx context.Context) error {
+	unlock, err := p.lock(ctx, lifeLock)
 	if err == nil {
 		unlock()
 	}
@@ -87,33 +87,33 @@ func (s Session) awaitEnd(ctx context.Context) error {
 }
 
 // start runs the session's process and connects to it. The caller holds the control lock.
-func (s Session) start(ctx context.Context, d definition) (*conn, error) {
+func (p Process) start(ctx context.Context, d definition) (*conn, error) {
 	// A short idle time can end the process before it is reached.
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
-		if err := s.spawn(ctx, d); err != nil {
+		if err := p.spawn(ctx, d); err != nil {
 			return nil, err
 		}
-		if c, err := s.dial(ctx); c != nil || err != nil {
+		if c, err := p.dial(ctx); c != nil || err != nil {
 			return c, err
 		}
 	}
-	return nil, s.stuck(ctx, errors.New("it ends as soon as it starts"))
+	return nil, p.stuck(ctx, errors.New("it ends as soon as it starts"))
 }
 
-func (s Session) spawn(ctx context.Context, d definition) error {
+func (p Process) spawn(ctx context.Context, d definition) error {
 	failed := func(err error) error {
-		return fault.New(fault.BrowserLost, "cannot start the process of session %q in %s: %v", s.Name, d.Dir, err).
-			Then("See %s. If that folder is gone, run skiff session close %s.", s.path(logFile), s.Name).Because(err)
+		return fault.New(fault.BrowserLost, "cannot start the process of session %q in %s: %v", p.Name, d.Dir, err).
+			Then("See %s. If that folder is gone, run skiff session close %s.", p.path(logFile), p.Name).Because(err)
 	}
-	if err := s.awaitEnd(ctx); err != nil { // the last process may still be closing its browser
+	if err := p.awaitEnd(ctx); err != nil { // the last process may still be closing its browser
 		return err
 	}
 	binary, err := os.Executable()
 	if err != nil {
 		return failed(err)
 	}
-	_ = os.Rename(s.path(logFile), s.path(lastLogFile)) // it may tell of a crash
-	log, err := os.OpenFile(s.path(logFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	_ = os.Rename(p.path(logFile), p.path(lastLogFile)) // it may tell of a crash
+	log, err := os.OpenFile(p.path(logFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return failed(err)
 	}
@@ -121,8 +121,8 @@ func (s Session) spawn(ctx context.Context, d definition) error {
 
 	// Flags go by stdin: a proxy's password would show in the list of processes. So does the
 	// home, as a variable that names it may be relative to another directory.
-	flags, _ := json.Marshal(d.Flags.With(map[string]string{homeSetting: s.home()}))
-	cmd := exec.Command(binary, Command, s.Name)
+	flags, _ := json.Marshal(d.Flags.With(map[string]string{homeSetting: p.home()}))
+	cmd := exec.Command(binary, Command, p.Name)
 	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.SysProcAttr = d.Dir, bytes.NewReader(flags), log, detached()
 	cmd.Env = append(cmd.Environ(), d.Variables.Variables()...)
 	stdout, err := cmd.StdoutPipe()

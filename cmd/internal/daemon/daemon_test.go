@@ -32,9 +32,9 @@ func load(home string, env map[string]string, args ...string) *config.Config {
 	return must(c, err)
 }
 
-// recorder is an engine that is busy until it is told otherwise.
+// recorder is a backend that is busy until it is told otherwise.
 type recorder struct {
-	Engine
+	Backend
 	done   atomic.Bool
 	asked  chan struct{}
 	closed atomic.Bool
@@ -57,14 +57,14 @@ func (r *recorder) Busy() bool {
 
 func TestOngoingWorkHoldsOffTheIdleExit(t *testing.T) {
 	home := filepath.Join(t.TempDir(), strings.Repeat("too-long-for-a-socket", 6))
-	engine, ended := &recorder{asked: make(chan struct{})}, make(chan error, 1)
+	backend, ended := &recorder{asked: make(chan struct{})}, make(chan error, 1)
 	orders := must(json.Marshal(config.Values{"home": home, "idle-exit-ms": "1"}))
 	go func() {
-		ended <- Serve(t.Context(), "film", strings.NewReader(string(orders)), io.Discard, func(*config.Config) (Engine, error) { return engine, nil })
+		ended <- Serve(t.Context(), "film", strings.NewReader(string(orders)), io.Discard, func(*config.Config) (Backend, error) { return backend, nil })
 	}()
 	for range 5 { // each is an idle time that has passed
 		select {
-		case <-engine.asked:
+		case <-backend.asked:
 		case err := <-ended:
 			t.Fatalf("it ended while busy: %v", err)
 		}
@@ -73,7 +73,7 @@ func TestOngoingWorkHoldsOffTheIdleExit(t *testing.T) {
 	if status := must(session.Status(t.Context())); status == nil || !status.Busy {
 		t.Fatalf("the status is %+v", status)
 	}
-	if reply := must(Client{Session: session, Config: load(home, nil)}.Call(t.Context(), call.Request{Tool: "echo"})); reply.Text != "echo" {
+	if reply := must(Client{Process: session, Config: load(home, nil)}.Call(t.Context(), call.Request{Tool: "echo"})); reply.Text != "echo" {
 		t.Errorf("the reply is %+v", reply)
 	}
 	socket := must(session.socket())
@@ -81,9 +81,9 @@ func TestOngoingWorkHoldsOffTheIdleExit(t *testing.T) {
 		t.Errorf("the socket's folder has mode %o", mode)
 	}
 
-	engine.done.Store(true)
-	if err := <-ended; err != nil || !engine.closed.Load() {
-		t.Errorf("it ended with %v; closed: %t", err, engine.closed.Load())
+	backend.done.Store(true)
+	if err := <-ended; err != nil || !backend.closed.Load() {
+		t.Errorf("it ended with %v; closed: %t", err, backend.closed.Load())
 	}
 	if _, err := os.Stat(socket); err == nil {
 		t.Error("the socket is left")

@@ -32,8 +32,8 @@ func (d definition) isWhole() bool { return d.Dir != "" }
 func (d definition) limits() config.Values { return d.Variables.With(d.Flags.Limits()) }
 
 // kept returns what outlasts the session's process, which may be nothing.
-func (s Session) kept() (definition, error) {
-	data, err := os.ReadFile(s.path(definitionFile))
+func (p Process) kept() (definition, error) {
+	data, err := os.ReadFile(p.path(definitionFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return definition{}, nil
 	}
@@ -45,29 +45,29 @@ func (s Session) kept() (definition, error) {
 		err = fmt.Errorf("it is of version %d, not %d", kept.Version, definitionVersion)
 	}
 	if err != nil {
-		return definition{}, fault.New(fault.InvalidArgument, "cannot read %s: %v", s.path(definitionFile), err).
-			Then("Run skiff session close %s, and make the session again.", s.Name).Because(err)
+		return definition{}, fault.New(fault.InvalidArgument, "cannot read %s: %v", p.path(definitionFile), err).
+			Then("Run skiff session close %s, and make the session again.", p.Name).Because(err)
 	}
 	return kept, nil
 }
 
-func (s Session) keep(d definition) error {
+func (p Process) keep(d definition) error {
 	if !d.isWhole() && len(d.limits()) == 0 {
-		return os.RemoveAll(s.path(definitionFile))
+		return os.RemoveAll(p.path(definitionFile))
 	}
 	d.Version = definitionVersion
 	data, _ := json.Marshal(d) // strings always encode
-	return security.WriteOwn(s.path(definitionFile), append(data, '\n'))
+	return security.WriteOwn(p.path(definitionFile), append(data, '\n'))
 }
 
 // startAndKeep starts the process of d, and keeps the limits of d along with the directory and flags of kept.
-func (s Session) startAndKeep(ctx context.Context, d, kept definition) (*conn, error) {
-	process, err := s.start(ctx, d)
+func (p Process) startAndKeep(ctx context.Context, d, kept definition) (*conn, error) {
+	process, err := p.start(ctx, d)
 	if err != nil {
 		return nil, err
 	}
 	kept.Flags, kept.Variables = kept.Flags.With(d.Flags.Limits()), d.Variables
-	if err := s.keep(kept); err != nil {
+	if err := p.keep(kept); err != nil {
 		process.close()
 		return nil, err
 	}

@@ -9,8 +9,8 @@ import (
 )
 
 // Status returns what the session's process says of itself, or nil if none runs. It does not count as use.
-func (s Session) Status(ctx context.Context) (*Status, error) {
-	process, err := s.dial(ctx)
+func (p Process) Status(ctx context.Context) (*Status, error) {
+	process, err := p.dial(ctx)
 	if process == nil {
 		return nil, err
 	}
@@ -60,48 +60,48 @@ func (c Client) Reset(ctx context.Context) error {
 }
 
 // Regroup changes the settings of the session's tab group.
-func (s Session) Regroup(ctx context.Context, group config.Values) error {
-	return s.control(ctx, func(found *conn) error {
+func (p Process) Regroup(ctx context.Context, group config.Values) error {
+	return p.control(ctx, func(found *conn) error {
 		defer found.close()
-		kept, err := s.kept()
+		kept, err := p.kept()
 		switch {
 		case err != nil:
 		case found != nil:
 			_, err = found.ask(ctx, request{Regroup: group})
 		case !kept.isWhole():
-			err = s.absent()
+			err = p.absent()
 		}
 		if err != nil || !kept.isWhole() {
 			return err
 		}
 		kept.Flags = kept.Flags.With(group)
-		return s.keep(kept)
+		return p.keep(kept)
 	})
 }
 
 // Close ends the session's process and forgets the session. It reports whether there was one.
-func (s Session) Close(ctx context.Context) (existed bool, err error) {
-	err = s.control(ctx, func(found *conn) error {
-		existed = found != nil || s.IsKept()
+func (p Process) Close(ctx context.Context) (existed bool, err error) {
+	err = p.control(ctx, func(found *conn) error {
+		existed = found != nil || p.IsKept()
 		if found != nil {
 			if err := found.stop(ctx); err != nil {
 				return err
 			}
 		}
 		// The locks stay: another command may have one open.
-		_ = os.Remove(s.path(logFile))
-		_ = os.Remove(s.path(lastLogFile))
-		return os.RemoveAll(s.path(definitionFile))
+		_ = os.Remove(p.path(logFile))
+		_ = os.Remove(p.path(lastLogFile))
+		return os.RemoveAll(p.path(definitionFile))
 	})
 	return existed, err
 }
 
 // IsKept reports whether the session, or a limit on it, outlasts its process.
-func (s Session) IsKept() bool {
-	_, err := os.Stat(s.path(definitionFile))
+func (p Process) IsKept() bool {
+	_, err := os.Stat(p.path(definitionFile))
 	return err == nil
 }
 
-func (s Session) absent() error {
-	return fault.New(fault.NotFound, "there is no session %q", s.Name).Then("Run skiff session list.")
+func (p Process) absent() error {
+	return fault.New(fault.NotFound, "there is no session %q", p.Name).Then("Run skiff session list.")
 }

@@ -18,8 +18,8 @@ import (
 // busyInterval is how soon an idle process asks again whether a recording or the like still goes on.
 const busyInterval = time.Second
 
-// Engine is what a session's process keeps alive.
-type Engine interface {
+// Backend is what a session's process keeps alive.
+type Backend interface {
 	Call(context.Context, call.Request) call.Reply
 	// Busy reports whether work goes on that a call started, which holds off the idle exit.
 	Busy() bool
@@ -33,9 +33,9 @@ type Engine interface {
 }
 
 type server struct {
-	engine Engine
-	idle   time.Duration // 0 is for ever
-	end    context.CancelFunc
+	backend Backend
+	idle    time.Duration // 0 is for ever
+	end     context.CancelFunc
 
 	mu       sync.Mutex
 	status   Status
@@ -46,7 +46,7 @@ type server struct {
 
 // Serve is the process of the session name. It reads its flags from stdin, says on
 // stdout whether it has started, and returns when it is stopped or has been idle.
-func Serve(ctx context.Context, name string, stdin io.Reader, stdout io.Writer, open func(*config.Config) (Engine, error)) error {
+func Serve(ctx context.Context, name string, stdin io.Reader, stdout io.Writer, open func(*config.Config) (Backend, error)) error {
 	ctx, end := context.WithCancel(ctx)
 	defer end()
 	fail := func(err error) error {
@@ -68,10 +68,10 @@ func Serve(ctx context.Context, name string, stdin io.Reader, stdout io.Writer, 
 		idle: time.Duration(c.IdleExit) * time.Millisecond, end: end, lastCall: time.Now(),
 		status: Status{Protocol: protocol, Build: build(), PID: os.Getpid(), Dir: dir, Settings: c.Values(), Flags: c.Flagged()},
 	}
-	if s.engine, err = open(c); err != nil {
+	if s.backend, err = open(c); err != nil {
 		return fail(err)
 	}
-	defer s.engine.Close()
+	defer s.backend.Close()
 	listener, err := session.listen(ctx)
 	if err != nil {
 		return fail(err)
@@ -81,22 +81,22 @@ func Serve(ctx context.Context, name string, stdin io.Reader, stdout io.Writer, 
 	return nil
 }
 
-func readOrders(name string, stdin io.Reader) (*config.Config, Session, error) {
+func readOrders(name string, stdin io.Reader) (*config.Config, Process, error) {
 	var flags config.Values
 	if err := json.NewDecoder(stdin).Decode(&flags); err != nil {
-		return nil, Session{}, fault.New(fault.InvalidArgument, "only skiff runs this command").Then("Run skiff session new NAME.")
+		return nil, Process{}, fault.New(fault.InvalidArgument, "only skiff runs this command").Then("Run skiff session new NAME.")
 	}
 	c, _, err := config.Load(flags.Args(), os.LookupEnv)
 	if err != nil {
-		return nil, Session{}, err
+		return nil, Process{}, err
 	}
 	session, err := Named(c.Home, name)
 	return c, session, err
 }
 
 // listen needs the life lock, which proves that a socket already there is stale.
-func (s Session) listen(ctx context.Context) (net.Listener, error) {
-	path, err := s.socket()
+func (p Process) listen(ctx context.Context) (net.Listener, error) {
+	path, err := p.socket()
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func (s *server) endWhenIdle(ctx context.Context) {
 			return
 		case <-time.After(wait):
 		}
-		busy := s.engine.Busy()
+		busy := s.backend.Busy()
 		s.change(func() {
 			if busy {
 				s.lastCall = time.Now()
@@ -166,8 +166,8 @@ func (s *server) attend(life context.Context, conn net.Conn) {
 		status.Busy = s.calls > 0
 	})
 	defer s.change(func() { s.visitors-- })
-	status.Busy = status.Busy || s.engine.Busy()
-	status.Workspace, status.URL = s.engine.Place()
+	status.Busy = status.Busy || s.backend.Busy()
+	status.Workspace, status.URL = s.backend.Place()
 	if ending || json.NewEncoder(conn).Encode(status) != nil {
 		return
 	}
@@ -194,9 +194,9 @@ func (s *server) answer(ctx context.Context, asked request) response {
 	case asked.Call != nil:
 		s.change(func() { s.calls++ })
 		defer s.change(func() { s.calls, s.lastCall = s.calls-1, time.Now() })
-		return response{Reply: s.engine.Call(ctx, call.Request{Tool: asked.Call.Tool, Args: asked.Call.Args, Dir: asked.Call.Dir})}
+		return response{Reply: s.backend.Call(ctx, call.Request{Tool: asked.Call.Tool, Args: asked.Call.Args, Dir: asked.Call.Dir})}
 	case asked.Regroup != nil:
-		err := s.engine.Regroup(ctx, asked.Regroup)
+		err := s.backend.Regroup(ctx, asked.Regroup)
 		if err == nil {
 			s.change(func() {
 				s.status.Settings, s.status.Flags = s.status.Settings.With(asked.Regroup), s.status.Flags.With(asked.Regroup)
@@ -204,7 +204,7 @@ func (s *server) answer(ctx context.Context, asked request) response {
 		}
 		return respond(err)
 	case asked.Stream != nil:
-		status, err := s.engine.Stream(ctx, *asked.Stream)
+		status, err := s.backend.Stream(ctx, *asked.Stream)
 		answer := respond(err)
 		answer.Stream = status
 		return answer

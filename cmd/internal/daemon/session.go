@@ -33,26 +33,26 @@ const (
 	definitionFile = ".json"
 )
 
-// Session names a background process, which need not be running.
-type Session struct {
+// Process names a background process, which need not be running.
+type Process struct {
 	Name string
 	dir  string
 }
 
 // Named returns the session of that name under home. Letter case does not count, as on most desktops' disks.
-func Named(home, name string) (Session, error) {
+func Named(home, name string) (Process, error) {
 	lower := strings.ToLower(name)
 	if name == "" || len(name) > longestName || name[0] == '-' || strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
-		return Session{}, fault.New(fault.InvalidArgument, "%.60q cannot name a session", name).
+		return Process{}, fault.New(fault.InvalidArgument, "%.60q cannot name a session", name).
 			Then("Use up to %d letters, digits, - and _, as in work-2.", longestName)
 	}
-	return Session{Name: lower, dir: filepath.Join(home, "run")}, nil
+	return Process{Name: lower, dir: filepath.Join(home, "run")}, nil
 }
 
 // All returns the sessions under home that may be running or are kept, by name.
-func All(home string) []Session {
+func All(home string) []Process {
 	entries, _ := os.ReadDir(filepath.Join(home, "run")) // absent until the first session
-	var all []Session
+	var all []Process
 	for _, entry := range entries {
 		ending := filepath.Ext(entry.Name())
 		s, err := Named(home, strings.TrimSuffix(entry.Name(), ending))
@@ -63,11 +63,11 @@ func All(home string) []Session {
 	return all
 }
 
-func (s Session) path(ending string) string { return filepath.Join(s.dir, s.Name+ending) }
+func (p Process) path(ending string) string { return filepath.Join(p.dir, p.Name+ending) }
 
 // socket returns the socket's path, in a folder that no other user can enter.
-func (s Session) socket() (string, error) {
-	path := s.path(socketFile)
+func (p Process) socket() (string, error) {
+	path := p.path(socketFile)
 	if len(path) > longestSocket {
 		path = filepath.Join(shortFolder(), fmt.Sprintf("%.12x", sha256.Sum256([]byte(path)))+socketFile)
 	}
@@ -75,25 +75,25 @@ func (s Session) socket() (string, error) {
 }
 
 // lock waits for one of the session's locks. The system frees that of a process that dies.
-func (s Session) lock(ctx context.Context, ending string) (unlock func(), err error) {
-	if err := privateFolder(s.dir); err != nil {
+func (p Process) lock(ctx context.Context, ending string) (unlock func(), err error) {
+	if err := privateFolder(p.dir); err != nil {
 		return nil, err
 	}
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	lock := flock.New(s.path(ending))
+	lock := flock.New(p.path(ending))
 	if _, err := lock.TryLockContext(limited, lockInterval); err != nil {
-		return nil, s.stuck(ctx, err)
+		return nil, p.stuck(ctx, err)
 	}
 	return func() { _ = lock.Close() }, nil
 }
 
-func (s Session) stuck(ctx context.Context, err error) error {
+func (p Process) stuck(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return fault.New(fault.Timeout, "the process of session %q does not respond: %v", s.Name, err).
-		Then("End it by hand; its id is in %s. Or use another session with -s NAME.", s.path(logFile)).Because(err)
+	return fault.New(fault.Timeout, "the process of session %q does not respond: %v", p.Name, err).
+		Then("End it by hand; its id is in %s. Or use another session with -s NAME.", p.path(logFile)).Because(err)
 }
 
 func privateFolder(dir string) error {
@@ -108,4 +108,4 @@ func privateFolder(dir string) error {
 	return nil
 }
 
-func (s Session) home() string { return filepath.Dir(s.dir) }
+func (p Process) home() string { return filepath.Dir(p.dir) }

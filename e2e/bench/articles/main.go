@@ -59,13 +59,13 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	engine := fetch.Engine{Browser: browser.NewClient(browser.Config{Policy: policy}), Policy: policy}
-	defer engine.Browser.Close()
+	fetcher := fetch.Fetcher{Browser: browser.NewClient(browser.Config{Policy: policy}), Policy: policy}
+	defer fetcher.Browser.Close()
 
 	ids := labelled.ids()
 	for _, id := range ids {
 		key := fetch.Key{URL: site.URL + "/" + url.PathEscape(id), Format: fetch.Text}
-		document, err := engine.Fetch(ctx, fetch.Request{Key: key, Limit: time.Minute, Lean: true, Reuse: true})
+		document, err := fetcher.Fetch(ctx, fetch.Request{Key: key, Limit: time.Minute, Lean: true, Reuse: true})
 		if err != nil {
 			fmt.Fprintln(os.Stderr, id, err)
 			document = &fetch.Document{} // a failure scores as no text

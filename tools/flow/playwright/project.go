@@ -22,13 +22,13 @@ var fixedFiles embed.FS
 // Settings is skiff.json: where the project finds what it must not hold.
 // A path starts with "~/", or is relative to the project, or is absolute.
 type Settings struct {
-	Version   int       `json:"version"`
-	Workspace string    `json:"workspace"`
-	Sessions  []Session `json:"sessions"`
+	Version   int      `json:"version"`
+	Workspace string   `json:"workspace"`
+	Sessions  []SignIn `json:"sessions"`
 }
 
-// Session says where a saved session is.
-type Session struct {
+// SignIn says where a saved session is.
+type SignIn struct {
 	Name     string `json:"name"`
 	File     string `json:"file"`
 	CheckURL string `json:"checkUrl,omitempty"`
@@ -54,7 +54,7 @@ func New(settings Settings, flows []flow.File, session string) (project Project,
 	if err != nil {
 		return project, err
 	}
-	settings.Version, settings.Sessions = settingsVersion, append([]Session{}, settings.Sessions...)
+	settings.Version, settings.Sessions = settingsVersion, append([]SignIn{}, settings.Sessions...)
 	data, err := json.MarshalIndent(settings, "", "  ")
 	if err != nil {
 		return project, err

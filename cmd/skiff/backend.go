@@ -27,16 +27,16 @@ func sessionProcessCommand() command {
 		name: daemon.Command, usage: "NAME", least: 1, most: 1, hidden: true,
 		summary: "keep a session's browser for the commands that follow",
 		run: func(ctx context.Context, in invocation) error {
-			return daemon.Serve(ctx, in.operands[0], in.stdin, in.stdout, func(c *config.Config) (daemon.Engine, error) {
+			return daemon.Serve(ctx, in.operands[0], in.stdin, in.stdout, func(c *config.Config) (daemon.Backend, error) {
 				in.config = c
-				return openEngine(in, in.operands[0])
+				return openBackend(in, in.operands[0])
 			})
 		},
 	}
 }
 
-// engine is the client that a session's process keeps.
-type engine struct {
+// backend is the client that a session's process keeps.
+type backend struct {
 	*call.Client
 	tabs      *browser.Client
 	workspace string
@@ -48,7 +48,7 @@ type engine struct {
 	group relay.Group
 }
 
-func openEngine(in invocation, name string) (*engine, error) {
+func openBackend(in invocation, name string) (*backend, error) {
 	c, log := in.config, in.logger()
 	log.Info("session started", "name", name, "pid", os.Getpid(), "version", version())
 	if len(c.Toolsets) == 0 {
@@ -61,58 +61,58 @@ func openEngine(in invocation, name string) (*engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &engine{workspace: parts.Policy.Workspace(), extension: c.Extension, group: relayConfig(c).Group}
+	b := &backend{workspace: parts.Policy.Workspace(), extension: c.Extension, group: relayConfig(c).Group}
 	launching := browserConfig(c, parts.Policy, parts.Log)
 	if resolve := launching.Resolve; c.Extension {
 		launching.Resolve = func(ctx context.Context) (string, error) {
 			endpoint, err := resolve(ctx)
-			e.mu.Lock()
-			defer e.mu.Unlock()
-			return e.group.In(endpoint), err
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			return b.group.In(endpoint), err
 		}
 	}
-	e.tabs = browser.NewClient(launching)
-	parts.Browser = e.tabs
-	e.views = view.NewHub(c.Home, parts.Policy, parts.Log)
-	e.views.Add(name, &parts)
-	e.Client = call.NewClient(parts)
-	return e, nil
+	b.tabs = browser.NewClient(launching)
+	parts.Browser = b.tabs
+	b.views = view.NewHub(c.Home, parts.Policy, parts.Log)
+	b.views.Add(name, &parts)
+	b.Client = call.NewClient(parts)
+	return b, nil
 }
 
-func (e *engine) Place() (workspace, url string) {
-	if tab := e.tabs.Active(); tab != nil {
-		url = e.Masked(tab.Page.Info().URL)
+func (b *backend) Place() (workspace, url string) {
+	if tab := b.tabs.Active(); tab != nil {
+		url = b.Masked(tab.Page.Info().URL)
 	}
-	return e.workspace, url
+	return b.workspace, url
 }
 
-func (e *engine) Regroup(ctx context.Context, change config.Values) error {
-	if !e.extension {
+func (b *backend) Regroup(ctx context.Context, change config.Values) error {
+	if !b.extension {
 		return fault.New(fault.Unsupported, "the session has no tab group: it does not work in your own browser").
 			Then("Start a session that does with skiff session new NAME --extension.")
 	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	group := relay.Group{Title: cmp.Or(change[groupTitleSetting], e.group.Title), Color: cmp.Or(change[groupColorSetting], e.group.Color)}
-	if running := e.tabs.Running(); running != nil {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	group := relay.Group{Title: cmp.Or(change[groupTitleSetting], b.group.Title), Color: cmp.Or(change[groupColorSetting], b.group.Color)}
+	if running := b.tabs.Running(); running != nil {
 		if err := running.Session().Call(ctx, relay.SetGroup, group, nil); err != nil {
 			return fault.New(fault.Unsupported, "the extension did not change the group: %v", err).
 				Then("Run skiff extension DIR on the extension's folder, and reload it at chrome://extensions.").Because(err)
 		}
 	}
-	e.group = group
+	b.group = group
 	return nil
 }
 
-func (e *engine) Stream(ctx context.Context, order daemon.StreamOrder) (*record.Status, error) {
-	return e.live.obey(ctx, e.tabs, order)
+func (b *backend) Stream(ctx context.Context, order daemon.StreamOrder) (*record.Status, error) {
+	return b.live.obey(ctx, b.tabs, order)
 }
 
-func (e *engine) Busy() bool { return e.Client.Busy() || e.live.Busy() }
+func (b *backend) Busy() bool { return b.Client.Busy() || b.live.Busy() }
 
-func (e *engine) Close() {
-	e.views.Close()
-	e.live.Close()
-	e.Client.Close()
-	e.tabs.Close()
+func (b *backend) Close() {
+	b.views.Close()
+	b.live.Close()
+	b.Client.Close()
+	b.tabs.Close()
 }

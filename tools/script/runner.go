@@ -20,8 +20,8 @@ const (
 	stateNext = "state is back to the plain data that it held before this script."
 )
 
-// Engine runs one client's scripts, one at a time, and keeps their state.
-type Engine struct {
+// Runner runs one client's scripts, one at a time, and keeps their state.
+type Runner struct {
 	turn  *semaphore.Weighted
 	life  context.Context // ends the child
 	close context.CancelFunc
@@ -34,59 +34,59 @@ type Engine struct {
 	last printed
 }
 
-// NewEngine returns an engine that starts its child when first needed.
-func NewEngine() *Engine {
+// NewRunner returns a runner that starts its child when first needed.
+func NewRunner() *Runner {
 	life, cancel := context.WithCancel(context.Background())
-	return &Engine{turn: semaphore.NewWeighted(1), life: life, close: cancel}
+	return &Runner{turn: semaphore.NewWeighted(1), life: life, close: cancel}
 }
 
 // Close ends the child.
-func (e *Engine) Close() { e.close() }
+func (r *Runner) Close() { r.close() }
 
 // Run runs code for at most limit, and puts its output in the reply.
-func (e *Engine) Run(ctx context.Context, env *call.Env, code string, limit time.Duration) (Result, error) {
+func (r *Runner) Run(ctx context.Context, env *call.Env, code string, limit time.Duration) (Result, error) {
 	if len(code) > maxCodeBytes {
 		return Result{}, fault.New(fault.InvalidArgument, "the script is over %d MiB", maxCodeBytes>>20).Then("Put its data in a file, and read that with tools.files_read_text.")
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	if !e.turn.TryAcquire(1) && e.turn.Acquire(ctx, 1) != nil {
+	if !r.turn.TryAcquire(1) && r.turn.Acquire(ctx, 1) != nil {
 		return Result{}, fault.New(fault.Timeout, "an earlier script is still running, so this one did not start").Then("Wait for its reply, or cancel it.")
 	}
-	defer e.turn.Release(1)
-	if err := e.ensureChild(env); err != nil {
+	defer r.turn.Release(1)
+	if err := r.ensureChild(env); err != nil {
 		return Result{}, err
 	}
 
 	record := &transcript{env: env}
-	end := e.follow(ctx, record, job{Code: code, State: e.state, ActiveTab: env.Browser.ActiveID()})
+	end := r.follow(ctx, record, job{Code: code, State: r.state, ActiveTab: env.Browser.ActiveID()})
 	if end.State != nil {
-		e.state = *end.State
+		r.state = *end.State
 	}
 	if end.Stopped {
 		end.Error = stopped(ctx, limit, end)
 	}
 	output := printed{code, env.Mask(record.output(end.Value))}
-	e.mu.Lock()
-	e.last = output
-	e.mu.Unlock()
+	r.mu.Lock()
+	r.last = output
+	r.mu.Unlock()
 	return record.reply(output, end)
 }
 
-func (e *Engine) ensureChild(env *call.Env) (err error) {
-	if e.child != nil && e.child.hasEnded() {
+func (r *Runner) ensureChild(env *call.Env) (err error) {
+	if r.child != nil && r.child.hasEnded() {
 		env.Warn("The script process had ended, so state keeps only its plain data.")
-		e.child = nil
+		r.child = nil
 	}
-	if e.child == nil {
-		e.child, err = startProcess(e.life)
+	if r.child == nil {
+		r.child, err = startProcess(r.life)
 	}
 	return err
 }
 
 // follow hands the child a job, and serves it until the script or the child ends.
-func (e *Engine) follow(ctx context.Context, record *transcript, work job) ending {
-	child := e.child
+func (r *Runner) follow(ctx context.Context, record *transcript, work job) ending {
+	child := r.child
 	var calls sync.WaitGroup
 	defer calls.Wait()
 	// Calls outlive ctx until the child has stopped, or the script would take their failure for its own.
@@ -105,7 +105,7 @@ func (e *Engine) follow(ctx context.Context, record *transcript, work job) endin
 		case said, alive := <-child.reports:
 			switch {
 			case !alive:
-				e.child = nil
+				r.child = nil
 				return lost(child, overdue != nil)
 			case said.End != nil:
 				return *said.End
@@ -144,10 +144,10 @@ func stopped(ctx context.Context, limit time.Duration, end ending) *fault.Error 
 }
 
 // More continues the output of the last script, which must be code.
-func (e *Engine) More(env *call.Env, code string, offset int) (Result, error) {
-	e.mu.Lock()
-	last := e.last
-	e.mu.Unlock()
+func (r *Runner) More(env *call.Env, code string, offset int) (Result, error) {
+	r.mu.Lock()
+	last := r.last
+	r.mu.Unlock()
 	if last.code != code || offset > len(last.text) {
 		return Result{}, fault.New(fault.InvalidArgument, "offset continues the output of the last script, and this is not that; nothing was run").
 			Then("Pass the same code with the nextOffset of its reply, or leave out offset to run it.")
