@@ -25,7 +25,9 @@ func Device(name string) (cdpx.Screen, error) {
 	for known := device.Reset + 1; known <= device.MotoG4landscape; known++ {
 		d := known.Device()
 		if deviceKey(d.Name) == wanted {
-			return cdpx.Screen{Width: int(d.Width), Height: int(d.Height), PixelRatio: d.Scale, Mobile: d.Mobile, Touch: d.Touch, UserAgent: d.UserAgent}, nil
+			return cdpx.Screen{
+				Width: int(d.Width), Height: int(d.Height), PixelRatio: d.Scale, Mobile: d.Mobile, Touch: d.Touch, UserAgent: d.UserAgent,
+			}, nil
 		}
 		if !d.Landscape {
 			names = append(names, d.Name)
@@ -37,8 +39,9 @@ func Device(name string) (cdpx.Screen, error) {
 	slices.SortStableFunc(names, func(a, b string) int {
 		return cmp.Compare(levenshtein.ComputeDistance(wanted, deviceKey(a)), levenshtein.ComputeDistance(wanted, deviceKey(b)))
 	})
+	nearest := strings.Join(names[:mostSuggestions], ", ")
 	return cdpx.Screen{}, fault.New(fault.InvalidArgument, "no device is called %.40q", name).
-		Then("The nearest are %s; add \" landscape\" to turn one. Or pass %q, or a width and a height.", strings.Join(names[:mostSuggestions], ", "), DesktopDevice)
+		Then("The nearest are %s; add \" landscape\" to turn one. Or pass %q, or a width and a height.", nearest, DesktopDevice)
 }
 
 func deviceKey(name string) string {
@@ -48,22 +51,4 @@ func deviceKey(name string) string {
 		}
 		return -1
 	}, name)
-}
-
-// desktop returns the screen that a tab of b starts with.
-func (b *Browser) desktop() cdpx.Screen {
-	if b.Attached() {
-		return cdpx.Screen{}
-	}
-	size := b.Options().Viewport
-	return cdpx.Screen{Width: size.Width, Height: size.Height}
-}
-
-// Check refuses a size that a page cannot have.
-func (v Viewport) Check() error {
-	if min(v.Width, v.Height) < 1 || max(v.Width, v.Height) > maxViewportSide {
-		return fault.New(fault.InvalidArgument, "a viewport of %dx%d is out of range", v.Width, v.Height).
-			Then("Give a width and a height from 1 to %d.", maxViewportSide)
-	}
-	return nil
 }

@@ -9,24 +9,27 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+
+	"github.com/skiff/skiff/browser/launch"
+	"github.com/skiff/skiff/cdpx/wire"
 )
 
-// place puts the window of a browser that skiff has just started on the configured monitor.
-func (c *Client) place(ctx context.Context, t *tabs, headless bool) {
+// placeWindow puts the window of a browser that skiff has just started on the configured monitor.
+func (t *tabs) placeWindow(ctx context.Context, headless bool) {
+	display := t.config.Launch.Display
 	e, _ := t.find(0)
-	if c.config.Display == 0 || e == nil {
+	if display == 0 || e == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, startLimit)
+	ctx, cancel := context.WithTimeout(ctx, launch.StartLimit)
 	defer cancel()
-	if err := t.moveWindow(ctx, e, c.config.Display); err != nil && !headless {
-		c.warn("The window is not on monitor %d (--display): %v.", c.config.Display, err)
+	if err := moveWindow(ctx, t.browser.Session(), e, display); err != nil && !headless {
+		t.warn("The window is not on monitor %d (--display): %v.", display, err)
 	}
 }
 
 // moveWindow centres e's window on a monitor. They count from 1: the primary one, then from left to right.
-func (t *tabs) moveWindow(ctx context.Context, e *entry, monitor int) error {
-	root := t.browser.Session()
+func moveWindow(ctx context.Context, root *wire.Session, e *entry, monitor int) error {
 	found, err := cdp.Call(ctx, e.session, emulation.GetScreenInfos, cdp.Empty{})
 	if err != nil {
 		return err
@@ -58,7 +61,8 @@ func (t *tabs) moveWindow(ctx context.Context, e *entry, monitor int) error {
 		steps = []*cdpbrowser.Bounds{{WindowState: cdpbrowser.WindowStateNormal}, steps[0], {WindowState: was.WindowState}}
 	}
 	for _, bounds := range steps {
-		if _, err := cdp.Call(ctx, root, cdpbrowser.SetWindowBounds, cdpbrowser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: bounds}); err != nil {
+		move := cdpbrowser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: bounds}
+		if _, err := cdp.Call(ctx, root, cdpbrowser.SetWindowBounds, move); err != nil {
 			return err
 		}
 	}

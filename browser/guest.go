@@ -4,36 +4,53 @@ import (
 	"context"
 
 	"github.com/chromedp/cdproto/target"
-	"golang.org/x/sync/semaphore"
 
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cdpx/wire"
 )
 
-// confinement holds a client to its one context. It is zero for a client that is not confined.
-type confinement struct {
-	maxTabs int
-	warn    func(format string, args ...any)
+// Isolated returns a client on a fresh context of c's browser, which it starts
+// if need be. Neither client sees the other's tabs, popups, downloads, cookies
+// or storage. Closing the new client frees its context and leaves the browser.
+func (c *Client) Isolated(ctx context.Context) (*Client, error) {
+	guest := c.newGuest()
+	if _, err := guest.browsers.current(ctx, true); err != nil {
+		return nil, err
+	}
+	return guest, nil
 }
-
-func (c confinement) confined() bool { return c.maxTabs > 0 }
 
 // Guest is Isolated for a caller that must not reach c's other guests. It makes its context
 // only when one is needed, keeps at most maxTabs tabs, and can start or attach to no browser.
 func (c *Client) Guest(maxTabs int) *Client {
 	guest := c.newGuest()
-	guest.confinement = confinement{maxTabs: max(maxTabs, 1), warn: guest.warn}
+	guest.maxTabs = max(maxTabs, 1)
 	return guest
 }
 
 func (c *Client) newGuest() *Client {
-	guest := &Client{config: c.config, belongings: newBelongings(c.config.Policy), turn: semaphore.NewWeighted(1), host: c}
-	guest.source = guest.configuredSource()
-	return guest
+	config := c.config
+	config.Recorder = nil
+	return newClient(config, c.browsers)
 }
 
+// Apart returns a client with a browser of its own on a temporary profile, under
+// the same policy. It shares with c only what to mask, and the caller closes it.
+func (c *Client) Apart(visible bool) (*Client, error) {
+	if visible && !launch.HasDisplay() {
+		return nil, fault.New(fault.Unsupported, "there is no display, so no window can be shown to the user").
+			Then("Pass credKeys without headed. Or ask the user to start skiff on a desktop (with DISPLAY set), " +
+				"or to sign in there and copy the file from sessions/ in SKIFF_HOME.")
+	}
+	apart := NewClient(Config{Policy: c.config.Policy, Launch: c.config.Launch.Temporary(!visible)})
+	apart.typed = c.typed
+	return apart, nil
+}
+
+func (c *caller) confined() bool { return c.maxTabs > 0 }
+
 // mayChooseBrowser refuses a confined client, since another browser may be the shared one or hold its profile.
-func (c *Client) mayChooseBrowser() error {
+func (c *caller) mayChooseBrowser() error {
 	if !c.confined() {
 		return nil
 	}
@@ -42,9 +59,9 @@ func (c *Client) mayChooseBrowser() error {
 }
 
 // renew is Launch for a confined client: a fresh context in place of the one it had.
-func (c *Client) renew(ctx context.Context) (*Browser, []string, error) {
+func (c *Client) renew(ctx context.Context) (*launch.Browser, []string, error) {
 	c.Close()
-	t, err := c.current(ctx, true)
+	t, err := c.browsers.current(ctx, true)
 	if err == nil {
 		_, err = c.Tab(ctx, 0)
 	}
@@ -83,8 +100,7 @@ func (t *tabs) turnAway(event *target.EventAttachedToTarget) bool {
 	if !t.confined() || !t.full() || t.creating > 0 && event.TargetInfo.OpenerID == "" {
 		return false
 	}
-	t.contexts.letGo(event.SessionID) // its opener is stuck until it runs
-	wire.Post(t.browser.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: event.TargetInfo.TargetID})
+	t.context.CloseNew(event)
 	t.warn("A popup was closed, as the session has its limit of %d tabs. Call browser_close_page to make room.", t.maxTabs)
 	return true
 }

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -15,8 +14,8 @@ import (
 
 // Active returns the active tab, or nil if skiff is driving none. It never blocks.
 func (c *Client) Active() *Tab {
-	t := c.tabs.Load()
-	if t == nil || t.browser.lost() {
+	t := c.browsers.livePresent()
+	if t == nil {
 		return nil
 	}
 	t.mu.Lock()
@@ -29,7 +28,7 @@ func (c *Client) Active() *Tab {
 
 // ActiveID returns the id of the active tab, driven yet or not, or 0 if there is none.
 func (c *Client) ActiveID() int {
-	if _, e, _ := c.existing(0); e != nil {
+	if _, e, _ := c.browsers.existing(0); e != nil {
 		return e.id
 	}
 	return 0
@@ -38,48 +37,48 @@ func (c *Client) ActiveID() int {
 // Tab returns the tab with the given id, or for 0 the active one, starting a
 // browser and opening a tab if need be. It never picks a tab that someone else opened.
 func (c *Client) Tab(ctx context.Context, pageID int) (*Tab, error) {
-	t, e, err := c.existing(pageID)
+	t, e, err := c.browsers.existing(pageID)
 	if err != nil {
 		return nil, err
 	}
 	if e != nil {
 		return t.use(ctx, e)
 	}
-	if t, err = c.current(ctx, false); err != nil {
+	if t, err = c.browsers.current(ctx, false); err != nil {
 		return nil, err
 	}
 	if err := t.checkChosen(); err != nil {
 		return nil, err
 	}
-	return c.obtain(ctx, false, (*entry).isCallers)
+	return c.browsers.obtain(ctx, false, (*entry).isCallers)
 }
 
 // TabToNavigate is Tab for a caller about to load a new page. It replaces a lost
 // browser or crashed tab, and opens a tab rather than take over one that the
 // user opened and the caller never chose.
 func (c *Client) TabToNavigate(ctx context.Context, pageID int) (*Tab, error) {
-	t, e, err := c.existing(pageID)
+	t, e, err := c.browsers.existing(pageID)
 	switch {
 	case err != nil && pageID != 0:
 		return nil, err
 	case e != nil && t.hasCrashed(e):
-		return c.replace(ctx, t, e)
+		return c.browsers.replace(ctx, t, e)
 	case pageID != 0:
 		return t.use(ctx, e)
 	}
-	return c.obtain(ctx, true, (*entry).isCallers)
+	return c.browsers.obtain(ctx, true, (*entry).isCallers)
 }
 
 // NewTab opens a blank tab and makes it the active one.
 func (c *Client) NewTab(ctx context.Context) (*Tab, error) {
-	before := c.tabs.Load()
+	before := c.browsers.present.Load()
 	// A browser launched for this very call comes with a blank tab.
-	return c.obtain(ctx, true, func(e *entry) bool { return c.tabs.Load() != before && !e.borrowed })
+	return c.browsers.obtain(ctx, true, func(e *entry) bool { return c.browsers.present.Load() != before && !e.borrowed })
 }
 
 // Select makes a tab the active one and brings it to the front.
 func (c *Client) Select(ctx context.Context, pageID int) (*Tab, error) {
-	t, e, err := c.named(ctx, pageID)
+	t, e, err := c.browsers.named(ctx, pageID)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +86,7 @@ func (c *Client) Select(ctx context.Context, pageID int) (*Tab, error) {
 	wire.Post(t.browser.Session(), target.ActivateTarget, target.ActivateTargetParams{TargetID: e.target})
 	tab, err := t.use(ctx, e)
 	if err == nil {
-		err = c.switchTo(ctx, t)
+		err = c.browsers.switchTo(ctx, t)
 	}
 	if err != nil {
 		return nil, err
@@ -106,7 +105,7 @@ func (c *Client) Present(ctx context.Context, pageID int) error {
 	if _, err := c.Select(ctx, pageID); err != nil {
 		return err
 	}
-	_, e, err := c.named(ctx, pageID)
+	_, e, err := c.browsers.named(ctx, pageID)
 	if err == nil {
 		wire.Post(e.session, page.BringToFront, cdp.Empty{})
 	}
@@ -115,7 +114,7 @@ func (c *Client) Present(ctx context.Context, pageID int) error {
 
 // CloseTab closes a tab, or for 0 the active one, and returns its id.
 func (c *Client) CloseTab(ctx context.Context, pageID int) (int, error) {
-	t, e, err := c.existing(pageID)
+	t, e, err := c.browsers.existing(pageID)
 	switch {
 	case err != nil:
 		return 0, err
@@ -136,18 +135,18 @@ func (c *Client) CloseTab(ctx context.Context, pageID int) (int, error) {
 // Tabs lists the open tabs and the last closed ones of every browser, by id. It
 // attaches if an endpoint is configured, but launches no browser just to list a blank tab.
 func (c *Client) Tabs(ctx context.Context) ([]TabInfo, error) {
-	if err := c.known(ctx); err != nil {
+	if err := c.browsers.known(ctx); err != nil {
 		return nil, err
 	}
 	var infos []TabInfo
-	all, present := c.all(), c.tabs.Load()
+	all, present := c.browsers.all(), c.browsers.present.Load()
 	for _, t := range all {
-		if err := t.refresh(ctx); err != nil && (len(all) == 1 || !t.browser.lost()) {
+		if err := t.refresh(ctx); err != nil && (len(all) == 1 || !t.browser.Lost()) {
 			return nil, err
 		}
 		for _, info := range t.list() {
-			info.Profile, info.Active = t.browser.profile, info.Active && t == present
-			info.Crashed = info.Crashed || !info.Closed && t.browser.lost()
+			info.Profile, info.Active = t.browser.Profile, info.Active && t == present
+			info.Crashed = info.Crashed || !info.Closed && t.browser.Lost()
 			infos = append(infos, info)
 		}
 	}
@@ -155,102 +154,25 @@ func (c *Client) Tabs(ctx context.Context) ([]TabInfo, error) {
 	return infos, nil
 }
 
-// known finds the tabs that exist without launching anything. It fails if every browser was lost.
-func (c *Client) known(ctx context.Context) error {
-	switch t := c.tabs.Load(); {
-	case t != nil && len(c.live()) == 0:
-		return t.lostError()
-	case t != nil || !c.config.attaches():
-		return nil
-	}
-	_, err := c.current(ctx, false)
-	return err
-}
-
-// named returns the tab with exactly this id.
-func (c *Client) named(ctx context.Context, pageID int) (*tabs, *entry, error) {
-	if err := c.known(ctx); err != nil {
-		return nil, nil, err
-	}
-	if pageID == 0 {
-		return nil, nil, noSuchTab(pageID)
-	}
-	return c.existing(pageID)
-}
-
-// existing looks a tab up without waiting. Only for 0 may the entry be nil.
-func (c *Client) existing(pageID int) (*tabs, *entry, error) {
-	t := c.holder(pageID)
-	if t == nil {
-		if pageID != 0 {
-			return nil, nil, noSuchTab(pageID)
-		}
-		return nil, nil, nil
-	}
-	e, err := t.find(pageID)
-	if t.browser.lost() && (e != nil || err != nil) {
-		return nil, nil, t.lostError()
-	}
-	return t, e, err
-}
-
-// obtain returns the active tab if it is suitable, and else a new one.
-func (c *Client) obtain(ctx context.Context, replaceLost bool, suitable func(*entry) bool) (*Tab, error) {
-	if err := c.turn.Acquire(ctx, 1); err != nil {
-		return nil, err
-	}
-	t, err := c.running(ctx, replaceLost)
-	var e *entry
-	if err == nil {
-		if e, _ = t.find(0); e == nil || !t.test(e, suitable) {
-			e, err = t.create(ctx)
-		}
-	}
-	c.turn.Release(1)
-	if err != nil {
-		return nil, err
-	}
-	return t.use(ctx, e)
-}
-
-// replace opens a tab in place of a crashed one, which it closes unless it is the user's.
-func (c *Client) replace(ctx context.Context, t *tabs, crashed *entry) (*Tab, error) {
-	if err := c.switchTo(ctx, t); err != nil {
-		return nil, err
-	}
-	tab, err := c.obtain(ctx, true, func(e *entry) bool { return e != crashed && e.isBlank() && !e.borrowed })
-	if err != nil {
-		return nil, err
-	}
-	t.noteRecovery(fmt.Sprintf("tab %d had crashed, so tab %d takes its place", crashed.id, tab.ID))
-	if t.test(crashed, func(e *entry) bool { return !e.borrowed }) {
-		_ = t.close(ctx, crashed) // a call that came with this one may have closed it
-	}
-	return tab, nil
-}
-
-func (t *tabs) hasCrashed(e *entry) bool {
-	return t.test(e, func(e *entry) bool { return e.tab != nil && e.tab.Page.Crashed() })
-}
-
-// test asks a question about e under the lock.
-func (t *tabs) test(e *entry, question func(*entry) bool) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return question(e)
-}
-
 // Driven returns the open tabs that skiff drives, oldest first. It never blocks.
-func (c *Client) Driven() []*Tab {
-	var driven []*Tab
-	for _, t := range c.live() {
-		t.mu.Lock()
-		for _, e := range t.open {
-			if e.tab != nil {
-				driven = append(driven, e.tab)
+func (c *Client) Driven() (driven []*Tab) {
+	for _, t := range c.browsers.all() {
+		if !t.browser.Lost() {
+			for _, d := range t.driven() {
+				driven = append(driven, d.Tab)
 			}
 		}
-		t.mu.Unlock()
 	}
 	return driven
+}
+
+// ListDriven describes the present browser's tabs that skiff drives. It starts
+// no browser, and leaves out those of the user's own that no call has used.
+func (c *Client) ListDriven(ctx context.Context) []DrivenTab {
+	t := c.browsers.livePresent()
+	if t == nil {
+		return nil
+	}
+	_ = t.refresh(ctx) // the titles last heard will do
+	return t.driven()
 }

@@ -3,77 +3,87 @@ package browser
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
-	"github.com/chromedp/cdproto/page"
-
+	"github.com/skiff/skiff/browser/jar"
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cdpx/wire"
 )
 
-// watchVisits notes the origin of each document in a frame of e, since the
-// browser cannot list the origins that have storage.
-func (t *tabs) watchVisits(e *entry, s *wire.Session) {
-	wire.On(s, page.FrameNavigated, func(event *page.EventFrameNavigated) {
-		t.change(func() {
-			top := event.Frame.ParentID == ""
-			t.visit(event.Frame.URL, top && e.isCallers())
-			if top && e.popup != nil && !e.isBlank() {
-				e.popup.ripe = true
-			}
-		})
-	})
-}
-
-// visit runs under the lock.
+// visit notes the origin of a document, since the browser cannot list those that have storage. It runs under the lock.
 func (t *tabs) visit(url string, byCaller bool) {
 	if origin := storage.OriginOf(url); origin != "" {
 		t.visited[origin] = t.visited[origin] || byCaller
 	}
 }
 
-// Export is a saved session, and what it lacks.
-type Export struct {
-	State   storage.State
-	Limited bool // as in Jar
-	Omitted []Omission
+// Jar returns the cookies and storage in the browser of the tab with the given id.
+// For 0 that is the present browser, which it starts if there is none.
+func (c *Client) Jar(ctx context.Context, pageID int) (*jar.Jar, error) {
+	_, j, err := c.browsers.jar(ctx, pageID)
+	return j, err
+}
+
+func (bs *browsers) jar(ctx context.Context, pageID int) (*tabs, *jar.Jar, error) {
+	if err := bs.lock(ctx); err != nil {
+		return nil, nil, err
+	}
+	defer bs.unlock()
+	t, _, err := bs.existing(pageID)
+	if pageID == 0 {
+		t, err = bs.running(ctx, false)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	limited := t.context.IsUsers() && !bs.launcher.Started(t.browser) && !t.config.AllowAllCookies
+	if t.context.IsUsers() && !limited {
+		if err := t.refresh(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
+	return t, jar.New(t.context, t.origins(limited), limited), nil
+}
+
+// origins returns those known to have been visited, or only those of the caller's tabs.
+func (t *tabs) origins(callersOnly bool) []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	visited := maps.Clone(t.visited)
+	for _, e := range t.open {
+		if origin := storage.OriginOf(e.info().URL); origin != "" {
+			visited[origin] = visited[origin] || e.isCallers()
+		}
+	}
+	maps.DeleteFunc(visited, func(_ string, byCaller bool) bool { return callersOnly && !byCaller })
+	return slices.Sorted(maps.Keys(visited))
 }
 
 // Export returns the cookies in reach and the storage of the origins visited.
-func (c *Client) Export(ctx context.Context) (Export, error) {
-	if c.tabs.Load() == nil && !c.config.attaches() && c.config.Launch.UserDataDir == "" {
+func (c *Client) Export(ctx context.Context) (jar.Export, error) {
+	if c.browsers.present.Load() == nil && !c.config.Launch.Attaches() && c.config.Launch.UserDataDir == "" {
 		// An empty state must not replace a good file.
-		return Export{}, fault.New(fault.NotFound, "no browser is running, so there is no session to export").
+		return jar.Export{}, fault.New(fault.NotFound, "no browser is running, so there is no session to export").
 			Then("Sign in first, and export before browser_close.")
 	}
-	j, err := c.Jar(ctx)
+	t, j, err := c.browsers.jar(ctx, 0)
 	if err != nil {
-		return Export{}, err
+		return jar.Export{}, err
 	}
-	origins := make([]storage.Origin, len(j.origins))
-	for i, origin := range j.origins {
-		origins[i].Origin = origin
+	var driven []jar.Tab
+	for _, d := range t.driven() {
+		at := len(driven)
+		if d.Active {
+			at = 0 // its sessionStorage wins
+		}
+		driven = slices.Insert(driven, at, jar.Tab{ID: d.ID, Session: d.Tab.Page.Session()})
 	}
-	export := Export{Limited: j.Limited}
-	if export.Omitted, err = j.tabs.collectStorage(ctx, origins); err != nil {
-		return Export{}, err
-	}
-	export.Omitted = append(export.Omitted, j.tabs.collectSessionStorage(ctx, origins)...)
-	if lasting := j.tabs.browser.Attached() || j.tabs.browser.Options().UserDataDir != ""; lasting && !j.tabs.isFresh() && !j.Limited {
-		export.Omitted = append(export.Omitted, Omission{
-			What: "the storage, but not the cookies, of sites that this profile visited only before skiff came",
-			Next: "If you need such a site, open it and export again.",
-		})
-	}
-	export.State.Origins = slices.DeleteFunc(origins, storage.Origin.IsEmpty)
-	if export.State.Cookies, err = j.Cookies(ctx, nil); err != nil {
-		return Export{}, err
-	}
-	for _, what := range export.State.ShedDatabases() {
-		export.Omitted = append(export.Omitted, Omission{what, useAProfile})
-	}
-	return export, nil
+	t.mu.Lock()
+	seed := t.seed
+	t.mu.Unlock()
+	return j.Export(ctx, driven, seed)
 }
 
 // Import is what came of switching to a saved session.
@@ -81,7 +91,7 @@ type Import struct {
 	Tab            *Tab
 	ClosedPrevious bool
 	Dropped        []storage.Cookie // those that the browser would not keep
-	Omitted        []Omission
+	Omitted        []jar.Omission
 }
 
 // Import switches to a fresh context that holds state and one blank tab,
@@ -89,52 +99,48 @@ type Import struct {
 //
 // A context that skiff made ends here, as nothing could reach it again. The tabs
 // of the browser's own are closed if closeOwn says so, unless its profile lasts.
-func (c *Client) Import(ctx context.Context, state storage.State, closeOwn func(*Browser) bool) (Import, error) {
-	if err := c.turn.Acquire(ctx, 1); err != nil {
+func (c *Client) Import(ctx context.Context, state storage.State, closeOwn func(*launch.Browser) bool) (Import, error) {
+	bs := c.browsers
+	if err := bs.lock(ctx); err != nil {
 		return Import{}, err
 	}
-	defer c.turn.Release(1)
-	old, err := c.running(ctx, true)
+	defer bs.unlock()
+	old, err := bs.running(ctx, true)
 	if err != nil {
 		return Import{}, err
 	}
-	t, err := old.contexts.add(ctx, c.belongings)
+	t, err := freshTabs(ctx, old.context, c.caller, bs.countersFor(old.browser))
 	if err != nil {
 		return Import{}, err
 	}
-	t.guest, t.count = old.guest, c.countersFor(old.browser)
+	t.guest = old.guest
 	imported, err := t.fill(ctx, state)
 	if err != nil {
-		t.contexts.dispose(t)
+		t.retire()
 		return Import{}, err
 	}
-	c.swap(t, t.browser.replaces)
-	defer old.retire()
-	switch b := old.browser; {
-	case old.isFresh():
-		old.contexts.dispose(old)
-		imported.ClosedPrevious = true
-	case !b.Attached() && b.Options().UserDataDir == "" && closeOwn(b):
-		imported.ClosedPrevious = old.closeAll(ctx) == nil
-	}
+	bs.swap(t, t.browser.Replaces)
+	imported.ClosedPrevious = old.context.IsFresh() || old.browser.IsTemporary() && closeOwn(old.browser) && old.closeAll(ctx) == nil
+	old.retire()
 	return imported, nil
 }
 
 // fill puts state and a first tab into a fresh context.
 func (t *tabs) fill(ctx context.Context, state storage.State) (imported Import, err error) {
-	if imported.Dropped, err = (&Jar{tabs: t}).SetCookies(ctx, state.Cookies); err != nil {
+	j := jar.New(t.context, nil, false)
+	if imported.Dropped, err = j.SetCookies(ctx, state.Cookies); err != nil {
 		return Import{}, err
 	}
 	first, err := t.create(ctx)
 	if err != nil {
 		return Import{}, err
 	}
-	if imported.Omitted, err = t.restoreStorage(ctx, state.Origins); err != nil {
+	if imported.Omitted, err = j.RestoreStorage(ctx, state.Origins); err != nil {
 		return Import{}, err
 	}
-	unseeded := seedSessionStorage(first.session, state.Origins)
-	t.change(func() {
-		t.unseeded = unseeded
+	seed := jar.SeedSessionStorage(first.session, state.Origins)
+	t.mu.Change(func() {
+		t.seed = seed
 		for _, o := range state.Origins {
 			t.visit(o.Origin, true)
 		}

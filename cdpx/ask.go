@@ -12,16 +12,18 @@ import (
 )
 
 const (
-	// replyLimit bounds the wait for any one answer from a page. The largest pages
+	// ReplyLimit bounds the wait for any one answer from a page. The largest pages
 	// answer within a few seconds, so a longer silence is a stuck script.
-	replyLimit = 15 * time.Second
-	// shortestSilence is what a page gets for an answer even when the call is
+	ReplyLimit = 15 * time.Second
+	// ShortestSilence is what a page gets for an answer even when the call is
 	// overdue, so that a call can still say what stood in its way.
-	shortestSilence = 3 * time.Second
+	ShortestSilence = 3 * time.Second
+	// StuckAfter is how long a page may take over a trivial question before it counts as stuck.
+	StuckAfter = 2 * time.Second
 )
 
-// errSilent is the cause when a page has not answered in time.
-var errSilent = errors.New("the page does not answer")
+// ErrSilent is the cause when a page has not answered in time.
+var ErrSilent = errors.New("the page does not answer")
 
 type dueKey struct{}
 
@@ -31,46 +33,46 @@ func DueAt(ctx context.Context, due time.Time) context.Context {
 	return context.WithValue(ctx, dueKey{}, due)
 }
 
-// dueNoSooner makes room for an answer that the page is asked to hold back.
-func dueNoSooner(ctx context.Context, earliest time.Time) context.Context {
+// DueNoSooner makes room for an answer that the page is asked to hold back.
+func DueNoSooner(ctx context.Context, earliest time.Time) context.Context {
 	if due, ok := ctx.Value(dueKey{}).(time.Time); ok && due.Before(earliest) {
 		return DueAt(ctx, earliest)
 	}
 	return ctx
 }
 
-// whileAnswering returns a context that lasts as long as one answer may take.
-func whileAnswering(ctx context.Context) (context.Context, context.CancelFunc) {
-	limit := replyLimit
+// WhileAnswering returns a context that lasts as long as one answer may take.
+func WhileAnswering(ctx context.Context) (context.Context, context.CancelFunc) {
+	limit := ReplyLimit
 	if due, ok := ctx.Value(dueKey{}).(time.Time); ok {
-		limit = min(max(time.Until(due), shortestSilence), replyLimit)
+		limit = min(max(time.Until(due), ShortestSilence), ReplyLimit)
 	}
 	return context.WithTimeoutCause(ctx, limit, notResponding())
 }
 
-// ask sends a command and waits for its answer, but not for ever.
-func ask[P, R any](ctx context.Context, s *wire.Session, command cdp.Command[P, R], params P) (R, error) {
+// Ask sends a command and waits for its answer, but not for ever.
+func Ask[P, R any](ctx context.Context, s *wire.Session, command cdp.Command[P, R], params P) (R, error) {
 	if ctx.Err() != nil {
 		var none R
 		return none, context.Cause(ctx)
 	}
-	return answer(ctx, wire.Send(s, command, params))
+	return Answer(ctx, wire.Send(s, command, params))
 }
 
-// answer is the second half of ask, for a command that has been sent.
-func answer[R any](ctx context.Context, reply wire.Reply[R]) (R, error) {
-	ctx, cancel := whileAnswering(ctx)
+// Answer is the second half of ask, for a command that has been sent.
+func Answer[R any](ctx context.Context, reply wire.Reply[R]) (R, error) {
+	ctx, cancel := WhileAnswering(ctx)
 	defer cancel()
 	return reply.Wait(ctx)
 }
 
-// answers waits for every reply, and returns the first error.
-func answers[R any](ctx context.Context, replies []wire.Reply[R]) error {
+// Answers waits for every reply, and returns the first error.
+func Answers[R any](ctx context.Context, replies []wire.Reply[R]) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var first error
 	for _, reply := range replies {
-		if _, err := answer(ctx, reply); err != nil && first == nil {
+		if _, err := Answer(ctx, reply); err != nil && first == nil {
 			first = err
 			cancel()
 		}
@@ -80,5 +82,21 @@ func answers[R any](ctx context.Context, replies []wire.Reply[R]) error {
 
 func notResponding() error {
 	return fault.New(fault.Timeout, "the page does not answer; a script may be stuck in a loop").
-		Then("Take a snapshot to see whether it was only busy. Otherwise browser_reload or browser_goto stops the script.").Because(errSilent)
+		Then("Take a snapshot to see whether it was only busy. Otherwise browser_reload or browser_goto stops the script.").Because(ErrSilent)
+}
+
+// EachAnswer waits for replies about single nodes. One that is refused concerns a node that has gone, and is skipped.
+func EachAnswer[R any](ctx context.Context, replies []wire.Reply[R], use func(int, R)) error {
+	ctx, cancel := WhileAnswering(ctx)
+	defer cancel()
+	var first error
+	for i, reply := range replies {
+		switch result, err := reply.Wait(ctx); {
+		case err == nil:
+			use(i, result)
+		case first == nil && !wire.Refused(err):
+			first = err
+		}
+	}
+	return first
 }

@@ -3,8 +3,10 @@ package cdpx
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
@@ -51,54 +53,59 @@ type Resolution struct {
 	Reason     string  `json:"reason,omitempty"` // set if no call asked for it
 }
 
+// Dialogs are a tab's recent dialogs.
+type Dialogs struct {
+	page   *Page
+	recent []*Dialog
+	heldBy *Dialog // of another tab that shares this one's process
+}
+
 func timestamp() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
-func (p *Page) dialogOpened(e *page.EventJavascriptDialogOpening) {
-	p.dialogs = append(p.dialogs[max(0, len(p.dialogs)+1-mostDialogs):], &Dialog{
-		ID: "dlg-" + strconv.FormatInt(p.options.IDs.dialogs.Add(1), 10), PageID: p.options.PageID, Type: string(e.Type),
+func (ds *Dialogs) opened(e *page.EventJavascriptDialogOpening) {
+	ds.recent = append(ds.recent[max(0, len(ds.recent)+1-mostDialogs):], &Dialog{
+		ID: "dlg-" + strconv.FormatInt(ds.page.options.IDs.dialogs.Add(1), 10), PageID: ds.page.options.PageID, Type: string(e.Type),
 		Message: outline.Shorten(e.Message, longestMessage), DefaultValue: outline.Shorten(e.DefaultPrompt, longestMessage),
 		CreatedAt: timestamp(), Status: Pending, closed: make(chan struct{}),
 	})
-	opened := *p.openDialog()
-	for key := range p.options.IDs.pages.Range {
-		if other, _ := key.(*Page); other != p {
-			go other.checkIfHeld(&opened)
-		}
+	opened := *ds.own()
+	for other := range ds.page.options.IDs.others(ds.page) {
+		go other.Dialogs.checkIfHeld(&opened)
 	}
 }
 
 // checkIfHeld finds out whether another tab's dialog has stopped this tab too, as it does a popup's opener.
-func (p *Page) checkIfHeld(by *Dialog) {
+func (ds *Dialogs) checkIfHeld(by *Dialog) {
 	answered := make(chan struct{})
 	go func() {
 		defer close(answered)
-		_, _ = wire.Send(p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}).Wait(p.session.Context()) // any answer will do
+		_, _ = wire.Send(ds.page.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}).Wait(ds.page.session.Context()) // any answer will do
 	}()
 	select {
 	case <-answered:
 		return
 	case <-by.closed:
 		return
-	case <-time.After(stuckAfter):
+	case <-time.After(StuckAfter):
 	}
-	p.update(func() { p.heldBy = by })
+	ds.page.update(func() { ds.heldBy = by })
 	select {
 	case <-answered:
 	case <-by.closed:
 	}
-	p.update(func() {
-		if p.heldBy == by {
-			p.heldBy = nil
+	ds.page.update(func() {
+		if ds.heldBy == by {
+			ds.heldBy = nil
 		}
 	})
 }
 
-func (p *Page) dialogClosed(e *page.EventJavascriptDialogClosed) {
-	at := slices.IndexFunc(p.dialogs, func(d *Dialog) bool { return d.Status == Pending })
+func (ds *Dialogs) closed(e *page.EventJavascriptDialogClosed) {
+	at := slices.IndexFunc(ds.recent, func(d *Dialog) bool { return d.Status == Pending })
 	if at < 0 {
 		return
 	}
-	d := p.dialogs[at]
+	d := ds.recent[at]
 	close(d.closed)
 	action := Accept
 	d.Status, d.HandledAt = "accepted", new(timestamp())
@@ -109,61 +116,55 @@ func (p *Page) dialogClosed(e *page.EventJavascriptDialogClosed) {
 		d.Resolution = &Resolution{Action: action, Reason: "closed in the browser"}
 	}
 	if d.Type == "beforeunload" {
-		if p.loading.requested = p.loading.pending == ""; !e.Result {
-			p.loading.abandon()
+		loading := &ds.page.Loading.state
+		loading.requested = loading.Pending == ""
+		if !e.Result {
+			loading.abandon()
 		}
 	}
 }
 
-// openDialog returns the dialog that blocks the tab, if any. The caller holds the lock.
-func (p *Page) openDialog() *Dialog {
-	if last := len(p.dialogs) - 1; last >= 0 && p.dialogs[last].Status == Pending {
-		return p.dialogs[last]
+// own returns the tab's open dialog, if any. The caller holds the lock.
+func (ds *Dialogs) own() *Dialog {
+	if last := len(ds.recent) - 1; last >= 0 && ds.recent[last].Status == Pending {
+		return ds.recent[last]
 	}
 	return nil
 }
 
-func (d *Dialog) blocking() error {
+func (d *Dialog) err() error {
 	return fault.New(fault.DialogOpen, "the %s dialog %s of tab %d blocks the page: %s", d.Type, d.ID, d.PageID, outline.Quote(outline.Shorten(d.Message, 200))).
 		Then("Call browser_handle_dialog with action accept or dismiss.")
 }
 
-// OpenDialog returns a copy of the dialog that blocks the tab, or nil.
-func (p *Page) OpenDialog() *Dialog {
-	return peek(p, func() *Dialog {
-		if d := p.openDialog(); d != nil {
-			return new(*d)
-		}
+// blocking returns the dialog that blocks the tab, whichever tab it is of. The caller holds the lock.
+func (ds *Dialogs) blocking() *Dialog { return cmp.Or(ds.own(), ds.heldBy) }
+
+func (d *Dialog) clone() *Dialog {
+	if d == nil {
 		return nil
-	})
+	}
+	return new(*d)
 }
 
-// Dialogs returns the tab's recent dialogs, oldest first.
-func (p *Page) Dialogs() []Dialog {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	dialogs := make([]Dialog, len(p.dialogs))
-	for i, d := range p.dialogs {
+// Open returns a copy of the tab's open dialog, or nil.
+func (ds *Dialogs) Open() *Dialog { return peek(ds.page, func() *Dialog { return ds.own().clone() }) }
+
+// All returns the tab's recent dialogs, oldest first.
+func (ds *Dialogs) All() []Dialog {
+	ds.page.mu.Lock()
+	defer ds.page.mu.Unlock()
+	dialogs := make([]Dialog, len(ds.recent))
+	for i, d := range ds.recent {
 		dialogs[i] = *d
 	}
 	return dialogs
 }
 
-// HandleDialog answers the open dialog with that id, and reports what the page did next.
-func (p *Page) HandleDialog(ctx context.Context, id string, resolution Resolution, options ActionOptions) (Outcome, error) {
-	start := p.mark()
-	p.update(p.requests.start)
-	if err := p.answerDialog(ctx, id, resolution); err != nil {
-		p.update(p.requests.stop)
-		return Outcome{}, err
-	}
-	return p.actSince(ctx, start, options, true, func(context.Context, *action) error { return nil })
-}
-
-// answerDialog returns once the dialog has closed. Chrome's command names no dialog, so only
-// the first of two callers sends it: the second one's answer could go to the page's next question.
-func (p *Page) answerDialog(ctx context.Context, id string, resolution Resolution) error {
-	d, claimed := p.claimDialog(id, &resolution)
+// Answer answers the open dialog with that id, and returns once it has closed. Chrome's command names no dialog, so
+// only the first of two callers sends it: the second one's answer could go to the page's next question.
+func (ds *Dialogs) Answer(ctx context.Context, id string, resolution Resolution) error {
+	d, claimed := ds.claim(id, &resolution)
 	if d == nil {
 		return nil // someone answered it meanwhile
 	}
@@ -172,34 +173,52 @@ func (p *Page) answerDialog(ctx context.Context, id string, resolution Resolutio
 		if resolution.PromptText != nil {
 			params.PromptText = *resolution.PromptText
 		}
-		if _, err := ask(ctx, p.session, page.HandleJavaScriptDialog, params); err != nil {
-			p.releaseDialog(d)
+		if _, err := Ask(ctx, ds.page.session, page.HandleJavaScriptDialog, params); err != nil {
+			ds.release(d)
 			return err
 		}
 	}
-	closed, err := p.awaitFor(ctx, replyLimit, func() bool { return d.Status != Pending })
+	closed, err := ds.page.awaitFor(ctx, ReplyLimit, func() bool { return d.Status != Pending })
 	if err == nil && !closed {
 		return notResponding()
 	}
 	return err
 }
 
-// claimDialog returns the open dialog with that id, if any, and whether resolution is the first answer to it.
-func (p *Page) claimDialog(id string, resolution *Resolution) (d *Dialog, claimed bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if d = p.openDialog(); d == nil || d.ID != id {
+// claim returns the open dialog with that id, if any, and whether resolution is the first answer to it.
+func (ds *Dialogs) claim(id string, resolution *Resolution) (d *Dialog, claimed bool) {
+	ds.page.mu.Lock()
+	defer ds.page.mu.Unlock()
+	if d = ds.own(); d == nil || d.ID != id {
 		return nil, false
 	}
 	d.Resolution = cmp.Or(d.Resolution, resolution)
 	return d, d.Resolution == resolution
 }
 
-// releaseDialog lets another caller answer d, after an answer that did not arrive.
-func (p *Page) releaseDialog(d *Dialog) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+// release lets another caller answer d, after an answer that did not arrive.
+func (ds *Dialogs) release(d *Dialog) {
+	ds.page.mu.Lock()
+	defer ds.page.mu.Unlock()
 	if d.Status == Pending {
 		d.Resolution = nil
 	}
 }
+
+// AnswerForPerson closes the dialog with that id, if it is still open. The list of dialogs does not get the text.
+func (ds *Dialogs) AnswerForPerson(ctx context.Context, id string, accept bool, text string) error {
+	d := ds.Open()
+	if d == nil || d.ID != id {
+		return nil
+	}
+	if learn := ds.page.options.OnSecret; learn != nil && asksForSecret().MatchString(d.Message) {
+		learn(SecretEdit{Kind: "password", Value: text})
+	}
+	params := page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}
+	_, err := Ask(ctx, ds.page.session, page.HandleJavaScriptDialog, params)
+	return err
+}
+
+var asksForSecret = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(pass ?(word|phrase|code)|code|pin|token|key|secret)\b`)
+})

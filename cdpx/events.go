@@ -2,6 +2,7 @@ package cdpx
 
 import (
 	"context"
+	"time"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -26,7 +27,7 @@ const (
 // Event is something that happened in a tab. A navigation has only a URL and,
 // if it loaded a document, a Status. A dialog has only Dialog.
 type Event struct {
-	network.Sighting
+	network.Event
 	Dialog *Dialog
 }
 
@@ -43,14 +44,14 @@ func (p *Page) Listen(kind EventKind) *Listener {
 	l := &Listener{page: p, kind: kind, events: make(chan *Event, eventBacklog)}
 	switch kind {
 	case RequestEvent, ResponseEvent:
-		l.stops = append(l.stops, p.Network.Observe(func(seen network.Sighting) {
+		l.stops = append(l.stops, p.Network.Observe(func(seen network.Event) {
 			if (seen.Status != nil) == (kind == ResponseEvent) {
-				l.add(Event{Sighting: seen})
+				l.add(Event{Event: seen})
 			}
 		}))
 	case DialogEvent:
 		note := func(*page.EventJavascriptDialogOpening) {
-			if d := p.OpenDialog(); d != nil {
+			if d := p.Dialogs.Open(); d != nil {
 				l.add(Event{Dialog: d})
 			}
 		}
@@ -59,11 +60,11 @@ func (p *Page) Listen(kind EventKind) *Listener {
 	case NavigationEvent:
 		l.stops = append(l.stops, wire.On(p.session, page.FrameNavigated, func(e *page.EventFrameNavigated) {
 			if e.Frame.ParentID == "" && e.Frame.UnreachableURL == "" {
-				l.add(Event{Sighting: network.Sighting{URL: p.Info().URL, Status: p.Network.Status(string(e.Frame.LoaderID))}})
+				l.add(Event{Event: network.Event{URL: p.Info().URL, Status: p.Network.Status(string(e.Frame.LoaderID))}})
 			}
 		}), wire.On(p.session, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) {
-			if peek(p, func() bool { return e.FrameID == p.frames.main.id }) {
-				l.add(Event{Sighting: network.Sighting{URL: e.URL}})
+			if p.Frames.IsMain(e.FrameID) {
+				l.add(Event{Event: network.Event{URL: e.URL}})
 			}
 		}))
 	}
@@ -87,8 +88,9 @@ func (l *Listener) Wait(ctx context.Context, wanted func(Event) bool) (Event, er
 				continue
 			}
 			if l.kind == NavigationEvent {
+				const parseLimit = 2 * time.Second
 				// The event has happened, however this wait ends.
-				_, _ = p.awaitFor(ctx, settleLimit, func() bool { return p.loading.reached >= parsed })
+				_, _ = p.awaitFor(ctx, parseLimit, func() bool { return p.Loading.state.Reached >= Parsed })
 			}
 			return *event, nil
 		case <-ctx.Done():

@@ -2,6 +2,8 @@ package cdpx
 
 import (
 	"cmp"
+	"context"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -12,79 +14,116 @@ import (
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
-// MainFrame is the id by which callers know a tab's top frame. The others are f1, f2 and so on.
-const MainFrame = "main"
-
-// frame is one frame of the tab, in whichever process. Guarded by Page.mu.
-type frame struct {
-	id      cdp.FrameID
-	label   string
-	order   int
-	parent  *frame
-	name    string
-	url     string
-	version int           // rises with each navigation
-	session *wire.Session // of the process that holds it
-	crashed bool          // that process has died
-	stalled bool          // it did not answer in time
-	doc     *document     // nil until first used, and after each navigation
-}
-
-type frameTree struct {
-	main    *frame
-	byID    map[cdp.FrameID]*frame
+// Frames is the tab's tree of frames.
+type Frames struct {
+	page    *Page
+	main    *Frame
+	byID    map[cdp.FrameID]*Frame
 	created int
 	version int // rises whenever a frame attaches, navigates or detaches
 }
 
-func newFrameTree(id cdp.FrameID, url string, s *wire.Session) frameTree {
-	main := &frame{id: id, label: MainFrame, url: cmp.Or(url, "about:blank"), version: 1, session: s}
-	return frameTree{main: main, byID: map[cdp.FrameID]*frame{id: main}, version: 1}
+func newFrames(p *Page) *Frames {
+	id, url := cdp.FrameID(p.options.TargetID), cmp.Or(p.options.URL, "about:blank")
+	main := &Frame{page: p, id: id, Label: MainFrame, url: url, version: 1, session: p.session}
+	return &Frames{page: p, main: main, byID: map[cdp.FrameID]*Frame{id: main}, version: 1}
 }
 
-// HasFrame reports whether the frame with that CDP id is in this tab.
-func (p *Page) HasFrame(id cdp.FrameID) bool {
-	return peek(p, func() bool { return p.frames.byID[id] != nil })
+// Main returns the top frame.
+func (t *Frames) Main() *Frame { return t.main }
+
+// ByID returns the frame with that CDP id, or nil if it is not in this tab.
+func (t *Frames) ByID(id cdp.FrameID) *Frame {
+	return peek(t.page, func() *Frame { return t.byID[id] })
 }
 
-func (p *Page) watchFrames(s *wire.Session) {
+// IsMain reports whether id is the top frame's.
+func (t *Frames) IsMain(id cdp.FrameID) bool { return t.ByID(id) == t.main }
+
+// ByLabel returns the frame that callers know by label, or nil.
+func (t *Frames) ByLabel(label string) *Frame {
+	return peek(t.page, func() *Frame {
+		for _, f := range t.byID {
+			if f.Label == label {
+				return f
+			}
+		}
+		return nil
+	})
+}
+
+// Discover adds the frames that s has not announced, as a page from the back-forward cache does not.
+func (t *Frames) Discover(ctx context.Context, s *wire.Session) error {
+	existing, err := Ask(ctx, s, page.GetFrameTree, cdp.Empty{})
+	if err == nil {
+		t.page.update(func() { t.learn(s, existing.FrameTree) })
+	}
+	return err
+}
+
+// FrameInfo describes one frame of a tab.
+type FrameInfo struct {
+	ID       string  `json:"frameId"`
+	ParentID *string `json:"parentFrameId"`
+	Name     string  `json:"name"`
+	URL      string  `json:"url"`
+	IsMain   bool    `json:"isMainFrame"`
+	Version  int     `json:"frameDomVersion"`
+}
+
+// List returns the frames in the order of their ids, with the count of changes to that list.
+func (t *Frames) List() (frames []FrameInfo, version int) {
+	t.page.mu.Lock()
+	defer t.page.mu.Unlock()
+	for _, f := range slices.SortedFunc(maps.Values(t.byID), func(a, b *Frame) int { return a.order - b.order }) {
+		info := FrameInfo{ID: f.Label, Name: f.name, URL: cmp.Or(f.url, "about:blank"), IsMain: f.IsMain(), Version: f.version}
+		if f.parent != nil {
+			info.ParentID = new(f.parent.Label)
+		}
+		frames = append(frames, info)
+	}
+	return frames, t.version
+}
+
+func (t *Frames) watch(s *wire.Session) {
+	p := t.page
 	on(p, s, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) {
 		p.crashed = p.crashed || s == p.session
-		for _, f := range p.frames.byID {
+		for _, f := range t.byID {
 			if f.session == s {
-				f.crashed, f.doc = true, nil
-				p.requests.frameDone(f.id)
+				f.crashed, f.world = true, nil
+				p.Requests.frameDone(f.id)
 			}
 		}
 	})
-	on(p, s, page.FrameAttached, func(e *page.EventFrameAttached) { p.frames.moveTo(s, e.FrameID, e.ParentFrameID) })
+	on(p, s, page.FrameAttached, func(e *page.EventFrameAttached) { t.moveTo(s, e.FrameID, e.ParentFrameID) })
 	on(p, s, page.FrameDetached, func(e *page.EventFrameDetached) {
 		// A swap moves the frame to another process, which announces it again.
-		if f := p.frames.byID[e.FrameID]; f != nil && e.Reason != "swap" {
-			p.frames.remove(f)
-			p.requests.frameDone(e.FrameID)
+		if f := t.byID[e.FrameID]; f != nil && e.Reason != "swap" {
+			t.remove(f)
+			p.Requests.frameDone(e.FrameID)
 		}
 	})
 	on(p, s, page.FrameNavigated, func(e *page.EventFrameNavigated) {
-		f := p.frames.moveTo(s, e.Frame.ID, e.Frame.ParentID)
+		f := t.moveTo(s, e.Frame.ID, e.Frame.ParentID)
 		f.describe(e.Frame)
 		f.version++
-		p.frames.version++
-		if f == p.frames.main {
-			p.title, p.chooser = "", nil
-			p.loading.commit(e)
-			p.requests.forget()
+		t.version++
+		if f == t.main {
+			p.title, p.FileChooser.open = "", nil
+			p.Loading.state.commit(e)
+			p.Requests.forget()
 		}
 	})
 	on(p, s, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) {
-		if f := p.frames.byID[e.FrameID]; f != nil {
+		if f := t.byID[e.FrameID]; f != nil {
 			f.url = e.URL
 		}
 	})
 }
 
 // moveTo records that s now holds a new document of the frame, which may be new itself.
-func (t *frameTree) moveTo(s *wire.Session, id, parent cdp.FrameID) *frame {
+func (t *Frames) moveTo(s *wire.Session, id, parent cdp.FrameID) *Frame {
 	f := t.ensure(s, id, parent)
 	for _, child := range t.byID {
 		// Children in other processes leave with their sessions. Those of a page from the back-forward cache may arrive before it.
@@ -92,11 +131,11 @@ func (t *frameTree) moveTo(s *wire.Session, id, parent cdp.FrameID) *frame {
 			t.remove(child)
 		}
 	}
-	f.session, f.doc, f.crashed = s, nil, false
+	f.session, f.world, f.crashed = s, nil, false
 	return f
 }
 
-func (t *frameTree) ensure(s *wire.Session, id, parent cdp.FrameID) *frame {
+func (t *Frames) ensure(s *wire.Session, id, parent cdp.FrameID) *Frame {
 	if f := t.byID[id]; f != nil {
 		return f
 	}
@@ -107,12 +146,15 @@ func (t *frameTree) ensure(s *wire.Session, id, parent cdp.FrameID) *frame {
 	}
 	t.created++
 	t.version++
-	t.byID[id] = &frame{id: id, label: "f" + strconv.Itoa(t.created), order: t.created, parent: cmp.Or(t.byID[parent], t.main), version: 1, session: s}
+	t.byID[id] = &Frame{
+		page: t.page, id: id, session: s, version: 1,
+		Label: "f" + strconv.Itoa(t.created), order: t.created, parent: cmp.Or(t.byID[parent], t.main),
+	}
 	return t.byID[id]
 }
 
 // learn adds the frames that existed before s was attached. Events may have told of newer states already.
-func (t *frameTree) learn(s *wire.Session, tree *page.FrameTree) {
+func (t *Frames) learn(s *wire.Session, tree *page.FrameTree) {
 	if f := t.ensure(s, tree.Frame.ID, tree.Frame.ParentID); f.version == 1 && tree.Frame.URL != "" && tree.Frame.URL != ":" {
 		f.describe(tree.Frame)
 	}
@@ -121,8 +163,10 @@ func (t *frameTree) learn(s *wire.Session, tree *page.FrameTree) {
 	}
 }
 
-// remoteSessions returns the sessions of the frames that live outside the tab's own process.
-func (t *frameTree) remoteSessions() (sessions []*wire.Session) {
+// RemoteSessions returns the sessions of the frames that live outside the tab's own process.
+func (t *Frames) RemoteSessions() (sessions []*wire.Session) {
+	t.page.mu.Lock()
+	defer t.page.mu.Unlock()
 	for _, f := range t.byID {
 		if f.session != t.main.session && !f.crashed && !slices.Contains(sessions, f.session) {
 			sessions = append(sessions, f.session)
@@ -131,13 +175,9 @@ func (t *frameTree) remoteSessions() (sessions []*wire.Session) {
 	return sessions
 }
 
-func (f *frame) describe(from *cdp.Frame) {
-	f.name, f.url = from.Name, cmp.Or(from.UnreachableURL, from.URL+from.URLFragment)
-}
-
-func (t *frameTree) remove(f *frame) {
+func (t *Frames) remove(f *Frame) {
 	delete(t.byID, f.id)
-	f.doc = nil
+	f.world = nil
 	t.version++
 	for _, child := range t.byID {
 		if child.parent == f {

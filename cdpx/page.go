@@ -1,17 +1,16 @@
-// Package cdpx drives one browser tab over CDP: its frames, outline, input,
-// waits and dialogs. Input is real, and every method either does what it says
-// or fails with the reason.
+// Package cdpx is one browser tab over CDP: its sessions, frames, loading, dialogs and lifetime, and the
+// isolated worlds in which the modules of js/ run. Its subpackages read the page and act on it.
 package cdpx
 
 import (
-	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"iter"
 	"sync"
 	"sync/atomic"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
@@ -35,7 +34,17 @@ type IDs struct {
 // NewIDs returns counters that start at 1.
 func NewIDs() *IDs { return new(IDs) }
 
-// Options describe the tab that Open takes over.
+// others yields the client's open tabs, but for p.
+func (ids *IDs) others(p *Page) iter.Seq[*Page] {
+	return func(yield func(*Page) bool) {
+		ids.pages.Range(func(key, _ any) bool {
+			other, _ := key.(*Page)
+			return other == p || yield(other)
+		})
+	}
+}
+
+// Options describe the tab of a Page.
 type Options struct {
 	IDs      *IDs
 	PageID   int
@@ -46,8 +55,6 @@ type Options struct {
 	// Prepare runs for the tab's session and each out-of-process frame's and
 	// worker's, before its scripts do. It runs on the connection's reader, so it must not wait.
 	Prepare func(s *wire.Session, frame bool)
-	// Witness, if set, hears what a person does in the tab.
-	Witness *Witness
 	// OnSecret hears what is typed into secret fields. It runs on the connection's reader too.
 	OnSecret func(SecretEdit)
 }
@@ -57,134 +64,67 @@ type Info struct {
 	URL, Title, DOMVersion string
 }
 
-// Page is one tab. Its methods are safe to call concurrently, and take turns.
+// Page is one tab. Its methods, and those of its parts, are safe to call concurrently.
 type Page struct {
-	Console  *console.Log
-	Network  *network.Log
-	Debugger *debugger.Debugger
+	Console     *console.Log
+	Network     *network.Log
+	Debugger    *debugger.Debugger
+	Frames      *Frames
+	Loading     *Loading
+	Requests    *Requests
+	Dialogs     *Dialogs
+	FileChooser *FileChooser
+	Emulation   *Emulation
 
-	options Options
-	session *wire.Session
-	channel string // between the scripts of the two worlds
-	turn    *semaphore.Weighted
-
-	harvest     atomic.Pointer[Harvest] // the latest that turned pages, for later offsets
+	options     Options
+	session     *wire.Session
+	channel     string // between the scripts of the two worlds
+	turn        *semaphore.Weighted
+	instrument  func(*wire.Session)
 	secretTyped atomic.Bool
+	onMac       *bool // guarded by turn
 
-	screencast screencast
-	witnessed  *tabWitness // nil unless Options has a Witness
-
-	// What events report. Guarded by mu.
-	mu       sync.Mutex
-	changed  chan struct{} // closed and replaced whenever any of it changes
-	ready    bool
-	crashed  bool
-	title    string
-	frames   frameTree
-	worlds   map[worldHome]ownWorld
-	loading  loadState
-	requests requestTracker
-	dialogs  []*Dialog
-	heldBy   *Dialog // of another tab that shares this one's process
-	chooser  *fileChooser
-	emulated emulated
-
-	paused, pausedWith *halt // this tab's pause, and that of one that shares its process
-
-	// What calls have learned. Guarded by turn.
-	uids      *outline.Registry
-	documents map[*outline.Document]*document
-	latest    *outline.Snapshot
-	baseline  *outline.Snapshot // what the client's previous call left it knowing
-	actedOn   outline.Ref
-	listed    []outline.UID // the items of the latest list, in order
-	listScope listScope
-	detours   []int64 // history entries left by escaping a stuck page, which back and forward pass over
-	onMac     *bool
+	// What events report. Guarded by mu, as is the state of the parts from Frames on.
+	mu                 sync.Mutex
+	changed            chan struct{} // closed and replaced whenever any of it changes
+	ready, crashed     bool
+	title              string
+	worlds             map[worldHome]MainWorld
+	paused, pausedWith *TabPause // this tab's pause, and that of one that shares its process
 }
 
-// Open takes over an attached tab. It never waits, so an event handler may
-// call it for a popup that is paused before its first request.
-func Open(s *wire.Session, options Options) *Page {
+// NewPage returns the Page of an attached tab. It sends nothing until Start.
+func NewPage(s *wire.Session, options Options) *Page {
 	p := &Page{
-		Console:   console.NewLog(),
-		Network:   network.NewLog(),
-		options:   options,
-		session:   s,
-		channel:   newChannel(),
-		turn:      semaphore.NewWeighted(1),
-		changed:   make(chan struct{}),
-		frames:    newFrameTree(cdp.FrameID(options.TargetID), options.URL, s),
-		worlds:    map[worldHome]ownWorld{},
-		loading:   loadState{reached: loaded},
-		uids:      outline.NewRegistry(func() outline.UID { return outline.UID(options.IDs.uids.Add(1)) }),
-		documents: map[*outline.Document]*document{},
+		Console: console.NewLog(),
+		Network: network.NewLog(),
+		options: options,
+		session: s,
+		channel: rand.Text(),
+		turn:    semaphore.NewWeighted(1),
+		changed: make(chan struct{}),
+		worlds:  map[worldHome]MainWorld{},
 	}
 	p.Debugger = p.newDebugger()
-	p.witnessed = p.witness()
-	on(p, s, page.JavascriptDialogOpening, p.dialogOpened)
-	on(p, s, page.JavascriptDialogClosed, p.dialogClosed)
-	options.IDs.pages.Store(p, nil)
-	context.AfterFunc(s.Context(), func() { options.IDs.pages.Delete(p) })
-	p.watchLoading(s)
-	p.adopt(s, false)
+	p.Frames = newFrames(p)
+	p.Loading = &Loading{page: p, state: LoadState{Reached: Loaded}}
+	p.Requests = &Requests{page: p}
+	p.Dialogs = &Dialogs{page: p}
+	p.FileChooser = &FileChooser{page: p}
+	p.Emulation = &Emulation{page: p}
 	return p
 }
 
-// on handles an event under the page's lock, then wakes whoever waits on its state.
-func on[E any](p *Page, s *wire.Session, event cdp.Event[E], handle func(*E)) {
-	wire.On(s, event, func(e *E) { p.update(func() { handle(e) }) })
-}
-
-func (p *Page) update(change func()) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	change()
-	close(p.changed)
-	p.changed = make(chan struct{})
-}
-
-// await returns once holds, which runs under the page's lock, is true.
-func (p *Page) await(ctx context.Context, holds func() bool) error {
-	for {
-		p.mu.Lock()
-		done, changed := holds(), p.changed
-		p.mu.Unlock()
-		if done {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-p.session.Done():
-			return p.session.Err()
-		}
-	}
-}
-
-// peek returns something read from the page's state under its lock.
-func peek[T any](p *Page, read func() T) T {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return read()
-}
-
-// until returns a context that ends with the first error that reason gives.
-func (p *Page) until(ctx context.Context, reason func() error) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	if err := peek(p, reason); err != nil {
-		cancel(err)
-		return ctx, func() {}
-	}
-	go func() {
-		var cause error
-		if err := p.await(ctx, func() bool { cause = reason(); return cause != nil }); err != nil {
-			cause = err
-		}
-		cancel(cause)
-	}()
-	return ctx, func() { cancel(nil) }
+// Start takes over the tab. It never waits, so an event handler may
+// call it for a popup that is paused before its first request.
+func (p *Page) Start() {
+	s, open := p.session, &p.options.IDs.pages
+	on(p, s, page.JavascriptDialogOpening, p.Dialogs.opened)
+	on(p, s, page.JavascriptDialogClosed, p.Dialogs.closed)
+	open.Store(p, nil)
+	context.AfterFunc(s.Context(), func() { open.Delete(p) })
+	p.Loading.watch(s)
+	p.adopt(s, false)
 }
 
 // blocker returns why the page cannot answer, if it cannot. The caller holds the lock.
@@ -192,11 +132,11 @@ func (p *Page) blocker() error {
 	if p.crashed {
 		return p.crash()
 	}
-	if d := cmp.Or(p.openDialog(), p.heldBy); d != nil {
-		return d.blocking()
+	if d := p.Dialogs.blocking(); d != nil {
+		return d.err()
 	}
-	if h := p.halted(); h != nil {
-		return h.blocking()
+	if pause := p.blockingPause(); pause != nil {
+		return pause.err()
 	}
 	return nil
 }
@@ -206,48 +146,63 @@ func (p *Page) crash() error {
 		Then("Call browser_goto to load a page again. Earlier uids are void.")
 }
 
-// use runs work with the page to itself. A dialog, a pause or a crash ends work's context at once.
-func (p *Page) use(ctx context.Context, work func(context.Context) error) error {
+// Use runs work with the page to itself: calls take turns. A dialog, a pause or a crash ends work's context at once.
+func (p *Page) Use(ctx context.Context, work func(context.Context) error) error {
+	return p.TakeTurn(ctx, func(ctx context.Context) error { return p.diagnose(work(ctx)) })
+}
+
+// TakeTurn is Use for work in the background, which never stops a slow navigation.
+func (p *Page) TakeTurn(ctx context.Context, work func(context.Context) error) error {
 	if err := p.turn.Acquire(ctx, 1); err != nil {
 		return context.Cause(ctx)
 	}
 	defer p.turn.Release(1)
-	ctx, stop := p.until(ctx, p.blocker)
+	ctx, stop := p.WhileUnblocked(ctx)
 	defer stop()
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return p.diagnose(work(ctx))
+	return work(ctx)
+}
+
+// WhileUnblocked returns a context that a dialog, a pause or a crash ends.
+func (p *Page) WhileUnblocked(ctx context.Context) (context.Context, context.CancelFunc) {
+	return p.until(ctx, p.blocker)
+}
+
+// WhileAlive returns a context that ends when the tab closes or crashes.
+func (p *Page) WhileAlive() (context.Context, context.CancelFunc) {
+	return p.until(p.session.Context(), func() error { return fault.Unless(!p.crashed, p.crash()) })
 }
 
 // diagnose returns the real reason for a call's result. Nothing that was read
 // from a page stands once the page is lost, and not every silence is a script's fault.
 func (p *Page) diagnose(err error) error {
-	switch loading := peek(p, func() loadState { return p.loading }); {
+	switch loading := p.Loading.State(); {
 	case fault.Is(err, fault.BrowserLost):
 	case fault.Is(p.session.Err(), fault.BrowserLost):
 		return p.session.Err()
 	case p.Crashed():
 		return p.crash()
-	case errors.Is(err, errSilent) && loading.pending != "":
-		p.stopLoading()
-		return fault.New(fault.Timeout, "the tab was waiting for %s, which did not answer, so that navigation was stopped", shortAddress(loading.address)).
+	case errors.Is(err, ErrSilent) && loading.Pending != "":
+		p.Loading.Stop()
+		return fault.New(fault.Timeout, "the tab was waiting for %s, which did not answer, so that navigation was stopped", ShortAddress(loading.address)).
 			Then("Take a snapshot to see the page as it is now.")
 	}
 	return err
 }
 
-// Ready returns once the tab has answered the commands that Open sent.
+// Ready returns once the tab has answered the commands that Start sent.
 func (p *Page) Ready(ctx context.Context) error {
-	return p.await(ctx, func() bool { return p.ready || p.crashed || p.openDialog() != nil })
+	return p.await(ctx, func() bool { return p.ready || p.crashed || p.Dialogs.own() != nil })
 }
 
 // Info returns the page's address and title without asking the browser.
 func (p *Page) Info() Info {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	main := p.frames.main
-	return Info{URL: main.url, Title: p.title, DOMVersion: fmt.Sprintf("p%d:%s@%d", p.frames.version, main.label, main.version)}
+	main := p.Frames.main
+	return Info{URL: main.url, Title: p.title, DOMVersion: fmt.Sprintf("p%d:%s@%d", p.Frames.version, main.Label, main.version)}
 }
 
 // Session returns the tab's own CDP session.
@@ -255,3 +210,29 @@ func (p *Page) Session() *wire.Session { return p.session }
 
 // Crashed reports whether the tab's renderer has died.
 func (p *Page) Crashed() bool { return peek(p, func() bool { return p.crashed }) }
+
+// Blockers are what holds a tab still. Either may be another tab's, if the two share a process.
+type Blockers struct {
+	Dialog *Dialog
+	Pause  *TabPause
+}
+
+// Blockers returns what holds the tab still now.
+func (p *Page) Blockers() Blockers {
+	return peek(p, func() Blockers { return Blockers{p.Dialogs.blocking().clone(), p.blockingPause()} })
+}
+
+// Blocked returns why the page cannot answer, if it cannot.
+func (p *Page) Blocked() error { return peek(p, p.blocker) }
+
+// ID returns the number by which callers know the tab.
+func (p *Page) ID() int { return p.options.PageID }
+
+// NextUID returns a uid that none of the client's tabs has used.
+func (p *Page) NextUID() outline.UID { return outline.UID(p.options.IDs.uids.Add(1)) }
+
+// SetTitle records the title for Info.
+func (p *Page) SetTitle(title string) {
+	const longestTitle = 300
+	p.update(func() { p.title = outline.Shorten(title, longestTitle) })
+}

@@ -1,7 +1,9 @@
 package cdpx
 
 import (
+	"context"
 	"slices"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
@@ -13,8 +15,9 @@ import (
 // unrelatedCaller is the function of early/hooks.js through which intervals and earlier timers run.
 const unrelatedCaller = "unrelatedToAction"
 
-// requestTracker knows which requests of the running action are still under way. Guarded by Page.mu.
-type requestTracker struct {
+// Requests knows which requests of the running action are still under way.
+type Requests struct {
+	page     *Page
 	open     map[network.RequestID]openRequest // nil between actions
 	activity int                               // rises when one starts or ends
 }
@@ -49,45 +52,46 @@ type requestEnded struct {
 	Reason   string            `json:"errorText"`
 }
 
-func (p *Page) watchRequests(s *wire.Session) {
+func (t *Requests) watch(s *wire.Session) {
+	p, loading := t.page, &t.page.Loading.state
 	on(p, s, cdp.Event[requestStarted]{Method: network.RequestWillBeSent.Method}, func(e *requestStarted) {
-		if e.Type == "Document" && e.Frame == p.frames.main.id {
-			p.loading.request(e.Loader, e.Request.Method)
-		} else if p.requests.open != nil && e.shapesPage() {
-			p.requests.open[e.ID] = openRequest{frame: e.Frame, document: e.Type == "Document"}
-			p.requests.activity++
+		if e.Type == "Document" && e.Frame == p.Frames.main.id {
+			loading.request(e.Loader, e.Request.Method)
+		} else if t.open != nil && e.shapesPage() {
+			t.open[e.ID] = openRequest{frame: e.Frame, document: e.Type == "Document"}
+			t.activity++
 		}
 	})
 	on(p, s, cdp.Event[requestEnded]{Method: network.LoadingFinished.Method}, func(e *requestEnded) {
-		if !p.requests.open[e.ID].document {
-			p.requests.end(e.ID)
+		if !t.open[e.ID].document {
+			t.end(e.ID)
 		}
 	})
 	on(p, s, cdp.Event[requestEnded]{Method: network.LoadingFailed.Method}, func(e *requestEnded) {
-		p.requests.end(e.ID)
+		t.end(e.ID)
 		// A navigation's request has its loader's id. One that fails for another reason commits an error page.
-		if e.Canceled && string(e.ID) == string(p.loading.pending) {
-			p.loading.abandon()
+		if e.Canceled && string(e.ID) == string(loading.Pending) {
+			loading.abandon()
 		}
 		if !e.Canceled {
-			p.loading.fail(cdp.LoaderID(e.ID), e.Reason)
+			loading.fail(cdp.LoaderID(e.ID), e.Reason)
 		}
 	})
 	on(p, s, page.LifecycleEvent, func(e *page.EventLifecycleEvent) {
 		if e.Name == "DOMContentLoaded" {
-			p.requests.end(network.RequestID(e.LoaderID))
-			p.requests.end(loadOf(e.FrameID))
+			t.end(network.RequestID(e.LoaderID))
+			t.end(loadOf(e.FrameID))
 		}
 	})
 	// A frame can load with no request at all, as from srcdoc.
 	on(p, s, page.FrameRequestedNavigation, func(e *page.EventFrameRequestedNavigation) {
-		if p.requests.open != nil && e.FrameID != p.frames.main.id && e.Disposition == "currentTab" {
-			p.requests.open[loadOf(e.FrameID)] = openRequest{frame: e.FrameID, document: true}
-			p.requests.activity++
+		if t.open != nil && e.FrameID != p.Frames.main.id && e.Disposition == "currentTab" {
+			t.open[loadOf(e.FrameID)] = openRequest{frame: e.FrameID, document: true}
+			t.activity++
 		}
 	})
-	on(p, s, page.FrameStoppedLoading, func(e *page.EventFrameStoppedLoading) { p.requests.end(loadOf(e.FrameID)) })
-	on(p, s, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) { p.requests.end(loadOf(e.FrameID)) })
+	on(p, s, page.FrameStoppedLoading, func(e *page.EventFrameStoppedLoading) { t.end(loadOf(e.FrameID)) })
+	on(p, s, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) { t.end(loadOf(e.FrameID)) })
 }
 
 // loadOf returns the key under which a frame's own loading is tracked.
@@ -103,25 +107,46 @@ func (e *requestStarted) shapesPage() bool {
 	return false
 }
 
-func (t *requestTracker) start() {
-	if t.open == nil {
-		t.open = map[network.RequestID]openRequest{}
-	}
+// Start begins to track the requests that start from now on.
+func (t *Requests) Start() {
+	t.page.update(func() {
+		if t.open == nil {
+			t.open = map[network.RequestID]openRequest{}
+		}
+	})
 }
 
-func (t *requestTracker) stop() { t.open = nil }
+// Stop ends the tracking.
+func (t *Requests) Stop() { t.page.update(func() { t.open = nil }) }
+
+// Activity returns a count that rises whenever a tracked request starts or ends.
+func (t *Requests) Activity() int { return peek(t.page, func() int { return t.activity }) }
+
+// Pending reports whether a tracked request is under way.
+func (t *Requests) Pending() bool { return peek(t.page, func() bool { return len(t.open) > 0 }) }
+
+// QuietSince reports whether no request or navigation is under way, and Activity has not risen.
+func (t *Requests) QuietSince(activity int) bool {
+	return peek(t.page, func() bool { return t.activity == activity && len(t.open) == 0 && !t.page.Loading.state.Leaving() })
+}
+
+// Await waits until no tracked request is under way, or for limit.
+func (t *Requests) Await(ctx context.Context, limit time.Duration) error {
+	_, err := t.page.awaitFor(ctx, limit, func() bool { return len(t.open) == 0 })
+	return err
+}
 
 // forget drops the requests of a page that has been replaced.
-func (t *requestTracker) forget() { clear(t.open) }
+func (t *Requests) forget() { clear(t.open) }
 
-func (t *requestTracker) end(id network.RequestID) {
+func (t *Requests) end(id network.RequestID) {
 	if _, ok := t.open[id]; ok {
 		delete(t.open, id)
 		t.activity++
 	}
 }
 
-func (t *requestTracker) frameDone(frame cdp.FrameID) {
+func (t *Requests) frameDone(frame cdp.FrameID) {
 	for id, request := range t.open {
 		if request.frame == frame {
 			t.end(id)

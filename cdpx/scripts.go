@@ -1,7 +1,6 @@
 package cdpx
 
 import (
-	"crypto/rand"
 	"embed"
 	"strings"
 	"sync"
@@ -18,13 +17,13 @@ const worldName = "skiff"
 var moduleFiles embed.FS
 
 var (
+	//go:embed js/own/result.js
+	resultScript string
 	//go:embed js/early/hooks.js
 	hooksScript string
 	//go:embed js/early/listen.js
 	listenScript string
 )
-
-func newChannel() string { return rand.Text() }
 
 // earlyScripts returns what must run in every document before the page's own scripts.
 func earlyScripts(channel string) []page.AddScriptToEvaluateOnNewDocumentParams {
@@ -37,6 +36,9 @@ func earlyScripts(channel string) []page.AddScriptToEvaluateOnNewDocumentParams 
 // bundle is the modules as one script, which sets `skiff` to their exported functions and returns the document.
 var bundle = sync.OnceValue(func() string {
 	joined := modules.Join(moduleFiles, "js/*.js")
-	// A witness has installed them already, and its ids must stay.
+	// The recorder has installed them already, and its ids must stay.
 	return "if (globalThis.skiff?.isWitnessing()) return document;\n" + joined.Source + "globalThis.skiff = {" + strings.Join(joined.Functions, ",") + "};\nreturn document;"
 })
+
+// ResultFunction is the source of the function that writes a script's result as JSON, in the main world.
+func ResultFunction() string { return strings.Replace(resultScript, "export ", "", 1) }

@@ -1,9 +1,17 @@
 package cdpx
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -21,22 +29,152 @@ func TestModulesDeclareEachNameOnce(t *testing.T) {
 }
 
 func TestGoCallsOnlyExportedFunctions(t *testing.T) {
-	call := regexp.MustCompile(`(?:\brun\[.*?\]|\.do|\.post|\.check|\.nativeNodes)\((?:[\w.]+, )*"(\w+)"`)
-	_, exports, _ := strings.Cut(bundle(), "globalThis.skiff = ")
-	sources, _ := filepath.Glob("*.go")
-	calls := 0
-	for _, name := range sources {
+	exported := exportedFunctions()
+	for name, position := range scriptCalls(t) {
+		if !slices.Contains(exported, name) {
+			t.Errorf("%s calls %s, which no module exports", position, name)
+		}
+	}
+}
+
+// This also fails if scriptCalls overlooks a way of calling.
+func TestEveryExportedFunctionIsUsed(t *testing.T) {
+	called, imported := scriptCalls(t), importedNames(t)
+	for _, name := range exportedFunctions() {
+		if _, isCalled := called[name]; !isCalled && !slices.Contains(imported, name) {
+			t.Errorf("%s is exported, but Go does not call it and no module imports it", name)
+		}
+	}
+}
+
+func exportedFunctions() []string {
+	_, list, _ := strings.Cut(bundle(), "globalThis.skiff = {")
+	list, _, _ = strings.Cut(list, "}")
+	return strings.Split(list, ",")
+}
+
+func importedNames(t *testing.T) (names []string) {
+	t.Helper()
+	statement, word := regexp.MustCompile(`(?m)^import \{(.*)\} from`), regexp.MustCompile(`\w+`)
+	for _, name := range filesEndingIn(t, "js", ".js") {
 		source, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, match := range call.FindAllSubmatch(source, -1) {
-			if calls++; !regexp.MustCompile(`[{,]` + string(match[1]) + `[,}]`).MatchString(exports) {
-				t.Errorf("%s calls %s, which no module exports", name, match[1])
+		for _, match := range statement.FindAllStringSubmatch(string(source), -1) {
+			names = append(names, word.FindAllString(match[1], -1)...)
+		}
+	}
+	return names
+}
+
+// scriptCalls returns each name that Go calls in the page, with one place where it does. A name is either
+// the argument for a parameter called "function", or part of a script such as "skiff.name()".
+func scriptCalls(t *testing.T) map[string]token.Position {
+	t.Helper()
+	positions, files := parseGo(t)
+	parameters := functionParameters(files)
+	inScript := regexp.MustCompile(`\bskiff\??\.(\w+)\(`)
+	calls := map[string]token.Position{}
+	for _, file := range files {
+		for node := range ast.Preorder(file) {
+			for _, match := range inScript.FindAllStringSubmatch(stringIn(node), -1) {
+				calls[match[1]] = positions.Position(node.Pos())
+			}
+			call, isCall := node.(*ast.CallExpr)
+			if !isCall {
+				continue
+			}
+			for _, at := range parameters[calleeOf(file, call.Fun)] {
+				if at < len(call.Args) && stringIn(call.Args[at]) != "" {
+					calls[stringIn(call.Args[at])] = positions.Position(call.Pos())
+				}
 			}
 		}
 	}
-	if calls == 0 {
-		t.Error("found no calls to check")
+	return calls
+}
+
+// functionParameters returns where the parameter "function" stands, by "package.Function" or ".Method".
+func functionParameters(files []*ast.File) map[string][]int {
+	places := map[string][]int{}
+	for _, file := range files {
+		for _, declaration := range file.Decls {
+			function, isFunction := declaration.(*ast.FuncDecl)
+			if !isFunction {
+				continue
+			}
+			callee := "." + function.Name.Name
+			if function.Recv == nil {
+				callee = file.Name.Name + callee
+			}
+			var names []*ast.Ident
+			for _, field := range function.Type.Params.List {
+				names = append(names, field.Names...)
+			}
+			if at := slices.IndexFunc(names, func(name *ast.Ident) bool { return name.Name == "function" }); at >= 0 {
+				places[callee] = append(places[callee], at)
+			}
+		}
 	}
+	return places
+}
+
+// calleeOf names what is called as functionParameters does.
+func calleeOf(file *ast.File, called ast.Expr) string {
+	switch called := called.(type) {
+	case *ast.IndexExpr:
+		return calleeOf(file, called.X)
+	case *ast.Ident:
+		return file.Name.Name + "." + called.Name
+	case *ast.SelectorExpr:
+		for _, imported := range file.Imports {
+			if name := path.Base(stringIn(imported.Path)); name == types.ExprString(called.X) {
+				return name + "." + called.Sel.Name
+			}
+		}
+		return "." + called.Sel.Name
+	}
+	return ""
+}
+
+// stringIn returns the value of a string literal, or "".
+func stringIn(node ast.Node) string {
+	literal, isLiteral := node.(*ast.BasicLit)
+	if !isLiteral || literal.Kind != token.STRING {
+		return ""
+	}
+	value, _ := strconv.Unquote(literal.Value)
+	return value
+}
+
+// parseGo parses this package and those below it, less their tests.
+func parseGo(t *testing.T) (positions *token.FileSet, files []*ast.File) {
+	t.Helper()
+	positions = token.NewFileSet()
+	for _, name := range filesEndingIn(t, ".", ".go") {
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		file, err := parser.ParseFile(positions, name, nil, parser.SkipObjectResolution)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, file)
+	}
+	return positions, files
+}
+
+func filesEndingIn(t *testing.T, folder, suffix string) (names []string) {
+	t.Helper()
+	err := filepath.WalkDir(folder, func(name string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(name, suffix) {
+			names = append(names, name)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return names
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/skiff/skiff/cdpx/internal/modules"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -20,17 +21,17 @@ const longestPostData = 64 << 10
 func (p *Page) adopt(s *wire.Session, isFrame bool) {
 	p.Console.Watch(s)
 	p.Network.Watch(s)
-	p.watchFrames(s)
+	p.Frames.watch(s)
 	p.watchWorlds(s)
-	p.watchRequests(s)
-	p.watchFileChoosers(s)
+	p.Requests.watch(s)
+	p.FileChooser.watch(s)
 	wire.On(s, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
 		child := s.Child(e.SessionID)
 		if e.TargetInfo.Type != "iframe" {
 			p.adoptWorker(child)
 			return
 		}
-		p.update(func() { p.frames.moveTo(child, cdp.FrameID(e.TargetInfo.TargetID), e.TargetInfo.ParentFrameID) })
+		p.update(func() { p.Frames.moveTo(child, cdp.FrameID(e.TargetInfo.TargetID), e.TargetInfo.ParentFrameID) })
 		p.adopt(child, true)
 	})
 
@@ -44,7 +45,9 @@ func (p *Page) adopt(s *wire.Session, isFrame bool) {
 		wire.Post(s, page.AddScriptToEvaluateOnNewDocument, script)
 	}
 	p.watchSecretFields(s)
-	p.witnessed.watchInput(s)
+	if p.instrument != nil {
+		p.instrument(s)
+	}
 	p.Debugger.Watch(s)
 	attachChildren(s)
 	if !isFrame {
@@ -54,16 +57,57 @@ func (p *Page) adopt(s *wire.Session, isFrame bool) {
 	if p.options.Prepare != nil {
 		p.options.Prepare(s, isFrame)
 	}
-	p.sendEmulation(s, emulated{}, peek(p, func() emulated { return p.emulated }))
+	p.Emulation.send(s, emulated{}, p.Emulation.current())
 	wire.Post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 
 	go func() {
 		found, err := existing.Wait(s.Context())
 		p.update(func() {
 			if err == nil {
-				p.frames.learn(s, found.FrameTree)
+				p.Frames.learn(s, found.FrameTree)
 			}
 			p.ready = p.ready || !isFrame
 		})
 	}()
+}
+
+// attachChildren has the frames and workers of s wait until they are set up.
+func attachChildren(s *wire.Session) {
+	wire.Post(s, target.SetAutoAttach, target.SetAutoAttachParams{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true),
+		Filter: target.Filter{{Type: "iframe"}, {Type: "worker"}, {Type: "service_worker"}},
+	})
+}
+
+// adoptWorker puts a worker's requests in the tab's log, then lets it run.
+func (p *Page) adoptWorker(s *wire.Session) {
+	p.Network.Watch(s)
+	wire.On(s, target.AttachedToTarget, func(e *target.EventAttachedToTarget) { p.adoptWorker(s.Child(e.SessionID)) })
+	wire.Post(s, cdpnetwork.Enable, cdpnetwork.EnableParams{MaxPostDataSize: new(int64(longestPostData))})
+	attachChildren(s)
+	if p.options.Prepare != nil {
+		p.options.Prepare(s, true)
+	}
+	wire.Post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+}
+
+// RunEarly runs code in the isolated world of each document, with the modules and ahead of the page's scripts.
+// It reports through the function named binding, and hear gets that on the connection's reader. Call it before Start.
+func (p *Page) RunEarly(code, binding string, hear func(*wire.Session, *runtime.EventBindingCalled)) {
+	p.instrument = func(s *wire.Session) {
+		addReporter(s, modules.Scoped(p.channel, bundle())+";"+code, binding, hear)
+	}
+}
+
+// addReporter adds an early script to the isolated world, with the binding through which it reports.
+func addReporter(s *wire.Session, source, binding string, hear func(*wire.Session, *runtime.EventBindingCalled)) {
+	wire.On(s, runtime.BindingCalled, func(e *runtime.EventBindingCalled) {
+		if e.Name == binding {
+			hear(s, e)
+		}
+	})
+	wire.Post(s, runtime.AddBinding, runtime.AddBindingParams{Name: binding, ExecutionContextName: worldName})
+	wire.Post(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+		Source: source, WorldName: worldName, RunImmediately: new(true),
+	})
 }

@@ -1,11 +1,9 @@
 package cdpx
 
 import (
-	"context"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/skiff/skiff/cdpx/internal/modules"
@@ -33,37 +31,13 @@ var typedScript = sync.OnceValue(func() string { return modules.Join(moduleFiles
 
 // watchSecretFields reports each edit on the connection's reader, and so ahead of any event that repeats the value.
 func (p *Page) watchSecretFields(s *wire.Session) {
-	wire.On(s, runtime.BindingCalled, func(event *runtime.EventBindingCalled) {
-		if edit, ok := SecretEditOf(event); ok && p.options.OnSecret != nil {
+	addReporter(s, modules.Scoped(p.channel, typedScript()), typedBinding, func(_ *wire.Session, e *runtime.EventBindingCalled) {
+		if edit, ok := SecretEditOf(e); ok && p.options.OnSecret != nil {
 			p.secretTyped.Store(true)
 			p.options.OnSecret(edit)
 		}
 	})
-	wire.Post(s, runtime.AddBinding, runtime.AddBindingParams{Name: typedBinding, ExecutionContextName: worldName})
-	wire.Post(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-		Source: modules.Scoped(p.channel, typedScript()), WorldName: worldName, RunImmediately: new(true),
-	})
 }
 
-// concealSecrets draws the secrets typed into plain fields as dots, for a picture, until restore is called.
-func (p *Page) concealSecrets(ctx context.Context) (restore func(), err error) {
-	var concealed []*document
-	restore = func() {
-		for _, d := range concealed {
-			d.post("revealSecrets")
-		}
-	}
-	if !p.secretTyped.Load() {
-		return restore, nil
-	}
-	if _, err := p.refresh(ctx); err != nil {
-		return restore, err
-	}
-	for _, d := range p.documents {
-		concealed = append(concealed, d)
-		if err := d.do(ctx, "concealSecrets"); err != nil && !p.movedOn(d, err) {
-			return restore, err
-		}
-	}
-	return restore, nil
-}
+// HasTypedSecret reports whether anything was ever typed into a secret field of the tab.
+func (p *Page) HasTypedSecret() bool { return p.secretTyped.Load() }

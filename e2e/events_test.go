@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/news"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/e2e/internal/harness"
 )
@@ -99,7 +99,7 @@ func TestAPopupIsInTheReplyOfItsAction(t *testing.T) {
 		s.Goto(site.Page(`<button onclick="window.open('/delay?ms=50&to=/landing')">Redirected</button> <a href="/landing">Plain</a>`))
 		for _, click := range []harness.Args{{"text": "Redirected"}, {"text": "Plain", "button": "middle"}} {
 			reply := s.MustCall("browser_click", click)
-			if popups := harness.Field[[]browser.Popup](reply, "popups"); len(popups) != 1 || popups[0].URL != landing {
+			if popups := harness.Field[[]news.Popup](reply, "popups"); len(popups) != 1 || popups[0].URL != landing {
 				t.Errorf("%v: %s", click, reply)
 			}
 		}

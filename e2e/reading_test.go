@@ -7,15 +7,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/e2e/internal/harness"
 )
 
 type listedItem struct {
 	ID                  int
 	UID, Selector, Text string
-	BBox                cdpx.Bounds
+	BBox                query.Bounds
 }
 
 func itemsOf(reply *harness.Reply) []listedItem { return harness.Field[[]listedItem](reply, "items") }
@@ -175,15 +175,15 @@ func TestVisualSnapshotPlacesElements(t *testing.T) {
 	site.PageAt("/inner", fmt.Sprintf(button, 10, "Framed"))
 	s.Goto(site.Page(fmt.Sprintf(button+button, 150, "Near", 3000, "Far") +
 		`<iframe src="` + site.OtherOrigin + `/inner" style="position:absolute;left:200px;top:300px;border:5px solid"></iframe><script>scrollTo(0, 100)</script>`))
-	expect := func(args harness.Args, want ...cdpx.Bounds) *harness.Reply {
+	expect := func(args harness.Args, want ...query.Bounds) *harness.Reply {
 		t.Helper()
 		reply := s.MustCall("browser_visual_snapshot", args)
-		if got := itemsOf(reply); len(reply.Images) != 1 || !slices.EqualFunc(got, want, func(item listedItem, box cdpx.Bounds) bool { return item.BBox == box }) {
+		if got := itemsOf(reply); len(reply.Images) != 1 || !slices.EqualFunc(got, want, func(item listedItem, box query.Bounds) bool { return item.BBox == box }) {
 			t.Errorf("%v gave %d images and %v, want boxes %v", args, len(reply.Images), got, want)
 		}
 		return reply
 	}
-	at := func(x, y int) cdpx.Bounds { return cdpx.Bounds{X: x, Y: y, Width: 60, Height: 30} }
+	at := func(x, y int) query.Bounds { return query.Bounds{X: x, Y: y, Width: 60, Height: 30} }
 	plain := expect(nil, at(20, 50)).Says(`"coordSpace":"viewport"`, `"scrollY":100`, `"screenshotPath":null`).Omits("Near")
 	if labelled := expect(harness.Args{"labels": true}, at(20, 50)); bytes.Equal(labelled.Images[0].Data, plain.Images[0].Data) {
 		t.Error("labels drew nothing")

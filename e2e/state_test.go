@@ -11,7 +11,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/skiff/skiff/browser"
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/browser/launch"
+	"github.com/skiff/skiff/browser/news"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/e2e/internal/harness"
 	"github.com/skiff/skiff/security"
@@ -144,7 +146,7 @@ func TestIsolatedClientsShareOnlyTheBrowser(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	host := browser.NewClient(browser.Config{Policy: policy, Launch: browser.LaunchOptions{Headless: true, Executable: harness.Browser(t, harness.Shell)}})
+	host := browser.NewClient(browser.Config{Policy: policy, Launch: launch.Config{Options: launch.Options{Headless: true, Executable: harness.Browser(t, harness.Shell)}}})
 	defer host.Close()
 	check := func(err error) {
 		t.Helper()
@@ -156,7 +158,7 @@ func TestIsolatedClientsShareOnlyTheBrowser(t *testing.T) {
 		t.Helper()
 		tab, err := c.TabToNavigate(ctx, 0)
 		check(err)
-		_, err = tab.Page.Navigate(ctx, site.Page(html), cdpx.NavigateOptions{})
+		_, err = action.Navigate(ctx, tab.Reader, site.Page(html), action.NavigateOptions{})
 		check(err)
 	}
 	busy, err := host.Isolated(ctx)
@@ -167,15 +169,15 @@ func TestIsolatedClientsShareOnlyTheBrowser(t *testing.T) {
 	defer idle.Close()
 
 	open(busy, `<script>document.cookie = 'who=busy'; window.open('/status?code=200'); onload = () => { location = '/download?name=a.txt&text=a' }</script>`)
-	_, err = busy.WaitForPopup(ctx, browser.Wanted{})
+	_, err = busy.News().WaitForPopup(ctx, news.Wanted{})
 	check(err)
-	_, err = busy.WaitForDownload(ctx, browser.Wanted{})
+	_, err = busy.News().WaitForDownload(ctx, news.Wanted{})
 	check(err)
 	for name, c := range map[string]*browser.Client{"host": host, "idle": idle} {
 		open(c, `<script>report('`+name+`', 'sees:' + document.cookie)</script>`)
 		site.Expect(name, "sees:")
 		tabs, err := c.Tabs(ctx)
-		if news := c.TakeNews(); err != nil || len(tabs) != 1 || len(news.Popups)+len(news.Downloads) > 0 || c.Running() != busy.Running() {
+		if news := c.News().Take(); err != nil || len(tabs) != 1 || len(news.Popups)+len(news.Downloads) > 0 || c.Running() != busy.Running() {
 			t.Errorf("%s has tabs %+v and news %+v (%v)", name, tabs, news, err)
 		}
 	}

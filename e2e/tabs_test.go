@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/news"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/e2e/internal/harness"
 )
@@ -49,7 +49,7 @@ func TestPopupsAreLoggedFromTheirFirstRequest(t *testing.T) {
 
 			for i, control := range []string{"Script", "Cross-site", "No opener"} {
 				clicked := s.Click(s.Find(control, ""))
-				popups := harness.Field[[]browser.Popup](clicked, "popups")
+				popups := harness.Field[[]news.Popup](clicked, "popups")
 				if len(popups) != 1 || popups[0].ID != fmt.Sprint("pop-", i+1) || popups[0].Opener != 1 || clicked.PageID != 1 {
 					t.Fatalf("%s: %s", control, clicked)
 				}
@@ -76,7 +76,7 @@ func TestADownloadIsNamedOnce(t *testing.T) {
 		}
 		return reply.Has("downloads")
 	})
-	got := harness.Field[[]browser.Download](reply, "downloads")
+	got := harness.Field[[]news.Download](reply, "downloads")
 	if len(got) != 1 || got[0].SuggestedFilename != "receipt.txt" || got[0].PageID != page.PageID {
 		t.Errorf("downloads = %+v", got)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
@@ -28,20 +29,20 @@ type Deck struct {
 }
 
 // Start films a tab that the deck is not filming yet.
-func (d *Deck) Start(ctx context.Context, subject Subject, output Output, options Options) (Status, error) {
+func (d *Deck) Start(ctx context.Context, tab *browser.Tab, output Output, options Options) (Status, error) {
 	d.starting.Lock()
 	defer d.starting.Unlock()
 	if d.closed {
 		return Status{}, context.Canceled
 	}
-	if same := d.running(subject.Tab.ID); len(same) > 0 {
-		return Status{}, fault.New(fault.InvalidArgument, "tab %d is already being recorded into %s", subject.Tab.ID, same[0].Path).
+	if same := d.running(tab.ID); len(same) > 0 {
+		return Status{}, fault.New(fault.InvalidArgument, "tab %d is already being recorded into %s", tab.ID, same[0].Path).
 			Then("Call browser_record_stop first.")
 	}
 	if len(d.running(AnyTab)) >= mostRunning {
 		return Status{}, fault.New(fault.Permission, "%d tabs are already being recorded", mostRunning).Then("Call browser_record_stop for one of them.")
 	}
-	r, err := Start(ctx, subject, output, options)
+	r, err := Start(ctx, tab, output, options)
 	if err != nil {
 		return Status{}, err
 	}

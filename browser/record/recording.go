@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/browser"
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/screen"
 )
 
 // The range of frames a second.
@@ -35,14 +35,6 @@ var errStopped = errors.New("stopped")
 type Output interface {
 	plan() (plan, error)
 }
-
-// Subject is a tab to film, with the client whose policy says what it may show.
-type Subject struct {
-	Tab    *browser.Tab
-	Client *browser.Client
-}
-
-func (s Subject) check() error { return s.Client.CheckTab(s.Tab) }
 
 // Options are the choices that all outputs have.
 type Options struct {
@@ -76,8 +68,8 @@ type Status struct {
 
 // Recording is one tab on its way into one output.
 type Recording struct {
-	subject Subject
-	viewer  *cdpx.Viewer
+	tab     *browser.Tab
+	viewer  *screen.Viewer
 	encoder *encoder
 	fps     int
 	began   time.Time
@@ -89,16 +81,16 @@ type Recording struct {
 }
 
 // Start films a tab, and returns once ffmpeg is writing. The recording outlives ctx.
-func Start(ctx context.Context, subject Subject, output Output, options Options) (*Recording, error) {
+func Start(ctx context.Context, tab *browser.Tab, output Output, options Options) (*Recording, error) {
 	program, err := findFFmpeg(ctx)
 	if err != nil {
 		return nil, err
 	}
-	viewer, err := subject.Tab.Page.View(ctx)
+	viewer, err := tab.Screencast.View(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r := &Recording{subject: subject, viewer: viewer, fps: cmp.Or(options.FPS, DefaultFPS), done: make(chan struct{})}
+	r := &Recording{tab: tab, viewer: viewer, fps: cmp.Or(options.FPS, DefaultFPS), done: make(chan struct{})}
 	plan, err := r.prepare(program, output)
 	if err != nil {
 		viewer.Close()
@@ -124,7 +116,7 @@ func Start(ctx context.Context, subject Subject, output Output, options Options)
 
 // prepare starts ffmpeg for a video of the size that the tab has now.
 func (r *Recording) prepare(program ffmpeg, output Output) (plan, error) {
-	if err := r.subject.check(); err != nil {
+	if err := r.tab.CheckAddress(); err != nil {
 		return plan{}, err
 	}
 	first, err := jpeg.DecodeConfig(bytes.NewReader(r.viewer.First))
@@ -136,7 +128,7 @@ func (r *Recording) prepare(program ffmpeg, output Output) (plan, error) {
 		return plan{}, err
 	}
 	shape := shape{width: max(first.Width&^1, 2), height: max(first.Height&^1, 2), fps: r.fps} // the codecs want even sides
-	r.status = Status{State: Running, PageID: r.subject.Tab.ID, Path: p.path, Server: p.server, Width: shape.width, Height: shape.height}
+	r.status = Status{State: Running, PageID: r.tab.ID, Path: p.path, Server: p.server, Width: shape.width, Height: shape.height}
 	if r.encoder, err = program.start(shape, p); err != nil {
 		p.undo()
 	}
@@ -192,7 +184,7 @@ func (r *Recording) feed(life context.Context, repeatEvery time.Duration) time.D
 		now := max(int64(time.Since(r.began)/interval), sent+1)
 		select {
 		case next := <-r.viewer.Pictures():
-			if refusal := r.subject.check(); refusal != nil {
+			if refusal := r.tab.CheckAddress(); refusal != nil {
 				r.end(refusal)
 				over = true
 			} else {

@@ -80,5 +80,19 @@ func Is(err error, code Code) bool {
 	return ok && known.Code == code
 }
 
-// Halted reports whether err means only that the page stands still until a dialog is answered or the debugger resumes it.
-func Halted(err error) bool { return Is(err, DialogOpen) || Is(err, Paused) }
+// Interrupted reports whether err means only that the page stands still until a dialog is answered or the debugger resumes it.
+func Interrupted(err error) bool { return Is(err, DialogOpen) || Is(err, Paused) }
+
+// Prefixed returns err with its code and next step, and a message that starts with prefix.
+func Prefixed(prefix string, err error) *Error {
+	failure := From(err)
+	return &Error{Code: failure.Code, Message: prefix + failure.Message, Next: failure.Next, Cause: err}
+}
+
+// Unless returns err, or nil if it is expected.
+func Unless(expected bool, err error) error {
+	if expected {
+		return nil
+	}
+	return err
+}

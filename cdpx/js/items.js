@@ -30,7 +30,7 @@ export function addBreak(out) {
  * Reports whether item can share a line with its neighbours.
  * @param {Item | undefined} item
  */
-export function flows(item) {
+function flows(item) {
   return typeof item === 'string' || item?.r === 'link' || item?.k === Kind.span;
 }
 

@@ -32,7 +32,7 @@ type Log struct {
 	// cross-site frame starts on the parent's session and ends on its own.
 	open      map[string]*record
 	missed    int // requests dropped unlisted since the last listing
-	observers []*func(Sighting)
+	observers []*func(Event)
 }
 
 // NewLog returns an empty log.

@@ -2,29 +2,29 @@ package network
 
 import "slices"
 
-// Sighting is a request as it starts or, with a Status, as its response arrives.
-type Sighting struct {
+// Event is a request as it starts or, with a Status, as its response arrives.
+type Event struct {
 	RequestID, URL, Method, Type string
 	Status                       *int
 }
 
 // Observe calls see for each request and each response, redirects included,
 // until stop is called. see runs under the log's lock, so it must not wait.
-func (l *Log) Observe(see func(Sighting)) (stop func()) {
+func (l *Log) Observe(see func(Event)) (stop func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.observers = append(l.observers, &see)
 	return func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		l.observers = slices.DeleteFunc(l.observers, func(other *func(Sighting)) bool { return other == &see })
+		l.observers = slices.DeleteFunc(l.observers, func(other *func(Event)) bool { return other == &see })
 	}
 }
 
 // show tells the observers of r. The caller holds the lock.
 func (l *Log) show(r *record) {
 	for _, see := range l.observers {
-		(*see)(Sighting{RequestID: r.ID, URL: r.URL, Method: r.Method, Type: r.Type, Status: r.summary().Status})
+		(*see)(Event{RequestID: r.ID, URL: r.URL, Method: r.Method, Type: r.Type, Status: r.summary().Status})
 	}
 }
 

@@ -210,3 +210,13 @@ func hasText(run []*Node) bool {
 	}
 	return false
 }
+
+// At returns the element that stands for ref, or nil.
+func (s *Snapshot) At(ref Ref) *Node {
+	for n := range s.Root.Elements() {
+		if n.Ref() == ref {
+			return n
+		}
+	}
+	return nil
+}

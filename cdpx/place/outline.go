@@ -20,10 +20,15 @@ const (
 	frameRole  = "iframe"
 )
 
-// ByRole returns the elements below scope with that role and, unless it is empty, that name.
+// HasRole reports whether n has that role and, unless it is empty, that name.
+func HasRole(n *outline.Node, role, name string) bool {
+	return n.Role == role && (name == "" || n.Name == name)
+}
+
+// ByRole returns the elements below scope for which HasRole holds.
 func ByRole(scope *outline.Node, role, name string) (fits []*outline.Node) {
 	for n := range scope.Elements() {
-		if n.Role == role && (name == "" || n.Name == name) && n != scope {
+		if n != scope && HasRole(n, role, name) {
 			fits = append(fits, n)
 		}
 	}

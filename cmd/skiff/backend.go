@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/browser/record"
 	"github.com/skiff/skiff/browser/relay"
 	"github.com/skiff/skiff/cdpx/fault"
@@ -39,6 +40,7 @@ func sessionProcessCommand() command {
 type backend struct {
 	*call.Client
 	tabs      *browser.Client
+	pool      *pool.Pool
 	workspace string
 	extension bool
 	live      broadcast
@@ -63,8 +65,8 @@ func openBackend(in invocation, name string) (*backend, error) {
 	}
 	b := &backend{workspace: parts.Policy.Workspace(), extension: c.Extension, group: relayConfig(c).Group}
 	launching := browserConfig(c, parts.Policy, parts.Log)
-	if resolve := launching.Resolve; c.Extension {
-		launching.Resolve = func(ctx context.Context) (string, error) {
+	if resolve := launching.Launch.Resolve; c.Extension {
+		launching.Launch.Resolve = func(ctx context.Context) (string, error) {
 			endpoint, err := resolve(ctx)
 			b.mu.Lock()
 			defer b.mu.Unlock()
@@ -72,7 +74,8 @@ func openBackend(in invocation, name string) (*backend, error) {
 		}
 	}
 	b.tabs = browser.NewClient(launching)
-	parts.Browser = b.tabs
+	b.pool = pool.New(pool.Config{Policy: launching.Policy, Launch: launching.Launch})
+	parts.Browser, parts.Pool = b.tabs, b.pool
 	b.views = view.NewHub(c.Home, parts.Policy, parts.Log)
 	b.views.Add(name, &parts)
 	b.Client = call.NewClient(parts)
@@ -115,4 +118,5 @@ func (b *backend) Close() {
 	b.live.Close()
 	b.Client.Close()
 	b.tabs.Close()
+	b.pool.Close()
 }

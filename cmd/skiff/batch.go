@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/cmd/internal/batch"
 	"github.com/skiff/skiff/cmd/internal/config"
 	"github.com/skiff/skiff/security"
@@ -64,12 +65,13 @@ func runBatch(ctx context.Context, job batchJob, in invocation) error {
 		return err
 	}
 	launching := browserConfig(c, policy, log)
-	launching.RenderAttached = !c.Extension // the extension cannot make the contexts that rendering takes
+	fetching := pool.New(pool.Config{Policy: policy, Launch: launching.Launch, Attach: !c.Extension}) // the extension cannot make the contexts that rendering takes
+	defer fetching.Close()
 	tabs := browser.NewClient(launching)
 	defer tabs.Close()
 	settings := toolSettings(c)
 	settings.Compat, settings.Capture.Ceiling = false, batch.Ceiling
-	client := call.NewClient(call.Config{Catalog: catalog, Browser: tabs, Policy: policy, Settings: settings, Log: log})
+	client := call.NewClient(call.Config{Catalog: catalog, Browser: tabs, Pool: fetching, Policy: policy, Settings: settings, Log: log})
 	env := batch.Env{Client: client, Policy: policy, Proxy: c.Proxy, Log: log, Stdin: in.stdin, Stdout: in.stdout, Stderr: in.stderr}
 	return job.Run(ctx, env, in.operands)
 }

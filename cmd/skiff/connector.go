@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/config"
 	"github.com/skiff/skiff/cmd/internal/serve"
@@ -52,6 +53,8 @@ func serveConnector(ctx context.Context, in invocation) error {
 	launching.Launch.Headless, launching.Launch.Args = true, proxy.Flags(launching.Launch.Args)
 	host := browser.NewClient(launching)
 	defer host.Close()
+	parts.Pool = pool.New(pool.Config{Policy: launching.Policy, Launch: launching.Launch})
+	defer parts.Pool.Close()
 
 	fmt.Fprintf(in.stderr, "skiff: the connector is %s%s, for %s; GitHub's callback URL is %s\n",
 		signIn.Origin, serve.Path, strings.Join(signIn.Logins, ", "), signIn.Origin+oauth.CallbackPath)

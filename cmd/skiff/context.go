@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/security/plaintext"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/plaintext"
 	"github.com/skiff/skiff/security/secrets"
 	"github.com/skiff/skiff/tools/journal"
 )

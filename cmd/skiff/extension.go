@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/browser/relay"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/config"
@@ -24,7 +25,7 @@ func throughExtension(c *config.Config, b browser.Config) browser.Config {
 	if c.Extension {
 		b.Policy.ReservePort(c.RelayPort)
 		r := relay.New(relayConfig(c))
-		b.Endpoint, b.Resolve, b.AllowAllCookies = "ws://"+r.Address(), r.Endpoint, false
+		b.Launch.Endpoint, b.Launch.Resolve, b.AllowAllCookies = "ws://"+r.Address(), r.Endpoint, false
 	}
 	return b
 }
@@ -106,7 +107,7 @@ func startBrowser(ctx context.Context, in invocation) error {
 		defer close(reported)
 		reportArrival(running, r, in)
 	}()
-	err := browser.RunWithExtension(running, browser.LaunchOptions{
+	err := launch.RunWithExtension(running, launch.Options{
 		Headless: c.Headless, Executable: c.ExecutablePath, Channel: c.Channel, Profile: c.ProfileDirectory, Args: c.Args, Proxy: c.Proxy,
 		UserDataDir: cmp.Or(c.UserDataDir, filepath.Join(dir, "profile")),
 	}, filepath.Join(dir, "extension"))

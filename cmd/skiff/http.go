@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/config"
 	"github.com/skiff/skiff/cmd/internal/serve"
@@ -50,7 +51,10 @@ func serveHTTP(ctx context.Context, in invocation) error {
 		return err
 	}
 	defer listener.Close()
-	host := browser.NewClient(browserConfig(c, parts.Policy, parts.Log))
+	launching := browserConfig(c, parts.Policy, parts.Log)
+	parts.Pool = pool.New(pool.Config{Policy: launching.Policy, Launch: launching.Launch})
+	defer parts.Pool.Close()
+	host := browser.NewClient(launching)
 	defer host.Close()
 
 	options := httpOptions(c, parts, host)
@@ -112,7 +116,7 @@ func guests(c *config.Config, parts call.Config, host *browser.Client, views *vi
 	var count atomic.Int64
 	return func(string) (*call.Client, func()) {
 		own := parts
-		own.Browser = host.Guest(c.HTTP.MaxTabs)
+		own.Browser, own.Pool = host.Guest(c.HTTP.MaxTabs), parts.Pool.Shared()
 		closeView := func() {}
 		if views != nil {
 			closeView = views.Add(fmt.Sprintf("http:%d:%d", os.Getpid(), count.Add(1)), &own).Close

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/config"
 	"github.com/skiff/skiff/cmd/internal/install"
@@ -132,7 +132,7 @@ func installBrowserCommand() command {
 	var index string
 	return command{
 		name: "install browser", summary: "download Chrome for Testing into skiff's cache",
-		details: "skiff uses it when no other browser is installed, or with --channel " + browser.DownloadedChannel + ".\nIt does not update itself: run this again for the current version.",
+		details: "skiff uses it when no other browser is installed, or with --channel " + launch.DownloadedChannel + ".\nIt does not update itself: run this again for the current version.",
 		flags: func(flags *pflag.FlagSet) {
 			flags.StringVar(&index, "index", chrome.Index, "`URL` of the list of versions, for a mirror")
 		},
@@ -149,7 +149,7 @@ func installBrowser(ctx context.Context, in invocation, index string) error {
 	if err != nil {
 		return err
 	}
-	program := browser.DownloadedProgram(filepath.Join(dir, string(stable.Version)))
+	program := launch.DownloadedProgram(filepath.Join(dir, string(stable.Version)))
 	if _, err := exec.LookPath(program); err == nil {
 		_, err = fmt.Fprintf(in.stdout, "Chrome for Testing %s is already at %s\n", stable.Version, program)
 		return err
@@ -162,7 +162,7 @@ func installBrowser(ctx context.Context, in invocation, index string) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(in.stdout, "Chrome for Testing %s is at %s\nTo see that it starts, run: skiff demo --channel %s\n", stable.Version, program, browser.DownloadedChannel)
+	_, err = fmt.Fprintf(in.stdout, "Chrome for Testing %s is at %s\nTo see that it starts, run: skiff demo --channel %s\n", stable.Version, program, launch.DownloadedChannel)
 	return err
 }
 
@@ -184,7 +184,7 @@ func uninstallBrowserCommand() command {
 }
 
 func downloadedDir() (string, error) {
-	dir, err := browser.DownloadedDir()
+	dir, err := launch.DownloadedDir()
 	if err != nil {
 		return "", fault.New(fault.NotFound, "there is no cache folder: %v", err).Then("Set that variable.").Because(err)
 	}

@@ -4,12 +4,12 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/cmd/internal/config"
 )
 
-func namedProfiles(c *config.Config) []browser.Profile {
-	profiles := make([]browser.Profile, len(c.Profiles))
+func namedProfiles(c *config.Config) []launch.Profile {
+	profiles := make([]launch.Profile, len(c.Profiles))
 	for i, p := range c.Profiles {
 		var endpoints []string
 		if p.Endpoint != "" {
@@ -18,7 +18,7 @@ func namedProfiles(c *config.Config) []browser.Profile {
 		if local := "http://127.0.0.1:" + strconv.Itoa(p.Port); p.Port != 0 && local != p.Endpoint {
 			endpoints = append(endpoints, local)
 		}
-		profiles[i] = browser.Profile{
+		profiles[i] = launch.Profile{
 			Name: p.Name, Endpoints: endpoints, Executable: p.ExecutablePath,
 			UserDataDir: p.UserDataDir, Directory: p.ProfileDirectory, IsolateOnLock: p.IsolateOnLock,
 		}
@@ -26,9 +26,9 @@ func namedProfiles(c *config.Config) []browser.Profile {
 	return profiles
 }
 
-func pacing(c *config.Config) browser.Pacing {
+func pacing(c *config.Config) launch.Pacing {
 	if !c.Pacing {
-		return browser.Pacing{}
+		return launch.Pacing{}
 	}
-	return browser.Pacing{Min: time.Duration(c.PaceMin) * time.Millisecond, Max: time.Duration(c.PaceMax) * time.Millisecond}
+	return launch.Pacing{Min: time.Duration(c.PaceMin) * time.Millisecond, Max: time.Duration(c.PaceMax) * time.Millisecond}
 }

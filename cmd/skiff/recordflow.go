@@ -4,7 +4,8 @@ import (
 	"context"
 
 	"github.com/skiff/skiff/browser"
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/browser/pool"
+	"github.com/skiff/skiff/cdpx/recorder"
 	"github.com/skiff/skiff/cmd/internal/replay"
 	"github.com/skiff/skiff/tools/call"
 )
@@ -23,10 +24,12 @@ func recordCommand() command {
 				return err
 			}
 			launching := browserConfig(c, parts.Policy, parts.Log)
-			launching.Witness = cdpx.NewWitness()
+			launching.Recorder = recorder.New()
 			parts.Browser = browser.NewClient(launching)
 			defer parts.Browser.Close()
-			return record.Run(ctx, parts, launching.Witness, in.operands[0], in.stdout)
+			parts.Pool = pool.New(pool.Config{Policy: launching.Policy, Launch: launching.Launch})
+			defer parts.Pool.Close()
+			return record.Run(ctx, parts, launching.Recorder, in.operands[0], in.stdout)
 		},
 	}
 }

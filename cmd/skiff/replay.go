@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/cmd/internal/batch"
 	"github.com/skiff/skiff/cmd/internal/replay"
 	"github.com/skiff/skiff/tools/call"
@@ -48,5 +49,7 @@ func runTest(ctx context.Context, test *replay.Test, in invocation) error {
 	}
 	parts.Browser = browser.NewClient(launching)
 	defer parts.Browser.Close()
+	parts.Pool = pool.New(pool.Config{Policy: launching.Policy, Launch: launching.Launch})
+	defer parts.Pool.Close()
 	return test.Run(ctx, parts, in.operands, in.stdout)
 }

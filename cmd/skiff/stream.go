@@ -143,7 +143,7 @@ func (b *broadcast) start(ctx context.Context, tabs *browser.Client, order daemo
 	if err != nil {
 		return nil, err
 	}
-	status, err := b.Start(ctx, record.Subject{Tab: tab, Client: tabs}, destination, record.Options{FPS: order.FPS})
+	status, err := b.Start(ctx, tab, destination, record.Options{FPS: order.FPS})
 	if err != nil {
 		return nil, err
 	}

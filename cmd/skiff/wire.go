@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cmd/internal/config"
 	"github.com/skiff/skiff/cmd/internal/serve"
@@ -35,7 +37,10 @@ func serveStdio(ctx context.Context, in invocation) error {
 	if err != nil {
 		return err
 	}
-	parts.Browser = browser.NewClient(browserConfig(c, parts.Policy, parts.Log))
+	launching := browserConfig(c, parts.Policy, parts.Log)
+	parts.Browser = browser.NewClient(launching)
+	parts.Pool = pool.New(pool.Config{Policy: launching.Policy, Launch: launching.Launch})
+	defer parts.Pool.Close()
 	defer parts.Browser.Close()
 	views := view.NewHub(c.Home, parts.Policy, parts.Log)
 	defer views.Close()
@@ -67,7 +72,7 @@ func observers(c *config.Config, log *slog.Logger) []call.Observer {
 }
 
 func policyConfig(c *config.Config) security.Config {
-	private := append(browser.SnapDirs(), c.File, c.WorkspaceFile(), c.ProfilesFile(), c.Secrets)
+	private := append(launch.SnapDirs(), c.File, c.WorkspaceFile(), c.ProfilesFile(), c.Secrets)
 	if c.UserDataDir != "" {
 		private = append(private, c.UserDataDir)
 	}
@@ -77,7 +82,7 @@ func policyConfig(c *config.Config) security.Config {
 		}
 	}
 	return security.Config{
-		Workspace: c.Workspace, Home: c.Home, Private: private, Scratch: browser.ScratchPrefix(),
+		Workspace: c.Workspace, Home: c.Home, Private: private, Scratch: launch.ScratchPrefix(),
 		AllowRead: c.AllowRead, AllowWrite: c.AllowWrite, Compat: c.Compat,
 		AllowOrigins: c.AllowOrigins, BlockOrigins: c.BlockOrigins,
 	}
@@ -88,17 +93,17 @@ func browserConfig(c *config.Config, policy *security.Policy, log *slog.Logger) 
 	if c.ForceCDP && port == 0 {
 		port = usualDebuggingPort
 	}
-	return throughExtension(c, browser.Config{
-		Policy: policy, Endpoint: c.Endpoint, Port: port, Home: c.Home, RequireProfile: c.RequireProfile,
-		AllowAllCookies: c.AllowAllCookies, Logs: browser.Logs{Debug: log, CDP: cdpTrace(c, policy, log)},
+	return throughExtension(c, browser.Config{Policy: policy, AllowAllCookies: c.AllowAllCookies, Launch: launch.Config{
+		Endpoint: c.Endpoint, Port: port, Home: c.Home, RequireProfile: c.RequireProfile,
+		Logs:     launch.Logs{Debug: log, CDP: cdpTrace(c, policy, log)},
 		Profiles: namedProfiles(c), UntrustedProfiles: c.UntrustedProfiles, IsolateOnLock: c.IsolateOnLock, KillChrome: c.KillChrome, Display: c.Display,
-		Launch: browser.LaunchOptions{
+		Options: launch.Options{
 			Headless: c.Headless, Executable: c.ExecutablePath, Channel: c.Channel,
 			UserDataDir: c.UserDataDir, Profile: c.ProfileDirectory, Args: c.Args, Proxy: c.Proxy,
-			Manner: browser.Manner{Stealth: c.Stealth, SlowMo: time.Duration(c.SlowMo) * time.Millisecond, Pacing: pacing(c)},
+			Behavior: launch.Behavior{Stealth: c.Stealth, SlowMo: time.Duration(c.SlowMo) * time.Millisecond, Pacing: pacing(c)},
 		},
-		Detached: browser.DetachedConfig{Executable: c.ChromePath, Wait: time.Duration(c.CDPWait) * time.Millisecond, AutoClose: c.AutoClose},
-	})
+		Detached: launch.DetachedConfig{Executable: c.ChromePath, Wait: time.Duration(c.CDPWait) * time.Millisecond, AutoClose: c.AutoClose},
+	}})
 }
 
 func toolSettings(c *config.Config) call.Settings {

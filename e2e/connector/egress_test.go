@@ -16,6 +16,8 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/e2e/internal/harness"
 	"github.com/skiff/skiff/security"
@@ -120,7 +122,7 @@ func testEgress(t *testing.T, kind harness.Kind) {
 		expectNoWayRound(expect)
 		expect("", "download was cancelled", "browser_expect_event",
 			`{"eventType":"download","timeoutMs":60000,"afterAction":{"toolName":"browser_goto","args":{"url":"http://shop.test/prices.zip"}}}`)
-		if _, _, err := tabs.OpenDownload(t.Context(), "dl-1"); !fault.Is(err, fault.Navigation) {
+		if _, _, err := tabs.News().OpenDownload(t.Context(), "dl-1"); !fault.Is(err, fault.Navigation) {
 			t.Errorf("the download ended with %v", err)
 		}
 	}
@@ -185,15 +187,18 @@ func publicClient(t *testing.T, kind harness.Kind, network egress.Network) (*bro
 	must(t, err)
 	catalog, err := tools.Catalog(call.Selection{Toolsets: []string{call.AllSet}, Public: tools.Public()})
 	must(t, err)
-	host := browser.NewClient(browser.Config{Policy: policy, Launch: browser.LaunchOptions{
+	launching := launch.Config{Options: launch.Options{
 		Headless: true, Executable: harness.ProxiedBrowser(t, kind),
 		// With a broken guard, WebRTC would otherwise announce itself by multicast.
 		Args: proxy.Flags([]string{"--disable-features=WebRtcHideLocalIpsWithMdns"}),
-	}})
+	}}
+	host := browser.NewClient(browser.Config{Policy: policy, Launch: launching})
 	t.Cleanup(host.Close)
+	fetching := pool.New(pool.Config{Policy: policy, Launch: launching})
+	t.Cleanup(fetching.Close)
 	tabs := host.Guest(4)
 	t.Cleanup(tabs.Close)
-	client := call.NewClient(call.Config{Catalog: catalog, Policy: policy, Browser: tabs, Settings: call.Settings{Evaluate: call.Evaluate{Allow: true}}})
+	client := call.NewClient(call.Config{Catalog: catalog, Policy: policy, Browser: tabs, Pool: fetching.Shared(), Settings: call.Settings{Evaluate: call.Evaluate{ScriptGate: security.ScriptGate{Enabled: true}}}})
 	t.Cleanup(client.Close)
 
 	return tabs, func(code fault.Code, text, tool, args string) {

@@ -15,7 +15,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/e2e/internal/harness"
 )
 
@@ -73,7 +73,7 @@ func TestADownloadedBrowserRunsTheDemo(t *testing.T) {
 			fmt.Fprintf(w, `{"channels":{"Stable":{"version":"1.2.3.4","downloads":{"chrome":[{"platform":%q,"url":"http://%s/zip"}]}}}}`, platform, r.Host)
 			return
 		}
-		archive, header := zip.NewWriter(w), &zip.FileHeader{Name: browser.DownloadedProgram("chrome-" + platform)}
+		archive, header := zip.NewWriter(w), &zip.FileHeader{Name: launch.DownloadedProgram("chrome-" + platform)}
 		header.SetMode(0o755)
 		if file, err := archive.CreateHeader(header); err == nil {
 			_, _ = file.Write(script)
@@ -85,7 +85,7 @@ func TestADownloadedBrowserRunsTheDemo(t *testing.T) {
 	home := t.TempDir()
 	expect(t, atHome(t, home, "install", "browser", "--index", mock.URL), 0, "1.2.3.4 is at "+home)
 	expect(t, atHome(t, home, "install", "browser", "--index", mock.URL), 0, "already")
-	expect(t, atHome(t, home, "demo", "--channel", browser.DownloadedChannel), 0, "The shop got the order")
+	expect(t, atHome(t, home, "demo", "--channel", launch.DownloadedChannel), 0, "The shop got the order")
 	expect(t, atHome(t, home, "uninstall", "browser"), 0)
-	expect(t, atHome(t, home, "demo", "--channel", browser.DownloadedChannel), 1, "installed")
+	expect(t, atHome(t, home, "demo", "--channel", launch.DownloadedChannel), 1, "installed")
 }

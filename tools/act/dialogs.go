@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
@@ -21,7 +22,7 @@ var Dialogs = call.NewFamily("Dialogs", HandleDialog, listDialogs)
 func dialogsWhere(env *call.Env, keep func(cdpx.Dialog) bool) []cdpx.Dialog {
 	var dialogs []cdpx.Dialog
 	for _, tab := range env.Browser.Driven() {
-		dialogs = append(dialogs, slices.DeleteFunc(tab.Page.Dialogs(), func(d cdpx.Dialog) bool { return !keep(d) })...)
+		dialogs = append(dialogs, slices.DeleteFunc(tab.Page.Dialogs.All(), func(d cdpx.Dialog) bool { return !keep(d) })...)
 	}
 	slices.SortStableFunc(dialogs, func(a, b cdpx.Dialog) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return dialogs
@@ -78,17 +79,17 @@ var HandleDialog = call.Tool[HandleDialogArgs, handleDialogResult]{
 		if err != nil {
 			return handleDialogResult{}, err
 		}
-		var outcome cdpx.Outcome
+		var outcome action.Outcome
 		if dialog.Status == cdpx.Pending {
 			tab, err := env.Browser.Tab(ctx, dialog.PageID)
 			if err != nil {
 				return handleDialogResult{}, err
 			}
-			outcome, err = tab.Page.HandleDialog(ctx, dialog.ID, cdpx.Resolution{Action: a.Action, PromptText: a.PromptText}, page.Options(env, 0))
+			outcome, err = action.HandleDialog(ctx, tab.Reader, dialog.ID, cdpx.Resolution{Action: a.Action, PromptText: a.PromptText}, page.Options(env, 0))
 			if err != nil {
 				return handleDialogResult{}, err
 			}
-			known := tab.Page.Dialogs()
+			known := tab.Page.Dialogs.All()
 			dialog = known[max(slices.IndexFunc(known, func(d cdpx.Dialog) bool { return d.ID == dialog.ID }), 0)]
 		}
 		return handleDialogResult{dialog.Status, dialog.ID, dialog.PageID, dialog.HandledAt, dialog.Resolution, page.Report(env, outcome)}, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/form"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 	"github.com/skiff/skiff/tools/flow/notebook"
@@ -100,7 +101,7 @@ var fillForm = call.Tool[fillFormArgs, fillFormResult]{
 		if err != nil {
 			return fillFormResult{}, err
 		}
-		outcome, filled, err := env.Page.FillForm(ctx, fields, page.Options(env, a.TimeoutMs))
+		outcome, filled, err := form.FillAll(ctx, env.Reader, fields, page.Options(env, a.TimeoutMs))
 		result := fillFormResult{Count: len(fields), Effects: page.Report(env, outcome)}
 		for i, fared := range filled {
 			entry := a.Fields[i].result(fared, env.Settings.Compat)
@@ -132,11 +133,11 @@ var fillForm = call.Tool[fillFormArgs, fillFormResult]{
 	},
 }
 
-func (a fillFormArgs) formFields(env *call.Env) ([]cdpx.FormField, error) {
+func (a fillFormArgs) formFields(env *call.Env) ([]form.Entry, error) {
 	if len(a.Fields) == 0 || len(a.Fields) > mostFormFields {
 		return nil, fault.New(fault.InvalidArgument, "fields has %d entries", len(a.Fields)).Then("Pass from 1 to %d in one call.", mostFormFields)
 	}
-	fields := make([]cdpx.FormField, len(a.Fields))
+	fields := make([]form.Entry, len(a.Fields))
 	for i, f := range a.Fields {
 		if f.hasList() && f.Value != nil && f.Value != "" {
 			return nil, fault.New(fault.InvalidArgument, "fields[%d] has both value and values", i).Then("Pass only one of them; nothing was filled.")
@@ -152,12 +153,12 @@ func (a fillFormArgs) formFields(env *call.Env) ([]cdpx.FormField, error) {
 		if err != nil {
 			return nil, err
 		}
-		fields[i] = cdpx.FormField{Locator: page.Target{UID: f.UID, Selector: f.Selector}.Locator(env), Label: f.Label, Kind: f.Kind, Values: values, List: isList, Secret: secret}
+		fields[i] = form.Entry{Locator: page.Target{UID: f.UID, Selector: f.Selector}.Locator(env), Label: f.Label, Kind: f.Kind, Values: values, List: isList, Secret: secret}
 	}
 	return fields, nil
 }
 
-func (f formField) result(fared cdpx.FieldResult, compat bool) fieldResult {
+func (f formField) result(fared form.Result, compat bool) fieldResult {
 	entry := fieldResult{UID: f.UID, Label: f.Label, Selector: f.Selector}
 	if compat {
 		entry.Kind = cmp.Or(f.Kind, contractKind(fared.Kind))
@@ -233,7 +234,7 @@ var formAudit = call.Tool[formAuditArgs, formAuditResult]{
 	Tab:     call.QueuedTab,
 	Example: `{}`,
 	Run: func(ctx context.Context, env *call.Env, a formAuditArgs) (formAuditResult, error) {
-		problems, err := env.Page.AuditForms(ctx, a.IncludeSelectors)
+		problems, err := form.Audit(ctx, env.Reader, a.IncludeSelectors)
 		info := env.Page.Info()
 		result := formAuditResult{URL: info.URL, Title: info.Title, Missing: []auditedField{}}
 		for _, p := range problems {

@@ -6,8 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/form"
 	"github.com/skiff/skiff/cdpx/keys"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
@@ -18,7 +19,7 @@ import (
 // Keyboard is a family of tools.
 var Keyboard = call.NewFamily("Fields and keys", Fill, Type, Press, SelectOption, SetInputFiles)
 
-func readBackOf(filled cdpx.Filled) page.ReadBack {
+func readBackOf(filled form.Filled) page.ReadBack {
 	if !filled.Altered {
 		return page.ReadBack{}
 	}
@@ -28,7 +29,7 @@ func readBackOf(filled cdpx.Filled) page.ReadBack {
 	return page.ReadBack{Altered: true, Actual: new(budget.Label(filled.Value, page.LongestEcho))}
 }
 
-func warnIfAltered(env *call.Env, filled cdpx.Filled) {
+func warnIfAltered(env *call.Env, filled form.Filled) {
 	if filled.Altered {
 		env.Warn("The page altered or refused the value: %s does not hold what was entered.", filled.Label)
 	}
@@ -67,7 +68,7 @@ var Fill = call.Tool[FillArgs, fillResult]{
 		if err != nil {
 			return fillResult{}, err
 		}
-		outcome, filled, err := env.Page.Fill(ctx, a.Locator(env), cdpx.Typing{Text: text, Secret: secret, Submit: a.Submit}, a.Options(env))
+		outcome, filled, err := form.Fill(ctx, env.Reader, a.Locator(env), form.Typing{Text: text, Secret: secret, Submit: a.Submit}, a.Options(env))
 		warnIfAltered(env, filled)
 		return fillResult{
 			Status: "filled", Via: a.Via(), UID: a.UID,
@@ -105,7 +106,7 @@ var Type = call.Tool[TypeArgs, typeResult]{
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-7","text":"730514"}`,
 	Run: func(ctx context.Context, env *call.Env, a TypeArgs) (typeResult, error) {
-		outcome, err := env.Page.Type(ctx, a.Locator(env), cdpx.Typing{Text: *a.Text, Clear: a.Clear, Submit: a.Submit}, a.Options(env))
+		outcome, err := form.Type(ctx, env.Reader, a.Locator(env), form.Typing{Text: *a.Text, Clear: a.Clear, Submit: a.Submit}, a.Options(env))
 		return typeResult{"typed", utf8.RuneCountInString(*a.Text), page.Report(env, outcome)}, err
 	},
 	Note: func(n notebook.Call, a TypeArgs, _ typeResult) {
@@ -141,7 +142,7 @@ var Press = call.Tool[PressArgs, pressResult]{
 		if err != nil {
 			return pressResult{}, err
 		}
-		outcome, focused, err := env.Page.PressKey(ctx, a.Locator(env), chord, a.Options(env))
+		outcome, focused, err := action.PressKey(ctx, env.Reader, a.Locator(env), chord, a.Options(env))
 		return pressResult{"pressed", chord.String(), focused, page.Report(env, outcome)}, err
 	},
 	Note: func(n notebook.Call, a PressArgs, _ pressResult) {
@@ -180,7 +181,7 @@ var SelectOption = call.Tool[SelectOptionArgs, selectOptionResult]{
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-8","values":["Peru"]}`,
 	Run: func(ctx context.Context, env *call.Env, a SelectOptionArgs) (selectOptionResult, error) {
-		outcome, filled, err := env.Page.SelectOptions(ctx, page.Target{UID: a.UID, Selector: a.Selector, ByLocator: a.ByLocator}.Locator(env), a.Values, a.Options(env))
+		outcome, filled, err := form.SelectOptions(ctx, env.Reader, page.Target{UID: a.UID, Selector: a.Selector, ByLocator: a.ByLocator}.Locator(env), a.Values, a.Options(env))
 		warnIfAltered(env, filled)
 		return selectOptionResult{"selected", budget.Label(filled.Value, page.LongestEcho), readBackOf(filled), page.Report(env, outcome)}, err
 	},
@@ -190,7 +191,7 @@ var SelectOption = call.Tool[SelectOptionArgs, selectOptionResult]{
 }
 
 // secretOr checks that a field has either a key or a plain value, named plainName, and returns the key's secret if that is the one.
-func secretOr(env *call.Env, key, plainName string, given, empty bool) (secret cdpx.Secret, err error) {
+func secretOr(env *call.Env, key, plainName string, given, empty bool) (secret form.Secret, err error) {
 	switch {
 	case key == "" && !given:
 		err = fault.New(fault.InvalidArgument, "%s is required", plainName).Then("Pass %s, or secret with the key of a stored secret.", plainName)

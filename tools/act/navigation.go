@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 	"github.com/skiff/skiff/tools/flow/notebook"
@@ -29,12 +30,12 @@ type navigationResult struct {
 }
 
 // navigate runs one of a page's navigations, and shows where it led.
-func (a Arrival) navigate(env *call.Env, timeoutMs int, run func(cdpx.NavigateOptions) (cdpx.Outcome, error)) (navigationResult, error) {
+func (a Arrival) navigate(env *call.Env, timeoutMs int, run func(action.NavigateOptions) (action.Outcome, error)) (navigationResult, error) {
 	until, err := cdpx.ParseStage(strings.ToLower(a.WaitUntil))
 	if err != nil {
 		return navigationResult{}, err
 	}
-	options := cdpx.NavigateOptions{ActionOptions: page.Options(env, timeoutMs), Until: until}
+	options := action.NavigateOptions{Options: page.Options(env, timeoutMs), Until: until}
 	if !a.Snapshot {
 		options.MaxBytes = 0
 	}
@@ -60,8 +61,8 @@ var GoTo = call.Tool[GoToArgs, navigationResult]{
 	Tab:     call.NavigatedTab,
 	Example: `{"url":"https://example.org"}`,
 	Run: func(ctx context.Context, env *call.Env, a GoToArgs) (navigationResult, error) {
-		return a.navigate(env, a.TimeoutMs, func(options cdpx.NavigateOptions) (cdpx.Outcome, error) {
-			return env.Page.Navigate(ctx, string(a.URL), options)
+		return a.navigate(env, a.TimeoutMs, func(options action.NavigateOptions) (action.Outcome, error) {
+			return action.Navigate(ctx, env.Reader, string(a.URL), options)
 		})
 	},
 	Note: func(n notebook.Call, a GoToArgs, _ navigationResult) {
@@ -84,8 +85,8 @@ func historyTool(move flowfile.Action, summary string, by int) call.Tool[Arrival
 		Tab:     call.QueuedTab,
 		Example: `{}`,
 		Run: func(ctx context.Context, env *call.Env, a Arrival) (navigationResult, error) {
-			return a.navigate(env, 0, func(options cdpx.NavigateOptions) (cdpx.Outcome, error) {
-				return env.Page.Step(ctx, by, options)
+			return a.navigate(env, 0, func(options action.NavigateOptions) (action.Outcome, error) {
+				return action.Step(ctx, env.Reader, by, options)
 			})
 		},
 		Note: func(n notebook.Call, _ Arrival, _ navigationResult) { n.Step(flowfile.Step{Action: move}) },
@@ -106,8 +107,8 @@ var Reload = call.Tool[ReloadArgs, navigationResult]{
 	Tab:     call.QueuedTab,
 	Example: `{}`,
 	Run: func(ctx context.Context, env *call.Env, a ReloadArgs) (navigationResult, error) {
-		result, err := a.navigate(env, a.TimeoutMs, func(options cdpx.NavigateOptions) (cdpx.Outcome, error) {
-			return env.Page.Reload(ctx, options)
+		result, err := a.navigate(env, a.TimeoutMs, func(options action.NavigateOptions) (action.Outcome, error) {
+			return action.Reload(ctx, env.Reader, options)
 		})
 		result.Status = "reloaded"
 		return result, err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/keys"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
@@ -23,7 +24,7 @@ type Pointing struct {
 	page.Timeout
 }
 
-func (p Pointing) Options(env *call.Env) cdpx.ActionOptions {
+func (p Pointing) Options(env *call.Env) action.Options {
 	options := p.Timeout.Options(env)
 	options.Force = p.Force
 	return options
@@ -58,11 +59,11 @@ var Click = call.Tool[ClickArgs, clickResult]{
 		if err != nil {
 			return clickResult{}, err
 		}
-		press := cdpx.Press{Button: a.Button, Modifiers: modifiers}
+		press := action.Press{Button: a.Button, Modifiers: modifiers}
 		if a.Double {
 			press.Count = 2
 		}
-		outcome, err := env.Page.Click(ctx, a.Locator(env), press, a.Options(env))
+		outcome, err := action.Click(ctx, env.Reader, a.Locator(env), press, a.Options(env))
 		result := clickResult{Status: "clicked", UID: a.UID, ElementID: a.ElementID, Effects: page.Report(env, outcome)}
 		if a.UID != "" {
 			result.Via = "click"
@@ -99,7 +100,7 @@ var Hover = call.Tool[Pointing, hoverResult]{
 	Tab:     call.QueuedTab,
 	Example: `{"text":"Garden"}`,
 	Run: func(ctx context.Context, env *call.Env, a Pointing) (hoverResult, error) {
-		outcome, err := env.Page.Hover(ctx, a.Locator(env), a.Options(env))
+		outcome, err := action.Hover(ctx, env.Reader, a.Locator(env), a.Options(env))
 		return hoverResult{
 			Status: "hovered", Via: a.Via(), Changed: true, UID: a.UID, ElementID: a.ElementID, Selector: a.Selector, Text: a.Text,
 			Effects: page.Report(env, outcome),
@@ -134,7 +135,7 @@ var Drag = call.Tool[DragArgs, page.Result]{
 		from := page.Target{UID: a.UID, Selector: a.Selector, ByLocator: a.ByLocator}.Locator(env)
 		to := page.Target{UID: a.ToUID, Selector: a.ToSelector, ByLocator: page.ByLocator{RawLocator: a.ToLocator}}.Locator(env)
 		from.Text, to.Text = a.Text, a.ToText
-		outcome, err := env.Page.Drag(ctx, from, to, a.Options(env))
+		outcome, err := action.Drag(ctx, env.Reader, from, to, a.Options(env))
 		return page.Result{Status: "dragged", Effects: page.Report(env, outcome)}, err
 	},
 	Note: func(n notebook.Call, a DragArgs, _ page.Result) {
@@ -155,7 +156,7 @@ type clickAtArgs struct {
 
 func (a clickAtArgs) point() cdpx.Point { return cdpx.Point{X: a.X, Y: a.Y} }
 
-func (a clickAtArgs) press() cdpx.Press { return cdpx.Press{Button: a.Button, Count: a.ClickCount} }
+func (a clickAtArgs) press() action.Press { return action.Press{Button: a.Button, Count: a.ClickCount} }
 
 type clickAtResult struct {
 	Status     string   `json:"status"`
@@ -175,7 +176,7 @@ var clickAt = call.Tool[clickAtArgs, clickAtResult]{
 	Tab:     call.QueuedTab,
 	Example: `{"x":320,"y":180}`,
 	Run: func(ctx context.Context, env *call.Env, a clickAtArgs) (clickAtResult, error) {
-		click, err := env.Page.ClickAt(ctx, a.point(), a.press(), page.Options(env, 0))
+		click, err := action.ClickAt(ctx, env.Reader, a.point(), a.press(), page.Options(env, 0))
 		return clickAtResult{Status: "clicked", X: a.X, Y: a.Y, Hit: click.Hit, Effects: page.Report(env, click.Outcome)}, err
 	},
 }
@@ -187,7 +188,7 @@ var clickAtPage = call.Tool[clickAtArgs, clickAtResult]{
 	Tab:     call.QueuedTab,
 	Example: `{"x":320,"y":2400}`,
 	Run: func(ctx context.Context, env *call.Env, a clickAtArgs) (clickAtResult, error) {
-		click, err := env.Page.ClickAtPage(ctx, a.point(), a.press(), page.Options(env, 0))
+		click, err := action.ClickAtPage(ctx, env.Reader, a.point(), a.press(), page.Options(env, 0))
 		return clickAtResult{
 			Status: "clicked", CoordSpace: "page", X: a.X, Y: a.Y, ViewportX: &click.At.X, ViewportY: &click.At.Y, Hit: click.Hit,
 			Effects: page.Report(env, click.Outcome),

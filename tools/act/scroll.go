@@ -6,7 +6,9 @@ import (
 	"math"
 
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 	"github.com/skiff/skiff/tools/flow/notebook"
@@ -39,7 +41,7 @@ type container struct {
 	page.ByLocator
 }
 
-func (c container) locator(env *call.Env) (cdpx.Locator, error) {
+func (c container) locator(env *call.Env) (locate.Locator, error) {
 	l := page.Target{UID: c.UID, Selector: c.Selector, InFrame: page.InFrame{FrameID: c.FrameID}, ByLocator: c.ByLocator}.Locator(env)
 	if l.IsZero() {
 		return l, fault.New(fault.InvalidArgument, "the call names no container").Then("Pass a uid or a selector from browser_get_scrollables.")
@@ -50,7 +52,7 @@ func (c container) locator(env *call.Env) (cdpx.Locator, error) {
 type scrollResult struct {
 	Status    string `json:"status,omitempty"`
 	Container string `json:"container,omitempty"` // what scrolls the element named, if it does not itself
-	cdpx.ScrollState
+	action.ScrollState
 	page.Effects
 }
 
@@ -69,7 +71,7 @@ var ScrollBy = call.Tool[ScrollByArgs, scrollResult]{
 	Tab:     call.QueuedTab,
 	Example: `{"dy":800}`,
 	Run: func(ctx context.Context, env *call.Env, a ScrollByArgs) (scrollResult, error) {
-		return a.scroll(ctx, env, cdpx.Locator{UID: a.UID})
+		return a.scroll(ctx, env, locate.Locator{UID: a.UID})
 	},
 	Note: func(n notebook.Call, a ScrollByArgs, _ scrollResult) {
 		n.OnFirstIf(a.UID != "", a.step())
@@ -115,22 +117,22 @@ var ScrollTo = call.Tool[ScrollToArgs, scrollResult]{
 	Tab:     call.QueuedTab,
 	Example: `{"y":0}`,
 	Run: func(ctx context.Context, env *call.Env, a ScrollToArgs) (scrollResult, error) {
-		return scroll(ctx, env, cdpx.Locator{}, cdpx.Move{Point: cdpx.Point(a), Absolute: true})
+		return scroll(ctx, env, locate.Locator{}, action.Move{Point: cdpx.Point(a), Absolute: true})
 	},
 	Note: func(n notebook.Call, a ScrollToArgs, _ scrollResult) {
 		n.Step(flowfile.Step{Action: flowfile.Scroll, X: pixels(a.X), Y: cmp.Or(pixels(a.Y), new(flowfile.Pixels))})
 	},
 }
 
-func (d Distance) scroll(ctx context.Context, env *call.Env, l cdpx.Locator) (scrollResult, error) {
+func (d Distance) scroll(ctx context.Context, env *call.Env, l locate.Locator) (scrollResult, error) {
 	if d == (Distance{}) {
 		return scrollResult{}, fault.New(fault.InvalidArgument, "dx and dy are both 0").Then("Pass dy in pixels: positive for down, negative for up.")
 	}
-	return scroll(ctx, env, l, cdpx.Move{Point: cdpx.Point{X: d.DX, Y: d.DY}})
+	return scroll(ctx, env, l, action.Move{Point: cdpx.Point{X: d.DX, Y: d.DY}})
 }
 
-func scroll(ctx context.Context, env *call.Env, l cdpx.Locator, move cdpx.Move) (scrollResult, error) {
-	s, err := env.Page.Scroll(ctx, l, move, page.Options(env, 0))
+func scroll(ctx context.Context, env *call.Env, l locate.Locator, move action.Move) (scrollResult, error) {
+	s, err := action.Scroll(ctx, env.Reader, l, move, page.Options(env, 0))
 	result := scrollResult{Status: "scrolled", Container: s.Container, ScrollState: s.State, Effects: page.Report(env, s.Outcome)}
 	if err != nil || s.Moved {
 		return result, err
@@ -142,7 +144,7 @@ func scroll(ctx context.Context, env *call.Env, l cdpx.Locator, move cdpx.Move) 
 	return result, nil
 }
 
-func whyStill(state cdpx.ScrollState, move cdpx.Move) string {
+func whyStill(state action.ScrollState, move action.Move) string {
 	switch {
 	case state.Fixed() && state.ScrollLeft == nil:
 		return "it does not scroll"
@@ -182,7 +184,7 @@ var scrollToUID = call.Tool[scrollToUIDArgs, scrollToUIDResult]{
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-40"}`,
 	Run: func(ctx context.Context, env *call.Env, a scrollToUIDArgs) (scrollToUIDResult, error) {
-		outcome, err := env.Page.Reveal(ctx, cdpx.Locator{UID: a.UID, Frame: a.Frame()}, a.Options(env))
+		outcome, err := action.Reveal(ctx, env.Reader, locate.Locator{UID: a.UID, Frame: a.Frame()}, a.Options(env))
 		return scrollToUIDResult{"scrolled", a.UID, page.Report(env, outcome)}, err
 	},
 }
@@ -194,7 +196,7 @@ var getScrollState = call.Tool[call.OnTab, scrollResult]{
 	Tab:     call.QueuedTab,
 	Example: `{}`,
 	Run: func(ctx context.Context, env *call.Env, _ call.OnTab) (scrollResult, error) {
-		return scrollState(ctx, env, cdpx.Locator{})
+		return scrollState(ctx, env, locate.Locator{})
 	},
 }
 
@@ -213,8 +215,8 @@ var getContainerScrollState = call.Tool[container, scrollResult]{
 	},
 }
 
-func scrollState(ctx context.Context, env *call.Env, l cdpx.Locator) (scrollResult, error) {
-	s, err := env.Page.ScrollStateOf(ctx, l)
+func scrollState(ctx context.Context, env *call.Env, l locate.Locator) (scrollResult, error) {
+	s, err := action.ScrollStateOf(ctx, env.Reader, l)
 	if s.Instead != "" {
 		env.Warn("It does not scroll up or down.%s", suggestScroller(s.Instead))
 	}
@@ -233,8 +235,8 @@ type scrollablesResult struct {
 type scrollable struct {
 	UID     string `json:"uid"`
 	FrameID string `json:"frameId,omitempty"`
-	cdpx.Attributes
-	cdpx.Extent
+	action.Attributes
+	action.Extent
 	Box struct {
 		X      int `json:"x"`
 		Y      int `json:"y"`
@@ -250,7 +252,7 @@ var getScrollables = call.Tool[getScrollablesArgs, scrollablesResult]{
 	Tab:     call.QueuedTab,
 	Example: `{}`,
 	Run: func(ctx context.Context, env *call.Env, a getScrollablesArgs) (scrollablesResult, error) {
-		found, total, err := env.Page.Scrollables(ctx, a.Limit)
+		found, total, err := action.Scrollables(ctx, env.Reader, a.Limit)
 		items := make([]scrollable, len(found))
 		for i, s := range found {
 			items[i] = scrollable{UID: s.UID, FrameID: s.Frame, Attributes: s.Attributes, Extent: s.Extent}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/skiff/skiff/cdpx/form"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
@@ -42,11 +43,11 @@ var SetInputFiles = call.Tool[SetInputFilesArgs, setInputFilesResult]{
 			_ = file.Close() // it was only opened
 			paths[i] = path.Path()
 		}
-		paths, err := env.Browser.Offer(ctx, env.Tab, paths)
+		paths, err := env.Tab.Offer(ctx, paths)
 		if err != nil {
 			return setInputFilesResult{}, err
 		}
-		outcome, err := env.Page.Upload(ctx, a.Locator(env), paths, a.Options(env))
+		outcome, err := form.Upload(ctx, env.Reader, a.Locator(env), paths, a.Options(env))
 		return setInputFilesResult{"files-set", len(paths), page.Report(env, outcome)}, err
 	},
 	Note: func(n notebook.Call, a SetInputFilesArgs, _ setInputFilesResult) {

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
@@ -46,11 +47,11 @@ func (a WaitForArgs) note(n notebook.Call) {
 	step := flowfile.Step{Action: flowfile.Wait, State: a.State}
 	step.Target = cmp.Or(a.Place(), &place.Locator{Text: a.Text, Selector: a.Selector})
 	switch a.State {
-	case cdpx.Visible:
+	case action.Visible:
 		step.State = ""
-	case cdpx.Detached:
-		step.State = cdpx.Hidden
-	case cdpx.Attached:
+	case action.Detached:
+		step.State = action.Hidden
+	case action.Attached:
 		n.Skip("a wait for something that need not show")
 		return
 	}
@@ -85,8 +86,8 @@ var WaitFor = call.Tool[WaitForArgs, waitForResult]{
 		if err != nil {
 			return waitForResult{}, err
 		}
-		locator := cdpx.Locator{UID: a.UID, Place: a.Place(), Selector: a.Selector, Text: a.Text, Exact: a.Exact, Frame: a.Frame()}
-		outcome, node, err := env.Page.WaitFor(ctx, locator, a.State, page.Options(env, a.TimeoutMs))
+		locator := locate.Locator{UID: a.UID, Place: a.Place(), Selector: a.Selector, Text: a.Text, Exact: a.Exact, Frame: a.Frame()}
+		outcome, node, err := action.WaitFor(ctx, env.Reader, locator, a.State, page.Options(env, a.TimeoutMs))
 		result := waitForResult{Status: "ready", Kind: kind, Selector: a.Selector, Text: a.Text, State: a.State, UID: a.UID, Effects: page.Report(env, outcome)}
 		switch kind {
 		case "text":
@@ -127,17 +128,17 @@ var Wait = call.Tool[WaitArgs, waitResult]{
 		options := page.Options(env, a.TimeoutMs)
 		switch {
 		case a.Selector != "":
-			outcome, _, err := env.Page.WaitFor(ctx, cdpx.Locator{Selector: a.Selector, Frame: a.Frame()}, cdpx.Visible, options)
+			outcome, _, err := action.WaitFor(ctx, env.Reader, locate.Locator{Selector: a.Selector, Frame: a.Frame()}, action.Visible, options)
 			return waitResult{Status: "selector-ready", Selector: a.Selector, Effects: page.Report(env, outcome)}, err
 		case a.Ms > 0:
-			outcome, err := env.Page.Pause(ctx, call.Milliseconds(a.Ms), options)
+			outcome, err := action.Sleep(ctx, env.Reader, call.Milliseconds(a.Ms), options)
 			return waitResult{Status: "waited", Ms: a.Ms, Effects: page.Report(env, outcome)}, err
 		}
 		return waitResult{Status: "no-op"}, nil
 	},
 	Note: func(n notebook.Call, a WaitArgs, _ waitResult) {
 		if a.Selector != "" {
-			WaitForArgs{Selector: a.Selector, State: cdpx.Visible, TimeoutMs: a.TimeoutMs}.note(n)
+			WaitForArgs{Selector: a.Selector, State: action.Visible, TimeoutMs: a.TimeoutMs}.note(n)
 		} else if a.Ms > 0 {
 			n.Step(flowfile.Step{Action: flowfile.Sleep, Ms: a.Ms})
 		}

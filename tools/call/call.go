@@ -144,7 +144,7 @@ func (e *Env) resolve(ctx context.Context, use TabUse, id int) error {
 	if err != nil {
 		return err
 	}
-	e.Tab, e.Page = tab, tab.Page
+	e.Tab, e.Page, e.Reader = tab, tab.Page, tab.Reader
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/extract/pdf"
 	"github.com/skiff/skiff/security"
@@ -51,6 +52,7 @@ type Evaluate struct {
 type Config struct {
 	Catalog  *Catalog
 	Browser  *browser.Client // the client's own; whoever made it closes it
+	Pool     *pool.Pool      // for fetching; likewise
 	Policy   *security.Policy
 	Settings Settings
 	Log      *slog.Logger // nil discards

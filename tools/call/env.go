@@ -6,8 +6,12 @@ import (
 	"sync"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
+	"github.com/skiff/skiff/cdpx/place"
+	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/flow/notebook"
 )
@@ -18,8 +22,10 @@ const envelopeRoom = 4096
 // Env is what a tool works with during one call.
 type Env struct {
 	Browser  *browser.Client
+	Pool     *pool.Pool
 	Tab      *browser.Tab // nil for a NoTab tool
 	Page     *cdpx.Page   // Tab's page
+	Reader   *read.Reader // Tab's reader
 	Policy   *security.Policy
 	Settings Settings
 	Notebook *notebook.Notebook // the client's flow
@@ -43,7 +49,7 @@ type output struct {
 	data     bool // see ReturnsData
 
 	from    string // see Acted
-	targets []cdpx.Touch
+	targets []place.Target
 }
 
 // Image is a picture in a reply.
@@ -84,8 +90,8 @@ func (e *Env) SetFrame(id string) {
 }
 
 // Acted takes from an action's outcome its frame, for the envelope, and its address and elements, for the tool's Note.
-func (e *Env) Acted(outcome cdpx.Outcome) {
-	e.add(func(out *output) { out.frameID, out.from, out.targets = outcome.Frame, outcome.From, outcome.Touches })
+func (e *Env) Acted(outcome action.Outcome) {
+	e.add(func(out *output) { out.frameID, out.from, out.targets = outcome.Frame, outcome.From, outcome.Targets })
 }
 
 func (e *Env) note(spec *Spec, args, result any) {
@@ -140,12 +146,12 @@ func (e *Env) Call(ctx context.Context, request Request) Reply {
 // Parts returns what the client is made of, for a tool that makes clients of its own. Nobody watches those.
 func (e *Env) Parts() Config {
 	c := e.client.config
-	return Config{Catalog: c.Catalog, Browser: c.Browser, Policy: c.Policy, Settings: c.Settings, Log: c.Log}
+	return Config{Catalog: c.Catalog, Browser: c.Browser, Pool: c.Pool, Policy: c.Policy, Settings: c.Settings, Log: c.Log}
 }
 
 func (c *Client) newEnv(progress func(Progress), parent *Env) *Env {
 	return &Env{
-		Browser: c.config.Browser, Policy: c.config.Policy, Settings: c.config.Settings, Notebook: c.notebook,
+		Browser: c.config.Browser, Pool: c.config.Pool, Policy: c.config.Policy, Settings: c.config.Settings, Notebook: c.notebook,
 		client: c, progress: progress, nested: parent != nil, hasTurn: parent != nil && parent.hasTurn,
 	}
 }

@@ -13,7 +13,7 @@ import (
 func (e *Env) guarded(ctx context.Context, spec *Spec, run func() (any, error)) (any, error) {
 	// A tool that steers shows only where it ends up, and is the way out of a forbidden page.
 	if e.Tab != nil && spec.Effect != Steers {
-		if err := e.Browser.CheckTab(e.Tab); err != nil {
+		if err := e.Tab.CheckAddress(); err != nil {
 			return nil, err
 		}
 	}
@@ -31,7 +31,7 @@ func (e *Env) guarded(ctx context.Context, spec *Spec, run func() (any, error)) 
 	if shown == nil {
 		return result, err
 	}
-	if refusal := e.Browser.CheckTab(shown); refusal != nil {
+	if refusal := shown.CheckAddress(); refusal != nil {
 		e.add(func(out *output) { *out = output{} })
 		return nil, refusal
 	}

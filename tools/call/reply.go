@@ -74,7 +74,7 @@ func (e *Env) reply(spec *Spec, args arguments, result any, err error) Reply {
 	}
 	fields = merge(fields, own)
 	if !e.nested { // news is told once, so it waits for the reply that the model sees
-		news, _ := budget.ObjectOf(e.Browser.TakeNews())
+		news, _ := budget.ObjectOf(e.Browser.News().Take())
 		fields = merge(fields, news)
 		out.warnings = slices.Concat(e.Browser.TakeWarnings(), out.warnings)
 	}

@@ -32,7 +32,7 @@ var rawCDP = call.Tool[cdpArgs, cdpResult]{
 	Tab:      call.QueuedTab,
 	Example:  `{"method":"Emulation.setCPUThrottlingRate","params":{"rate":4}}`,
 	Run: func(ctx context.Context, env *call.Env, a cdpArgs) (result cdpResult, err error) {
-		gate := security.CDPGate{Enabled: env.Settings.AllowCDP, Scripts: env.Settings.Evaluate.ScriptGate, Scoped: env.Browser.ScopesSiteData(env.Tab)}
+		gate := security.CDPGate{Enabled: env.Settings.AllowCDP, Scripts: env.Settings.Evaluate.ScriptGate, Scoped: env.Tab.ScopesSiteData()}
 		if err := gate.Check(a.Method); err != nil {
 			return result, err
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/debugger"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
@@ -290,7 +291,7 @@ var resume = call.Tool[call.OnTab, page.Result]{
 }
 
 func goOn(ctx context.Context, env *call.Env, move debugger.Move) (page.Result, error) {
-	outcome, err := env.Page.Continue(ctx, move, page.Options(env, 0))
+	outcome, err := action.Continue(ctx, env.Reader, move, page.Options(env, 0))
 	if err != nil {
 		return page.Result{}, err
 	}

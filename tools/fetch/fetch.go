@@ -12,12 +12,12 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"golang.org/x/net/html"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/records"
 	"github.com/skiff/skiff/cdpx/render"
+	"github.com/skiff/skiff/cdpx/scrape"
 	"github.com/skiff/skiff/cdpx/wire"
 	"github.com/skiff/skiff/extract/article"
 	"github.com/skiff/skiff/extract/citation"
@@ -41,7 +41,7 @@ const (
 
 // Fetcher is what fetching works with.
 type Fetcher struct {
-	Browser  *browser.Client
+	Pool     *pool.Pool
 	Policy   *security.Policy
 	PDF      *pdf.Extractor
 	Sessions string // the folder of saved sessions
@@ -54,7 +54,7 @@ type Request struct {
 	Lean  bool          // no images, fonts or media
 	Reuse bool          // reset an earlier request's tab, in place of opening one
 	// Records, if set, asks for records in place of text.
-	Records *cdpx.RecordRequest
+	Records *scrape.Request
 }
 
 // About is what is known of a document beside its text.
@@ -84,7 +84,7 @@ func (f Fetcher) Fetch(ctx context.Context, request Request) (*Document, error) 
 	var inspect render.Inspector
 	if request.Records != nil {
 		inspect = func(ctx context.Context, s *wire.Session, world runtime.ExecutionContextID) (err error) {
-			found, err = cdpx.RecordsIn(ctx, s, world, *request.Records)
+			found, err = scrape.RecordsIn(ctx, s, world, *request.Records)
 			return err
 		}
 	}
@@ -127,9 +127,9 @@ func (f Fetcher) Fetch(ctx context.Context, request Request) (*Document, error) 
 }
 
 func (f Fetcher) render(ctx context.Context, request Request, session sessions.Saved, inspect render.Inspector) (render.Page, error) {
-	page, err := f.Browser.Render(ctx, browser.RenderRequest{
+	page, err := f.Pool.Render(ctx, pool.Request{
 		URL: request.URL, Limit: request.Limit, State: session.State, Reuse: request.Reuse, Inspect: inspect,
-		Setup: browser.RenderSetup{Session: session.Digest, Lean: request.Lean},
+		Setup: pool.Setup{Session: session.Digest, Lean: request.Lean},
 	})
 	if err != nil {
 		return page, err

@@ -8,9 +8,9 @@ import (
 	jsonv2 "github.com/go-json-experiment/json"
 
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/records"
+	"github.com/skiff/skiff/cdpx/scrape"
 	"github.com/skiff/skiff/extract/pdf"
 	"github.com/skiff/skiff/tools/call"
 )
@@ -95,9 +95,9 @@ func fetchOrRecall(ctx context.Context, env *call.Env, key Key, a Args) (*Docume
 		if err != nil {
 			return nil, err
 		}
-		request.Records = &cdpx.RecordRequest{Selector: a.Selector, Fields: fields}
+		request.Records = &scrape.Request{Selector: a.Selector, Fields: fields}
 	}
-	fetcher := Fetcher{Browser: env.Browser, Policy: env.Policy, PDF: env.Settings.PDF, Sessions: env.Settings.Sessions}
+	fetcher := Fetcher{Pool: env.Pool, Policy: env.Policy, PDF: env.Settings.PDF, Sessions: env.Settings.Sessions}
 	document, err := fetcher.Fetch(ctx, request)
 	if err != nil {
 		return nil, err

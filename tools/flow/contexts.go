@@ -6,7 +6,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/security/secrets"
@@ -47,11 +47,12 @@ func (c *Contexts) Open(ctx context.Context, f *flowfile.Flow) (call.Caller, fun
 		return nil, nil, err
 	}
 	if session.Name != "" {
-		if _, err := parts.Browser.Import(ctx, session.State, func(*browser.Browser) bool { return false }); err != nil {
+		if _, err := parts.Browser.Import(ctx, session.State, func(*launch.Browser) bool { return false }); err != nil {
 			parts.Browser.Close()
 			return nil, nil, err
 		}
 	}
+	parts.Pool = c.Parts.Pool.Shared()
 	client := call.NewClient(parts)
 	return client, func() {
 		client.Close()
@@ -74,7 +75,7 @@ func (c *Contexts) fresh(ctx context.Context, name string) (sessions.Saved, erro
 }
 
 func (c *Contexts) check(ctx context.Context, name string) (sessions.Saved, error) {
-	service := login.Service{Browser: c.Parts.Browser, Store: sessions.Store{Dir: c.Parts.Settings.Sessions, Policy: c.Parts.Policy}}
+	service := login.Service{Browser: c.Parts.Browser, Pool: c.Parts.Pool, Store: sessions.Store{Dir: c.Parts.Settings.Sessions, Policy: c.Parts.Policy}}
 	session, err := service.Store.Load(name)
 	if err != nil {
 		return session, err

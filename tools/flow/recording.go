@@ -8,7 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/place"
+	"github.com/skiff/skiff/cdpx/recorder"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 	"github.com/skiff/skiff/tools/flow/notebook"
 )
@@ -26,33 +27,33 @@ type Recording struct {
 	Tell    func(string) // hears of each step as it is made, without its value
 
 	entries []entry
-	open    int                   // tabs; their ids start again when a session replaces the first
-	opened  []int                 // all tabs so far
-	touches map[string]cdpx.Touch // by element
+	open    int                     // tabs; their ids start again when a session replaces the first
+	opened  []int                   // all tabs so far
+	touches map[string]place.Target // by element
 	told    string
 }
 
 // entry is a deed that has not been folded away.
 type entry struct {
-	cdpx.Deed
+	recorder.Event
 	double bool
 	stray  bool // it stands for a run of characters outside any field
 }
 
 func (e entry) isCharacter() bool {
-	return e.Kind == cdpx.DeedPress && (utf8.RuneCountInString(e.Key) == 1 || e.Key == "Space" || e.Key == "Backspace")
+	return e.Kind == recorder.Press && (utf8.RuneCountInString(e.Key) == 1 || e.Key == "Space" || e.Key == "Backspace")
 }
 
 // Follow records until the last tab has closed or ctx ends, and returns the steps.
-func (r *Recording) Follow(ctx context.Context, witness *cdpx.Witness) *notebook.Notebook {
+func (r *Recording) Follow(ctx context.Context, witness *recorder.Recorder) *notebook.Notebook {
 	// A deed that has happened is made out even if the recording is stopped meanwhile.
 	patient, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastDeedsLimit, giveUp) })()
 
-	for len(witness.Deeds()) > 0 || ctx.Err() == nil && (len(r.opened) == 0 || r.open > 0) {
+	for len(witness.Events()) > 0 || ctx.Err() == nil && (len(r.opened) == 0 || r.open > 0) {
 		select {
-		case sighted := <-witness.Deeds():
+		case sighted := <-witness.Events():
 			r.Add(sighted(patient))
 		case <-ctx.Done():
 		}
@@ -65,44 +66,44 @@ func (r *Recording) Follow(ctx context.Context, witness *cdpx.Witness) *notebook
 }
 
 // Add takes the next deed.
-func (r *Recording) Add(deed cdpx.Deed) {
+func (r *Recording) Add(deed recorder.Event) {
 	if r.touches == nil {
-		r.touches = map[string]cdpx.Touch{}
+		r.touches = map[string]place.Target{}
 	}
-	if deed.On.Label != "" {
-		r.touches[deed.Element] = deed.On
+	if deed.Target.Label != "" {
+		r.touches[deed.Element] = deed.Target
 	}
-	deed.On = r.touches[deed.Element]
+	deed.Target = r.touches[deed.Element]
 	switch deed.Kind {
 	case "":
-	case cdpx.DeedTabOpened:
+	case recorder.TabOpened:
 		r.open, r.opened = r.open+1, append(r.opened, deed.Tab)
-	case cdpx.DeedTabClosed:
+	case recorder.TabClosed:
 		r.open--
-	case cdpx.DeedDouble:
-		if second, ok := r.takeBack(deed, cdpx.DeedClick); ok {
-			first, _ := r.takeBack(deed, cdpx.DeedClick)
+	case recorder.DoubleClick:
+		if second, ok := r.takeBack(deed, recorder.Click); ok {
+			first, _ := r.takeBack(deed, recorder.Click)
 			if first.Kind == "" {
 				first = second
 			}
-			r.keep(entry{Deed: first.Deed, double: true})
+			r.keep(entry{Event: first.Event, double: true})
 		}
 	default:
 		r.fold(deed)
 	}
 }
 
-func (r *Recording) fold(deed cdpx.Deed) {
+func (r *Recording) fold(deed recorder.Event) {
 	if deed.Supersedes {
-		r.takeBack(deed, cdpx.DeedClick, cdpx.DeedPress)
+		r.takeBack(deed, recorder.Click, recorder.Press)
 	}
-	if deed.Kind == cdpx.DeedFill || deed.Kind == cdpx.DeedSelect {
+	if deed.Kind == recorder.Fill || deed.Kind == recorder.Select {
 		// The element is named as it was before the first key, which is how a replay meets it.
 		if earlier, ok := r.takeBack(deed, deed.Kind); ok {
-			deed.On = earlier.On
+			deed.Target = earlier.Target
 		}
 	}
-	e, start := entry{Deed: deed}, len(r.entries)
+	e, start := entry{Event: deed}, len(r.entries)
 	for e.isCharacter() && start > 0 && r.entries[start-1].isCharacter() {
 		start--
 	}
@@ -113,7 +114,7 @@ func (r *Recording) fold(deed cdpx.Deed) {
 }
 
 // takeBack removes the last entry if it is of one of those kinds, and on deed's element.
-func (r *Recording) takeBack(deed cdpx.Deed, kinds ...cdpx.DeedKind) (last entry, ok bool) {
+func (r *Recording) takeBack(deed recorder.Event, kinds ...recorder.Kind) (last entry, ok bool) {
 	at := len(r.entries) - 1
 	if at < 0 || r.entries[at].Element != deed.Element || !slices.Contains(kinds, r.entries[at].Kind) {
 		return entry{}, false
@@ -138,7 +139,7 @@ func (r *Recording) keep(e entry) {
 	case e.isCharacter():
 		line = "press a key"
 	}
-	if repeats := line == r.told && (e.stray || e.Kind == cdpx.DeedFill || e.Kind == cdpx.DeedSelect); !repeats && r.Tell != nil {
+	if repeats := line == r.told && (e.stray || e.Kind == recorder.Fill || e.Kind == recorder.Select); !repeats && r.Tell != nil {
 		r.Tell(line)
 	}
 	r.told = line
@@ -149,22 +150,22 @@ func (e entry) step() (step flowfile.Step, lack string) {
 	switch {
 	case e.stray:
 		return step, "text typed outside any field"
-	case e.Kind == cdpx.DeedDrag:
-		return step, "a drag from " + e.On.Label
-	case e.Kind == cdpx.DeedUpload:
+	case e.Kind == recorder.Drag:
+		return step, "a drag from " + e.Target.Label
+	case e.Kind == recorder.Upload:
 		return step, "a choice of files, whose paths the browser does not tell"
-	case e.Kind == cdpx.DeedLeave:
+	case e.Kind == recorder.Leave:
 		return step, "an answer to the question whether to leave the page"
-	case e.Element != "" && e.On.Locator == nil:
-		return step, fmt.Sprintf("%s on %s, which has no name, row or test id of its own", e.Kind, cmp.Or(e.On.Label, "an element"))
+	case e.Element != "" && e.Target.Locator == nil:
+		return step, fmt.Sprintf("%s on %s, which has no name, row or test id of its own", e.Kind, cmp.Or(e.Target.Label, "an element"))
 	}
 	step = flowfile.Step{
-		Action: flowfile.Action(e.Kind), Target: e.On.Locator, Key: e.Key, Value: e.Value, Values: e.Values, Double: e.double, Button: e.Button,
+		Action: flowfile.Action(e.Kind), Target: e.Target.Locator, Key: e.Key, Value: e.Value, Values: e.Values, Double: e.double, Button: e.Button,
 	}
 	if len(e.Modifiers) > 0 {
 		step.Modifiers = e.Modifiers
 	}
-	if e.Kind == cdpx.DeedVisit {
+	if e.Kind == recorder.Visit {
 		step.URL = e.URL
 	}
 	if err := step.Validate(); err != nil {
@@ -186,9 +187,9 @@ func (r *Recording) Notebook() *notebook.Notebook {
 		}
 		where := notebook.Where{Tab: e.Tab, From: e.From}
 		switch {
-		case e.Kind == cdpx.DeedAccept || e.Kind == cdpx.DeedDismiss:
+		case e.Kind == recorder.Accept || e.Kind == recorder.Dismiss:
 			where.Tab = 0
-		case e.Kind == cdpx.DeedVisit && len(used) > 0 && !used[e.Tab] && e.FromBlank():
+		case e.Kind == recorder.Visit && len(used) > 0 && !used[e.Tab] && e.FromBlank():
 			step.Action = flowfile.Open
 		case e.Secret:
 			// The password never left the page, so its field stands for it.

@@ -5,30 +5,30 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/recorder"
 )
 
 func TestRecordingFolds(t *testing.T) {
 	var r Recording
-	add := func(kind cdpx.DeedKind, tab int, url string) {
-		r.Add(cdpx.Deed{Kind: kind, Tab: tab, URL: url, From: "about:blank"})
+	add := func(kind recorder.Kind, tab int, url string) {
+		r.Add(recorder.Event{Kind: kind, Tab: tab, URL: url, From: "about:blank"})
 	}
 	strike := func(keys string) {
 		for key := range strings.FieldsSeq(keys) {
-			r.Add(cdpx.Deed{Kind: cdpx.DeedPress, Tab: 1, Key: key})
+			r.Add(recorder.Event{Kind: recorder.Press, Tab: 1, Key: key})
 		}
 	}
 	// A session's tab replaces the first, under the same id.
-	add(cdpx.DeedTabOpened, 1, "")
-	add(cdpx.DeedTabOpened, 1, "")
-	add(cdpx.DeedTabClosed, 1, "")
+	add(recorder.TabOpened, 1, "")
+	add(recorder.TabOpened, 1, "")
+	add(recorder.TabClosed, 1, "")
 	if r.open != 1 {
 		t.Fatalf("%d tabs count as open", r.open)
 	}
-	add(cdpx.DeedVisit, 1, "https://shop.example/")
+	add(recorder.Visit, 1, "https://shop.example/")
 	strike("g i Enter h u n Backspace t e r 2 Enter")
-	add(cdpx.DeedTabOpened, 2, "")
-	add(cdpx.DeedVisit, 2, "https://shop.example/help")
+	add(recorder.TabOpened, 2, "")
+	add(recorder.Visit, 2, "https://shop.example/help")
 
 	draft := r.Notebook().Draft("", func(text string) string { return text })
 	var got []string

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
@@ -72,8 +73,8 @@ var assert = call.Tool[assertArgs, page.Result]{
 			return page.Result{}, err
 		}
 		step := a.step()
-		want := cdpx.Expectation{URL: step.URL, Text: step.Text, Value: step.Value, Count: step.Count}
-		outcome, err := env.Page.Assert(ctx, cdpx.Locator{UID: a.UID, Place: step.Target}, want, page.Options(env, a.TimeoutMs))
+		want := action.Expectation{URL: step.URL, Text: step.Text, Value: step.Value, Count: step.Count}
+		outcome, err := action.Assert(ctx, env.Reader, locate.Locator{UID: a.UID, Place: step.Target}, want, page.Options(env, a.TimeoutMs))
 		return page.Result{Status: "holds", Effects: page.Report(env, outcome)}, err
 	},
 	Note: func(n notebook.Call, a assertArgs, _ page.Result) {

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/extract/health"
@@ -30,7 +30,7 @@ func (s Service) look(ctx context.Context, address string, state storage.State) 
 	if err != nil {
 		return view{}, err
 	}
-	page, err := s.Browser.Render(ctx, browser.RenderRequest{URL: address, Limit: loadLimit, State: state, Setup: browser.RenderSetup{Lean: true}})
+	page, err := s.Pool.Render(ctx, pool.Request{URL: address, Limit: loadLimit, State: state, Setup: pool.Setup{Lean: true}})
 	if err != nil {
 		return view{}, err
 	}

@@ -3,8 +3,11 @@ package login
 import (
 	"context"
 
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/form"
+	"github.com/skiff/skiff/cdpx/locate"
+	"github.com/skiff/skiff/cdpx/query"
 )
 
 // enterCredentials goes through a form of one step or two. It sends the password
@@ -18,7 +21,7 @@ func (a *attempt) enterCredentials(ctx context.Context) error {
 		if _, err := a.send(ctx, step); err != nil {
 			return err
 		}
-		step, _, err = a.await(ctx, stepLimit, func(step cdpx.SignIn) (bool, error) { return step.Code || !step.Password.IsZero(), nil })
+		step, _, err = a.await(ctx, stepLimit, func(step query.SignIn) (bool, error) { return step.Code || !step.Password.IsZero(), nil })
 		if err != nil {
 			return err
 		}
@@ -34,7 +37,7 @@ func (a *attempt) enterCredentials(ctx context.Context) error {
 	if outcome.Unsettled {
 		patience = stepLimit
 	}
-	_, gone, err := a.await(ctx, patience, func(step cdpx.SignIn) (bool, error) { return step.Password.IsZero(), nil })
+	_, gone, err := a.await(ctx, patience, func(step query.SignIn) (bool, error) { return step.Password.IsZero(), nil })
 	if err != nil || gone {
 		return err
 	}
@@ -43,14 +46,14 @@ func (a *attempt) enterCredentials(ctx context.Context) error {
 }
 
 // reachForm waits for the form, following a "Sign in" link if the page has only that.
-func (a *attempt) reachForm(ctx context.Context) (cdpx.SignIn, error) {
+func (a *attempt) reachForm(ctx context.Context) (query.SignIn, error) {
 	followed := false
-	step, reached, err := a.await(ctx, stepLimit, func(step cdpx.SignIn) (bool, error) {
+	step, reached, err := a.await(ctx, stepLimit, func(step query.SignIn) (bool, error) {
 		if step.Asks() || followed || step.Button.IsZero() {
 			return step.Asks(), nil
 		}
 		followed = true
-		_, err := a.page.Click(ctx, step.Button, cdpx.Press{}, cdpx.ActionOptions{})
+		_, err := action.Click(ctx, a.reader, step.Button, action.Press{}, action.Options{})
 		return false, inPrivateTab(err)
 	})
 	if err == nil && !reached {
@@ -61,25 +64,25 @@ func (a *attempt) reachForm(ctx context.Context) (cdpx.SignIn, error) {
 }
 
 // send fills the fields of one step and submits it.
-func (a *attempt) send(ctx context.Context, step cdpx.SignIn) (outcome cdpx.Outcome, err error) {
+func (a *attempt) send(ctx context.Context, step query.SignIn) (outcome action.Outcome, err error) {
 	if !step.Account.IsZero() && a.Account == nil {
 		return outcome, fault.New(fault.InvalidArgument, "the form asks for an account name too").Then("Pass two credKeys: the account's, then the password's.")
 	}
 	for _, field := range []struct {
-		at     cdpx.Locator
-		secret cdpx.Secret
+		at     locate.Locator
+		secret form.Secret
 	}{{step.Account, a.Account}, {step.Password, a.Password}} {
 		if field.at.IsZero() {
 			continue
 		}
-		typing := cdpx.Typing{Secret: field.secret}
+		typing := form.Typing{Secret: field.secret}
 		typing.Submit = step.Button.IsZero() && (step.Password.IsZero() || field.at == step.Password)
-		if outcome, _, err = a.page.Fill(ctx, field.at, typing, cdpx.ActionOptions{}); err != nil {
+		if outcome, _, err = form.Fill(ctx, a.reader, field.at, typing, action.Options{}); err != nil {
 			return outcome, inPrivateTab(err)
 		}
 	}
 	if !step.Button.IsZero() {
-		outcome, err = a.page.Click(ctx, step.Button, cdpx.Press{}, cdpx.ActionOptions{})
+		outcome, err = action.Click(ctx, a.reader, step.Button, action.Press{}, action.Options{})
 	}
 	return outcome, inPrivateTab(err)
 }

@@ -9,8 +9,13 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/form"
+	"github.com/skiff/skiff/cdpx/query"
+	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/extract/health"
 	"github.com/skiff/skiff/security/secrets"
 	"github.com/skiff/skiff/tools/sessions"
@@ -29,16 +34,17 @@ const (
 
 const choosePage = "If the sign-in did work, pass as url a page that only a signed-in user can see."
 
-// Service is what signing in works with. Browser lends its settings and checks pages; its tabs are left alone.
+// Service is what signing in works with. Pool checks pages. Browser lends its settings; its tabs are left alone.
 type Service struct {
 	Browser *browser.Client
+	Pool    *pool.Pool
 	Store   sessions.Store
 }
 
 // Request asks for one sign-in.
 type Request struct {
 	Name, URL         string
-	Account, Password cdpx.Secret // either may be nil
+	Account, Password form.Secret // either may be nil
 	Keys              []string    // what names those two
 	Headed            bool        // show a window, and let the person finish
 }
@@ -52,7 +58,7 @@ type attempt struct {
 	Request
 	status *status
 	own    *browser.Client
-	page   *cdpx.Page
+	reader *read.Reader
 }
 
 // login signs in and saves the session. If it fails, a session of that name stays as it was.
@@ -71,7 +77,7 @@ func (s Service) login(ctx context.Context, request Request, status *status) (se
 		return session, s.Store.Save(session)
 	}
 	failure := *fault.From(err)
-	if a.Headed && a.page != nil && a.page.Session().Err() != nil {
+	if a.Headed && a.reader != nil && a.reader.Page.Session().Err() != nil {
 		failure = *fault.New(fault.BrowserLost, "the window was closed before the sign-in was complete").
 			Then("Repeat the call, and ask the user to leave the window open; it closes by itself.")
 	}
@@ -84,10 +90,10 @@ func (a *attempt) run(ctx context.Context) (sessions.Saved, error) {
 	if err != nil {
 		return sessions.Saved{}, err
 	}
-	a.page = tab.Page
+	a.reader = tab.Reader
 	until, err := cdpx.ParseStage("domcontentloaded")
 	if err == nil {
-		_, err = a.page.Navigate(ctx, a.URL, cdpx.NavigateOptions{ActionOptions: cdpx.ActionOptions{Timeout: loadLimit}, Until: until})
+		_, err = action.Navigate(ctx, a.reader, a.URL, action.NavigateOptions{Options: action.Options{Timeout: loadLimit}, Until: until})
 	}
 	if err != nil {
 		return sessions.Saved{}, err
@@ -111,9 +117,9 @@ func (a *attempt) awaitProof(ctx context.Context, patience time.Duration) (sessi
 	var doubt, tried string
 	var due time.Time
 	retry := firstRetry
-	step, proven, err := a.await(ctx, patience, func(step cdpx.SignIn) (bool, error) {
+	step, proven, err := a.await(ctx, patience, func(step query.SignIn) (bool, error) {
 		defer func() { a.tellOfWait(doubtAt(step, doubt)) }()
-		at := a.page.Info().URL
+		at := a.reader.Page.Info().URL
 		if step.Code && !a.Headed {
 			return false, needsPerson("the site asks for a verification code")
 		}
@@ -152,7 +158,7 @@ func (a *attempt) awaitProof(ctx context.Context, patience time.Duration) (sessi
 }
 
 // doubtAt returns why no sign-in is confirmed at step, given what the last proof found.
-func doubtAt(step cdpx.SignIn, found string) string {
+func doubtAt(step query.SignIn, found string) string {
 	if found == "" || !step.Password.IsZero() || step.Code {
 		return "the site is still at a step of signing in"
 	}
@@ -166,19 +172,19 @@ func (a *attempt) tellOfWait(doubt string) {
 }
 
 // await shows each state of the page to done, until it is satisfied or the time is up. It returns the last step seen.
-func (a *attempt) await(ctx context.Context, patience time.Duration, done func(cdpx.SignIn) (bool, error)) (step cdpx.SignIn, met bool, err error) {
+func (a *attempt) await(ctx context.Context, patience time.Duration, done func(query.SignIn) (bool, error)) (step query.SignIn, met bool, err error) {
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
 	for deadline := time.Now().Add(patience); ; {
 		late := time.Now().After(deadline)
-		now, err := a.page.FindSignIn(ctx)
+		now, err := query.FindSignIn(ctx, a.reader)
 		switch {
 		case err == nil:
 			step = now
 			if met, err = done(step); met || err != nil {
 				return step, met, err
 			}
-		case ctx.Err() != nil || a.page.Session().Err() != nil || a.page.Crashed():
+		case ctx.Err() != nil || a.reader.Page.Session().Err() != nil || a.reader.Page.Crashed():
 			return step, false, cmp.Or(ctx.Err(), err)
 		case fault.Is(err, fault.DialogOpen) && !a.Headed:
 			return step, false, needsPerson("the site opened a dialog")

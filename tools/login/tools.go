@@ -14,7 +14,7 @@ var Tools = call.NewFamily("Saved sign-ins", sessionLogin, sessionStatus)
 
 // For returns the service of a call's client.
 func For(env *call.Env) Service {
-	return Service{Browser: env.Browser, Store: sessions.Store{Dir: env.Settings.Sessions, Policy: env.Policy}}
+	return Service{Browser: env.Browser, Pool: env.Pool, Store: sessions.Store{Dir: env.Settings.Sessions, Policy: env.Policy}}
 }
 
 type loginArgs struct {

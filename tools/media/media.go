@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/browser/record"
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/screen"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
 )
@@ -55,7 +55,7 @@ var recordStart = call.Tool[recordStartArgs, recordStartResult]{
 			return recordStartResult{}, err
 		}
 		options := record.Options{FPS: a.FPS, Limit: time.Duration(a.MaxSeconds) * time.Second}
-		began, err := deck(env).Start(ctx, record.Subject{Tab: env.Tab, Client: env.Browser}, file, options)
+		began, err := deck(env).Start(ctx, env.Tab, file, options)
 		if err == nil && !place.IsFolder() && began.Path != place.Path() {
 			env.Warn("The name was taken or unsafe, so the video is %s.", filepath.Base(began.Path))
 		}
@@ -115,9 +115,9 @@ type printArgs struct {
 	call.OnTab
 }
 
-func (a printArgs) paper() cdpx.Paper {
+func (a printArgs) paper() screen.Paper {
 	const mm = 1 / 25.4
-	return map[string]cdpx.Paper{
+	return map[string]screen.Paper{
 		"letter": {Width: 8.5, Height: 11}, "legal": {Width: 8.5, Height: 14}, "tabloid": {Width: 11, Height: 17},
 		"a3": {Width: 297 * mm, Height: 420 * mm}, "a4": {Width: 210 * mm, Height: 297 * mm}, "a5": {Width: 148 * mm, Height: 210 * mm},
 	}[a.Paper]
@@ -143,7 +143,7 @@ var printPDF = call.Tool[printArgs, printResult]{
 		if err != nil {
 			return printResult{}, err
 		}
-		pdf, err := env.Page.Print(ctx, cdpx.PrintRequest{Paper: a.paper(), Landscape: a.Landscape, Background: a.Background, Scale: a.Scale, Pages: a.Pages})
+		pdf, err := screen.Print(ctx, env.Reader, screen.PrintRequest{Paper: a.paper(), Landscape: a.Landscape, Background: a.Background, Scale: a.Scale, Pages: a.Pages})
 		if err != nil {
 			return printResult{}, err
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/debugger"
 	"github.com/skiff/skiff/tools/call"
 )
@@ -49,12 +50,12 @@ type failedRequest struct {
 }
 
 // Report puts an outcome into the reply, and returns the part of it that belongs in the result.
-func Report(env *call.Env, outcome cdpx.Outcome) Effects {
+func Report(env *call.Env, outcome action.Outcome) Effects {
 	env.Acted(outcome)
 	for _, note := range outcome.Notes {
 		env.Warn("%s", note)
 	}
-	e := Effects{Rebound: outcome.Rebound, NextOffset: outcome.NextOffset, HandOver: HandOverFor(outcome.Front)}
+	e := Effects{Rebound: outcome.Rebound, NextOffset: outcome.NextOffset, HandOver: HandOverFor(outcome.Content)}
 	if outcome.Unsettled {
 		e.Settled = new(false)
 	}

@@ -7,8 +7,11 @@ import (
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/query"
+	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -28,13 +31,13 @@ type Outline struct {
 }
 
 // ShowOutline makes a page of the outline the reply's text.
-func ShowOutline(ctx context.Context, env *call.Env, page *cdpx.Page, request cdpx.OutlineRequest) (Outline, error) {
-	excerpt, err := page.Outline(ctx, request)
+func ShowOutline(ctx context.Context, env *call.Env, reader *read.Reader, request query.OutlineRequest) (Outline, error) {
+	excerpt, err := query.Outline(ctx, reader, request)
 	if err != nil {
 		return Outline{}, err
 	}
-	WarnIfCutShort(env, page)
-	result := Outline{NextOffset: excerpt.NextOffset, HandOver: HandOverFor(page.FrontIfShort(ctx))}
+	WarnIfCutShort(env, reader.Page)
+	result := Outline{NextOffset: excerpt.NextOffset, HandOver: HandOverFor(reader.ContentIfShort(ctx))}
 	nothing := outline.EmptyPage
 	switch {
 	case request.Offset > 0 && request.Offset >= excerpt.Lines:
@@ -49,19 +52,19 @@ func ShowOutline(ctx context.Context, env *call.Env, page *cdpx.Page, request cd
 
 // WarnIfCutShort says so if only part of the page has come.
 func WarnIfCutShort(env *call.Env, page *cdpx.Page) {
-	if reason := page.CutShort(); reason != "" {
+	if reason := page.Loading.State().CutShort(); reason != "" {
 		env.Warn("The page was cut short (%s), so this is only part of it.", reason)
 	}
 }
 
 // ShowTab makes the start of a tab's outline the reply's text. A dialog in the way is named instead.
-func ShowTab(ctx context.Context, env *call.Env, page *cdpx.Page) (Effects, error) {
-	shown, err := ShowOutline(ctx, env, page, cdpx.OutlineRequest{MaxBytes: OutlineBudget(env, budget.Low, 0)})
-	if dialog := page.OpenDialog(); fault.Is(err, fault.DialogOpen) && dialog != nil {
-		return Report(env, cdpx.Outcome{Dialog: dialog}), nil
+func ShowTab(ctx context.Context, env *call.Env, reader *read.Reader) (Effects, error) {
+	shown, err := ShowOutline(ctx, env, reader, query.OutlineRequest{MaxBytes: OutlineBudget(env, budget.Low, 0)})
+	if dialog := reader.Page.Dialogs.Open(); fault.Is(err, fault.DialogOpen) && dialog != nil {
+		return Report(env, action.Outcome{Dialog: dialog}), nil
 	}
-	if pause := page.Paused(); fault.Is(err, fault.Paused) && pause != nil {
-		return Report(env, cdpx.Outcome{Pause: pause}), nil
+	if pause := reader.Page.Paused(); fault.Is(err, fault.Paused) && pause != nil {
+		return Report(env, action.Outcome{Pause: pause}), nil
 	}
 	return Effects{NextOffset: shown.NextOffset, HandOver: shown.HandOver}, err
 }

@@ -6,7 +6,8 @@ import (
 	"encoding/json"
 
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
+	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/tools/call"
 )
@@ -18,8 +19,8 @@ type InFrame struct {
 }
 
 // Frame returns the frame that the arguments name.
-func (f InFrame) Frame() cdpx.FrameLocator {
-	return cdpx.FrameLocator{ID: f.FrameID, Selector: f.FrameSelector}
+func (f InFrame) Frame() locate.Frame {
+	return locate.Frame{ID: f.FrameID, Selector: f.FrameSelector}
 }
 
 // ByLocator holds the argument by which a flow names an element.
@@ -57,8 +58,8 @@ type Target struct {
 }
 
 // Locator returns the element as cdpx takes it.
-func (t Target) Locator(env *call.Env) cdpx.Locator {
-	return cdpx.Locator{UID: t.UID, Listed: t.ElementID, Place: t.Place(), Selector: t.Selector, Frame: t.Frame(), First: env.Settings.Compat}
+func (t Target) Locator(env *call.Env) locate.Locator {
+	return locate.Locator{UID: t.UID, Listed: t.ElementID, Place: t.Place(), Selector: t.Selector, Frame: t.Frame(), First: env.Settings.Compat}
 }
 
 // Given reports whether the arguments name an element.
@@ -86,7 +87,7 @@ type TextTarget struct {
 }
 
 // Locator adds the text to that of the Target.
-func (t TextTarget) Locator(env *call.Env) cdpx.Locator {
+func (t TextTarget) Locator(env *call.Env) locate.Locator {
 	l := t.Target.Locator(env)
 	l.Text = t.Text
 	return l
@@ -98,9 +99,9 @@ type Timeout struct {
 }
 
 // Options returns the options of the action.
-func (t Timeout) Options(env *call.Env) cdpx.ActionOptions { return Options(env, t.TimeoutMs) }
+func (t Timeout) Options(env *call.Env) action.Options { return Options(env, t.TimeoutMs) }
 
 // Options returns an action's limits: its timeout, and the size of its report.
-func Options(env *call.Env, timeoutMs int) cdpx.ActionOptions {
-	return cdpx.ActionOptions{Timeout: call.Milliseconds(timeoutMs), MaxBytes: OutlineBudget(env, budget.Low, 0)}
+func Options(env *call.Env, timeoutMs int) action.Options {
+	return action.Options{Timeout: call.Milliseconds(timeoutMs), MaxBytes: OutlineBudget(env, budget.Low, 0)}
 }

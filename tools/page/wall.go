@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/extract/health"
 )
 
@@ -16,7 +16,7 @@ type HandOver struct {
 }
 
 // Classify judges whether a page is a wall.
-func Classify(front cdpx.Front) health.Verdict {
+func Classify(front read.Content) health.Verdict {
 	page := health.Page{URL: front.URL, RequestedURL: front.RequestedURL, Status: front.Status, Header: front.Header, Text: front.Text}
 	if front.HTML != "" {
 		page.Doc, _ = html.Parse(strings.NewReader(front.HTML)) // without it, the text is judged alone
@@ -25,7 +25,7 @@ func Classify(front cdpx.Front) health.Verdict {
 }
 
 // HandOverFor is HandOverOn for a page, which may be nil.
-func HandOverFor(front *cdpx.Front) HandOver {
+func HandOverFor(front *read.Content) HandOver {
 	if front == nil {
 		return HandOver{}
 	}

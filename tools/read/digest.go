@@ -4,7 +4,8 @@ import (
 	"context"
 
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/locate"
+	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/page"
 )
@@ -24,19 +25,19 @@ type snapshotArgs struct {
 
 type snapshotResult struct {
 	profileEcho
-	Title          string             `json:"title"`
-	URL            string             `json:"url"`
-	Text           string             `json:"text"`
-	Links          []cdpx.Link        `json:"links"`
-	TextTruncated  bool               `json:"textTruncated"`
-	LinksTruncated bool               `json:"linksTruncated"`
-	TotalLinks     int                `json:"totalLinks"`
-	Truncated      bool               `json:"truncated"`
-	NextOffset     int                `json:"nextOffset,omitempty"`
-	Headings       *[]string          `json:"headings,omitempty"`
-	FormsSummary   *cdpx.FormsSummary `json:"formsSummary,omitempty"`
-	HTML           string             `json:"html,omitempty"`
-	HTMLTruncated  bool               `json:"htmlTruncated,omitempty"` // browser_extract_html has the rest
+	Title          string              `json:"title"`
+	URL            string              `json:"url"`
+	Text           string              `json:"text"`
+	Links          []query.Link        `json:"links"`
+	TextTruncated  bool                `json:"textTruncated"`
+	LinksTruncated bool                `json:"linksTruncated"`
+	TotalLinks     int                 `json:"totalLinks"`
+	Truncated      bool                `json:"truncated"`
+	NextOffset     int                 `json:"nextOffset,omitempty"`
+	Headings       *[]string           `json:"headings,omitempty"`
+	FormsSummary   *query.FormsSummary `json:"formsSummary,omitempty"`
+	HTML           string              `json:"html,omitempty"`
+	HTMLTruncated  bool                `json:"htmlTruncated,omitempty"` // browser_extract_html has the rest
 	pageLayout
 	page.HandOver
 }
@@ -50,7 +51,7 @@ var snapshot = call.Tool[snapshotArgs, snapshotResult]{
 	Example: `{"maxLinks":10}`,
 	Run: func(ctx context.Context, env *call.Env, a snapshotArgs) (snapshotResult, error) {
 		defaults := env.Defaults(a.Detail).Snapshot
-		digest, err := env.Page.Digest(ctx, a.Frame(), budget.Or(a.MaxLinks, defaults.MaxLinks), a.options(env))
+		digest, err := query.ReadDigest(ctx, env.Reader, a.Frame(), budget.Or(a.MaxLinks, defaults.MaxLinks), a.options(env).Timeout)
 		if err != nil {
 			return snapshotResult{}, err
 		}
@@ -70,16 +71,16 @@ var snapshot = call.Tool[snapshotArgs, snapshotResult]{
 		if budget.Or(a.IncludeFormsSummary, defaults.IncludeFormsSummary) {
 			result.FormsSummary = &digest.Forms
 		}
-		result.HandOver = page.HandOverFor(env.Page.FrontIfShort(ctx))
-		err = a.addExtras(ctx, env, cdpx.FrameLocator{ID: digest.Frame}, &result)
+		result.HandOver = page.HandOverFor(env.Reader.ContentIfShort(ctx))
+		err = a.addExtras(ctx, env, locate.Frame{ID: digest.Frame}, &result)
 		return result, err
 	},
 }
 
-func (a snapshotArgs) addExtras(ctx context.Context, env *call.Env, in cdpx.FrameLocator, result *snapshotResult) (err error) {
+func (a snapshotArgs) addExtras(ctx context.Context, env *call.Env, in locate.Frame, result *snapshotResult) (err error) {
 	if a.IncludeHTML {
 		// The body, since a head would fill the preview. An SVG or XML document has none.
-		body, err := env.Page.HTMLOf(ctx, in, ":root > body, :root:not(:has(> body))", a.options(env))
+		body, err := query.HTMLOf(ctx, env.Reader, in, ":root > body, :root:not(:has(> body))", a.options(env).Timeout)
 		if err != nil {
 			return err
 		}
@@ -94,26 +95,26 @@ func (a snapshotArgs) addExtras(ctx context.Context, env *call.Env, in cdpx.Fram
 
 // pageLayout is what layout:true adds to browser_snapshot.
 type pageLayout struct {
-	PageSummary *cdpx.LayoutSummary `json:"pageSummary,omitzero"`
-	Regions     []placedPart        `json:"regions,omitzero"`
-	Elements    []placedPart        `json:"elements,omitzero"`
-	TextBlocks  []cdpx.TextBlock    `json:"textBlocks,omitzero"`
-	VisualHints *cdpx.VisualHints   `json:"visualHints,omitzero"`
+	PageSummary *query.LayoutSummary `json:"pageSummary,omitzero"`
+	Regions     []placedPart         `json:"regions,omitzero"`
+	Elements    []placedPart         `json:"elements,omitzero"`
+	TextBlocks  []query.TextBlock    `json:"textBlocks,omitzero"`
+	VisualHints *query.VisualHints   `json:"visualHints,omitzero"`
 }
 
 type placedPart struct {
-	UID    string      `json:"uid"`
-	Role   string      `json:"role"`
-	Name   string      `json:"name,omitempty"`
-	Bounds cdpx.Bounds `json:"bbox"`
+	UID    string       `json:"uid"`
+	Role   string       `json:"role"`
+	Name   string       `json:"name,omitempty"`
+	Bounds query.Bounds `json:"bbox"`
 }
 
-func readLayout(ctx context.Context, env *call.Env, in cdpx.FrameLocator, sizes budget.VisualSnapshot) (pageLayout, error) {
-	layout, err := env.Page.Layout(ctx, in, sizes.MaxItems, sizes.MaxTextChars)
+func readLayout(ctx context.Context, env *call.Env, in locate.Frame, sizes budget.VisualSnapshot) (pageLayout, error) {
+	layout, err := query.ReadLayout(ctx, env.Reader, in, sizes.MaxItems, sizes.MaxTextChars)
 	if err != nil {
 		return pageLayout{}, err
 	}
-	parts := func(placed []cdpx.Placed) []placedPart {
+	parts := func(placed []query.Placed) []placedPart {
 		listed := make([]placedPart, len(placed))
 		for i, part := range placed {
 			listed[i] = placedPart{part.UID.String(), part.Found.Role, budget.Label(part.Name, sizes.MaxTextChars), part.Bounds}

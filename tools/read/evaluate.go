@@ -6,7 +6,8 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/eval"
+	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/page"
 )
@@ -45,12 +46,12 @@ var evaluate = call.Tool[evaluateArgs, evaluateResult]{
 		if err := settings.CheckEnabled(); err != nil {
 			return result, err
 		}
-		script := cdpx.Script{
+		script := eval.Script{
 			Frame: a.Frame(), Source: a.Expression, Permit: settings.Check,
 			Limit: cmp.Or(call.Milliseconds(a.ExecutionTimeoutMs), settings.Timeout), MaxBytes: cmp.Or(a.MaxOutputBytes, settings.MaxBytes),
 		}
 		if a.On != nil {
-			if script.On, err = cdpx.ParseChain(a.On); err != nil {
+			if script.On, err = locate.ParseChain(a.On); err != nil {
 				return result, err
 			}
 		}
@@ -59,7 +60,7 @@ var evaluate = call.Tool[evaluateArgs, evaluateResult]{
 				return result, err
 			}
 		}
-		value, outcome, err := env.Page.Evaluate(ctx, script, a.options(env))
+		value, outcome, err := eval.Run(ctx, env.Reader, script, a.options(env))
 		if err != nil {
 			return result, err
 		}

@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/locate"
+	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -41,7 +42,7 @@ var extractText = call.Tool[extractTextArgs, extractTextResult]{
 		if a.All {
 			return extractTexts(ctx, env, a)
 		}
-		first, err := env.Page.TextOf(ctx, a.Frame(), a.Selector, a.options(env))
+		first, err := query.TextOf(ctx, env.Reader, a.Frame(), a.Selector, a.options(env).Timeout)
 		if err != nil {
 			return extractTextResult{}, err
 		}
@@ -57,9 +58,9 @@ var extractText = call.Tool[extractTextArgs, extractTextResult]{
 func extractTexts(ctx context.Context, env *call.Env, a extractTextArgs) (extractTextResult, error) {
 	room := env.Room()
 	longest := cmp.Or(a.MaxChars, room)
-	all, err := env.Page.TextsOf(ctx, cdpx.QueryRequest{
-		Root: cdpx.Locator{Frame: a.Frame()}, Selector: a.Selector, Offset: a.Offset, Limit: a.Limit + 1, MaxText: longest,
-	}, a.options(env))
+	all, err := query.TextsOf(ctx, env.Reader, query.Request{
+		Root: locate.Locator{Frame: a.Frame()}, Selector: a.Selector, Offset: a.Offset, Limit: a.Limit + 1, MaxText: longest,
+	}, a.options(env).Timeout)
 	if err != nil {
 		return extractTextResult{}, err
 	}
@@ -107,7 +108,7 @@ var extractHTML = call.Tool[extractHTMLArgs, extractHTMLResult]{
 	Paged:   "html",
 	Example: `{"selector":"main"}`,
 	Run: func(ctx context.Context, env *call.Env, a extractHTMLArgs) (extractHTMLResult, error) {
-		first, err := env.Page.HTMLOf(ctx, a.Frame(), a.Selector, a.options(env))
+		first, err := query.HTMLOf(ctx, env.Reader, a.Frame(), a.Selector, a.options(env).Timeout)
 		if err != nil {
 			return extractHTMLResult{}, err
 		}

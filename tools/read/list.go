@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/page"
 )
@@ -25,8 +25,8 @@ type listChoices struct {
 	rooted
 }
 
-func (l listChoices) request(env *call.Env, in page.InFrame, defaults budget.List) cdpx.ListRequest {
-	return cdpx.ListRequest{
+func (l listChoices) request(env *call.Env, in page.InFrame, defaults budget.List) query.ListRequest {
+	return query.ListRequest{
 		Root: l.root(env, in), Offset: l.Offset,
 		Limit:           cmp.Or(l.MaxItems, l.Limit, defaults.MaxItems),
 		MaxText:         cmp.Or(l.MaxTextChars, defaults.MaxTextChars),
@@ -52,24 +52,24 @@ type listPage struct {
 }
 
 type listItem struct {
-	ID          int          `json:"id"`
-	UID         string       `json:"uid"`
-	Visible     *bool        `json:"visible,omitzero"`
-	Selector    string       `json:"selector,omitempty"`
-	Tag         string       `json:"tag"`
-	Role        string       `json:"role"`
-	Type        string       `json:"type"`
-	Text        *string      `json:"text,omitzero"`
-	AriaLabel   string       `json:"ariaLabel"`
-	AriaChecked string       `json:"ariaChecked"`
-	Checked     *bool        `json:"checked,omitzero"`
-	Href        *string      `json:"href,omitzero"`
-	Value       *string      `json:"value,omitzero"`
-	ValueLength *int         `json:"valueLength,omitzero"`
-	Bounds      *cdpx.Bounds `json:"bbox,omitzero"`
+	ID          int           `json:"id"`
+	UID         string        `json:"uid"`
+	Visible     *bool         `json:"visible,omitzero"`
+	Selector    string        `json:"selector,omitempty"`
+	Tag         string        `json:"tag"`
+	Role        string        `json:"role"`
+	Type        string        `json:"type"`
+	Text        *string       `json:"text,omitzero"`
+	AriaLabel   string        `json:"ariaLabel"`
+	AriaChecked string        `json:"ariaChecked"`
+	Checked     *bool         `json:"checked,omitzero"`
+	Href        *string       `json:"href,omitzero"`
+	Value       *string       `json:"value,omitzero"`
+	ValueLength *int          `json:"valueLength,omitzero"`
+	Bounds      *query.Bounds `json:"bbox,omitzero"`
 }
 
-func (l listChoices) page(env *call.Env, request cdpx.ListRequest, found *cdpx.Listing) listPage {
+func (l listChoices) page(env *call.Env, request query.ListRequest, found *query.Listing) listPage {
 	env.SetFrame(found.Frame)
 	listed := listPage{
 		profileEcho: l.echo(env), RootSelector: l.used(found.RootSelector),
@@ -112,10 +112,10 @@ type listResult struct {
 
 // listScrollState opens with the document's metrics, and repeats them under their name.
 type listScrollState struct {
-	cdpx.ScrollExtent
-	Document      cdpx.ScrollExtent  `json:"document"`
-	Container     *cdpx.ScrollExtent `json:"container"`
-	PrimaryTarget string             `json:"primaryScrollTarget"`
+	query.ScrollExtent
+	Document      query.ScrollExtent  `json:"document"`
+	Container     *query.ScrollExtent `json:"container"`
+	PrimaryTarget string              `json:"primaryScrollTarget"`
 }
 
 var listElements = call.Tool[listArgs, listResult]{
@@ -127,7 +127,7 @@ var listElements = call.Tool[listArgs, listResult]{
 	Example: `{"rootSelector":"form","viewportOnly":false}`,
 	Run: func(ctx context.Context, env *call.Env, a listArgs) (listResult, error) {
 		request := a.request(env, a.InFrame, env.Defaults(a.Detail).List)
-		found, err := env.Page.List(ctx, request, a.options(env))
+		found, err := query.List(ctx, env.Reader, request, a.options(env).Timeout)
 		if err != nil {
 			return listResult{}, err
 		}

@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -61,10 +61,10 @@ func runQuery(ctx context.Context, env *call.Env, a queryArgs) (queryResult, err
 	}
 	defaults := env.Defaults(a.Detail).QueryDOM
 	a.Limit, a.MaxChars = cmp.Or(a.Limit, defaults.Limit), cmp.Or(a.MaxChars, defaults.MaxChars)
-	matches, err := env.Page.Query(ctx, cdpx.QueryRequest{
+	matches, err := query.Elements(ctx, env.Reader, query.Request{
 		Root: a.root(env, a.InFrame), Selector: a.Selector, Pierce: a.PierceShadow,
 		Offset: a.Offset, Limit: a.Limit, MaxText: a.MaxChars, Attributes: a.Attrs,
-	}, a.options(env))
+	}, a.options(env).Timeout)
 	if err != nil {
 		return queryResult{}, err
 	}
@@ -89,7 +89,7 @@ func runQuery(ctx context.Context, env *call.Env, a queryArgs) (queryResult, err
 }
 
 // node holds the fields that were asked for. One that does not apply is null, which a struct could not tell from absent.
-func (a queryArgs) node(el cdpx.ElementFacts, defaults budget.QueryDOM) budget.Object {
+func (a queryArgs) node(el query.ElementFacts, defaults budget.QueryDOM) budget.Object {
 	var node, attributes budget.Object
 	add := func(asked *bool, usually bool, name string, value any) {
 		if budget.Or(asked, usually) {

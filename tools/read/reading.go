@@ -5,6 +5,9 @@ import (
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
+	"github.com/skiff/skiff/cdpx/locate"
+	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/page"
 )
@@ -19,7 +22,7 @@ type readFrame struct {
 	call.OnTab
 }
 
-func (f readFrame) options(env *call.Env) cdpx.ActionOptions { return page.Options(env, f.TimeoutMs) }
+func (f readFrame) options(env *call.Env) action.Options { return page.Options(env, f.TimeoutMs) }
 
 // rooted holds the arguments that confine a reading to one element's descendants.
 type rooted struct {
@@ -27,7 +30,7 @@ type rooted struct {
 	RootElementID int    `json:"rootElementId"`
 }
 
-func (r rooted) root(env *call.Env, in page.InFrame) cdpx.Locator {
+func (r rooted) root(env *call.Env, in page.InFrame) locate.Locator {
 	return page.Target{ElementID: r.RootElementID, Selector: r.RootSelector, InFrame: in}.Locator(env)
 }
 
@@ -81,7 +84,7 @@ var listFrames = call.Tool[call.OnTab, listFramesResult]{
 			}
 		}
 		const longestURL = 2000 // a data: URL holds a whole document
-		frames, version, err := env.Page.Frames(ctx)
+		frames, version, err := query.Frames(ctx, env.Reader)
 		for i := range frames {
 			frames[i].URL = budget.Label(frames[i].URL, longestURL)
 		}

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/records"
+	"github.com/skiff/skiff/cdpx/scrape"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
 )
@@ -68,7 +68,7 @@ func runExtract(ctx context.Context, env *call.Env, a extractArgs) (extractResul
 	if err != nil {
 		return extractResult{}, err
 	}
-	harvest, err := a.harvest(ctx, env, cdpx.RecordRequest{Frame: a.Frame(), Selector: a.Selector, Fields: fields, Next: a.Next})
+	harvest, err := a.harvest(ctx, env, scrape.Request{Frame: a.Frame(), Selector: a.Selector, Fields: fields, Next: a.Next})
 	if err != nil {
 		return extractResult{}, err
 	}
@@ -94,13 +94,13 @@ func runExtract(ctx context.Context, env *call.Env, a extractArgs) (extractResul
 }
 
 // harvest continues from the records already read when offset asks for more: the tab has left their pages.
-func (a extractArgs) harvest(ctx context.Context, env *call.Env, request cdpx.RecordRequest) (*cdpx.Harvest, error) {
+func (a extractArgs) harvest(ctx context.Context, env *call.Env, request scrape.Request) (*scrape.Result, error) {
 	if a.Offset == 0 || a.Next == "" {
-		return env.Page.Harvest(ctx, request, a.MaxPages, a.options(env), func(pages int) {
+		return env.Tab.Scraper.Scrape(ctx, request, a.MaxPages, a.options(env), func(pages int) {
 			env.Progress(call.Progress{Done: float64(pages), Total: float64(a.MaxPages), Message: "pages read"})
 		})
 	}
-	if kept := env.Page.Harvested(request); kept != nil {
+	if kept := env.Tab.Scraper.Kept(request); kept != nil {
 		return kept, nil
 	}
 	return nil, fault.New(fault.InvalidArgument, "with next, offset continues the tab's latest extraction, and this is not it").

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/screen"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/page"
 )
@@ -21,9 +23,9 @@ type resizeArgs struct {
 }
 
 type resizeResult struct {
-	Status     string           `json:"status"`
-	Viewport   browser.Viewport `json:"viewport"`
-	PixelRatio float64          `json:"deviceScaleFactor"`
+	Status     string          `json:"status"`
+	Viewport   launch.Viewport `json:"viewport"`
+	PixelRatio float64         `json:"deviceScaleFactor"`
 	page.Effects
 }
 
@@ -38,8 +40,8 @@ var resize = call.Tool[resizeArgs, resizeResult]{
 		if err != nil {
 			return resizeResult{}, err
 		}
-		now, err := env.Page.Emulate(ctx, change, page.Options(env, 0))
-		return resizeResult{"resized", browser.Viewport{Width: now.Width, Height: now.Height}, now.PixelRatio, page.Report(env, now.Outcome)}, err
+		now, err := screen.Emulate(ctx, env.Reader, change, page.Options(env, 0))
+		return resizeResult{"resized", launch.Viewport{Width: now.Width, Height: now.Height}, now.PixelRatio, page.Report(env, now.Outcome)}, err
 	},
 }
 
@@ -69,5 +71,5 @@ func (a resizeArgs) appearance(desktop cdpx.Screen) (change cdpx.Appearance, err
 	if screen == (cdpx.Screen{}) { // an attached browser's own window
 		return change, nil
 	}
-	return change, browser.Viewport{Width: screen.Width, Height: screen.Height}.Check()
+	return change, launch.Viewport{Width: screen.Width, Height: screen.Height}.Check()
 }

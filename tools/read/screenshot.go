@@ -9,6 +9,8 @@ import (
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
+	"github.com/skiff/skiff/cdpx/screen"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/page"
@@ -57,7 +59,7 @@ var Screenshot = call.Tool[ScreenshotArgs, screenshotResult]{
 	Example:  `{"uid":"ax-12"}`,
 	Deadline: func(a ScreenshotArgs) time.Duration { return screenshotLimit(a.TimeoutMs, a.isFullPage()) },
 	Run: func(ctx context.Context, env *call.Env, a ScreenshotArgs) (screenshotResult, error) {
-		request := cdpx.ScreenshotRequest{Element: page.Target{UID: a.UID, Selector: a.Selector}.Locator(env), FullPage: a.isFullPage(), Labels: a.Labels}
+		request := screen.ScreenshotRequest{Element: page.Target{UID: a.UID, Selector: a.Selector}.Locator(env), FullPage: a.isFullPage(), Labels: a.Labels}
 		return capture(ctx, env, request, a.Path)
 	},
 }
@@ -73,14 +75,14 @@ func screenshotLimit(timeoutMs int, fullPage bool) time.Duration {
 }
 
 // capture adds a picture to the reply, and saves it at full size if path is set.
-func capture(ctx context.Context, env *call.Env, request cdpx.ScreenshotRequest, path *security.Writable) (screenshotResult, error) {
+func capture(ctx context.Context, env *call.Env, request screen.ScreenshotRequest, path *security.Writable) (screenshotResult, error) {
 	result := screenshotResult{Status: "captured"}
-	var shot cdpx.Screenshot
+	var shot screen.Screenshot
 	var err error
 	if path != nil {
 		extension := strings.ToLower(filepath.Ext(path.Path()))
 		request.JPEG = extension == ".jpg" || extension == ".jpeg"
-		if shot, err = env.Page.Screenshot(ctx, request, cdpx.ActionOptions{}); err != nil {
+		if shot, err = screen.Capture(ctx, env.Reader, request, action.Options{}); err != nil {
 			return result, err
 		}
 		if err := path.WriteFile(shot.Data, security.Ordinary); err != nil {
@@ -93,13 +95,13 @@ func capture(ctx context.Context, env *call.Env, request cdpx.ScreenshotRequest,
 	}
 	if path == nil || max(shot.Width, shot.Height) > longestImageSide {
 		request.MaxSide = longestImageSide
-		if shot, err = env.Page.Screenshot(ctx, request, cdpx.ActionOptions{}); err != nil {
+		if shot, err = screen.Capture(ctx, env.Reader, request, action.Options{}); err != nil {
 			return result, err
 		}
 	}
 	for len(shot.Data) > budget.MaxImageBytes {
 		request = lighter(request, shot)
-		if shot, err = env.Page.Screenshot(ctx, request, cdpx.ActionOptions{}); err != nil {
+		if shot, err = screen.Capture(ctx, env.Reader, request, action.Options{}); err != nil {
 			return result, err
 		}
 	}
@@ -125,7 +127,7 @@ func capture(ctx context.Context, env *call.Env, request cdpx.ScreenshotRequest,
 }
 
 // lighter returns a request for fewer bytes than shot has. JPEG comes before shrinking, which changes the coordinates.
-func lighter(request cdpx.ScreenshotRequest, shot cdpx.Screenshot) cdpx.ScreenshotRequest {
+func lighter(request screen.ScreenshotRequest, shot screen.Screenshot) screen.ScreenshotRequest {
 	const margin = 0.9 // bytes fall a little more slowly than the area
 	if request.JPEG {
 		shrink := margin * math.Sqrt(budget.MaxImageBytes/float64(len(shot.Data)))

@@ -7,7 +7,9 @@ import (
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/page"
 )
@@ -51,7 +53,7 @@ type TakeSnapshotArgs struct {
 	call.OnTab
 }
 
-func (a TakeSnapshotArgs) scope() cdpx.Locator { return cdpx.Locator{UID: a.UID, Frame: a.Frame()} }
+func (a TakeSnapshotArgs) scope() locate.Locator { return locate.Locator{UID: a.UID, Frame: a.Frame()} }
 
 // TakeSnapshot is browser_take_snapshot.
 var TakeSnapshot = call.Tool[TakeSnapshotArgs, any]{
@@ -64,14 +66,14 @@ var TakeSnapshot = call.Tool[TakeSnapshotArgs, any]{
 	Example: `{"query":"kettle"}`,
 	Run: func(ctx context.Context, env *call.Env, a TakeSnapshotArgs) (any, error) {
 		if a.FrameSelector != "" && a.UID == "" {
-			if err := env.Page.AwaitFrame(ctx, a.Frame(), a.Options(env)); err != nil {
+			if err := query.AwaitFrame(ctx, env.Reader, a.Frame(), a.Options(env).Timeout); err != nil {
 				return nil, err
 			}
 		}
 		if a.Format == "json" || a.Format == "" && env.Settings.Compat {
 			return listNodes(ctx, env, a)
 		}
-		return page.ShowOutline(ctx, env, env.Page, cdpx.OutlineRequest{
+		return page.ShowOutline(ctx, env, env.Reader, query.OutlineRequest{
 			Scope: a.scope(), Query: a.Query, Offset: a.Offset, URLs: a.URLs, MaxBytes: page.OutlineBudget(env, a.Detail, a.MaxChars),
 		})
 	},
@@ -106,13 +108,13 @@ func listNodes(ctx context.Context, env *call.Env, a TakeSnapshotArgs) (nodesRes
 		FrameID:         cmp.Or(a.FrameID, cdpx.MainFrame),
 	}
 	filter := outline.Filter{Query: a.Query, MaxDepth: result.MaxDepth, InteractiveOnly: result.InteractiveOnly, InterestingOnly: result.InterestingOnly}
-	nodes, err := env.Page.OutlineRecords(ctx, a.scope(), filter)
+	nodes, err := query.OutlineRecords(ctx, env.Reader, a.scope(), filter)
 	result.Nodes, result.NextOffset = budget.PageList(nodes, a.Offset, budget.Or(a.MaxNodes, defaults.MaxNodes))
 	for i := range result.Nodes {
 		result.Nodes[i].Name = budget.Label(result.Nodes[i].Name, budget.Or(a.MaxNameChars, defaults.MaxNameChars))
 	}
 	result.Count, result.Truncated = len(result.Nodes), result.NextOffset > 0
-	result.HandOver = page.HandOverFor(env.Page.FrontIfShort(ctx))
+	result.HandOver = page.HandOverFor(env.Reader.ContentIfShort(ctx))
 	if result.VisibleOnly {
 		result.VisibilityNote = "Only what a sighted person could read or use is listed."
 	}

@@ -6,7 +6,8 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/query"
+	"github.com/skiff/skiff/cdpx/screen"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/page"
@@ -64,11 +65,11 @@ func takeVisualSnapshot(ctx context.Context, env *call.Env, a visualSnapshotArgs
 		VisibleOnly: defaults.VisibleOnly, ViewportOnly: defaults.ViewportOnly && !fullPage, IncludeSelectors: defaults.IncludeSelectors,
 	})
 	request.Boxes = true
-	found, err := env.Page.List(ctx, request, page.Options(env, a.TimeoutMs))
+	found, err := query.List(ctx, env.Reader, request, page.Options(env, a.TimeoutMs).Timeout)
 	if err != nil {
 		return visualSnapshotResult{}, err
 	}
-	shot, err := capture(ctx, env, cdpx.ScreenshotRequest{FullPage: fullPage, Labels: a.Labels}, a.Path)
+	shot, err := capture(ctx, env, screen.ScreenshotRequest{FullPage: fullPage, Labels: a.Labels}, a.Path)
 	if err != nil {
 		return visualSnapshotResult{}, err
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/news"
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/console"
 	"github.com/skiff/skiff/cdpx/network"
@@ -64,7 +64,7 @@ var Events = call.Tool[eventsArgs, eventsResult]{
 		}
 		page := env.Page
 		result := eventsResult{
-			Tab: env.Tab.ID, Navigations: page.Navigations(), Address: page.Info().URL, Reached: page.HasReached(stage), Dialog: page.OpenDialog(),
+			Tab: env.Tab.ID, Navigations: page.Loading.State().Moves, Address: page.Info().URL, Reached: page.Loading.State().HasReached(stage), Dialog: page.Dialogs.Open(),
 		}
 		result.addLogs(page, a)
 		result.addArrivals(ctx, env, a)
@@ -105,16 +105,16 @@ func unseen[T any](entries []T, dropped int, seen, missed *int) []T {
 func (r *eventsResult) addArrivals(ctx context.Context, env *call.Env, a eventsArgs) {
 	ctx, cancel := context.WithTimeout(ctx, time.Millisecond)
 	defer cancel()
-	wanted := browser.Wanted{PageID: env.Tab.ID}
+	wanted := news.Wanted{PageID: env.Tab.ID}
 	for a.Popups {
-		p, err := env.Browser.WaitForPopup(ctx, wanted)
+		p, err := env.Browser.News().WaitForPopup(ctx, wanted)
 		if err != nil {
 			break
 		}
 		r.Popups = append(r.Popups, arrivedPopup{p.PageID, p.CreatedAt.UnixMilli()})
 	}
 	for a.Downloads {
-		d, err := env.Browser.WaitForDownload(ctx, wanted)
+		d, err := env.Browser.News().WaitForDownload(ctx, wanted)
 		if err != nil {
 			break
 		}

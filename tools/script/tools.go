@@ -5,7 +5,8 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/eval"
+	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -44,18 +45,18 @@ type locateArgs struct {
 }
 
 // Locate is script.locate.
-var Locate = call.Tool[locateArgs, cdpx.Located]{
+var Locate = call.Tool[locateArgs, locate.Located]{
 	Name:     "script.locate",
 	Summary:  "Read the elements that a script's locator fits now.",
 	Effect:   call.Reads,
 	Toolsets: []string{call.InnerSet},
 	Tab:      call.QueuedTab,
-	Run: func(ctx context.Context, env *call.Env, a locateArgs) (cdpx.Located, error) {
-		chain, err := cdpx.ParseChain(a.Chain)
+	Run: func(ctx context.Context, env *call.Env, a locateArgs) (locate.Located, error) {
+		chain, err := locate.ParseChain(a.Chain)
 		if err != nil {
-			return cdpx.Located{}, err
+			return locate.Located{}, err
 		}
-		return env.Page.Locate(ctx, chain, cdpx.Reading{Fact: a.Fact, Attribute: a.Attribute, Most: a.Most})
+		return locate.Facts(ctx, env.Reader, chain, locate.FactRequest{Fact: a.Fact, Attribute: a.Attribute, Most: a.Most})
 	},
 }
 
@@ -67,13 +68,13 @@ type localizeArgs struct {
 }
 
 // Localize is script.localize.
-var Localize = call.Tool[localizeArgs, cdpx.Localized]{
+var Localize = call.Tool[localizeArgs, eval.Localized]{
 	Name:     "script.localize",
 	Summary:  "Format or compare a script's values for a locale.",
 	Effect:   call.Reads,
 	Toolsets: []string{call.InnerSet},
 	Tab:      call.QueuedTab,
-	Run: func(ctx context.Context, env *call.Env, a localizeArgs) (cdpx.Localized, error) {
-		return env.Page.Localize(ctx, a.Type, a.Method, a.Subject, a.Args)
+	Run: func(ctx context.Context, env *call.Env, a localizeArgs) (eval.Localized, error) {
+		return eval.Localize(ctx, env.Reader, a.Type, a.Method, a.Subject, a.Args)
 	},
 }

@@ -3,7 +3,8 @@ package sites
 import (
 	"context"
 
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
+	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/extract/sites"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
@@ -108,12 +109,12 @@ var indeedNextPage = call.Tool[nextJobsArgs, nextJobsResult]{
 func (r *nextJobsResult) turnPage(ctx context.Context, env *call.Env, mode string, list sites.JobList) error {
 	if mode != "click" {
 		address, start, err := sites.NextJobsURL(r.URL)
-		var outcome cdpx.Outcome
+		var outcome action.Outcome
 		if err == nil {
 			outcome, err = openAddress(ctx, env, address)
 		}
 		if err == nil || mode == "direct" || list.NextUID == "" {
-			r.Navigated, r.Start, r.Effects = !outcome.Halted(), start, page.Report(env, outcome)
+			r.Navigated, r.Start, r.Effects = !outcome.Interrupted(), start, page.Report(env, outcome)
 			return err
 		}
 		// A failed load leaves an error page in the list's place.
@@ -126,7 +127,7 @@ func (r *nextJobsResult) turnPage(ctx context.Context, env *call.Env, mode strin
 			return err
 		}
 	}
-	outcome, err := env.Page.Click(ctx, cdpx.Locator{UID: list.NextUID}, cdpx.Press{}, cdpx.ActionOptions{})
+	outcome, err := action.Click(ctx, env.Reader, locate.Locator{UID: list.NextUID}, action.Press{}, action.Options{})
 	r.Clicked, r.Navigated, r.Effects = true, env.Page.Info().URL != r.URL, page.Report(env, outcome)
 	return err
 }

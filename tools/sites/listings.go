@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/extract/sites"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
@@ -26,7 +28,7 @@ const (
 
 // watchSite hands the page to enough, again after each change, until it returns true or the patience runs out.
 func watchSite(ctx context.Context, env *call.Env, patience time.Duration, enough func(sites.Page) bool) error {
-	return env.Page.WatchMarkup(ctx, patience, func(m cdpx.Markup) bool { return enough(sites.Parse(m.URL, m.HTML)) })
+	return query.WatchMarkup(ctx, env.Reader, patience, func(m query.Markup) bool { return enough(sites.Parse(m.URL, m.HTML)) })
 }
 
 func unrecognised(what string) error {
@@ -79,14 +81,14 @@ func listEntries[E interface{ File() (stem, text string) }](entries []E, limit i
 }
 
 // openAddress loads an address that a tool made, which has yet to pass the policy, and reports no outline.
-func openAddress(ctx context.Context, env *call.Env, address string) (cdpx.Outcome, error) {
+func openAddress(ctx context.Context, env *call.Env, address string) (action.Outcome, error) {
 	allowed, err := env.Policy.URL(address)
 	if err != nil {
-		return cdpx.Outcome{}, err
+		return action.Outcome{}, err
 	}
 	until, err := cdpx.ParseStage("domcontentloaded")
 	if err != nil {
-		return cdpx.Outcome{}, err
+		return action.Outcome{}, err
 	}
-	return env.Page.Navigate(ctx, allowed, cdpx.NavigateOptions{Until: until})
+	return action.Navigate(ctx, env.Reader, allowed, action.NavigateOptions{Until: until})
 }

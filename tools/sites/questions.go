@@ -10,9 +10,11 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/form"
 	"github.com/skiff/skiff/cdpx/keys"
+	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/values"
 	"github.com/skiff/skiff/extract/sites"
 	"github.com/skiff/skiff/tools/call"
@@ -36,7 +38,7 @@ type asked struct {
 type answering struct {
 	sites.Question
 	env     *call.Env
-	options cdpx.ActionOptions
+	options action.Options
 	index   int
 	effects page.Effects
 }
@@ -124,19 +126,19 @@ func (q *answering) noSuchOption(label string) error {
 }
 
 // locator names a control of the question, which has no uid while something hides it.
-func (q *answering) locator(uid string) (cdpx.Locator, error) {
+func (q *answering) locator(uid string) (locate.Locator, error) {
 	if uid == "" {
-		return cdpx.Locator{}, fault.New(fault.NotActionable, "the question %q is not on show", q.Title).Then("Take a snapshot, and close whatever is in front of it.")
+		return locate.Locator{}, fault.New(fault.NotActionable, "the question %q is not on show", q.Title).Then("Take a snapshot, and close whatever is in front of it.")
 	}
-	return cdpx.Locator{UID: uid}, nil
+	return locate.Locator{UID: uid}, nil
 }
 
-func (q *answering) click(ctx context.Context, uid string, options cdpx.ActionOptions) error {
+func (q *answering) click(ctx context.Context, uid string, options action.Options) error {
 	l, err := q.locator(uid)
 	if err != nil {
 		return err
 	}
-	outcome, err := q.env.Page.Click(ctx, l, cdpx.Press{}, options)
+	outcome, err := action.Click(ctx, q.env.Reader, l, action.Press{}, options)
 	q.effects = page.Report(q.env, outcome)
 	return err
 }
@@ -172,7 +174,7 @@ func (q *answering) pick(ctx context.Context, label string) (held bool, err erro
 	if choice.Chosen {
 		return true, nil
 	}
-	unreported := cdpx.ActionOptions{Timeout: q.options.Timeout}
+	unreported := action.Options{Timeout: q.options.Timeout}
 	if !q.ListOpen {
 		if err := q.click(ctx, q.ListUID, unreported); err != nil {
 			return false, err
@@ -197,7 +199,7 @@ func (q *answering) pick(ctx context.Context, label string) (held bool, err erro
 func (q *answering) closeList(ctx context.Context) error {
 	escape, err := keys.Parse("Escape")
 	if err == nil && q.ListOpen {
-		_, _, err = q.env.Page.PressKey(ctx, cdpx.Locator{}, escape, cdpx.ActionOptions{})
+		_, _, err = action.PressKey(ctx, q.env.Reader, locate.Locator{}, escape, action.Options{})
 	}
 	return err
 }
@@ -218,15 +220,15 @@ func (q *answering) write(ctx context.Context, text string) (held bool, err erro
 			return false, err
 		}
 	}
-	fields := make([]cdpx.FormField, len(parts))
+	fields := make([]form.Entry, len(parts))
 	for i, part := range parts {
 		if fields[i].Locator, err = q.locator(q.Inputs[i].UID); err != nil {
 			return false, err
 		}
 		fields[i].Kind, fields[i].Values = "text", []string{part}
 	}
-	outcome, results, err := q.env.Page.FillForm(ctx, fields, q.options)
-	if q.effects = page.Report(q.env, outcome); outcome.Halted() {
+	outcome, results, err := form.FillAll(ctx, q.env.Reader, fields, q.options)
+	if q.effects = page.Report(q.env, outcome); outcome.Interrupted() {
 		return false, nil
 	}
 	held = true

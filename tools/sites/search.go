@@ -4,8 +4,10 @@ import (
 	"context"
 	"strings"
 
-	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/locate"
+	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/extract/sites"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
@@ -42,7 +44,7 @@ func reveal(ctx context.Context, env *call.Env, results []sites.Result) error {
 	if len(links) == 0 {
 		return nil
 	}
-	targets, err := env.Page.Redirects(ctx, links)
+	targets, err := query.Redirects(ctx, env.Reader, links)
 	hidden := 0
 	for i, result := range results {
 		if target := targets[result.URL]; strings.HasPrefix(target, "http") {
@@ -114,7 +116,7 @@ var searchGoogle = call.Tool[searchGoogleArgs, searchResult]{
 		}
 		list, err := readResults(ctx, env, true)
 		if err == nil && list.ConsentUID != "" {
-			if _, err = env.Page.Click(ctx, cdpx.Locator{UID: list.ConsentUID}, cdpx.Press{}, cdpx.ActionOptions{}); err == nil {
+			if _, err = action.Click(ctx, env.Reader, locate.Locator{UID: list.ConsentUID}, action.Press{}, action.Options{}); err == nil {
 				env.Warn("The site's consent notice was answered.")
 				list, err = readResults(ctx, env, false)
 			}

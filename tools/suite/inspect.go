@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/extract/integrity"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
@@ -51,7 +52,7 @@ var Inspect = call.Tool[inspectArgs, inspection]{
 
 func inspect(ctx context.Context, env *call.Env, a inspectArgs) (inspection, error) {
 	in := call.Kept(env, func() *inspector { return &inspector{rules: integrity.New()} })
-	documents, err := env.Page.Renderings(ctx)
+	documents, err := query.Renderings(ctx, env.Reader)
 	if err != nil {
 		return inspection{}, err
 	}

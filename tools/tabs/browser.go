@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/tools/act"
 	"github.com/skiff/skiff/tools/call"
@@ -23,8 +24,8 @@ type viewportArg struct {
 	Height int `json:"height" arg:"required"`
 }
 
-// mannerArgs converts to browser.MannerRequest.
-type mannerArgs struct {
+// behaviorArgs converts to launch.BehaviorRequest.
+type behaviorArgs struct {
 	Stealth  *bool `json:"stealth"`
 	SlowMoMs *int  `json:"slowMoMs" clamp:"0,30000"`
 }
@@ -43,23 +44,23 @@ type LaunchArgs struct {
 	Viewport    *viewportArg `json:"viewport"`
 	UserAgent   string       `json:"userAgent"`
 	Session     string       `json:"session" desc:"A saved sign-in"`
-	mannerArgs
+	behaviorArgs
 }
 
 type launchResult struct {
-	Status      string           `json:"status"`
-	Named       string           `json:"profile,omitempty"`
-	Endpoint    string           `json:"endpoint,omitempty"`
-	Headless    *bool            `json:"headless,omitempty"` // these three are unknown for an attached browser
-	Viewport    browser.Viewport `json:"viewport,omitzero"`
-	Persistent  *bool            `json:"persistent,omitempty"`
-	Version     string           `json:"browserVersion"`
-	Channel     *string          `json:"channel" reply:"echo"`
-	Executable  string           `json:"executablePath" reply:"echo"`
-	UserDataDir *string          `json:"userDataDir" reply:"echo"`
-	Profile     *string          `json:"profileDirectory" reply:"echo"`
-	Args        []string         `json:"args" reply:"echo"`
-	Warnings    []string         `json:"warnings" reply:"echo"` // always there under --compat; Env.Warn fills it
+	Status      string          `json:"status"`
+	Named       string          `json:"profile,omitempty"`
+	Endpoint    string          `json:"endpoint,omitempty"`
+	Headless    *bool           `json:"headless,omitempty"` // these three are unknown for an attached browser
+	Viewport    launch.Viewport `json:"viewport,omitzero"`
+	Persistent  *bool           `json:"persistent,omitempty"`
+	Version     string          `json:"browserVersion"`
+	Channel     *string         `json:"channel" reply:"echo"`
+	Executable  string          `json:"executablePath" reply:"echo"`
+	UserDataDir *string         `json:"userDataDir" reply:"echo"`
+	Profile     *string         `json:"profileDirectory" reply:"echo"`
+	Args        []string        `json:"args" reply:"echo"`
+	Warnings    []string        `json:"warnings" reply:"echo"` // always there under --compat; Env.Warn fills it
 	page.Effects
 }
 
@@ -89,7 +90,7 @@ var Launch = call.Tool[LaunchArgs, launchResult]{
 		env.Notebook.Restart(a.Session) // before the visit, which is the flow's first step
 		used := b.Options()
 		result := launchResult{
-			Status: string(arrival), Named: b.Profile(), Endpoint: b.Endpoint(), Viewport: used.Viewport,
+			Status: string(arrival), Named: b.Profile, Endpoint: b.Endpoint(), Viewport: used.Viewport,
 			Channel: call.NullIfZero(used.Channel), Executable: used.Executable,
 			UserDataDir: call.NullIfZero(used.UserDataDir), Profile: call.NullIfZero(used.Profile),
 			Args: a.Args, // not the owner's, which may hold a proxy's password
@@ -104,17 +105,17 @@ var Launch = call.Tool[LaunchArgs, launchResult]{
 	},
 }
 
-func (a LaunchArgs) open(ctx context.Context, env *call.Env) (*browser.Browser, browser.Arrival, error) {
+func (a LaunchArgs) open(ctx context.Context, env *call.Env) (*launch.Browser, browser.Arrival, error) {
 	if a.Visible != nil {
 		if a.Headless != nil && *a.Headless == *a.Visible {
 			return nil, "", fault.New(fault.InvalidArgument, "visible and headless contradict each other").Then("Pass only one of them.")
 		}
 		a.Headless = new(!*a.Visible)
 	}
-	request := browser.LaunchRequest{
+	request := launch.Request{
 		Headless: a.Headless, Executable: a.Executable, Channel: a.Channel, UserDataDir: a.UserDataDir,
-		Profile: a.Profile, Args: a.Args, UserAgent: a.UserAgent, Viewport: (*browser.Viewport)(a.Viewport),
-		Manner: browser.MannerRequest(a.mannerArgs),
+		Profile: a.Profile, Args: a.Args, UserAgent: a.UserAgent, Viewport: (*launch.Viewport)(a.Viewport),
+		Behavior: launch.BehaviorRequest(a.behaviorArgs),
 	}
 	if a.Named != "" {
 		return env.Browser.OpenProfile(ctx, a.Named, request)
@@ -150,7 +151,7 @@ type launchChromeArgs struct {
 	Headless    *bool    `json:"headless"`
 	WaitMs      *int     `json:"waitMs" clamp:"1,300000"`
 	AutoClose   *bool    `json:"autoClose"`
-	mannerArgs
+	behaviorArgs
 }
 
 type launchChromeResult struct {
@@ -172,10 +173,10 @@ var launchChromeCDP = call.Tool[launchChromeArgs, launchChromeResult]{
 	Switches: true,
 	Example:  `{"userDataDir":"work"}`,
 	Run: func(ctx context.Context, env *call.Env, a launchChromeArgs) (launchChromeResult, error) {
-		b, used, warnings, err := env.Browser.LaunchDetached(ctx, browser.DetachedRequest{
-			LaunchRequest: browser.LaunchRequest{
+		b, used, warnings, err := env.Browser.LaunchDetached(ctx, launch.DetachedRequest{
+			Request: launch.Request{
 				Headless: a.Headless, Executable: a.ChromePath, UserDataDir: a.UserDataDir, Profile: a.Profile, Args: a.Args,
-				Manner: browser.MannerRequest(a.mannerArgs),
+				Behavior: launch.BehaviorRequest(a.behaviorArgs),
 			},
 			Port: a.Port, WaitMs: a.WaitMs, AutoClose: a.AutoClose,
 		})
@@ -212,7 +213,7 @@ var connectCDP = call.Tool[connectArgs, connectResult]{
 	Switches: true,
 	Example:  `{"endpoint":"http://127.0.0.1:9222"}`,
 	Run: func(ctx context.Context, env *call.Env, a connectArgs) (connectResult, error) {
-		b, err := env.Browser.Connect(ctx, a.Endpoint, browser.MannerRequest{SlowMoMs: a.SlowMoMs})
+		b, err := env.Browser.Connect(ctx, a.Endpoint, launch.BehaviorRequest{SlowMoMs: a.SlowMoMs})
 		if err != nil {
 			return connectResult{}, err
 		}
@@ -247,6 +248,7 @@ var closeBrowser = call.Tool[closeArgs, closeResult]{
 		if b := env.Browser.Running(); a.Terminate && !env.Browser.Terminate() && b != nil && b.Attached() {
 			env.Warn("The browser was left running, since skiff did not start it.")
 		}
+		env.Pool.Close()
 		env.Browser.Close()
 		return closeResult{Status: "closed"}, nil
 	},
@@ -284,7 +286,7 @@ func enterSession(ctx context.Context, env *call.Env, session *sessions.Saved) e
 	if session == nil {
 		return nil
 	}
-	imported, err := env.Browser.Import(ctx, session.State, func(*browser.Browser) bool { return true })
+	imported, err := env.Browser.Import(ctx, session.State, func(*launch.Browser) bool { return true })
 	if err == nil {
 		warnOfLosses(env, session.State, imported)
 	}

@@ -75,7 +75,7 @@ var getCookies = call.Tool[getCookiesArgs, getCookiesResult]{
 	Paged:   "cookies",
 	Example: `{"urls":["https://example.org"]}`,
 	Run: func(ctx context.Context, env *call.Env, a getCookiesArgs) (getCookiesResult, error) {
-		jar, err := env.Browser.JarOf(ctx, a.PageID)
+		jar, err := env.Browser.Jar(ctx, a.PageID)
 		if err != nil {
 			return getCookiesResult{}, err
 		}
@@ -141,7 +141,7 @@ var setCookies = call.Tool[setCookiesArgs, setCookiesResult]{
 		if err != nil {
 			return setCookiesResult{}, err
 		}
-		jar, err := env.Browser.JarOf(ctx, a.PageID)
+		jar, err := env.Browser.Jar(ctx, a.PageID)
 		if err != nil {
 			return setCookiesResult{}, err
 		}
@@ -166,7 +166,7 @@ var clearCookies = call.Tool[cookieURLs, clearCookiesResult]{
 	Effect:  call.ChangesPage,
 	Example: `{"urls":["https://example.org"]}`,
 	Run: func(ctx context.Context, env *call.Env, a cookieURLs) (clearCookiesResult, error) {
-		jar, err := env.Browser.JarOf(ctx, a.PageID)
+		jar, err := env.Browser.Jar(ctx, a.PageID)
 		if err != nil {
 			return clearCookiesResult{}, err
 		}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/news"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
@@ -55,7 +55,7 @@ var waitForDownload = call.Tool[waitForDownloadArgs, waitForDownloadResult]{
 	Run: func(ctx context.Context, env *call.Env, a waitForDownloadArgs) (waitForDownloadResult, error) {
 		ctx, cancel := a.within(ctx, "download", "Click what starts it, then repeat the call.")
 		defer cancel()
-		d, err := env.Browser.WaitForDownload(ctx, browser.Wanted{PageID: a.PageID, Peek: a.Peek})
+		d, err := env.Browser.News().WaitForDownload(ctx, news.Wanted{PageID: a.PageID, Peek: a.Peek})
 		return waitForDownloadResult{
 			Status: "download-ready", downloadFields: downloadFields{DownloadID: d.ID, SuggestedFilename: d.SuggestedFilename},
 			PageID: d.PageID, URL: d.URL, CreatedAt: d.CreatedAt, Consumed: !a.Peek,
@@ -84,7 +84,7 @@ var saveDownload = call.Tool[saveDownloadArgs, saveDownloadResult]{
 	Run: func(ctx context.Context, env *call.Env, a saveDownloadArgs) (saveDownloadResult, error) {
 		ctx, cancel := context.WithTimeout(ctx, call.Milliseconds(a.TimeoutMs))
 		defer cancel()
-		d, file, err := env.Browser.OpenDownload(ctx, a.DownloadID)
+		d, file, err := env.Browser.News().OpenDownload(ctx, a.DownloadID)
 		if err != nil {
 			return saveDownloadResult{}, err
 		}
@@ -133,7 +133,7 @@ var WaitForPopup = call.Tool[WaitForPopupArgs, waitForPopupResult]{
 	Run: func(ctx context.Context, env *call.Env, a WaitForPopupArgs) (waitForPopupResult, error) {
 		limited, cancel := a.within(ctx, "popup", "Call browser_list_pages for the tabs that are open.")
 		defer cancel()
-		p, err := env.Browser.WaitForPopup(limited, browser.Wanted{PageID: a.OpenerPageID, Peek: a.Peek})
+		p, err := env.Browser.News().WaitForPopup(limited, news.Wanted{PageID: a.OpenerPageID, Peek: a.Peek})
 		if err != nil {
 			return waitForPopupResult{}, err
 		}
@@ -144,7 +144,7 @@ var WaitForPopup = call.Tool[WaitForPopupArgs, waitForPopupResult]{
 }
 
 // takePopup describes p and, if asked, switches to it and shows its outline.
-func takePopup(ctx context.Context, env *call.Env, p browser.Popup, selectIt bool, shown *page.Effects) popupFields {
+func takePopup(ctx context.Context, env *call.Env, p news.Popup, selectIt bool, shown *page.Effects) popupFields {
 	fields := popupFields{PopupID: p.ID, OpenerPageID: call.NullIfZero(p.Opener), Closed: p.Closed}
 	if selectIt {
 		reply := SelectPage.Call(ctx, env, SelectPageArgs{PageID: p.PageID}).Reply

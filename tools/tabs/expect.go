@@ -13,6 +13,7 @@ import (
 	"github.com/dlclark/regexp2/v2"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/news"
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
@@ -74,7 +75,7 @@ type expectResult struct {
 	*downloadFields
 	page.Effects
 
-	popup *browser.Popup
+	popup *news.Popup
 }
 
 var expectEvent = call.Tool[expectArgs, expectResult]{
@@ -111,7 +112,7 @@ func expect(ctx context.Context, env *call.Env, a expectArgs) (expectResult, err
 
 	listener := tab.Page.Listen(cdpx.EventKind(a.EventType))
 	defer listener.Close()
-	wanted := browser.Wanted{After: env.Browser.Mark(), PageID: tab.ID, URL: fits}
+	wanted := news.Wanted{After: env.Browser.News().Mark(), PageID: tab.ID, URL: fits}
 	var result expectResult
 	awaited := make(chan error, 1)
 	go func() { awaited <- a.await(waiting, env.Browser, listener, wanted, &result) }()
@@ -153,14 +154,14 @@ func (a expectArgs) advice() string {
 }
 
 // await waits for the event, and describes it in result.
-func (a expectArgs) await(ctx context.Context, client *browser.Client, listener *cdpx.Listener, wanted browser.Wanted, result *expectResult) error {
+func (a expectArgs) await(ctx context.Context, client *browser.Client, listener *cdpx.Listener, wanted news.Wanted, result *expectResult) error {
 	switch a.EventType {
 	case "popup":
-		p, err := client.WaitForPopup(ctx, wanted)
+		p, err := client.News().WaitForPopup(ctx, wanted)
 		result.URL, result.PageID, result.popup = p.URL, p.PageID, &p
 		return err
 	case "download":
-		d, err := client.WaitForDownload(ctx, wanted)
+		d, err := client.News().WaitForDownload(ctx, wanted)
 		result.URL, result.PageID, result.downloadFields = d.URL, d.PageID, &downloadFields{DownloadID: d.ID, SuggestedFilename: d.SuggestedFilename}
 		return err
 	}

@@ -38,7 +38,7 @@ func wallCheck(name, summary string, wall health.Health) call.Tool[call.OnTab, w
 		Tab:      call.QueuedTab,
 		Example:  `{}`,
 		Run: func(ctx context.Context, env *call.Env, _ call.OnTab) (wallCheckResult, error) {
-			front, err := env.Page.Front(ctx)
+			front, err := env.Reader.Content(ctx)
 			verdict := page.Classify(front)
 			needed := page.HandOverOn(verdict)
 			return wallCheckResult{verdict.Health == wall, verdict.Health, needed.RequiresHumanAction, needed.Reason}, err
@@ -59,7 +59,7 @@ var waitForHuman = call.Tool[waitForHumanArgs, page.Result]{
 	Tab:      call.UnqueuedTab,
 	Example:  `{}`,
 	Run: func(ctx context.Context, env *call.Env, a waitForHumanArgs) (page.Result, error) {
-		front, err := env.Page.Front(ctx)
+		front, err := env.Reader.Content(ctx)
 		if err != nil {
 			return page.Result{}, err
 		}
@@ -73,7 +73,7 @@ var waitForHuman = call.Tool[waitForHumanArgs, page.Result]{
 			}
 			status = "cleared"
 		}
-		shown, err := page.ShowTab(ctx, env, env.Page)
+		shown, err := page.ShowTab(ctx, env, env.Reader)
 		return page.Result{Status: status, Effects: shown}, err
 	},
 }
@@ -101,7 +101,7 @@ func awaitPassage(ctx context.Context, env *call.Env, wall page.HandOver, limit 
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
-		front, err := env.Page.Front(ctx)
+		front, err := env.Reader.Content(ctx)
 		// The person's own navigations and dialogs are no failure.
 		if env.Page.Session().Err() != nil || fault.Is(err, fault.BrowserLost) {
 			return err

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/jar"
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
@@ -23,12 +25,12 @@ type exportArgs struct {
 }
 
 type exportResult struct {
-	Status  string             `json:"status"`
-	Path    *string            `json:"path"`
-	Cookies int                `json:"cookies"`
-	Origins int                `json:"origins"`
-	Omitted []browser.Omission `json:"omitted,omitempty"`
-	State   *storage.State     `json:"storageState,omitempty"`
+	Status  string         `json:"status"`
+	Path    *string        `json:"path"`
+	Cookies int            `json:"cookies"`
+	Origins int            `json:"origins"`
+	Omitted []jar.Omission `json:"omitted,omitempty"`
+	State   *storage.State `json:"storageState,omitempty"`
 }
 
 var exportState = call.Tool[exportArgs, exportResult]{
@@ -73,7 +75,7 @@ func writeState(path security.Writable, state storage.State) error {
 }
 
 // warnOfOmitted is for a tool whose result has no omitted list.
-func warnOfOmitted(env *call.Env, omitted []browser.Omission) {
+func warnOfOmitted(env *call.Env, omitted []jar.Omission) {
 	for _, omission := range omitted {
 		env.Warn("The session lacks %s. %s", omission.What, omission.Next)
 	}
@@ -106,7 +108,7 @@ var importState = call.Tool[importArgs, importResult]{
 		if err != nil {
 			return importResult{}, err
 		}
-		imported, err := env.Browser.Import(ctx, state, func(b *browser.Browser) bool {
+		imported, err := env.Browser.Import(ctx, state, func(b *launch.Browser) bool {
 			// Without a window, nobody could reach the old tabs again.
 			return a.ClosePrevious || b.Options().Headless && !env.Settings.Compat
 		})

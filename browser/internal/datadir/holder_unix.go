@@ -96,7 +96,7 @@ func hasFilesIn(ctx context.Context, pid int, dir string) bool {
 
 func openFiles(ctx context.Context, pid int) (paths []string) {
 	if runtime.GOOS != "linux" {
-		listing, _ := exec.CommandContext(ctx, "lsof", "-Fn", "-p", strconv.Itoa(pid)).Output() //nolint:gosec // the argument is a number
+		listing, _ := exec.CommandContext(ctx, "lsof", "-Fn", "-p", strconv.Itoa(pid)).Output()
 		return strings.Split(string(listing), "\nn")
 	}
 	links, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))

@@ -22,7 +22,7 @@ func Of(program, home string) Snap {
 	const longestScript = 16 << 10
 	link, _ := os.Readlink(program)
 	var script []byte
-	if file, err := os.Open(program); err == nil { //nolint:gosec // it is about to be run
+	if file, err := os.Open(program); err == nil {
 		defer file.Close()
 		script, _ = io.ReadAll(io.LimitReader(file, longestScript))
 	}

@@ -1,7 +1,7 @@
 package rtmp
 
 import (
-	"crypto/md5" //nolint:gosec // the protocol fixes it
+	"crypto/md5"
 	"crypto/rand"
 	"encoding/base64"
 	"net/url"
@@ -36,6 +36,6 @@ func signIn(user *url.Userinfo, demand string) string {
 }
 
 func digest(text string) string {
-	sum := md5.Sum([]byte(text)) //nolint:gosec // the protocol fixes it
+	sum := md5.Sum([]byte(text))
 	return base64.StdEncoding.EncodeToString(sum[:])
 }

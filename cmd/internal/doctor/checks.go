@@ -7,7 +7,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/browser/record"
 	"github.com/skiff/skiff/browser/relay"
 )
@@ -33,7 +33,7 @@ func (e *exam) configuration(context.Context) (findings []finding) {
 // endpoints dials only addresses that the owner gave, and never the usual port on a guess.
 func (e *exam) endpoints(ctx context.Context) (findings []finding) {
 	probe := func(address, dataDir, whose string, needed bool) {
-		version, origin, err := browser.Probe(ctx, address, dataDir)
+		version, origin, err := launch.Probe(ctx, address, dataDir)
 		switch {
 		case err == nil:
 			findings = append(findings, found(passed, "%s%s answers at %s", whose, version, origin))
@@ -47,7 +47,7 @@ func (e *exam) endpoints(ctx context.Context) (findings []finding) {
 	if c := e.Config; !c.Extension && (c.Endpoint != "" || c.Port != 0) {
 		probe(cmp.Or(c.Endpoint, fmt.Sprint("http://127.0.0.1:", c.Port)), c.UserDataDir, "", !e.launches())
 	}
-	for _, p := range e.Browser.Profiles {
+	for _, p := range e.Browser.Launch.Profiles {
 		for _, address := range p.Endpoints {
 			probe(address, p.UserDataDir, p.Name+": ", false)
 		}
@@ -59,7 +59,7 @@ func (e *exam) endpoints(ctx context.Context) (findings []finding) {
 }
 
 func (e *exam) profiles(ctx context.Context) (findings []finding) {
-	for _, folder := range e.Browser.DataFolders() {
+	for _, folder := range e.Browser.Launch.DataFolders() {
 		held, err := folder.Held(ctx)
 		f := found(passed, "%s is free", folder.Path)
 		switch {

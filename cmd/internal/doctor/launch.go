@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
 )
 
 // launches reports whether skiff starts its browser, rather than attach to one that someone else did.
@@ -19,16 +20,16 @@ func (e *exam) launches() bool {
 // agentOpensPort reports whether a preset tells the model to start the browser that it attaches to.
 func (e *exam) agentOpensPort() bool { return e.Config.Preset != "" && e.Config.ForceCDP }
 
-func (e *exam) windowed() bool { return !e.Config.Headless && browser.HasDisplay() }
+func (e *exam) windowed() bool { return !e.Config.Headless && launch.HasDisplay() }
 
 func (e *exam) browsers(context.Context) []finding {
-	options := e.Browser.Launch
+	options := e.Browser.Launch.Options
 	options.Headless = !e.windowed()
 	if e.Config.ForceCDP && e.Config.ChromePath != "" {
 		options.Executable = e.Config.ChromePath
 	}
 	var err error
-	e.executable, err = browser.Find(options)
+	e.executable, err = launch.Find(options)
 	findings := []finding{found(passed, "%s", e.executable)}
 	if err != nil {
 		findings[0] = found(failedIf(e.launches()), "%v", err).then("%s", browserFix(options))
@@ -37,18 +38,18 @@ func (e *exam) browsers(context.Context) []finding {
 		if executable == "" || executable == options.Executable {
 			return
 		}
-		if _, err := browser.Find(browser.LaunchOptions{Executable: executable}); err != nil {
+		if _, err := launch.Find(launch.Options{Executable: executable}); err != nil {
 			findings = append(findings, found(failed, "%v", err).then("Correct %s.", setting))
 		}
 	}
 	alsoCheck(e.Config.ChromePath, "--chrome-path (MCP_CHROME_PATH)")
-	for _, p := range e.Browser.Profiles {
+	for _, p := range e.Browser.Launch.Profiles {
 		alsoCheck(p.Executable, fmt.Sprintf("executablePath in the profile %q", p.Name))
 	}
 	return findings
 }
 
-func browserFix(options browser.LaunchOptions) string {
+func browserFix(options launch.Options) string {
 	switch {
 	case options.Executable != "":
 		return "Correct --executable-path (MCP_EXECUTABLE_PATH) or --chrome-path (MCP_CHROME_PATH), or unset it so that skiff looks for a browser."
@@ -70,7 +71,7 @@ func (e *exam) launch(ctx context.Context) []finding {
 		}
 	}
 	e.launched, e.launchErr = err == nil, err
-	switch _, noSandbox := errors.AsType[browser.SandboxError](err); {
+	switch _, noSandbox := errors.AsType[launch.SandboxError](err); {
 	case err == nil:
 		return []finding{found(passed, "%s opened a tab, on a temporary profile", version)}
 	case noSandbox:
@@ -82,9 +83,9 @@ func (e *exam) launch(ctx context.Context) []finding {
 
 // try opens a tab on a temporary profile, which disturbs no browser that is running.
 func (e *exam) try(ctx context.Context, window bool) (version string, err error) {
-	options := e.Browser.Launch
+	options := e.Browser.Launch.Options
 	options.Executable = e.executable
-	client, err := browser.NewClient(browser.Config{Policy: e.Browser.Policy, Launch: options, Logs: e.Browser.Logs}).Apart(window)
+	client, err := browser.NewClient(browser.Config{Policy: e.Browser.Policy, Launch: launch.Config{Options: options, Logs: e.Browser.Launch.Logs}}).Apart(window)
 	if err != nil {
 		return "", err
 	}
@@ -101,7 +102,7 @@ func (e *exam) try(ctx context.Context, window bool) (version string, err error)
 
 func (e *exam) sandbox(context.Context) []finding {
 	f := found(passed, "the browser starts without skiff switching it off")
-	switch cause, noSandbox := errors.AsType[browser.SandboxError](e.launchErr); {
+	switch cause, noSandbox := errors.AsType[launch.SandboxError](e.launchErr); {
 	case noSandbox:
 		f = found(failedIf(e.launches()), "%v", cause).then("%s", cause.Fix)
 	case os.Getuid() == 0:
@@ -119,7 +120,7 @@ func (e *exam) display(context.Context) []finding {
 	switch {
 	case e.Config.Headless:
 		f = found(passed, "not needed, as skiff is set to be headless")
-	case !browser.HasDisplay():
+	case !launch.HasDisplay():
 		f = found(noted, "there is none, so the browser is headless").then("For a window, run skiff on a desktop, with DISPLAY or WAYLAND_DISPLAY set.")
 	case e.windowRefused:
 		f = found(failedIf(e.launches()), "the browser cannot open a window").then("Correct or unset DISPLAY and WAYLAND_DISPLAY, or pass --headless.")

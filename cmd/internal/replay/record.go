@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/recorder"
 	"github.com/skiff/skiff/cmd/internal/shell"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/act"
@@ -37,7 +37,7 @@ func (r *Record) Flags(flags *pflag.FlagSet) {
 }
 
 // Run opens address, and saves what witness sees until the window closes or ctx ends.
-func (r *Record) Run(ctx context.Context, parts call.Config, witness *cdpx.Witness, address string, out io.Writer) error {
+func (r *Record) Run(ctx context.Context, parts call.Config, witness *recorder.Recorder, address string, out io.Writer) error {
 	name := strings.TrimSuffix(strings.TrimSuffix(r.Name, ".yaml"), ".yml")
 	if name != security.SafeName(name) {
 		return fault.New(fault.InvalidArgument, "--name is %.80q, which is no plain file name", r.Name).Then("Give one such as checkout.")

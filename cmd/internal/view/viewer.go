@@ -16,6 +16,7 @@ import (
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/screen"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -65,11 +66,11 @@ type tabLine struct {
 
 // order is a message from the page. Beside the tab, it has one field set.
 type order struct {
-	Tab    int             `json:"tab"` // the one that the person saw
-	Show   bool            `json:"show"`
-	Mouse  *cdpx.Pointing  `json:"mouse"`
-	Key    *cdpx.Keystroke `json:"key"`
-	Text   string          `json:"text"`
+	Tab    int                `json:"tab"` // the one that the person saw
+	Show   bool               `json:"show"`
+	Mouse  *screen.MouseEvent `json:"mouse"`
+	Key    *screen.KeyEvent   `json:"key"`
+	Text   string             `json:"text"`
 	Answer *struct {
 		ID     string `json:"id"`
 		Accept bool   `json:"accept"`
@@ -123,7 +124,7 @@ func (v *viewer) attend(ctx context.Context) error {
 func (v *viewer) glance(ctx context.Context) (scene, *browser.Tab) {
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	tabs := v.feed.tabs.Glance(limited)
+	tabs := v.feed.tabs.ListDriven(limited)
 	now := scene{Name: v.feed.name, Tabs: []tabLine{}}
 	mask := v.feed.secrets.Mask().And(v.feed.tabs.Typed().Mask())
 	active := 0
@@ -140,7 +141,7 @@ func (v *viewer) glance(ctx context.Context) (scene, *browser.Tab) {
 		v.active = active
 		v.chosen.Store(0)
 	}
-	find := func(id int) int { return slices.IndexFunc(tabs, func(t browser.Glance) bool { return t.ID == id }) }
+	find := func(id int) int { return slices.IndexFunc(tabs, func(t browser.DrivenTab) bool { return t.ID == id }) }
 	at := find(int(v.chosen.Load()))
 	if at < 0 {
 		at = find(active)
@@ -156,14 +157,14 @@ func (v *viewer) glance(ctx context.Context) (scene, *browser.Tab) {
 	case !v.allowed(shown.Tab):
 		now.Notice = "This tab is at an address that skiff's settings do not allow."
 	default:
-		now.Dialog = shown.Tab.Page.OpenDialog()
+		now.Dialog = shown.Tab.Page.Dialogs.Open()
 		return now, shown.Tab
 	}
 	return now, nil
 }
 
 // allowed holds the view to what the client itself may read, since the client can be given the link.
-func (v *viewer) allowed(tab *browser.Tab) bool { return v.feed.tabs.CheckTab(tab) == nil }
+func (v *viewer) allowed(tab *browser.Tab) bool { return tab.CheckAddress() == nil }
 
 // send drops a viewer that takes nothing. The write outlasts ctx, whose end would close the socket with no reason given.
 func (v *viewer) send(ctx context.Context, kind websocket.MessageType, message []byte) {
@@ -193,7 +194,7 @@ func (v *viewer) startFilming(ctx context.Context, tab *browser.Tab) (stop func(
 
 // film sends the tab's pictures, each after the tab's id in four bytes.
 func (v *viewer) film(ctx context.Context, tab *browser.Tab) {
-	camera, err := tab.Page.View(ctx)
+	camera, err := tab.Screencast.View(ctx)
 	if err != nil {
 		return
 	}
@@ -225,17 +226,17 @@ func (v *viewer) obey(ctx context.Context) error {
 		if o.Show {
 			v.chosen.Store(int64(o.Tab))
 		} else if tab := v.shown.Load(); tab != nil && tab.ID == o.Tab && v.allowed(tab) {
-			_ = o.pass(ctx, tab.Page.Person()) // the picture shows what came of it
+			_ = o.pass(ctx, tab.Screencast.Input()) // the picture shows what came of it
 		}
 	}
 }
 
-func (o order) pass(ctx context.Context, person cdpx.Person) error {
+func (o order) pass(ctx context.Context, person screen.Input) error {
 	switch {
 	case o.Mouse != nil:
-		return person.Point(ctx, *o.Mouse)
+		return person.Mouse(ctx, *o.Mouse)
 	case o.Key != nil:
-		return person.Strike(ctx, *o.Key)
+		return person.Key(ctx, *o.Key)
 	case o.Answer != nil:
 		return person.Answer(ctx, o.Answer.ID, o.Answer.Accept, o.Answer.Text)
 	case o.Text != "":

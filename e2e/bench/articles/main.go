@@ -21,7 +21,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/fetch"
 )
@@ -59,8 +59,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	fetcher := fetch.Fetcher{Browser: browser.NewClient(browser.Config{Policy: policy}), Policy: policy}
-	defer fetcher.Browser.Close()
+	fetcher := fetch.Fetcher{Pool: pool.New(pool.Config{Policy: policy}), Policy: policy}
+	defer fetcher.Pool.Close()
 
 	ids := labelled.ids()
 	for _, id := range ids {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"unicode/utf8"
 
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 )
@@ -13,14 +12,14 @@ import (
 type Call struct {
 	*Notebook
 	Where     Where
-	Targets   []cdpx.Touch // the elements that it found, in that order
+	Targets   []place.Target // the elements that it found, in that order
 	Workspace string
 }
 
 // Target returns the element that the call found i-th, or one that cannot be named.
-func (c Call) Target(i int) cdpx.Touch {
+func (c Call) Target(i int) place.Target {
 	if i >= len(c.Targets) {
-		return cdpx.Touch{Label: "its element"}
+		return place.Target{Label: "its element"}
 	}
 	return c.Targets[i]
 }
@@ -50,7 +49,7 @@ func (c Call) InTab(tab int, step flowfile.Step) {
 }
 
 // On notes a step on an element.
-func (c Call) On(target cdpx.Touch, step flowfile.Step) {
+func (c Call) On(target place.Target, step flowfile.Step) {
 	if step.Target = target.Locator; step.Target == nil {
 		c.Skip(string(step.Action) + " on " + target.Label + ", which has no name, row or test id of its own")
 		return
@@ -68,7 +67,7 @@ func (c Call) OnFirstIf(named bool, step flowfile.Step) {
 }
 
 // Entry notes a step that enters text. What goes into a password, card, code or key field becomes the key of a secret.
-func (c Call) Entry(target cdpx.Touch, text string, step flowfile.Step) {
+func (c Call) Entry(target place.Target, text string, step flowfile.Step) {
 	switch {
 	case step.Secret != "":
 	case target.Secret && utf8.RuneCountInString(text) == 1:

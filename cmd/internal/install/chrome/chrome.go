@@ -17,7 +17,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
@@ -49,7 +49,7 @@ func Platform() string {
 
 // A Release is one version for this platform.
 type Release struct {
-	Version browser.Version
+	Version launch.Version
 	URL     string
 }
 
@@ -57,7 +57,7 @@ type Release struct {
 func Stable(ctx context.Context, index string) (Release, error) {
 	var listed struct {
 		Channels map[string]struct {
-			Version   browser.Version
+			Version   launch.Version
 			Downloads struct {
 				Chrome []struct{ Platform, URL string }
 			}
@@ -115,7 +115,7 @@ func (r Release) Install(ctx context.Context, dir string, progress func(done, to
 
 	unpacked := filepath.Join(stage, "chrome-"+Platform())
 	if err = unpack(ctx, archive.Name(), stage); err == nil {
-		_, err = exec.LookPath(browser.DownloadedProgram(unpacked))
+		_, err = exec.LookPath(launch.DownloadedProgram(unpacked))
 	}
 	if err != nil {
 		return fault.New(fault.Unsupported, "cannot unpack %s: %v", r.URL, err).Then("Nothing was installed. Run the command again, or install Chrome or Chromium in another way.").Because(err)

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/launch"
 )
 
 type entry struct {
@@ -28,7 +28,7 @@ func archive(t *testing.T, more ...entry) []byte {
 	t.Helper()
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
-	for _, e := range append(more, entry{browser.DownloadedProgram("chrome-" + Platform()), 0o755, "the program"}) {
+	for _, e := range append(more, entry{launch.DownloadedProgram("chrome-" + Platform()), 0o755, "the program"}) {
 		header := &zip.FileHeader{Name: e.name}
 		header.SetMode(e.mode)
 		file, err := w.CreateHeader(header)
@@ -71,15 +71,15 @@ func installFrom(t *testing.T, dir, version string, zipped []byte, missing int) 
 func TestTheNewestDownloadIsFound(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CACHE_HOME", "")
-	dir, _ := browser.DownloadedDir()
-	link := entry{"chrome-" + Platform() + "/link", fs.ModeSymlink, browser.DownloadedProgram("")}
+	dir, _ := launch.DownloadedDir()
+	link := entry{"chrome-" + Platform() + "/link", fs.ModeSymlink, launch.DownloadedProgram("")}
 	for _, version := range []string{"100.0.0.1", "99.0.0.1"} {
 		if err := installFrom(t, dir, version, archive(t, link), 0); err != nil {
 			t.Fatal(err)
 		}
 	}
 	newest := filepath.Join(dir, "100.0.0.1")
-	if path, err := browser.Find(browser.LaunchOptions{Channel: browser.DownloadedChannel}); path != browser.DownloadedProgram(newest) {
+	if path, err := launch.Find(launch.Options{Channel: launch.DownloadedChannel}); path != launch.DownloadedProgram(newest) {
 		t.Errorf("found %q, %v", path, err)
 	}
 	if content, err := os.ReadFile(filepath.Join(newest, "link")); string(content) != "the program" {

@@ -1,0 +1,82 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/console"
+	"github.com/skiff/skiff/cdpx/debugger"
+	"github.com/skiff/skiff/cdpx/network"
+	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/place"
+	"github.com/skiff/skiff/cdpx/read"
+)
+
+// Outcome is what followed an action.
+type Outcome struct {
+	Report     string // what changed, or the outline of a new document
+	NextOffset int    // where that outline goes on
+	Frame      string // the frame acted in
+	Unsettled  bool   // what the action started was still going on
+	Rebound    bool   // the uid's node had been replaced by its like
+	Dialog     *cdpx.Dialog
+	Pause      *debugger.Pause
+	PausedTab  int           // which may be another that shares the process
+	Content    *read.Content // of a new page, if it is short enough to be a wall
+	Failed     []network.Request
+	Errors     []console.Message
+	Notes      []string
+	From       string         // the tab's address before the action
+	Targets    []place.Target // the elements that it was aimed at, in the order in which it found them
+}
+
+// Interrupted reports whether a dialog or a pause cut the action short.
+func (o Outcome) Interrupted() bool { return o.Dialog != nil || o.Pause != nil }
+
+// Note adds a sentence to the outcome.
+func (a *Action) Note(format string, args ...any) {
+	a.outcome.Notes = append(a.outcome.Notes, fmt.Sprintf(format, args...))
+}
+
+// report fills in what changed since the client's previous call.
+func (a *Action) report(ctx context.Context) error {
+	if a.MaxBytes == 0 {
+		a.skipReport(ctx)
+		if a.navigation && a.stage != cdpx.Committed {
+			a.outcome.Content = a.Reader.ShortContent(ctx)
+		}
+		return nil
+	}
+	after, err := a.Reader.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	if before := a.Reader.Baseline; a.navigation || before == nil || before.Root.Doc != after.Root.Doc {
+		excerpt := after.Show(outline.View{MaxBytes: a.MaxBytes})
+		a.outcome.Report, a.outcome.NextOffset = cmp.Or(excerpt.Text, outline.EmptyPage), excerpt.NextOffset
+		a.outcome.Content = a.Reader.ShortContent(ctx)
+	} else {
+		a.outcome.Report = outline.Changes(before, after, outline.Report{Near: after.At(a.near), Quiet: a.Quiet, MaxBytes: a.MaxBytes})
+	}
+	a.Reader.Baseline = after
+	return nil
+}
+
+// skipReport only learns the title, if the page answers promptly. After a
+// navigation, the client then knows nothing to compare with.
+func (a *Action) skipReport(ctx context.Context) {
+	if a.Page.Loading.State().Documents != a.start.documents {
+		a.Reader.Baseline = nil
+	}
+	const titleLimit = time.Second
+	ctx, cancel := context.WithTimeout(ctx, titleLimit)
+	defer cancel()
+	if main, err := a.Page.Frames.Main().World(ctx); err == nil {
+		if title, err := cdpx.Run[string](ctx, main, "documentTitle"); err == nil {
+			a.Page.SetTitle(title)
+		}
+	}
+}

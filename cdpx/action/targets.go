@@ -1,0 +1,56 @@
+package action
+
+import (
+	"context"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/locate"
+	"github.com/skiff/skiff/cdpx/place"
+	"github.com/skiff/skiff/cdpx/read"
+)
+
+// Describe describes el, which given led to, before input reaches it. It asks
+// the page only about an element that the outline cannot tell from the rest.
+func (a *Action) Describe(ctx context.Context, el read.Element, given locate.Locator) place.Target {
+	target := place.Target{Locator: given.Place, Label: el.Label}
+	if a.Reader.Latest == nil {
+		return target
+	}
+	if n := el.Node(); n != nil {
+		target.Secret = n.State().Type == "password" || n.State().Filled
+		if target.Locator == nil {
+			target.Locator = place.Of(a.Reader.Latest.Root, n)
+		}
+	}
+	if target.Locator == nil {
+		target.Locator = placeInDOM(ctx, a, el, given)
+	}
+	return target
+}
+
+// placeInDOM returns the first of el's test id, text and short selectors that fits el alone, or nil.
+func placeInDOM(ctx context.Context, a *Action, el read.Element, given locate.Locator) *place.Locator {
+	has, err := cdpx.RunMasked[place.Handles](ctx, el.Doc, "lastingHandles", el.ID)
+	if err != nil {
+		return nil // the action's own checks will meet the same fault
+	}
+	candidates := has.Locators()
+	if given.UID == "" && place.Lasts(given.Selector) {
+		candidates = append(candidates, place.Locator{Selector: given.Selector})
+	}
+	for _, l := range candidates {
+		// A text is el's own, but may be found on a child of el, or on the element around a text node.
+		if matches, err := locate.AtPlace(ctx, a.Reader, a.Reader.Latest, &l); err == nil && len(matches) == 1 && matches[0].Doc == el.Doc &&
+			(matches[0].ID == el.ID || l.Text != "" && matches[0].Visible) {
+			return &l
+		}
+	}
+	return nil
+}
+
+// NoteIfSecret records what the page says of the field behind the last target.
+func (a *Action) NoteIfSecret(f read.Field) {
+	if targets := a.outcome.Targets; f.Secret && len(targets) > 0 {
+		targets[len(targets)-1].Secret = true
+	}
+}

@@ -1,0 +1,121 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/locate"
+	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/place"
+	"github.com/skiff/skiff/cdpx/read"
+)
+
+// The states that WaitFor can wait for.
+const (
+	Attached = "attached"
+	Detached = "detached"
+	Visible  = "visible"
+	Hidden   = "hidden"
+	Enabled  = "enabled"
+)
+
+// WaitFor waits until an element is in the given state, and reports what changed meanwhile.
+// It returns the element's backend node id, or 0 if there is none.
+func WaitFor(ctx context.Context, r *read.Reader, l locate.Locator, state string, options Options) (outcome Outcome, node int64, err error) {
+	outcome, err = Run(ctx, r, options, func(ctx context.Context, a *Action) error {
+		return a.waitUntil(ctx, func(snapshot *outline.Snapshot) error {
+			matches, err := present(ctx, a.Reader, snapshot, l, state)
+			if err != nil {
+				return err
+			}
+			observed, match := stateOf(matches)
+			if !holds(state, observed) {
+				late := fault.New(fault.Timeout, "the %s did not become %s within %v; it is %s", l, state, a.patience(), observed).
+					Then("Take a snapshot to see what the page shows instead, or wait again with a larger timeoutMs.")
+				return &read.NotYetError{Reason: late.Because(locate.NearestTo(snapshot, l.Place))}
+			}
+			if match != nil {
+				node, err = arrive(ctx, a, l, *match)
+			}
+			return err
+		})
+	})
+	return outcome, node, err
+}
+
+// present returns what l fits now, hidden or not.
+func present(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l locate.Locator, state string) ([]read.Found, error) {
+	if l.UID == "" {
+		matches, err := locate.All(ctx, r, snapshot, l, true)
+		return matches, fault.Unless(errors.Is(err, locate.ErrAbsent), r.Page.IgnoreMovedOn(err))
+	}
+	el, err := r.ByUID(ctx, snapshot, l.UID)
+	if err != nil {
+		uid, _ := outline.ParseUID(l.UID)
+		wentAway := fault.Is(err, fault.StaleRef) && r.UIDs.Lookup(uid) != nil
+		return nil, fault.Unless(wentAway && (state == Detached || state == Hidden), err)
+	}
+	match, err := cdpx.Run[*read.Found](ctx, el.Doc, "describeById", el.ID)
+	if err != nil || match == nil {
+		return nil, err
+	}
+	match.Doc = el.Doc
+	return []read.Found{*match}, nil
+}
+
+// stateOf returns the furthest state that any of matches is in, and the one that is.
+func stateOf(matches []read.Found) (string, *read.Found) {
+	if at := slices.IndexFunc(matches, func(f read.Found) bool { return f.Visible && !f.Disabled }); at >= 0 {
+		return Enabled, &matches[at]
+	}
+	if at := slices.IndexFunc(matches, func(f read.Found) bool { return f.Visible }); at >= 0 {
+		return "visible but disabled", &matches[at]
+	}
+	if len(matches) > 0 {
+		return Hidden, &matches[0]
+	}
+	return Detached, nil
+}
+
+func holds(wanted, observed string) bool {
+	switch wanted {
+	case Attached:
+		return observed != Detached
+	case Visible:
+		return observed != Detached && observed != Hidden
+	case Hidden:
+		return observed == Detached || observed == Hidden
+	}
+	return observed == wanted
+}
+
+// arrive centres the report on the element that was awaited, and returns its backend node id.
+func arrive(ctx context.Context, a *Action, l locate.Locator, match read.Found) (int64, error) {
+	el := read.Element{Doc: match.Doc, ID: match.ID, Label: l.UID}
+	if l.UID != "" {
+		a.outcome.Targets = []place.Target{a.Describe(ctx, el, l)}
+	}
+	a.near, a.outcome.Frame = el.Ref(), el.Doc.Frame.Label
+	node, err := el.Doc.BackendID(ctx, el.ID)
+	return int64(node), err
+}
+
+// Sleep waits for a fixed time, and reports what changed meanwhile. A dialog ends it early.
+func Sleep(ctx context.Context, r *read.Reader, duration time.Duration, options Options) (Outcome, error) {
+	return Run(ctx, r, options, func(ctx context.Context, a *Action) error {
+		if _, err := a.Look(ctx); err != nil {
+			return err
+		}
+		select {
+		case <-time.After(duration):
+			return nil
+		case <-ctx.Done():
+			a.Acted = fault.Interrupted(context.Cause(ctx))
+			return context.Cause(ctx)
+		}
+	})
+}

@@ -1,0 +1,96 @@
+package cdpx
+
+import (
+	"context"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+
+	"github.com/skiff/skiff/cdpx/wire"
+)
+
+// Screen is a display for a tab to emulate. The zero value is the browser's own window.
+type Screen struct {
+	Width, Height int
+	PixelRatio    float64 // the real display's if zero
+	Mobile, Touch bool
+	UserAgent     string // the browser's own if empty
+}
+
+// Appearance is a change to what a tab emulates. What is nil stays as it is.
+type Appearance struct {
+	Screen      *Screen
+	ColorScheme *string // light, dark, or empty for the system's
+}
+
+// emulated is what a tab emulates. It lasts across navigations.
+type emulated struct {
+	screen      Screen
+	colorScheme string
+}
+
+// Emulation sets what a tab emulates, in each of its processes.
+type Emulation struct {
+	page  *Page
+	state emulated
+}
+
+func (em *Emulation) current() emulated { return peek(em.page, func() emulated { return em.state }) }
+
+// Screen returns the screen that the tab emulates.
+func (em *Emulation) Screen() Screen { return em.current().screen }
+
+// Apply makes the change.
+func (em *Emulation) Apply(ctx context.Context, change Appearance) error {
+	was := em.current()
+	now := was
+	if change.Screen != nil {
+		now.screen = *change.Screen
+	}
+	if change.ColorScheme != nil {
+		now.colorScheme = *change.ColorScheme
+	}
+	em.page.update(func() { em.state = now })
+	for _, s := range append(em.page.Frames.RemoteSessions(), em.page.session) {
+		em.send(s, was, now)
+	}
+	if change.Screen == nil {
+		return nil
+	}
+	return em.setMetrics(ctx, now.screen)
+}
+
+// send sends what differs between was and e to one process of the tab. The screen's size reaches frames by itself.
+func (em *Emulation) send(s *wire.Session, was, e emulated) {
+	if e.colorScheme != was.colorScheme {
+		wire.Post(s, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: e.colorScheme}},
+		})
+	}
+	if e.screen.Touch != was.screen.Touch {
+		wire.Post(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: e.screen.Touch})
+	}
+	if e.screen.UserAgent != was.screen.UserAgent {
+		identity := em.page.options.Identity
+		if e.screen.UserAgent != "" {
+			identity = emulation.SetUserAgentOverrideParams{UserAgent: e.screen.UserAgent}
+		}
+		wire.Post(s, emulation.SetUserAgentOverride, identity)
+	}
+}
+
+func (em *Emulation) setMetrics(ctx context.Context, screen Screen) error {
+	if screen == (Screen{}) {
+		_, err := Ask(ctx, em.page.session, emulation.ClearDeviceMetricsOverride, cdp.Empty{})
+		return err
+	}
+	width, height := int64(screen.Width), int64(screen.Height)
+	params := emulation.SetDeviceMetricsOverrideParams{
+		Width: width, Height: height, ScreenWidth: width, ScreenHeight: height, DeviceScaleFactor: screen.PixelRatio, Mobile: screen.Mobile,
+	}
+	if screen.Mobile && width > height {
+		params.ScreenOrientation = &emulation.ScreenOrientation{Type: "landscapePrimary", Angle: 90}
+	}
+	_, err := Ask(ctx, em.page.session, emulation.SetDeviceMetricsOverride, params)
+	return err
+}

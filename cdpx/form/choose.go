@@ -1,0 +1,166 @@
+package form
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/action"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/locate"
+	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/read"
+)
+
+const (
+	// mostListedOptions bounds the options that an error lists.
+	mostListedOptions = 40
+	// mostListScrolls bounds the search through a list that draws only the options in view.
+	mostListScrolls = 300
+	// listLimit is how long a list may take to open or to filter, which often follows a debounce and a request.
+	listLimit = 2500 * time.Millisecond
+)
+
+// option is one choice of a native or a custom list.
+type option struct {
+	ID       int    `json:"id"`
+	Label    string `json:"label"`
+	Value    string `json:"value"`
+	Selected bool   `json:"selected"`
+	Disabled bool   `json:"disabled"`
+
+	node *outline.Node // in a custom list
+}
+
+// SelectOptions chooses options by label or value, in a native select or a
+// custom list, and returns their labels.
+func SelectOptions(ctx context.Context, r *read.Reader, l locate.Locator, wanted []string, options action.Options) (outcome action.Outcome, filled Filled, err error) {
+	outcome, err = action.Run(ctx, r, options, func(ctx context.Context, a *action.Action) error {
+		return a.Attempt(ctx, l, func(located read.Element) error {
+			el, f, err := located.Field(ctx)
+			if err != nil {
+				return err
+			}
+			chosen, err := choose(ctx, a, el, f, wanted)
+			filled = Filled{Label: el.Label, Kind: f.Kind, Value: strings.Join(chosen, ", "), el: el, wanted: strings.Join(chosen, ", ")}
+			if f.Kind == "select" {
+				a.AfterSettling = func(ctx context.Context) error { return verify(ctx, a, &filled) }
+			}
+			return err
+		})
+	})
+	return outcome, filled, err
+}
+
+// choose selects the wanted options of el, and returns their labels.
+func choose(ctx context.Context, a *action.Action, el read.Element, f read.Field, wanted []string) ([]string, error) {
+	if f.Kind == "select" {
+		return chooseNative(ctx, a, el, f, wanted)
+	}
+	if len(wanted) == 0 {
+		return nil, fault.New(fault.InvalidArgument, "no option is named").Then("Pass the label or value of at least one.")
+	}
+	list := customList{action: a, el: el}
+	var chosen []string
+	for _, name := range wanted {
+		label, err := list.choose(ctx, name)
+		if err != nil {
+			return chosen, err
+		}
+		chosen = append(chosen, label)
+	}
+	if !list.opened {
+		return chosen, nil
+	}
+	// A list of many stays open, over whatever comes next.
+	if _, now, err := el.Field(ctx); err != nil || !now.Open {
+		return chosen, read.IgnoreObstacle(err)
+	}
+	return chosen, list.close(ctx)
+}
+
+func chooseNative(ctx context.Context, a *action.Action, el read.Element, f read.Field, wanted []string) ([]string, error) {
+	if len(wanted) != 1 && !f.Multiple {
+		return nil, fault.New(fault.InvalidArgument, "%s takes one option, not %d", el.Label, len(wanted)).Then("Pass a single label or value.")
+	}
+	if _, err := a.AimAt(ctx, el, true); err != nil {
+		return nil, err
+	}
+	options, err := cdpx.Run[[]option](ctx, el.Doc, "optionsOf", el.ID)
+	if err != nil {
+		return nil, err
+	}
+	var ids []int
+	for _, name := range wanted {
+		match, err := matchOption(el, options, name)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, match.ID)
+	}
+	var labels []string
+	for _, o := range options {
+		if slices.Contains(ids, o.ID) {
+			labels = append(labels, o.Label)
+		}
+	}
+	return labels, action.SetOptions(ctx, a, el, f, ids)
+}
+
+// findOption returns the options that name means: by label, by value, or by either in another case.
+func findOption(options []option, name string) []option {
+	label := strings.Join(strings.Fields(name), " ")
+	for _, fits := range []func(option) bool{
+		func(o option) bool { return o.Label == label },
+		func(o option) bool { return o.Value == name && (name != "" || o.node == nil) },
+		func(o option) bool {
+			return strings.EqualFold(o.Label, label) || name != "" && strings.EqualFold(o.Value, name)
+		},
+	} {
+		if matches := slices.DeleteFunc(slices.Clone(options), func(o option) bool { return !fits(o) }); len(matches) > 0 {
+			return matches
+		}
+	}
+	return nil
+}
+
+func matchOption(el read.Element, options []option, name string) (option, error) {
+	matches := findOption(options, name)
+	usable := slices.DeleteFunc(slices.Clone(matches), func(o option) bool { return o.Disabled })
+	switch {
+	case len(matches) == 0:
+		return option{}, noSuchOption(el, options, name)
+	case len(usable) == 0:
+		return option{}, fault.New(fault.NotActionable, "the option %s of %s is disabled", outline.Quote(name), el.Label).Then("Choose another option.")
+	case slices.ContainsFunc(usable, func(o option) bool { return o.Value != usable[0].Value }):
+		values := make([]string, len(usable))
+		for i, o := range usable {
+			values[i] = outline.Quote(o.Value)
+		}
+		return option{}, fault.New(fault.Ambiguous, "%s has several options called %s", el.Label, outline.Quote(name)).
+			Then("Pass one of their values: %s.", strings.Join(values, ", "))
+	}
+	return usable[0], nil
+}
+
+func noSuchOption(el read.Element, options []option, name string) error {
+	// In a long list, those that share a beginning with name come first.
+	stem := strings.ToLower(string([]rune(name)[:min(3, len([]rune(name)))]))
+	var near, far []string
+	for _, o := range options {
+		if label := outline.Quote(outline.Shorten(o.Label, 60)); len(options) > mostListedOptions && strings.Contains(strings.ToLower(o.Label), stem) {
+			near = append(near, label)
+		} else {
+			far = append(far, label)
+		}
+	}
+	labels := slices.Concat(near, far)
+	if more := len(labels) - mostListedOptions; more > 0 {
+		labels = append(labels[:mostListedOptions], fmt.Sprintf("and %d more", more))
+	}
+	return fault.New(fault.NotFound, "%s has no option %s; it has %s", el.Label, outline.Quote(name), strings.Join(labels, ", ")).
+		Then("Repeat the call with one of its options.")
+}

@@ -1,0 +1,55 @@
+package locate
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/read"
+)
+
+func byText(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, top *read.Document, l Locator, hiddenToo bool) ([]read.Found, error) {
+	text := strings.Join(strings.Fields(l.Text), " ")
+	var matches []read.Found
+	for _, d := range top.WithFrames() {
+		shown, err := cdpx.Run[[]read.Found](ctx, d, "findText", text, hiddenToo)
+		if err != nil && (d == top || ctx.Err() != nil) {
+			return nil, err
+		}
+		for _, f := range shown {
+			f.Doc = d
+			matches = append(matches, f)
+		}
+	}
+	matches = append(matches, namedLike(r, snapshot, top, text, matches)...)
+	if l.Exact {
+		matches = slices.DeleteFunc(matches, func(f read.Found) bool { return f.Rank > 0 })
+	}
+	if len(matches) > 0 && !hiddenToo {
+		best := slices.MinFunc(matches, func(a, b read.Found) int { return a.Rank - b.Rank }).Rank
+		matches = slices.DeleteFunc(matches, func(f read.Found) bool { return f.Rank > best })
+	}
+	return matches, nil
+}
+
+// namedLike returns the elements whose name holds text without showing it, such as icons.
+func namedLike(r *read.Reader, snapshot *outline.Snapshot, top *read.Document, text string, shown []read.Found) []read.Found {
+	const mostNamed = 200
+	folded := strings.ToLower(text)
+	var matches []read.Found
+	for n := range snapshot.Root.Elements() {
+		rank := slices.Index([]bool{n.Name == text, strings.EqualFold(n.Name, text), strings.Contains(strings.ToLower(n.Name), folded)}, true)
+		d := r.DocumentOf(n)
+		if rank < 0 || !d.Within(top) || len(matches) >= mostNamed && rank > 0 {
+			continue
+		}
+		// What takes its name from text on show is found through that text.
+		visibly := n.Echoed || !outline.IsControl(n.Role) && n.Role != "image" || n.Role == "clickable"
+		if !slices.ContainsFunc(shown, func(f read.Found) bool { return f.Doc == d && (f.ID == n.ID || visibly && f.Rank <= rank) }) {
+			matches = append(matches, read.Found{ID: n.ID, Role: n.Role, Name: n.Name, Visible: true, Rank: rank, Doc: d})
+		}
+	}
+	return matches
+}

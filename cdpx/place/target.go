@@ -1,0 +1,31 @@
+package place
+
+import "slices"
+
+// Target is an element that an action was aimed at, as it could be found again after a reload.
+type Target struct {
+	Locator *Locator // nil if nothing tells it from all others
+	Label   string
+	Secret  bool // it is a password, card, code or key field
+
+	// How a field of a form was set.
+	Field   int // its index in the form
+	Chosen  bool
+	Checked *bool
+}
+
+// Handles mirrors the result of lastingHandles in unique.js.
+type Handles struct {
+	TestID    string   `json:"testId"`
+	Text      string   `json:"text"`
+	Selectors []string `json:"selectors"`
+}
+
+// Locators returns a locator for each handle, best first.
+func (h Handles) Locators() []Locator {
+	all := []Locator{{TestID: h.TestID}, {Text: h.Text}}
+	for _, selector := range h.Selectors {
+		all = append(all, Locator{Selector: selector})
+	}
+	return slices.DeleteFunc(all, func(l Locator) bool { return l == Locator{} })
+}

@@ -1,0 +1,224 @@
+package read
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/performance"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/wire"
+)
+
+const (
+	// smallPage is the most elements for which Chrome's whole accessibility tree
+	// is quick enough. A larger document is read by the in-page rules alone.
+	smallPage = 1200
+	// A document past either of these is refused: reading it would take minutes and gigabytes.
+	mostElements  = 300_000
+	mostTreeChars = 32 << 20
+	// A frame that does not answer must not hold up the page around it.
+	frameLimit = 4 * time.Second
+	// mostHostRounds bounds how deep closed shadow roots may nest within one another.
+	mostHostRounds = 16
+)
+
+type readRequest struct {
+	Restyled     bool `json:"restyled"`
+	Force        bool `json:"force"`
+	SmallPage    int  `json:"smallPage"`
+	MostElements int  `json:"mostElements"`
+	MostChars    int  `json:"mostChars"`
+}
+
+type readResult struct {
+	Title    string `json:"title"`
+	Base     string `json:"base"`
+	Tree     string `json:"tree"` // empty if the last one still holds
+	Small    bool   `json:"small"`
+	Hosts    int    `json:"hosts"` // elements that may hold a closed shadow root
+	TooLarge bool   `json:"tooLarge"`
+}
+
+// readAll brings the tree of d and of every frame that it shows up to date. It
+// returns those documents, and whether anything in them changed.
+func (r *Reader) readAll(ctx context.Context, d *Document) (shown []*Document, changed bool, err error) {
+	if changed, err = d.read(ctx); err != nil {
+		return nil, false, err
+	}
+	// All that can fail comes first: no reading may outlive the caller's turn.
+	frames := make([]*cdpx.Frame, len(d.embeds))
+	for i, embed := range d.embeds {
+		if frames[i], err = d.FrameAt(ctx, embed.ID); err != nil {
+			return nil, false, err
+		}
+	}
+	type inner struct {
+		shown   []*Document
+		changed bool
+	}
+	inners := make([]inner, len(d.embeds))
+	var group sync.WaitGroup
+	for i, embed := range d.embeds {
+		group.Go(func() { inners[i].shown, inners[i].changed = r.splice(ctx, d, embed, frames[i]) })
+	}
+	group.Wait()
+	shown = []*Document{d}
+	for _, in := range inners {
+		shown, changed = append(shown, in.shown...), changed || in.changed
+	}
+	return shown, changed, context.Cause(ctx)
+}
+
+// splice puts a frame's tree under its iframe's line, or says on that line why it cannot.
+func (r *Reader) splice(ctx context.Context, outer *Document, embed *outline.Node, f *cdpx.Frame) (shown []*Document, changed bool) {
+	var content []*outline.Node
+	var err error
+	if f != nil && !f.Crashed() {
+		ctx, cancel := context.WithTimeout(ctx, frameLimit)
+		defer cancel()
+		var d *Document
+		if err = f.CheckResponsive(ctx); err == nil {
+			d, err = r.DocumentIn(ctx, f)
+		}
+		if err == nil {
+			d.Outer, d.OwnerID = outer, embed.ID
+			shown, changed, err = r.readAll(ctx, d)
+		}
+		if ctx.Err() != nil {
+			f.MarkStalled()
+		}
+		if err == nil {
+			content = []*outline.Node{d.tree}
+		}
+	}
+	states := embed.State()
+	states.Busy, states.Unread = false, ""
+	switch {
+	case f != nil && f.Crashed():
+		states.Unread, content, shown = "crashed", nil, nil
+	case fault.Is(err, fault.Unsupported):
+		states.Unread = "too large"
+	case err != nil:
+		states.Busy = true
+	}
+	changed = changed || states.Busy != embed.State().Busy || states.Unread != embed.State().Unread || !slices.Equal(content, embed.Children)
+	embed.States, embed.Children = &states, content
+	return shown, changed
+}
+
+// read brings d's own tree up to date, and reports whether it changed.
+func (d *Document) read(ctx context.Context) (changed bool, err error) {
+	d.Post("flushStyle")
+	metrics := wire.Send(d.Session, performance.GetMetrics, cdp.Empty{})
+	listening, listenErr := d.noteListeners(ctx)
+	counted, err := cdpx.Answer(ctx, metrics)
+	if listenErr != nil {
+		return false, listenErr
+	}
+	if err != nil && !wire.Refused(err) {
+		return false, err
+	}
+	restyles := restyleCount(counted.Metrics)
+	request := readRequest{Restyled: restyles != d.restyles || err != nil, Force: listening || !d.current, SmallPage: smallPage, MostElements: mostElements, MostChars: mostTreeChars}
+
+	d.current = false // if a reply goes missing now, the page's last tree is not ours
+	result, err := d.collect(ctx, request)
+	if err != nil {
+		return false, err
+	}
+	if result.TooLarge {
+		return false, fault.New(fault.Unsupported, "the page is too large to read: it has over %d elements or %d MiB of content", mostElements, mostTreeChars>>20).
+			Then("Open a smaller view of it, such as one page of its results or a search.")
+	}
+	d.title, d.BaseURL, d.restyles = result.Title, result.Base, restyles
+	if result.Tree != "" {
+		tree, err := outline.Decode(result.Tree, &d.Document)
+		if err != nil {
+			return false, fmt.Errorf("decode the page's tree: %w", err)
+		}
+		if err := d.consultChrome(ctx, tree, result.Small); err != nil {
+			return false, err
+		}
+		outline.Prune(tree)
+		maskTree(ctx, tree)
+		d.tree, d.embeds = tree, nil
+		for n := range tree.Elements() {
+			if n.Role == "iframe" {
+				d.embeds = append(d.embeds, n)
+			}
+		}
+	}
+	d.current = true
+	return result.Tree != "", nil
+}
+
+// restyleCount rises whenever Chrome recomputes styles or layout, for whatever reason.
+func restyleCount(metrics []*performance.Metric) (count float64) {
+	for _, metric := range metrics {
+		if metric.Name == "RecalcStyleCount" || metric.Name == "LayoutCount" {
+			count += metric.Value
+		}
+	}
+	return count
+}
+
+// collect runs the in-page collector, and again for each layer of closed shadow roots that turns up.
+func (d *Document) collect(ctx context.Context, request readRequest) (readResult, error) {
+	for round := 0; ; round++ {
+		result, err := cdpx.Run[readResult](ctx, d, "read", request)
+		if err != nil || result.Hosts == 0 || round == mostHostRounds {
+			return result, err
+		}
+		if opened, err := d.openClosedRoots(ctx); err != nil || !opened {
+			return result, err
+		}
+		request.Force = true
+	}
+}
+
+// openClosedRoots hands the page's script the closed shadow roots that it
+// cannot find by itself, and reports whether there were any.
+func (d *Document) openClosedRoots(ctx context.Context) (bool, error) {
+	hosts, err := d.NativeNodes(ctx, "takeUnprobedHosts")
+	var roots []cdp.BackendNodeID
+	for _, host := range hosts {
+		if root := host.Value.ShadowRoot; root != nil && root.Value.Mode == "closed" {
+			roots = append(roots, root.Value.ID)
+		}
+	}
+	if err != nil || len(roots) == 0 {
+		return false, err
+	}
+	defer d.Release()
+	objects, err := d.Objects(ctx, roots)
+	if err != nil {
+		return false, err
+	}
+	var args []any
+	for _, object := range objects {
+		if object != "" {
+			args = append(args, object)
+		}
+	}
+	return true, d.Do(ctx, "adoptClosedRoots", args...)
+}
+
+func maskTree(ctx context.Context, tree *outline.Node) {
+	mask, masking := cdpx.MaskOf(ctx)
+	if !masking {
+		return
+	}
+	for n := range tree.All() {
+		n.Name, n.Href = mask.Text(n.Name), mask.Text(n.Href)
+		if s := n.States; s != nil {
+			s.Value, s.Placeholder, s.Problem = mask.Text(s.Value), mask.Text(s.Placeholder), mask.Text(s.Problem)
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package read
+
+import (
+	"context"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/domdebugger"
+
+	"github.com/skiff/skiff/cdpx"
+)
+
+// mostNewListeners bounds the elements looked up in one reading, at a round
+// trip each. Later readings take the rest.
+const mostNewListeners = 2000
+
+// listenerKinds mirrors Listens in listeners.js.
+type listenerKinds int
+
+const (
+	listensToPress listenerKinds = 1 << iota
+	listensToKeys
+	listensToInput
+	listensToDrop
+)
+
+func kindOfListener(event string) listenerKinds {
+	switch event {
+	case "click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup", "dragstart":
+		return listensToPress
+	case "drop":
+		return listensToPress | listensToDrop
+	case "keydown", "keypress", "keyup":
+		return listensToKeys
+	case "input", "beforeinput":
+		return listensToInput
+	}
+	return 0
+}
+
+// eventListeners is the part of DOMDebugger.getEventListeners' reply that skiff needs.
+type eventListeners struct {
+	Listeners []struct {
+		Type string            `json:"type"`
+		Node cdp.BackendNodeID `json:"backendNodeId"`
+	} `json:"listeners"`
+}
+
+// noteListeners tells the page's script which elements listen to what, which
+// no script can see. It reports whether that has changed.
+func (d *Document) noteListeners(ctx context.Context) (bool, error) {
+	command := cdp.Command[domdebugger.GetEventListenersParams, eventListeners]{Method: domdebugger.GetEventListeners.Method}
+	found, err := cdpx.Ask(ctx, d.Session, command, domdebugger.GetEventListenersParams{ObjectID: d.PageDocument, Depth: new(int64(-1)), Pierce: new(true)})
+	if err != nil {
+		return false, err
+	}
+	now := make(map[cdp.BackendNodeID]listenerKinds, len(d.listeners))
+	var nodes []cdp.BackendNodeID // in document order
+	for _, listener := range found.Listeners {
+		if kind := kindOfListener(listener.Type); kind != 0 {
+			if now[listener.Node] == 0 {
+				nodes = append(nodes, listener.Node)
+			}
+			now[listener.Node] |= kind
+		}
+	}
+	for node := range d.listeners {
+		if now[node] == 0 {
+			nodes = append(nodes, node)
+		}
+	}
+	var news []cdp.BackendNodeID
+	for _, node := range nodes {
+		switch {
+		case now[node] == d.listeners[node]:
+		case len(news) < mostNewListeners:
+			news = append(news, node)
+		default:
+			delete(now, node)
+		}
+	}
+	if len(news) == 0 {
+		return false, nil
+	}
+
+	defer d.Release()
+	objects, err := d.Objects(ctx, news)
+	if err != nil {
+		return false, err
+	}
+	kinds, args := []listenerKinds{}, []any{nil}
+	for i, object := range objects {
+		if object != "" {
+			kinds, args = append(kinds, now[news[i]]), append(args, object)
+		}
+	}
+	args[0] = kinds
+	if err := d.Do(ctx, "noteListeners", args...); err != nil {
+		return false, err
+	}
+	d.listeners, d.current = now, false
+	return true, nil
+}

@@ -1,0 +1,98 @@
+// Package read keeps the outline of a tab, its uids and what the client last knew of it, and waits for it to change.
+package read
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"sync"
+
+	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/wire"
+)
+
+// Reader is what calls have learned of one tab. Unless a method says that it takes the
+// page's turn, it and the fields are for a caller that is within Page.Use.
+type Reader struct {
+	Page     *cdpx.Page
+	UIDs     *outline.Registry
+	Latest   *outline.Snapshot // nil after a reading that failed
+	Baseline *outline.Snapshot // what the client's previous call left it knowing
+	ActedOn  outline.Ref
+	List     List
+
+	documents map[*outline.Document]*Document // those that uids lead to
+
+	mu      sync.Mutex // frames are read concurrently
+	byFrame map[*cdpx.Frame]*Document
+}
+
+// List is the latest list of elements that the client was given.
+type List struct {
+	Items []outline.UID
+	// The element that it was confined to, and that one's id in the list before.
+	Root   outline.UID
+	RootID int
+}
+
+// NewReader returns a Reader that has read nothing yet.
+func NewReader(page *cdpx.Page) *Reader {
+	return &Reader{
+		Page: page, UIDs: outline.NewRegistry(page.NextUID),
+		documents: map[*outline.Document]*Document{}, byFrame: map[*cdpx.Frame]*Document{},
+	}
+}
+
+// mostRereads bounds how often a reading starts over on a page that keeps redirecting.
+const mostRereads = 4
+
+// Refresh returns the page's outline as it is now. If nothing changed, that is the last one.
+func (r *Reader) Refresh(ctx context.Context) (*outline.Snapshot, error) {
+	return acrossNavigations(ctx, r, r.RefreshOnce)
+}
+
+// acrossNavigations runs read, and again on the next document if the page leaves meanwhile.
+func acrossNavigations[T any](ctx context.Context, r *Reader, read func(context.Context) (T, error)) (T, error) {
+	for attempt := 1; ; attempt++ {
+		result, err := read(ctx)
+		// A refusal can arrive just before the event that explains it.
+		replaced := errors.Is(err, cdpx.ErrDocumentGone) || wire.Refused(err)
+		if !replaced || attempt == mostRereads {
+			return result, err
+		}
+		if _, err := r.Page.Loading.Await(ctx, cdpx.Parsed, cdpx.ReplyLimit); err != nil {
+			return result, err
+		}
+	}
+}
+
+// RefreshOnce is Refresh without the wait for a navigation.
+func (r *Reader) RefreshOnce(ctx context.Context) (*outline.Snapshot, error) {
+	main, err := r.Main(ctx)
+	if err != nil {
+		return nil, err
+	}
+	last := r.Latest
+	r.Latest = nil // a reading that fails halfway may have replaced some trees
+	shown, changed, err := r.readAll(ctx, main)
+	if err != nil {
+		return nil, err
+	}
+	r.Page.SetTitle(main.title)
+	if r.Latest = last; !changed && last != nil && last.Root == main.tree {
+		return last, nil
+	}
+	for _, d := range shown {
+		r.documents[&d.Document] = d
+	}
+	known := len(r.documents)
+	maps.DeleteFunc(r.documents, func(_ *outline.Document, d *Document) bool { return d.IsGone() })
+	maps.DeleteFunc(r.byFrame, func(_ *cdpx.Frame, d *Document) bool { return d.IsGone() })
+	if len(r.documents) < known {
+		r.UIDs.Forget(func(doc *outline.Document) bool { return r.documents[doc] == nil })
+	}
+	r.UIDs.Assign(main.tree, r.ActedOn)
+	r.Latest = outline.Render(main.tree)
+	return r.Latest, nil
+}

@@ -1,0 +1,142 @@
+package recorder
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/place"
+	"github.com/skiff/skiff/cdpx/wire"
+)
+
+// readEvery is how often a witnessed tab is read. Only a reading tells its
+// scripts of listeners and closed shadow roots, and that must precede the deed.
+const readEvery = 300 * time.Millisecond
+
+// documentState is one document at the instant of a deed. It mirrors sceneAround in scene.js.
+type documentState struct {
+	Tree    string        `json:"tree"`
+	Tag     string        `json:"tag"`
+	Handles place.Handles `json:"handles"` // those that fit the element alone
+}
+
+// worldKey names the isolated world of one document.
+type worldKey struct {
+	session *wire.Session
+	context runtime.ExecutionContextID
+}
+
+// tabOutline is a recent outline of a whole tab, which supplies the frames around and within a scene. It never changes.
+type tabOutline struct {
+	from      *outline.Snapshot
+	root      *outline.Node
+	documents map[worldKey]*outline.Document
+}
+
+func (w *tabRecorder) keepOutline(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(readEvery):
+			w.readOutline(ctx)
+		}
+	}
+}
+
+// readOutline returns the newest backdrop that can be had, or nil.
+func (w *tabRecorder) readOutline(ctx context.Context) *tabOutline {
+	_ = w.page.TakeTurn(ctx, func(ctx context.Context) error { // after a failure, the last one must do
+		if w.page.Loading.State().Pending != "" {
+			return nil
+		}
+		snapshot, err := w.reader.RefreshOnce(ctx)
+		if last := w.latest.Load(); err != nil || last != nil && last.from == snapshot {
+			return err
+		}
+		fresh := &tabOutline{from: snapshot, root: copyTree(snapshot.Root, nil), documents: map[worldKey]*outline.Document{}}
+		for _, d := range w.reader.Documents() {
+			fresh.documents[worldKey{d.Session, d.Context}] = &d.Document
+		}
+		w.latest.Store(fresh)
+		return nil
+	})
+	return w.latest.Load()
+}
+
+// copyTree copies a tree. If swap is set, it takes the place of its own document.
+func copyTree(n, swap *outline.Node) *outline.Node {
+	if swap != nil && n.Doc == swap.Doc {
+		return swap
+	}
+	copied := *n
+	copied.Children = make([]*outline.Node, len(n.Children))
+	for i, child := range n.Children {
+		copied.Children[i] = copyTree(child, swap)
+	}
+	return &copied
+}
+
+// around returns the tab's tree with own as one of its documents.
+func (b *tabOutline) around(own *outline.Node) *outline.Node {
+	frames := map[outline.Ref]*outline.Node{}
+	for n := range own.Elements() {
+		if n.Role == "iframe" {
+			frames[n.Ref()] = n
+		}
+	}
+	for n := range b.root.Elements() {
+		if frame := frames[n.Ref()]; frame != nil {
+			frame.Children = copyTree(n, nil).Children
+		}
+	}
+	return copyTree(b.root, own)
+}
+
+func (b *tabOutline) document(world worldKey) *outline.Document {
+	if b == nil {
+		return nil
+	}
+	return b.documents[world]
+}
+
+// target names the element of a deed as an action's target would have. known is the backdrop at the time.
+func (w *tabRecorder) target(ctx context.Context, known *tabOutline, world worldKey, told report) place.Target {
+	target := place.Target{Label: "<" + told.Document.Tag + ">", Secret: told.Secret}
+	if known.document(world) == nil {
+		known = w.readOutline(ctx)
+	}
+	doc := known.document(world)
+	if doc == nil {
+		doc, known = new(outline.Document), nil
+	}
+	own, err := outline.Decode(told.Document.Tree, doc)
+	if err != nil {
+		return target
+	}
+	outline.Prune(own)
+	root := own
+	if known != nil {
+		root = known.around(own)
+	}
+	outline.NewRegistry(func() outline.UID { return 0 }).Assign(root, outline.Ref{}) // for the links between nodes
+
+	var frame *place.Locator
+	if owner := own.Parent(); owner != nil {
+		frame = place.Of(root, owner)
+	} else if !told.Top {
+		return target
+	}
+	for n := range own.Elements() {
+		if n.Ref() == (outline.Ref{Doc: doc, ID: told.ID}) && !n.Doubtful {
+			target.Label, target.Locator = (&place.Locator{Role: n.Role, Name: n.Name}).String(), place.Of(root, n)
+		}
+	}
+	if others := told.Document.Handles.Locators(); target.Locator == nil && len(others) > 0 {
+		target.Locator = &others[0]
+		target.Locator.In = frame
+	}
+	return target
+}

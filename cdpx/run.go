@@ -1,0 +1,157 @@
+package cdpx
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/render"
+	"github.com/skiff/skiff/cdpx/wire"
+)
+
+// dispatcher calls one exported function of the modules. Values travel as arguments, never as code.
+const dispatcher = "function (name, ...args) { return skiff[name](...args); }"
+
+func scriptError(what string, details *runtime.ExceptionDetails) error {
+	description := details.Text
+	if details.Exception != nil {
+		description = details.Exception.Description
+	}
+	return fmt.Errorf("skiff's script failed in %s: %s", what, outline.Shorten(description, 500))
+}
+
+// invocation returns the command that calls a function of the modules. A
+// runtime.RemoteObjectID among args is passed as the object that it names.
+func (w *World) invocation(function string, args ...any) runtime.CallFunctionOnParams {
+	params := runtime.CallFunctionOnParams{
+		FunctionDeclaration: dispatcher, ObjectID: w.object, AwaitPromise: new(true), ObjectGroup: w.group(),
+	}
+	for _, arg := range append([]any{function}, args...) {
+		if object, ok := arg.(runtime.RemoteObjectID); ok {
+			params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: object})
+			continue
+		}
+		value, err := jsonv2.Marshal(arg, jsonv2.AllowInvalidUTF8(true))
+		if err != nil {
+			panic(fmt.Sprintf("cdpx: an argument of %s has no JSON form: %v", function, err))
+		}
+		params.Arguments = append(params.Arguments, &runtime.CallArgument{Value: value})
+	}
+	return params
+}
+
+// group names the remote objects that release frees.
+func (w *World) group() string { return worldName + strconv.Itoa(int(w.Context)) }
+
+// Release frees the objects that calls have returned.
+func (w *World) Release() {
+	wire.Post(w.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: w.group()})
+}
+
+// returned is the reply to Runtime.callFunctionOn, with the value decoded in one pass.
+type returned[T any] struct {
+	Result struct {
+		Value  T                      `json:"value"`
+		Object runtime.RemoteObjectID `json:"objectId"`
+		Deep   struct {
+			Value T `json:"value"`
+		} `json:"deepSerializedValue"`
+	} `json:"result"`
+	Exception *runtime.ExceptionDetails `json:"exceptionDetails"`
+}
+
+// call sends a Runtime.callFunctionOn. what names the function, in case it throws.
+func call[T any](ctx context.Context, w *World, what string, params runtime.CallFunctionOnParams) (returned[T], error) {
+	reply, err := Ask(ctx, w.Session, cdp.Command[runtime.CallFunctionOnParams, returned[T]]{Method: runtime.CallFunctionOn.Method}, params)
+	if err == nil && reply.Exception != nil {
+		err = scriptError(what, reply.Exception)
+	}
+	return reply, err
+}
+
+// Run calls an exported function of js/*.js, awaits it, and decodes its result.
+func Run[T any](ctx context.Context, in Runner, function string, args ...any) (T, error) {
+	w := in.isolatedWorld()
+	params := w.invocation(function, args...)
+	params.ReturnByValue = new(true)
+	reply, err := call[T](ctx, w, function, params)
+	return reply.Result.Value, err
+}
+
+// Do is run for a function whose result does not matter.
+func (w *World) Do(ctx context.Context, function string, args ...any) error {
+	_, err := Run[jsonv2.Value](ctx, w, function, args...)
+	return err
+}
+
+// Post calls a function that takes no arguments, and does not wait.
+func (w *World) Post(function string) {
+	params := w.invocation(function)
+	params.ReturnByValue = new(true)
+	wire.Post(w.Session, runtime.CallFunctionOn, params)
+}
+
+// HTML returns the document as rendered, less what is hidden. It is empty if that is over limit.
+func (w *World) HTML(ctx context.Context, limit int) (string, error) {
+	type serialized struct {
+		HTML string `json:"html"`
+	}
+	reply, err := call[serialized](ctx, w, "serialize", runtime.CallFunctionOnParams{
+		FunctionDeclaration: render.Serializer(), ObjectID: w.object, ReturnByValue: new(true),
+		Arguments: []*runtime.CallArgument{{Value: jsonv2.Value("[]")}, {Value: jsonv2.Value(strconv.Itoa(limit))}},
+	})
+	return reply.Result.Value.HTML, err
+}
+
+// nativeNode is a DOM node as CDP knows it. It is zero for a node that has left its document.
+type nativeNode struct {
+	Value nodeValue `json:"value"`
+}
+
+type nodeValue struct {
+	ID         cdp.BackendNodeID `json:"backendNodeId"`
+	ShadowRoot *nativeNode       `json:"shadowRoot"`
+	Mode       string            `json:"mode"` // of a shadow root
+}
+
+func withNodeIDs() *runtime.SerializationOptions {
+	return &runtime.SerializationOptions{Serialization: "deep", MaxDepth: new(int64(2))}
+}
+
+// NativeNodes calls a function that returns an array of nodes. Deep
+// serialization gives all their backend ids in one round trip.
+func (w *World) NativeNodes(ctx context.Context, function string, args ...any) ([]nativeNode, error) {
+	defer w.Release()
+	params := w.invocation(function, args...)
+	params.SerializationOptions = withNodeIDs()
+	reply, err := call[[]nativeNode](ctx, w, function, params)
+	return reply.Result.Deep.Value, err
+}
+
+// BackendID returns the CDP id of a node, or 0 if it has left the document.
+func (w *World) BackendID(ctx context.Context, id int) (cdp.BackendNodeID, error) {
+	nodes, err := w.NativeNodes(ctx, "nodesOf", []int{id})
+	if err != nil || len(nodes) == 0 {
+		return 0, err
+	}
+	return nodes[0].Value.ID, nil
+}
+
+// Objects returns the nodes as objects of the isolated world, with "" for those
+// that cannot be had there. The caller releases them.
+func (w *World) Objects(ctx context.Context, nodes []cdp.BackendNodeID) ([]runtime.RemoteObjectID, error) {
+	replies := make([]wire.Reply[dom.ResolveNodeResult], len(nodes))
+	for i, node := range nodes {
+		params := dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: w.Context, ObjectGroup: w.group()}
+		replies[i] = wire.Send(w.Session, dom.ResolveNode, params)
+	}
+	objects := make([]runtime.RemoteObjectID, len(nodes))
+	err := EachAnswer(ctx, replies, func(i int, resolved dom.ResolveNodeResult) { objects[i] = resolved.Object.ObjectID })
+	return objects, err
+}
