@@ -11,6 +11,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/agent"
+	"github.com/skiff/skiff/cmd/internal/app"
 	"github.com/skiff/skiff/cmd/internal/config"
 	"github.com/skiff/skiff/cmd/internal/preset"
 )
@@ -102,7 +103,7 @@ func (f agentFlags) request(in invocation) (agent.Request, error) {
 	}
 	// A mistake shows here, and not as a server that fails out of sight.
 	c := in.config
-	parts, err := clientConfig(c, in.logger())
+	a, err := app.New(c, in.logger())
 	if err != nil {
 		return agent.Request{}, err
 	}
@@ -117,7 +118,7 @@ func (f agentFlags) request(in invocation) (agent.Request, error) {
 		Client: client, Task: task, Resume: f.resume, Approve: f.approve,
 		Context:  []string{chosen.Instructions(preset.Occasion{OneShot: task != "", Fresh: f.fresh || c.KillChrome})},
 		Settings: settings.Args(), Home: c.Home,
-		Log:   agent.Log{Path: f.output, Dir: filepath.Join(parts.Policy.Workspace(), "logs"), Name: cmp.Or(c.Preset, client)},
+		Log:   agent.Log{Path: f.output, Dir: filepath.Join(a.Policy.Workspace(), "logs"), Name: cmp.Or(c.Preset, client)},
 		Stdin: in.stdin, Stdout: in.stdout, Stderr: in.stderr,
 	}, nil
 }

@@ -6,14 +6,12 @@ import (
 	"os"
 	"sync"
 
-	"github.com/skiff/skiff/browser"
-	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/browser/record"
 	"github.com/skiff/skiff/browser/relay"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cmd/internal/app"
 	"github.com/skiff/skiff/cmd/internal/config"
 	"github.com/skiff/skiff/cmd/internal/daemon"
-	"github.com/skiff/skiff/cmd/internal/view"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -39,12 +37,9 @@ func sessionProcessCommand() command {
 // backend is the client that a session's process keeps.
 type backend struct {
 	*call.Client
-	tabs      *browser.Client
-	pool      *pool.Pool
-	workspace string
+	app       *app.App
 	extension bool
 	live      broadcast
-	views     *view.Hub
 
 	mu    sync.Mutex
 	group relay.Group
@@ -59,34 +54,28 @@ func openBackend(in invocation, name string) (*backend, error) {
 	if _, titled := c.Given()[groupTitleSetting]; !titled && name != daemon.DefaultName {
 		c.TabGroup = name
 	}
-	parts, err := clientConfig(c, log)
+	a, err := app.New(c, log)
 	if err != nil {
 		return nil, err
 	}
-	b := &backend{workspace: parts.Policy.Workspace(), extension: c.Extension, group: relayConfig(c).Group}
-	launching := browserConfig(c, parts.Policy, parts.Log)
-	if resolve := launching.Launch.Resolve; c.Extension {
-		launching.Launch.Resolve = func(ctx context.Context) (string, error) {
+	b := &backend{app: a, extension: c.Extension, group: app.RelayConfig(c).Group}
+	if resolve := a.Tabs.Launch.Resolve; c.Extension {
+		a.Tabs.Launch.Resolve = func(ctx context.Context) (string, error) {
 			endpoint, err := resolve(ctx)
 			b.mu.Lock()
 			defer b.mu.Unlock()
 			return b.group.In(endpoint), err
 		}
 	}
-	b.tabs = browser.NewClient(launching)
-	b.pool = pool.New(pool.Config{Policy: launching.Policy, Launch: launching.Launch})
-	parts.Browser, parts.Pool = b.tabs, b.pool
-	b.views = view.NewHub(c.Home, parts.Policy, parts.Log)
-	b.views.Add(name, &parts)
-	b.Client = call.NewClient(parts)
+	b.Client = a.Client(name)
 	return b, nil
 }
 
 func (b *backend) Place() (workspace, url string) {
-	if tab := b.tabs.Active(); tab != nil {
+	if tab := b.Config().Browser.Active(); tab != nil {
 		url = b.Masked(tab.Page.Info().URL)
 	}
-	return b.workspace, url
+	return b.app.Policy.Workspace(), url
 }
 
 func (b *backend) Regroup(ctx context.Context, change config.Values) error {
@@ -97,7 +86,7 @@ func (b *backend) Regroup(ctx context.Context, change config.Values) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	group := relay.Group{Title: cmp.Or(change[groupTitleSetting], b.group.Title), Color: cmp.Or(change[groupColorSetting], b.group.Color)}
-	if running := b.tabs.Running(); running != nil {
+	if running := b.Config().Browser.Running(); running != nil {
 		if err := running.Session().Call(ctx, relay.SetGroup, group, nil); err != nil {
 			return fault.New(fault.Unsupported, "the extension did not change the group: %v", err).
 				Then("Run skiff extension DIR on the extension's folder, and reload it at chrome://extensions.").Because(err)
@@ -108,15 +97,13 @@ func (b *backend) Regroup(ctx context.Context, change config.Values) error {
 }
 
 func (b *backend) Stream(ctx context.Context, order daemon.StreamOrder) (*record.Status, error) {
-	return b.live.obey(ctx, b.tabs, order)
+	return b.live.obey(ctx, b.Config().Browser, order)
 }
 
 func (b *backend) Busy() bool { return b.Client.Busy() || b.live.Busy() }
 
 func (b *backend) Close() {
-	b.views.Close()
+	b.app.Close()
 	b.live.Close()
 	b.Client.Close()
-	b.tabs.Close()
-	b.pool.Close()
 }

@@ -8,12 +8,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/skiff/skiff/browser"
-	"github.com/skiff/skiff/browser/pool"
+	"github.com/skiff/skiff/cmd/internal/app"
 	"github.com/skiff/skiff/cmd/internal/batch"
 	"github.com/skiff/skiff/cmd/internal/config"
-	"github.com/skiff/skiff/security"
-	"github.com/skiff/skiff/tools"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -55,24 +52,17 @@ func withBatch(job batchJob, c command) command {
 }
 
 func runBatch(ctx context.Context, job batchJob, in invocation) error {
-	c, log := in.config, in.logger()
-	catalog, err := tools.Catalog(call.Selection{Toolsets: []string{call.AllSet}})
+	c := in.config
+	c.Toolsets, c.Journal = []string{call.AllSet}, false
+	a, err := app.New(c, in.logger())
 	if err != nil {
 		return err
 	}
-	policy, err := security.New(policyConfig(c))
-	if err != nil {
-		return err
-	}
-	launching := browserConfig(c, policy, log)
-	fetching := pool.New(pool.Config{Policy: policy, Launch: launching.Launch, Attach: !c.Extension}) // the extension cannot make the contexts that rendering takes
-	defer fetching.Close()
-	tabs := browser.NewClient(launching)
-	defer tabs.Close()
-	settings := toolSettings(c)
-	settings.Compat, settings.Capture.Ceiling = false, batch.Ceiling
-	client := call.NewClient(call.Config{Catalog: catalog, Browser: tabs, Pool: fetching, Policy: policy, Settings: settings, Log: log})
-	env := batch.Env{Client: client, Policy: policy, Proxy: c.Proxy, Log: log, Stdin: in.stdin, Stdout: in.stdout, Stderr: in.stderr}
+	a.ForProgram()
+	a.FetchAttached = !c.Extension // the extension cannot make the contexts that fetching takes
+	client := a.Client("")
+	defer client.Close()
+	env := batch.Env{Client: client, Policy: a.Policy, Proxy: c.Proxy, Log: a.Log, Stdin: in.stdin, Stdout: in.stdout, Stderr: in.stderr}
 	return job.Run(ctx, env, in.operands)
 }
 

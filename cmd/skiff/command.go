@@ -201,3 +201,10 @@ func groupCommand(word string, members []command) command {
 		},
 	}
 }
+
+func logLevel(c *config.Config) slog.Level {
+	if c.Debug {
+		return slog.LevelDebug
+	}
+	return slog.LevelInfo
+}

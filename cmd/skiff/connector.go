@@ -8,16 +8,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/skiff/skiff/browser"
-	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cmd/internal/app"
 	"github.com/skiff/skiff/cmd/internal/config"
 	"github.com/skiff/skiff/cmd/internal/serve"
-	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/security/egress"
 	"github.com/skiff/skiff/security/oauth"
-	"github.com/skiff/skiff/tools"
-	"github.com/skiff/skiff/tools/call"
 )
 
 // serveConnector is skiff serve with --public-url.
@@ -30,12 +26,12 @@ func serveConnector(ctx context.Context, in invocation) error {
 	if err != nil {
 		return err
 	}
-	parts, err := publicClientConfig(c, log)
+	a, err := app.NewPublic(c, log)
 	if err != nil {
 		return err
 	}
 	// The port comes first, so that a second start by mistake leaves the first one's grants alone.
-	listener, err := listen(ctx, in, parts.Policy)
+	listener, err := listen(ctx, in, a.Policy)
 	if err != nil {
 		return err
 	}
@@ -49,16 +45,13 @@ func serveConnector(ctx context.Context, in invocation) error {
 		return fault.New(fault.Unsupported, "cannot start the browser's proxy: %v", err).Then("Let skiff listen on 127.0.0.1.").Because(err)
 	}
 	defer proxy.Close()
-	launching := browserConfig(c, parts.Policy, log)
-	launching.Launch.Headless, launching.Launch.Args = true, proxy.Flags(launching.Launch.Args)
-	host := browser.NewClient(launching)
+	a.Tabs.Launch.Headless, a.Tabs.Launch.Args = true, proxy.Flags(a.Tabs.Launch.Args)
+	host := a.Client("")
 	defer host.Close()
-	parts.Pool = pool.New(pool.Config{Policy: launching.Policy, Launch: launching.Launch})
-	defer parts.Pool.Close()
 
 	fmt.Fprintf(in.stderr, "skiff: the connector is %s%s, for %s; GitHub's callback URL is %s\n",
 		signIn.Origin, serve.Path, strings.Join(signIn.Logins, ", "), signIn.Origin+oauth.CallbackPath)
-	options := httpOptions(c, parts, host)
+	options := httpOptions(c, a, host, func() string { return "" }) // no live view
 	_, name, _ := strings.Cut(signIn.Origin, "://")
 	options.Auth, options.Routes, options.Hosts = oauthBearer{authority}, authority.Routes(), append(options.Hosts, name)
 	return serve.HTTP(ctx, listener, options)
@@ -101,18 +94,6 @@ func oauthConfig(c *config.Config, log *slog.Logger) (oauth.Config, error) {
 		Origin: origin, Logins: own.Logins, File: filepath.Join(c.Home, "oauth.json"), Log: log,
 		GitHub: oauth.GitHub{ClientID: own.GitHubID, ClientSecret: own.GitHubSecret, URL: own.GitHubURL, APIURL: own.GitHubAPI},
 	}, err
-}
-
-// publicClientConfig is clientConfig with only the public tools, and no files.
-func publicClientConfig(c *config.Config, log *slog.Logger) (call.Config, error) {
-	catalog, err := tools.Catalog(call.Selection{Toolsets: c.Toolsets, ReadOnly: c.ReadOnly, Public: tools.Public()})
-	if err != nil {
-		return call.Config{}, fmt.Errorf("--tools: %w", err)
-	}
-	rules := policyConfig(c)
-	rules.NoFiles = true
-	policy, err := security.New(rules)
-	return call.Config{Catalog: catalog, Policy: policy, Settings: toolSettings(c), Log: log, Observers: observers(c, log)}, err
 }
 
 // oauthBearer lets in the holders of access tokens. Each sign-in is an identity of its own.

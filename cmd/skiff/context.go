@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/cmd/internal/app"
 	"github.com/skiff/skiff/security/plaintext"
 	"github.com/skiff/skiff/security/secrets"
 	"github.com/skiff/skiff/tools/journal"
@@ -27,13 +27,10 @@ type journalRun struct {
 }
 
 func openJournal(in invocation) (journalRun, error) {
-	policy, err := security.New(policyConfig(in.config))
-	if err != nil {
-		return journalRun{}, err
-	}
-	j := journalRun{invocation: in, vault: secrets.NewVault(policy.Workspace(), secretFiles(in.config))}
-	j.store = journal.Store{Workspace: policy.Workspace(), Warn: j.note}
-	return j, nil
+	workspace, vault, err := app.OpenVault(in.config)
+	j := journalRun{invocation: in, vault: vault}
+	j.store = journal.Store{Workspace: workspace, Warn: j.note}
+	return j, err
 }
 
 // contextCommand completes a command whose work is run, and prints the text that this returns.

@@ -2,10 +2,14 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"os"
 
+	"github.com/skiff/skiff/cmd/internal/app"
+	"github.com/skiff/skiff/cmd/internal/cdplog"
 	"github.com/skiff/skiff/cmd/internal/config"
+	"github.com/skiff/skiff/cmd/internal/demo"
 	"github.com/skiff/skiff/cmd/internal/doctor"
 	"github.com/skiff/skiff/security"
 )
@@ -28,14 +32,16 @@ func runDoctor(ctx context.Context, in invocation) error {
 	}
 	c, mistakes := config.Salvage(in.args, os.LookupEnv)
 	log := slog.New(slog.NewTextHandler(in.stderr, &slog.HandlerOptions{Level: logLevel(c)}))
-	parts, err := clientConfig(c, log)
-	if err != nil {
-		mistakes = append(mistakes, err)
-		if parts.Policy, err = security.New(security.Config{Workspace: os.TempDir(), Home: c.Home}); err != nil {
+	setup := doctor.Setup{Config: c, Mistakes: mistakes, Relay: app.RelayConfig(c)}
+	if a, mistake := app.New(c, log); mistake == nil {
+		setup.Browser = a.Tabs
+	} else {
+		policy, err := security.New(security.Config{Workspace: os.TempDir(), Home: c.Home})
+		if err != nil {
 			return err
 		}
+		setup.Mistakes, setup.Browser = append(mistakes, mistake), app.BrowserConfig(c, policy, log)
 	}
-	setup := doctor.Setup{Config: c, Mistakes: mistakes, Browser: browserConfig(c, parts.Policy, log), Relay: relayConfig(c)}
 	failures, err := doctor.Run(ctx, setup, in.stdout)
 	switch {
 	case ctx.Err() != nil:
@@ -44,4 +50,27 @@ func runDoctor(ctx context.Context, in invocation) error {
 		return exitStatus(exitFailed)
 	}
 	return err
+}
+
+func demoCommand() command {
+	return command{
+		name: "demo", settings: true,
+		summary: "drive a sample shop in a real browser, and print each call and reply",
+		run:     func(ctx context.Context, in invocation) error { return demo.Run(ctx, in.args, in.stdout, in.stderr) },
+	}
+}
+
+func logfileCommand() command {
+	return command{
+		name: "logfile", settings: true,
+		summary: "print where --cdp-log writes",
+		run: func(_ context.Context, in invocation) error {
+			path := cdplog.Path(in.config.Home)
+			if _, err := os.Stat(path); os.IsNotExist(err) {
+				fmt.Fprintln(in.stderr, "Nothing is logged yet. Start skiff with --cdp-log.")
+			}
+			_, err := fmt.Fprintln(in.stdout, path)
+			return err
+		},
+	}
 }

@@ -6,29 +6,15 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/browser/relay"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cmd/internal/app"
 	"github.com/skiff/skiff/cmd/internal/config"
 )
 
 // startedName is what the browser of "skiff browser start" is called, unless the owner names it.
 const startedName = "skiff"
-
-func relayConfig(c *config.Config) relay.Config {
-	return relay.Config{Home: c.Home, Port: c.RelayPort, Browser: c.ExtensionBrowser, Group: relay.Group{Title: c.TabGroup, Color: c.TabGroupColor}}
-}
-
-// throughExtension points b at the relay if --extension is set. The relay lasts as long as the process.
-func throughExtension(c *config.Config, b browser.Config) browser.Config {
-	if c.Extension {
-		b.Policy.ReservePort(c.RelayPort)
-		r := relay.New(relayConfig(c))
-		b.Launch.Endpoint, b.Launch.Resolve, b.AllowAllCookies = "ws://"+r.Address(), r.Endpoint, false
-	}
-	return b
-}
 
 // flagsToRepeat returns the flags that a skiff needs to find the extension that c describes.
 func flagsToRepeat(c *config.Config) string {
@@ -58,7 +44,7 @@ func writeExtension(_ context.Context, in invocation) error {
 	if err != nil {
 		return err
 	}
-	if err := relay.WriteExtension(dir, relayConfig(in.config)); err != nil {
+	if err := relay.WriteExtension(dir, app.RelayConfig(in.config)); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(in.stdout, `The extension is in %s. Keep that folder, and keep it private: it holds the pairing secret.
@@ -72,7 +58,7 @@ func writeExtension(_ context.Context, in invocation) error {
 }
 
 func runRelay(ctx context.Context, in invocation) error {
-	r := relay.New(relayConfig(in.config))
+	r := relay.New(app.RelayConfig(in.config))
 	defer r.Close()
 	endpoint, err := r.PublicEndpoint(ctx)
 	if err != nil {
@@ -86,7 +72,7 @@ func runRelay(ctx context.Context, in invocation) error {
 
 func startBrowser(ctx context.Context, in invocation) error {
 	c := in.config
-	paired := relayConfig(c)
+	paired := app.RelayConfig(c)
 	paired.Browser = cmp.Or(paired.Browser, startedName)
 	if !filepath.IsLocal(paired.Browser) {
 		return fault.New(fault.InvalidArgument, "%q cannot name a profile", paired.Browser).Then("Give --extension-browser a plain word, such as work.")
@@ -107,10 +93,9 @@ func startBrowser(ctx context.Context, in invocation) error {
 		defer close(reported)
 		reportArrival(running, r, in)
 	}()
-	err := launch.RunWithExtension(running, launch.Options{
-		Headless: c.Headless, Executable: c.ExecutablePath, Channel: c.Channel, Profile: c.ProfileDirectory, Args: c.Args, Proxy: c.Proxy,
-		UserDataDir: cmp.Or(c.UserDataDir, filepath.Join(dir, "profile")),
-	}, filepath.Join(dir, "extension"))
+	options := app.LaunchOptions(c)
+	options.UserDataDir = cmp.Or(c.UserDataDir, filepath.Join(dir, "profile"))
+	err := launch.RunWithExtension(running, options, filepath.Join(dir, "extension"))
 	stop()
 	<-reported
 	return err

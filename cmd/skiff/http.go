@@ -8,14 +8,11 @@ import (
 	"os"
 	"strconv"
 	"sync/atomic"
-	"time"
 
-	"github.com/skiff/skiff/browser"
-	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cmd/internal/app"
 	"github.com/skiff/skiff/cmd/internal/config"
 	"github.com/skiff/skiff/cmd/internal/serve"
-	"github.com/skiff/skiff/cmd/internal/view"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
 )
@@ -42,25 +39,21 @@ func serveHTTP(ctx context.Context, in invocation) error {
 	if err != nil {
 		return err
 	}
-	parts, err := clientConfig(c, in.logger())
+	a, err := app.New(c, in.logger())
 	if err != nil {
 		return err
 	}
-	listener, err := listen(ctx, in, parts.Policy)
+	listener, err := listen(ctx, in, a.Policy)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	launching := browserConfig(c, parts.Policy, parts.Log)
-	parts.Pool = pool.New(pool.Config{Policy: launching.Policy, Launch: launching.Launch})
-	defer parts.Pool.Close()
-	host := browser.NewClient(launching)
+	defer a.Close()
+	host := a.Client("")
 	defer host.Close()
-
-	options := httpOptions(c, parts, host)
-	views := view.NewHub(c.Home, parts.Policy, parts.Log)
-	defer views.Close()
-	options.Auth, options.Open = auth, guests(c, parts, host, views)
+	var guests atomic.Int64
+	options := httpOptions(c, a, host, func() string { return fmt.Sprintf("http:%d:%d", os.Getpid(), guests.Add(1)) })
+	options.Auth = auth
 	return serve.HTTP(ctx, listener, options)
 }
 
@@ -101,31 +94,15 @@ func listen(ctx context.Context, in invocation, policy *security.Policy) (net.Li
 }
 
 // httpOptions describes a server whose clients are guests in host's browser, all but its Auth.
-func httpOptions(c *config.Config, parts call.Config, host *browser.Client) serve.HTTPOptions {
+func httpOptions(c *config.Config, a *app.App, host *call.Client, viewName func() string) serve.HTTPOptions {
 	return serve.HTTPOptions{
-		Options: serve.Options{Version: version(), Compat: c.Compat, Catalog: parts.Catalog},
-		Open:    guests(c, parts, host, nil),
-		Hosts:   append([]string{c.HTTP.Host}, c.HTTP.Hosts...), Origins: c.HTTP.Origins,
-		SessionTTL: time.Duration(c.HTTP.SessionTTL) * time.Millisecond, MaxSessions: c.HTTP.MaxSessions,
-		MaxBodyBytes: int64(c.HTTP.MaxBodyBytes), Log: parts.Log,
-	}
-}
-
-// guests returns the maker of a server's clients. Without views, none of them has a live view.
-func guests(c *config.Config, parts call.Config, host *browser.Client, views *view.Hub) func(string) (*call.Client, func()) {
-	var count atomic.Int64
-	return func(string) (*call.Client, func()) {
-		own := parts
-		own.Browser, own.Pool = host.Guest(c.HTTP.MaxTabs), parts.Pool.Shared()
-		closeView := func() {}
-		if views != nil {
-			closeView = views.Add(fmt.Sprintf("http:%d:%d", os.Getpid(), count.Add(1)), &own).Close
-		}
-		client := call.NewClient(own)
-		return client, func() {
-			closeView()
-			client.Close()
-			own.Browser.Close()
-		}
+		Options: serve.Options{Version: version(), Compat: c.Compat, Catalog: a.Catalog},
+		Open: func(string) (*call.Client, func()) {
+			client := a.Guest(viewName(), host, c.HTTP.MaxTabs)
+			return client, client.Close
+		},
+		Hosts: append([]string{c.HTTP.Host}, c.HTTP.Hosts...), Origins: c.HTTP.Origins,
+		SessionTTL: call.Milliseconds(c.HTTP.SessionTTL), MaxSessions: c.HTTP.MaxSessions,
+		MaxBodyBytes: int64(c.HTTP.MaxBodyBytes), Log: a.Log,
 	}
 }

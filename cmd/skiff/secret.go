@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/skiff/skiff/cmd/internal/config"
-	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/cmd/internal/app"
 	"github.com/skiff/skiff/security/secrets"
 )
 
@@ -38,17 +36,9 @@ func secretListCommand() command {
 	}
 }
 
-func secretFiles(c *config.Config) secrets.Files {
-	files := secrets.Files{Bindings: filepath.Join(c.Home, "bindings.json"), Values: c.Secrets}
-	if files.Values == "" {
-		files.Values = filepath.Join(c.Home, "secrets.env")
-	}
-	return files
-}
-
 func editBinding(in invocation, edit func(b secrets.Bindings, key string, origins []string) error) error {
 	key, origins := in.operands[0], in.operands[1:]
-	bindings, err := secrets.EditBindings(secretFiles(in.config).Bindings, func(b secrets.Bindings) error { return edit(b, key, origins) })
+	bindings, err := secrets.EditBindings(app.SecretFiles(in.config).Bindings, func(b secrets.Bindings) error { return edit(b, key, origins) })
 	if err != nil {
 		return err
 	}
@@ -56,7 +46,7 @@ func editBinding(in invocation, edit func(b secrets.Bindings, key string, origin
 }
 
 func listBindings(_ context.Context, in invocation) error {
-	bindings, err := secrets.ReadBindings(secretFiles(in.config).Bindings)
+	bindings, err := secrets.ReadBindings(app.SecretFiles(in.config).Bindings)
 	if err != nil {
 		return err
 	}
@@ -68,11 +58,10 @@ func listBindings(_ context.Context, in invocation) error {
 }
 
 func printBindings(in invocation, bindings secrets.Bindings, keys ...string) error {
-	policy, err := security.New(policyConfig(in.config))
+	_, vault, err := app.OpenVault(in.config)
 	if err != nil {
 		return err
 	}
-	vault := secrets.NewVault(policy.Workspace(), secretFiles(in.config))
 	for _, key := range keys {
 		if _, err := fmt.Fprintln(in.stdout, describeBinding(vault, key, bindings[key])); err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/fault"
 )
@@ -24,7 +25,7 @@ func testClient(t *testing.T, selection Selection, tools ...Declaration) *Client
 	if err != nil {
 		t.Fatal(err)
 	}
-	return NewClient(Config{Catalog: catalog, Browser: browser.NewClient(browser.Config{}), Policy: testPolicy(t)})
+	return NewClient(Config{Catalog: catalog, Browser: browser.NewClient(browser.Config{}), Pool: pool.New(pool.Config{}), Policy: testPolicy(t)})
 }
 
 func doing(name string, run func(context.Context, *Env) error) Tool[none, none] {

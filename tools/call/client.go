@@ -48,11 +48,11 @@ type Evaluate struct {
 	MaxBytes int
 }
 
-// Config is what a Client is made of.
+// Config is what a Client is made of. The client closes its browser, pool and view.
 type Config struct {
 	Catalog  *Catalog
-	Browser  *browser.Client // the client's own; whoever made it closes it
-	Pool     *pool.Pool      // for fetching; likewise
+	Browser  *browser.Client
+	Pool     *pool.Pool // for fetching
 	Policy   *security.Policy
 	Settings Settings
 	Log      *slog.Logger // nil discards
@@ -63,13 +63,14 @@ type Config struct {
 
 // Client is the state of one caller: its browser, capture settings and calls in flight.
 type Client struct {
-	config   Config
-	queue    queue
-	requests atomic.Int64
-	inFlight atomic.Int64
-	secrets  *secrets.Vault
-	kept     keeper
-	notebook *notebook.Notebook
+	config    Config
+	observers []Observer // those of config, and the debug log
+	queue     queue
+	requests  atomic.Int64
+	inFlight  atomic.Int64
+	secrets   *secrets.Vault
+	kept      keeper
+	notebook  *notebook.Notebook
 
 	mu      sync.Mutex
 	capture Capture
@@ -78,13 +79,21 @@ type Client struct {
 // NewClient returns a client that has made no calls.
 func NewClient(config Config) *Client {
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
-	config.Observers = withDebugLog(config.Observers, config.Log)
 	start := &config.Settings.Capture
 	start.Profile = cmp.Or(start.Profile, budget.Light)
 	start.Ceiling = cmp.Or(start.Ceiling, budget.DefaultCeiling)
 	vault := secrets.NewVault(config.Policy.Workspace(), config.Settings.Secrets)
-	return &Client{config: config, capture: *start, secrets: vault, notebook: notebook.New()}
+	return &Client{config: config, capture: *start, secrets: vault, notebook: notebook.New(), observers: withDebugLog(config)}
 }
+
+// Child returns a client on tabs, a context of c's browser, that shares the rest of c.
+func (c Config) Child(tabs *browser.Client) *Client {
+	c.Browser, c.Pool = tabs, c.Pool.Shared()
+	return NewClient(c)
+}
+
+// Config returns what the client is made of.
+func (c *Client) Config() Config { return c.config }
 
 // Catalog returns the tools that the client can call.
 func (c *Client) Catalog() *Catalog { return c.config.Catalog }

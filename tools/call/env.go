@@ -146,7 +146,8 @@ func (e *Env) Call(ctx context.Context, request Request) Reply {
 // Parts returns what the client is made of, for a tool that makes clients of its own. Nobody watches those.
 func (e *Env) Parts() Config {
 	c := e.client.config
-	return Config{Catalog: c.Catalog, Browser: c.Browser, Pool: c.Pool, Policy: c.Policy, Settings: c.Settings, Log: c.Log}
+	c.Observers, c.View = nil, nil
+	return c
 }
 
 func (c *Client) newEnv(progress func(Progress), parent *Env) *Env {

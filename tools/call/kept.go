@@ -28,8 +28,11 @@ func Kept[T any](env *Env, create func() T) T {
 	return value
 }
 
-// Close ends what tools have kept for the client, newest first. Call it before closing the browser.
+// Close ends the client's view, then what tools have kept for it, newest first, and then its browsers.
 func (c *Client) Close() {
+	if c.config.View != nil {
+		c.config.View.Close()
+	}
 	c.kept.mu.Lock()
 	values := c.kept.values
 	c.kept.values = nil
@@ -39,6 +42,8 @@ func (c *Client) Close() {
 			closer.Close()
 		}
 	}
+	c.config.Browser.Close()
+	c.config.Pool.Close()
 }
 
 // Busy reports whether work goes on that a finished call started, such as a recording, or someone is watching.

@@ -24,7 +24,7 @@ type Record struct {
 type Observer func(Record)
 
 func (c *Client) observe(request Request, spec *Spec, record Record) {
-	if len(c.config.Observers) == 0 || spec.inner() {
+	if len(c.observers) == 0 || spec.inner() {
 		return
 	}
 	mask := c.mask()
@@ -35,18 +35,18 @@ func (c *Client) observe(request Request, spec *Spec, record Record) {
 	if json.Valid(request.Args) {
 		record.Args = mask.JSON(request.Args)
 	}
-	for _, see := range c.config.Observers {
+	for _, see := range c.observers {
 		see(record)
 	}
 }
 
-// withDebugLog adds an observer that logs each call, if log wants that much.
+// withDebugLog adds an observer that logs each call, if the log wants that much.
 // Arguments are left out, since one may be a password.
-func withDebugLog(observers []Observer, log *slog.Logger) []Observer {
-	if !log.Enabled(context.Background(), slog.LevelDebug) {
-		return observers
+func withDebugLog(c Config) []Observer {
+	if !c.Log.Enabled(context.Background(), slog.LevelDebug) {
+		return c.Observers
 	}
-	return append(slices.Clip(observers), func(r Record) {
+	return append(slices.Clip(c.Observers), func(r Record) {
 		attrs := []any{"tool", r.Tool, "took", r.Took.Round(time.Millisecond), "replyBytes", len(r.Reply.JSON) + len(r.Reply.Text)}
 		if r.Nested {
 			attrs = append(attrs, "nested", true)
@@ -54,6 +54,6 @@ func withDebugLog(observers []Observer, log *slog.Logger) []Observer {
 		if failure := r.Reply.Err; failure != nil {
 			attrs = append(attrs, "code", failure.Code, "error", failure.Message)
 		}
-		log.Debug("call", attrs...)
+		c.Log.Debug("call", attrs...)
 	})
 }

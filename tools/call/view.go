@@ -8,6 +8,7 @@ type LiveView interface {
 	Link(context.Context) (string, error)
 	// Watched reports whether someone has the view open.
 	Watched() bool
+	Close()
 }
 
 // LiveView returns the client's view, or nil if it may have none.

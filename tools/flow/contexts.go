@@ -43,21 +43,18 @@ func (c *Contexts) Open(ctx context.Context, f *flowfile.Flow) (call.Caller, fun
 			return nil, nil, err
 		}
 	}
-	if parts.Browser, err = c.Parts.Browser.Isolated(ctx); err != nil {
+	tabs, err := parts.Browser.Isolated(ctx)
+	if err != nil {
 		return nil, nil, err
 	}
+	client := parts.Child(tabs)
 	if session.Name != "" {
-		if _, err := parts.Browser.Import(ctx, session.State, func(*launch.Browser) bool { return false }); err != nil {
-			parts.Browser.Close()
+		if _, err := tabs.Import(ctx, session.State, func(*launch.Browser) bool { return false }); err != nil {
+			client.Close()
 			return nil, nil, err
 		}
 	}
-	parts.Pool = c.Parts.Pool.Shared()
-	client := call.NewClient(parts)
-	return client, func() {
-		client.Close()
-		parts.Browser.Close()
-	}, nil
+	return client, client.Close, nil
 }
 
 // fresh returns a session unless it has expired. Each is checked once in a run.

@@ -17,9 +17,6 @@ import (
 	"github.com/skiff/skiff/tools/fetch"
 )
 
-// Ceiling is the reply ceiling that a batch needs. No model reads its replies, so no page is cut.
-const Ceiling = 1 << 30
-
 const (
 	blankURL = "about:blank"
 	// revivals is how often a lost browser is asked for again, a second apart.

@@ -37,24 +37,22 @@ func (r *Record) Flags(flags *pflag.FlagSet) {
 }
 
 // Run opens address, and saves what witness sees until the window closes or ctx ends.
-func (r *Record) Run(ctx context.Context, parts call.Config, witness *recorder.Recorder, address string, out io.Writer) error {
+func (r *Record) Run(ctx context.Context, client *call.Client, witness *recorder.Recorder, address string, out io.Writer) error {
 	name := strings.TrimSuffix(strings.TrimSuffix(r.Name, ".yaml"), ".yml")
 	if name != security.SafeName(name) {
 		return fault.New(fault.InvalidArgument, "--name is %.80q, which is no plain file name", r.Name).Then("Give one such as checkout.")
 	}
-	file, err := parts.Policy.WritableIn(flow.Folder, name+".yaml")
+	file, err := client.Config().Policy.WritableIn(flow.Folder, name+".yaml")
 	if err != nil {
 		return err
 	}
 	if _, err := os.Lstat(file.Path()); err == nil && !r.Overwrite {
 		return fault.New(fault.InvalidArgument, "%s exists", file.Path()).Then("Pass another --name, or --overwrite.")
 	}
-	client := call.NewClient(parts)
-	defer client.Close()
 	if err := r.open(ctx, client, address); err != nil {
 		return err
 	}
-	if running := parts.Browser.Running(); running != nil && !running.Attached() && running.Options().Headless {
+	if running := client.Config().Browser.Running(); running != nil && !running.Attached() && running.Options().Headless {
 		return fault.New(fault.Unsupported, "the browser has no window to record in").
 			Then("Run this where there is a display and without --headless, or attach to a browser that has a window.")
 	}

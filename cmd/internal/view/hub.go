@@ -77,13 +77,12 @@ type grant struct {
 }
 
 // Add gives a view to the client that is about to be made of parts, which must have its browser.
-func (h *Hub) Add(name string, parts *call.Config) *Feed {
+func (h *Hub) Add(name string, parts *call.Config) {
 	f := &Feed{hub: h, name: name, tabs: parts.Browser, secrets: secrets.NewVault(h.policy.Workspace(), parts.Settings.Secrets)}
 	parts.View, parts.Observers = f, append(slices.Clip(parts.Observers), f.observe)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.feeds = append(h.feeds, f)
-	return f
 }
 
 func (f *Feed) observe(record call.Record) {

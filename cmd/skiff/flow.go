@@ -4,12 +4,32 @@ import (
 	"context"
 	"errors"
 
-	"github.com/skiff/skiff/browser"
-	"github.com/skiff/skiff/browser/pool"
-	"github.com/skiff/skiff/cmd/internal/batch"
+	"github.com/skiff/skiff/cdpx/recorder"
+	"github.com/skiff/skiff/cmd/internal/app"
 	"github.com/skiff/skiff/cmd/internal/replay"
 	"github.com/skiff/skiff/tools/call"
 )
+
+func recordCommand() command {
+	var record replay.Record
+	return command{
+		name: "record", usage: "URL", least: 1, most: 1, settings: true, flags: record.Flags,
+		summary: "write a flow from what you do in a window",
+		details: "Close the window, or press Ctrl-C, to save. skiff test replays the file.",
+		run: func(ctx context.Context, in invocation) error {
+			c := in.config
+			c.Toolsets = []string{call.AllSet}
+			a, err := app.New(c, in.logger())
+			if err != nil {
+				return err
+			}
+			a.Tabs.Recorder = recorder.New()
+			client := a.Client("")
+			defer client.Close()
+			return record.Run(ctx, client, a.Tabs.Recorder, in.operands[0], in.stdout)
+		},
+	}
+}
 
 func testCommand() command {
 	var test replay.Test
@@ -37,19 +57,15 @@ func testCommand() command {
 func runTest(ctx context.Context, test *replay.Test, in invocation) error {
 	c := in.config
 	c.Toolsets = []string{call.AllSet}
-	parts, err := clientConfig(c, in.logger())
+	a, err := app.New(c, in.logger())
 	if err != nil {
 		return err
 	}
-	// Compatibility would take the first of several elements, and no model reads these replies.
-	parts.Settings.Compat, parts.Settings.Capture.Ceiling = false, batch.Ceiling
-	launching := browserConfig(c, parts.Policy, parts.Log)
+	a.ForProgram()
 	if _, chosen := c.Given()["headless"]; !chosen {
-		launching.Launch.Headless = true
+		a.Tabs.Launch.Headless = true
 	}
-	parts.Browser = browser.NewClient(launching)
-	defer parts.Browser.Close()
-	parts.Pool = pool.New(pool.Config{Policy: launching.Policy, Launch: launching.Launch})
-	defer parts.Pool.Close()
-	return test.Run(ctx, parts, in.operands, in.stdout)
+	host := a.Client("")
+	defer host.Close()
+	return test.Run(ctx, host.Config(), in.operands, in.stdout)
 }

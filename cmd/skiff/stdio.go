@@ -1,0 +1,34 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/skiff/skiff/cmd/internal/app"
+	"github.com/skiff/skiff/cmd/internal/serve"
+	"github.com/skiff/skiff/tools/call"
+)
+
+func stdioCommand() command {
+	return command{summary: "serve MCP on stdin and stdout", settings: true, run: serveStdio}
+}
+
+func serveStdio(ctx context.Context, in invocation) error {
+	c := in.config
+	if c.HTTP.On || c.Connector.URL != "" {
+		return serveHTTP(ctx, in)
+	}
+	a, err := app.New(c, in.logger())
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	client := a.Client(fmt.Sprint("mcp:", os.Getpid()))
+	defer client.Close()
+	server := serve.New(serve.Options{
+		Version: version(), Compat: c.Compat, Catalog: a.Catalog,
+		Client: func(context.Context) *call.Client { return client },
+	})
+	return server.Stdio(ctx, in.stdin, in.stdout)
+}
