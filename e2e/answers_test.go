@@ -27,3 +27,11 @@ func TestAnAnswerNeverReachesTheNextDialog(t *testing.T) {
 	s.MustCall("browser_handle_dialog", harness.Args{"action": "dismiss"})
 	site.Expect("erased", "false")
 }
+
+func TestAPromptAcceptedWithoutTextGivesItsDefault(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	page := s.Goto(site.Page(`<button onclick="report('name', prompt('Name?', 'Untitled'))">Rename</button>`))
+	s.Click(page.Find("Rename", "button"))
+	s.MustCall("browser_handle_dialog", harness.Args{"action": "accept"})
+	site.Expect("name", "Untitled")
+}

@@ -103,3 +103,14 @@ func TestAPageThatWasCutShortFails(t *testing.T) {
 		s.Goto(site.Page(`<h1>Whole</h1>`)).Omits("cut short")
 	}
 }
+
+func TestAnAnswerThatWasCutShortMayHaveTakenTheOrder(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	form, _ := orderDesk(site, func(w http.ResponseWriter, r *http.Request) {
+		receipt(w, r)
+		_ = http.NewResponseController(w).Flush()
+		panic(http.ErrAbortHandler)
+	})
+	order := s.Goto(form).Find("Order", "button")
+	s.MustFail(fault.Navigation, "browser_click", order.Args()).Says("cut short", "may have acted on the form").Omits("browser_reload")
+}

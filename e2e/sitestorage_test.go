@@ -102,3 +102,27 @@ func TestSessionStorageComesBackOnce(t *testing.T) {
 		site.Expect("?fetched", "true")
 	})
 }
+
+func TestTheActiveTabsSessionStorageIsTheOneSaved(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Start(t, harness.Options{}), harness.NewSite(t)
+	signIn := site.Page(`<script>sessionStorage.user = query.get('as')</script>`)
+	first := s.Goto(signIn + "?as=marit").PageID
+	s.MustCall("browser_new_page", nil)
+	s.Goto(signIn + "?as=jonas")
+	withData := harness.Args{"includeData": true}
+	s.MustCall("browser_export_storage_state", withData).Says(`"value":"jonas"`).Omits(`"value":"marit"`)
+	s.MustCall("browser_select_page", harness.Args{"pageId": first})
+	s.MustCall("browser_export_storage_state", withData).Says(`"value":"marit"`).Omits(`"value":"jonas"`)
+}
+
+func TestAnExportNamesTheTabThatItCouldNotRead(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Start(t, harness.Options{}), harness.NewSite(t)
+	page := s.Goto(site.Page(`<script>sessionStorage.user = 'marit'</script><button onclick="alert('Wait')">Ask</button>`))
+	s.Click(page.Find("Ask", "button"))
+	withData := harness.Args{"includeData": true}
+	s.MustCall("browser_export_storage_state", withData).Says("sessionStorage of tab 1, which did not answer")
+	s.MustCall("browser_handle_dialog", harness.Args{"action": "accept"})
+	s.MustCall("browser_export_storage_state", withData).Says(`"value":"marit"`).Omits("did not answer")
+}

@@ -88,3 +88,19 @@ func TestAReusedTabStartsFromItsSessionEachTime(t *testing.T) {
 		}
 	}
 }
+
+func TestALaterPageIsNeverOfAnotherSession(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	url := site.Handle("/mail", func(w http.ResponseWriter, r *http.Request) {
+		letter := "<p>A letter for " + r.Header.Get("Cookie") + "</p>"
+		answering(http.StatusOK, strings.Repeat(letter, 200), "Content-Type", "text/html")(w, r)
+	})
+	as := func(user string, offset int) *harness.Reply {
+		session := s.WriteFile("output/"+user+".json",
+			`{"cookies":[{"name":"user","value":"`+user+`","domain":"127.0.0.1","path":"/","expires":-1}],"origins":[]}`)
+		return s.MustCall("web_fetch", harness.Args{"url": url, "session": session, "maxChars": 1000, "offset": offset})
+	}
+	offset := harness.Field[int](as("marit", 0), "nextOffset")
+	as("jonas", offset).Says("user=jonas").Omits("marit")
+	as("marit", offset).Says("user=marit").Omits("jonas", "afresh")
+}

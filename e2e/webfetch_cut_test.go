@@ -93,3 +93,15 @@ func TestWebFetchNeverPassesOffHalfAFile(t *testing.T) {
 	stopped := site.Page(`<p>Enough</p><script>window.stop()</script>` + string(tideTable()))
 	s.MustCall("web_fetch", harness.Args{"url": stopped}).Says("Enough")
 }
+
+func TestWebFetchRefusesAFileThatNeverEnds(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	url := site.Handle("/endless.csv", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/csv")
+		rows := []byte(strings.Repeat("oak,3\n", 10_000))
+		for err := error(nil); err == nil; {
+			_, err = w.Write(rows)
+		}
+	})
+	s.MustFail(fault.Unsupported, "web_fetch", harness.Args{"url": url, "timeoutMs": 50_000}).Says("over 32 MiB")
+}

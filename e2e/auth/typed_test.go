@@ -51,6 +51,7 @@ func TestWhatIsTypedIntoASecretFieldIsToldNowhere(t *testing.T) {
 		{`<input type=password aria-label=F>`, "Heron-Quay-7741", "browser_fill", "password"},
 		{`<input type=password aria-label=F>`, "Gannet+Reef+20", "browser_type", "password"},
 		{`<input type=password aria-label=F>`, "sunshine", "browser_fill", "password"},
+		{`<input aria-label=F style="-webkit-text-security:disc">`, "Tern-Sound-5520", "browser_fill", "password"},
 		{`<input aria-label=F autocomplete=cc-number>`, "4000056655665556", "browser_type", "card"},
 		{`<input aria-label=F autocomplete=one-time-code>`, "804417", "browser_fill", "code"},
 		{`<input aria-label=F name="settings[apiKey]">`, "hq7Lm2Vx9Tz4Rb8N", "browser_fill", "key"},

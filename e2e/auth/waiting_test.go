@@ -42,3 +42,13 @@ func TestTheSameCallContinuesALogin(t *testing.T) {
 	s.MustCall("session_login", login).Says("saved")
 	s.MustCall("web_fetch", args{"url": site.Origin + "/account", "session": "shop"}).Says("One kettle")
 }
+
+func TestALoginAtAnotherAddressReplacesTheOneUnderWay(t *testing.T) {
+	t.Parallel()
+	s := start(t, harness.Options{Env: []string{"WAYLAND_DISPLAY=" + filepath.Join(t.TempDir(), "none"), "MCP_ARGS=--headless"}})
+	for range 2 {
+		site := newShop(t, oneStep+`<script>report('opened', 'yes')</script>`)
+		s.MustFail(fault.Timeout, "session_login", args{"name": "shop", "url": site.Origin + "/account", "timeoutMs": 1000})
+		site.Expect("opened", "yes")
+	}
+}

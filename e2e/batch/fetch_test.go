@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/e2e/internal/harness"
 )
 
 func TestOneURLPrintsMarkdown(t *testing.T) {
@@ -79,6 +80,13 @@ func TestASitemapCannotRedirectPastThePolicy(t *testing.T) {
 	if s.requests(s.urls[0]) > 0 {
 		t.Error("the redirect was followed")
 	}
+}
+
+func TestASitemapOutsideThePolicyIsNotRequested(t *testing.T) {
+	t.Parallel()
+	open, closed := harness.NewSite(t), harness.NewSite(t)
+	skiff(t, "", "fetch", "--from", closed.Origin+"/report?asked=yes", "--allow-origins", open.Origin).ends(2, "--allow-origins")
+	closed.ExpectNoneSoFar("asked")
 }
 
 func TestMistakesCostNoURL(t *testing.T) {
