@@ -63,14 +63,13 @@ type Config struct {
 
 // Client is the state of one caller: its browser, capture settings and calls in flight.
 type Client struct {
-	config    Config
-	observers []Observer // those of config, and the debug log
-	queue     queue
-	requests  atomic.Int64
-	inFlight  atomic.Int64
-	secrets   *secrets.Vault
-	kept      keeper
-	notebook  *notebook.Notebook
+	config   Config
+	queue    queue
+	requests atomic.Int64
+	inFlight atomic.Int64
+	secrets  *secrets.Vault
+	kept     keeper
+	notebook *notebook.Notebook
 
 	mu      sync.Mutex
 	capture Capture
@@ -83,7 +82,7 @@ func NewClient(config Config) *Client {
 	start.Profile = cmp.Or(start.Profile, budget.Light)
 	start.Ceiling = cmp.Or(start.Ceiling, budget.DefaultCeiling)
 	vault := secrets.NewVault(config.Policy.Workspace(), config.Settings.Secrets)
-	return &Client{config: config, capture: *start, secrets: vault, notebook: notebook.New(), observers: withDebugLog(config)}
+	return &Client{config: config, capture: *start, secrets: vault, notebook: notebook.New()}
 }
 
 // Child returns a client on tabs, a context of c's browser, that shares the rest of c.

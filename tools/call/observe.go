@@ -24,7 +24,8 @@ type Record struct {
 type Observer func(Record)
 
 func (c *Client) observe(request Request, spec *Spec, record Record) {
-	if len(c.observers) == 0 || spec.inner() {
+	observers := withDebugLog(c.config)
+	if len(observers) == 0 || spec.inner() {
 		return
 	}
 	mask := c.mask()
@@ -35,7 +36,7 @@ func (c *Client) observe(request Request, spec *Spec, record Record) {
 	if json.Valid(request.Args) {
 		record.Args = mask.JSON(request.Args)
 	}
-	for _, see := range c.observers {
+	for _, see := range observers {
 		see(record)
 	}
 }
