@@ -15,6 +15,10 @@ const (
 	MaxCeiling     = 2_000_000
 )
 
+// MaxImageBytes bounds the pictures of one reply. In base64, and beside a full
+// DefaultCeiling of text, they stay under the 1 MB past which Claude Desktop refuses a result.
+const MaxImageBytes = 520_000
+
 // TextBlock stands for a reply's plain text where a field's name is expected.
 const TextBlock = "(text)"
 

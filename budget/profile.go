@@ -89,59 +89,17 @@ type VisualSnapshot struct {
 
 // Defaults returns the profile's settings at one detail level.
 func (p Profile) Defaults(detail Detail) Defaults {
-	// Each row runs: light low, light high, balanced low, balanced high, full low, full high.
-	column := map[Profile]int{Balanced: 2, Full: 4}[p]
+	low, high := lightLow, lightHigh
+	switch p {
+	case Balanced:
+		low, high = balancedLow, balancedHigh
+	case Full:
+		low, high = fullLow, fullHigh
+	}
 	if detail == High {
-		column++
+		return high
 	}
-	size := func(row ...int) int { return row[column] }
-	flag := func(row string) bool { return row[column] == '+' }
-
-	return Defaults{
-		Snapshot: Snapshot{
-			MaxChars:            size(6000, 9000, 12000, 16000, 20000, 20000),
-			MaxLinks:            size(30, 45, 60, 80, 100, 100),
-			IncludeHeadings:     flag("-+++++"),
-			IncludeFormsSummary: flag("-+++++"),
-		},
-		List: List{
-			MaxItems:         size(120, 180, 240, 320, 500, 500),
-			MaxTextChars:     size(80, 120, 120, 160, 200, 300),
-			InteractiveOnly:  flag("++++--"),
-			VisibleOnly:      flag("+++++-"),
-			ViewportOnly:     flag("+-----"),
-			IncludeSelectors: flag("-+++++"),
-		},
-		QueryDOM: QueryDOM{
-			Limit:             size(20, 40, 40, 70, 120, 200),
-			MaxChars:          size(180, 400, 400, 700, 1200, 2000),
-			MaxPayloadBytes:   size(120000, 180000, 180000, 250000, 350000, 450000),
-			IncludeText:       true,
-			IncludeValue:      flag("-+++++"),
-			IncludeBBox:       flag("---+++"),
-			IncludeVisibility: true,
-			IncludeState:      flag("-+++++"),
-			IncludeTagName:    true,
-		},
-		TakeSnapshot: TakeSnapshot{
-			MaxNodes:        size(220, 320, 440, 700, 1200, 2000),
-			MaxNameChars:    size(80, 120, 120, 160, 180, 220),
-			MaxDepth:        size(10, 14, 12, 18, 24, 32),
-			InterestingOnly: flag("+++++-"),
-			InteractiveOnly: flag("+-+---"),
-			VisibleOnly:     flag("+-+---"),
-		},
-		VisualSnapshot: VisualSnapshot{
-			MaxItems:         size(80, 120, 160, 240, 300, 500),
-			MaxTextChars:     size(60, 100, 100, 140, 160, 220),
-			FullPage:         flag("---+++"),
-			ViewportOnly:     flag("+-----"),
-			InteractiveOnly:  flag("++++--"),
-			VisibleOnly:      flag("+++++-"),
-			IncludeText:      flag("-+++++"),
-			IncludeSelectors: flag("-+++++"),
-		},
-	}
+	return low
 }
 
 // Or returns the caller's explicit argument if there is one, else the default.
