@@ -6,6 +6,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/skiff/skiff/extract/internal/dom"
 )
 
 const (
@@ -58,7 +60,7 @@ func (a alignment) restore() {
 		case text == "":
 		case same != nil && i >= a.start:
 			parent, before = same.Parent, same.NextSibling
-		case same == nil && i > headline && (slices.Contains(lead, n) || a.bodyMakes[makeOf(n.Parent)] && !measure(n).linky()):
+		case same == nil && i > headline && (slices.Contains(lead, n) || a.bodyMakes[makeOf(n.Parent)] && !measure(n).mostlyLinks()):
 			a.kept[text] = goquery.NewDocumentFromNode(n).Clone().Nodes[0]
 			parent.InsertBefore(a.kept[text], before)
 		}
@@ -94,7 +96,8 @@ func blocksOf(root *html.Node) (blocks []*html.Node) {
 
 func isParagraph(n *html.Node) bool {
 	size := measure(n)
-	return (n.DataAtom == atom.P || n.DataAtom == atom.H2) && size.prose() >= shortestParagraph && !size.linky() && !isLinked(n) && !isNamed(n, captionNames...)
+	return is(n, atom.P, atom.H2) && size.prose() >= shortestParagraph && !size.mostlyLinks() &&
+		!isLinked(n) && !isNamed(n, captionNames...)
 }
 
 // isLinked reports whether n lies in a link, as the whole of a teaser may.
@@ -109,10 +112,10 @@ func isLinked(n *html.Node) bool {
 
 // makeOf tells apart the containers that a site's templates wrote. It is empty for one with no class.
 func makeOf(n *html.Node) string {
-	if n.Parent == nil || attribute(n, "class") == "" {
+	if n.Parent == nil || dom.Attr(n, "class") == "" {
 		return ""
 	}
-	return attribute(n, "class") + "<" + attribute(n.Parent, "class")
+	return dom.Attr(n, "class") + "<" + dom.Attr(n.Parent, "class")
 }
 
-func textOf(n *html.Node) string { return squeeze(goquery.NewDocumentFromNode(n).Text()) }
+func textOf(n *html.Node) string { return dom.Squeeze(goquery.NewDocumentFromNode(n).Text()) }

@@ -10,13 +10,14 @@ import (
 	"log/slog"
 	"regexp"
 	"strings"
-	"unicode"
 
 	readability "codeberg.org/readeck/go-readability/v2"
 	"github.com/PuerkitoBio/goquery"
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/skiff/skiff/extract/internal/dom"
 )
 
 const (
@@ -45,8 +46,8 @@ func Extract(doc *html.Node, baseURL string) Content {
 	if size := measure(whole.Nodes[0]); size.prose() < shortestArticle || size.elements > mostElements {
 		return Content{root: whole.Nodes[0]}
 	}
-	headline := squeeze(whole.Find("h1").First().Text())
-	title := squeeze(page.Find("title").First().Text())
+	headline := dom.Squeeze(whole.Find("h1").First().Text())
+	title := dom.Squeeze(page.Find("title").First().Text())
 	reference := whole
 	if declared {
 		reference = whole.Clone()
@@ -72,14 +73,15 @@ func Extract(doc *html.Node, baseURL string) Content {
 	}
 	compared.restore()
 	picked := goquery.NewDocumentFromNode(found.Node).Selection
-	picked.Find("h1,h2").FilterFunction(func(_ int, h *goquery.Selection) bool { return squeeze(h.Text()) == headline }).First().Remove()
+	picked.Find("h1,h2").FilterFunction(func(_ int, h *goquery.Selection) bool { return dom.Squeeze(h.Text()) == headline }).First().Remove()
 	return Content{root: found.Node, isArticle: true, headline: headline, titled: strings.Contains(title, headline)}
 }
 
 var articleType = regexp.MustCompile(`"(\w*Article|BlogPosting|Report)"`)
 
 func declaresArticle(page *goquery.Selection) bool {
-	return page.Find(`meta[property="og:type"][content="article" i],[itemprop~=articleBody],.entry-content`).Length() > 0 && page.Find(".entry-content").Length() < 2 ||
+	marks := page.Find(`meta[property="og:type"][content="article" i],[itemprop~=articleBody],.entry-content`)
+	return marks.Length() > 0 && page.Find(".entry-content").Length() < 2 ||
 		page.Find("article").Length() == 1 || articleType.MatchString(page.Find("script").Text())
 }
 
@@ -91,7 +93,7 @@ type size struct {
 
 func (s size) prose() int { return s.text - s.linked }
 
-func (s size) linky() bool { return 2*s.linked > s.text }
+func (s size) mostlyLinks() bool { return 2*s.linked > s.text }
 
 func measure(n *html.Node) (s size) {
 	if n.Type == html.TextNode {
@@ -141,11 +143,9 @@ func (s *size) count(n *html.Node) {
 // isDataTable goes by a header cell in the first row.
 func isDataTable(table *html.Node) bool {
 	for n := range table.Descendants() {
-		if n.DataAtom == atom.Th || n.DataAtom == atom.Td {
+		if is(n, atom.Th, atom.Td) {
 			return n.DataAtom == atom.Th || n.Parent.Parent.DataAtom == atom.Thead
 		}
 	}
 	return false
 }
-
-func squeeze(text string) string { return strings.Join(strings.FieldsFunc(text, unicode.IsSpace), " ") }

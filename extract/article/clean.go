@@ -9,6 +9,8 @@ import (
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/skiff/skiff/extract/internal/dom"
 )
 
 // tidy removes what nobody reads, and makes addresses absolute.
@@ -23,9 +25,9 @@ func tidy(page *goquery.Selection, base *whatwg.Url) {
 	}
 	page.Find("[data-skiff-overlay]").RemoveAttr("role") // or Readability drops it
 	page.Find("img").Each(func(_ int, img *goquery.Selection) {
-		alt, source := squeeze(img.AttrOr("alt", "")), resolve(base, img.AttrOr("src", ""))
+		alt, source := dom.Squeeze(img.AttrOr("alt", "")), resolve(base, img.AttrOr("src", ""))
 		switch link := img.Closest("a"); {
-		case alt != "" && link.Length() > 0 && squeeze(link.Text()) == "":
+		case alt != "" && link.Length() > 0 && dom.Squeeze(link.Text()) == "":
 			img.ReplaceWithNodes(&html.Node{Type: html.TextNode, Data: alt})
 		case alt == "" || source == "" || link.Length() > 0:
 			img.Remove()
@@ -35,7 +37,7 @@ func tidy(page *goquery.Selection, base *whatwg.Url) {
 	})
 	page.Find("a").Each(func(_ int, a *goquery.Selection) {
 		href := a.AttrOr("href", "")
-		if strings.HasPrefix(href, "#") && slices.Contains([]string{"#", "¶", "§", "🔗"}, squeeze(a.Text())) {
+		if strings.HasPrefix(href, "#") && slices.Contains([]string{"#", "¶", "§", "🔗"}, dom.Squeeze(a.Text())) {
 			a.Remove() // a heading's permalink
 		} else if target := resolve(base, href); target != "" {
 			a.SetAttr("href", target).RemoveAttr("title")
@@ -69,7 +71,9 @@ func withoutFurniture(page *goquery.Selection) *goquery.Selection {
 	if remaining == 0 {
 		return body.Clone()
 	}
-	if main := whole.Find("main,[role=main]"); main.Length() == 1 && 2*measure(main.Nodes[0]).text >= remaining && main.Find("h1").Length() >= min(whole.Find("h1").Length(), 1) {
+	main := whole.Find("main,[role=main]")
+	keepsHeadline := main.Find("h1").Length() > 0 || whole.Find("h1").Length() == 0
+	if main.Length() == 1 && 2*measure(main.Nodes[0]).text >= remaining && keepsHeadline {
 		return main.Remove()
 	}
 	return whole
@@ -83,10 +87,10 @@ func prune(root *html.Node, unwanted verdict) {
 	whole := measure(root)
 	var visit func(n *html.Node, inContent bool) size
 	visit = func(n *html.Node, inContent bool) (part size) {
-		if n.Type == html.TextNode || n.DataAtom == atom.Pre || n.DataAtom == atom.Code {
+		if n.Type == html.TextNode || is(n, atom.Pre, atom.Code) {
 			return measure(n) // a highlighter's classes are not the page's
 		}
-		inside := inContent || n.DataAtom == atom.Main || n.DataAtom == atom.Article || n.DataAtom == atom.Section || attribute(n, "role") == "main"
+		inside := inContent || is(n, atom.Main, atom.Article, atom.Section) || dom.Attr(n, "role") == "main"
 		for _, child := range slices.Collect(n.ChildNodes()) {
 			part.add(visit(child, inside))
 		}
@@ -100,8 +104,8 @@ func prune(root *html.Node, unwanted verdict) {
 }
 
 func isFurniture(n *html.Node, part, whole size, inContent bool) bool {
-	role := attribute(n, "role")
-	linky := part.linky()
+	role := dom.Attr(n, "role")
+	mostlyLinks := part.mostlyLinks()
 	switch {
 	case inContent:
 		return false
@@ -110,28 +114,28 @@ func isFurniture(n *html.Node, part, whole size, inContent bool) bool {
 	case 2*part.prose() > whole.prose() && part.prose() > shortestArticle:
 		return false
 	case n.DataAtom == atom.Footer, role == "contentinfo":
-		return n.Parent.DataAtom != atom.Blockquote && n.Parent.DataAtom != atom.Li && (n.Parent.DataAtom == atom.Body || role != "" || part.linked > 0 && part.elements > 10)
+		return !is(n.Parent, atom.Blockquote, atom.Li) && (n.Parent.DataAtom == atom.Body || role != "" || part.linked > 0 && part.elements > 10)
 	case n.DataAtom == atom.Header, role == "banner":
-		return linky && part.headings == 0
+		return mostlyLinks && part.headings == 0
 	case n.DataAtom == atom.Aside, role == "complementary":
-		return linky
+		return mostlyLinks
 	}
-	return linky && part.headings < 2 && isNamed(n, "nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "skip") ||
-		2*part.text < whole.text && (attribute(n, "id") == "footer" || linky && isNamed(n, "sidebar"))
+	return mostlyLinks && part.headings < 2 && isNamed(n, "nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "skip") ||
+		2*part.text < whole.text && (dom.Attr(n, "id") == "footer" || mostlyLinks && isNamed(n, "sidebar"))
 }
 
 // dropAsides removes what interrupts or trails an article.
 func dropAsides(page *goquery.Selection) {
 	prune(page.Nodes[0], func(n *html.Node, part, whole size, _ bool) bool {
 		switch {
-		case n.DataAtom == atom.Body || n.DataAtom == atom.Html || n.DataAtom == atom.Main || n.DataAtom == atom.Article || part.headings == 1 && part.elements < 3:
+		case is(n, atom.Body, atom.Html, atom.Main, atom.Article) || part.headings == 1 && part.elements < 3:
 			return false
 		case isNamed(n, "comments", "commentlist", "disqus"):
 			return whole.prose()-part.prose() > 2*shortestArticle && goquery.NewDocumentFromNode(n).Find("h1").Length() == 0
-		case 4*part.prose() > whole.prose() || part.code > 0 || n.DataAtom == atom.A || n.DataAtom == atom.Span:
+		case 4*part.prose() > whole.prose() || part.code > 0 || is(n, atom.A, atom.Span):
 			return false
 		}
-		return n.DataAtom == atom.Button || n.DataAtom == atom.Nav || isNamed(n,
+		return is(n, atom.Button, atom.Nav) || isNamed(n,
 			"share", "sharing", "sharedaddy", "related", "relatedposts", "recommended", "newsletter", "subscribe", "signup",
 			"promo", "advert", "advertisement", "ad", "outbrain", "taboola", "breadcrumb", "breadcrumbs", "byline", "bio", "tags")
 	})
@@ -139,7 +143,7 @@ func dropAsides(page *goquery.Selection) {
 
 // isNamed reports whether one of words is a whole word of n's class or id.
 func isNamed(n *html.Node, words ...string) bool {
-	for _, name := range []string{attribute(n, "class"), attribute(n, "id")} {
+	for _, name := range []string{dom.Attr(n, "class"), dom.Attr(n, "id")} {
 		for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
 			if slices.ContainsFunc(words, func(w string) bool { return strings.EqualFold(w, word) }) {
 				return true
@@ -149,11 +153,4 @@ func isNamed(n *html.Node, words ...string) bool {
 	return false
 }
 
-func attribute(n *html.Node, name string) string {
-	for _, a := range n.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
-}
+func is(n *html.Node, tags ...atom.Atom) bool { return slices.Contains(tags, n.DataAtom) }

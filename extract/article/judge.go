@@ -30,8 +30,9 @@ func (a alignment) standsForPage(declared bool) bool {
 // it. A listing or a manual loses more: as much prose again, prices, or the titles among its paragraphs.
 func (a alignment) isEssay(picked, whole size) bool {
 	const shortestEssay, few = 1000, 2
-	return picked.prose() >= shortestEssay && 2*picked.items < picked.text && 5*picked.prose() >= 3*whole.prose() && 3*picked.text >= whole.text &&
-		a.gaps() <= few && countPrices(a.page)-countPrices(a.picked) <= few
+	isLongText := picked.prose() >= shortestEssay && 2*picked.items < picked.text
+	isMostOfPage := 5*picked.prose() >= 3*whole.prose() && 3*picked.text >= whole.text
+	return isLongText && isMostOfPage && a.gaps() <= few && countPrices(a.page)-countPrices(a.picked) <= few
 }
 
 func countPrices(n *html.Node) int { return len(price().FindAllStringIndex(textOf(n), -1)) }

@@ -9,15 +9,21 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/skiff/skiff/extract/internal/dom"
 )
 
 var (
 	captionNames = []string{"caption", "captions", "credit", "credits", "copyright", "legend"}
-	detailNames  = []string{"meta", "date", "dateline", "published", "timestamp", "author", "authors", "byline", "category", "categories", "tag", "rating", "ratings", "print", "toc", "cta", "teasers"}
+	detailNames  = []string{
+		"meta", "date", "dateline", "published", "timestamp", "author", "authors", "byline",
+		"category", "categories", "tag", "rating", "ratings", "print", "toc", "cta", "teasers",
+	}
 
 	// notice matches the lines that name a picture's owner or mark an advertisement.
 	notice = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^[^\pL\pN]*(©|copyright\s*(©|\d{4})|(photos?|image|picture|foto|bild|cr[eé]dito?)( credit)?\s*:|(advertisement|sponsored|anzeige|werbung|publicité|publicidade?|pubblicità|reklama)[^\pL\pN]*$)`)
+		return regexp.MustCompile(`(?i)^[^\pL\pN]*(©|copyright\s*(©|\d{4})|(photos?|image|picture|foto|bild|cr[eé]dito?)( credit)?\s*:|` +
+			`(advertisement|sponsored|anzeige|werbung|publicité|publicidade?|pubblicità|reklama)[^\pL\pN]*$)`)
 	})
 )
 
@@ -35,8 +41,8 @@ func trimToBody(root *html.Node) (left size) {
 		case n.DataAtom == atom.Ul && 8*part.text < whole.text && 10*part.linked > 9*part.text:
 			return true
 		}
-		return n.DataAtom == atom.Time || n.DataAtom == atom.Nav || isNamed(n, captionNames...) || isNamed(n, detailNames...) && 8*part.text < whole.text ||
-			part.text < shortestArticle && (n.DataAtom == atom.P || n.DataAtom == atom.Div) && (isPointer(n, part) || notice().MatchString(textOf(n)))
+		return is(n, atom.Time, atom.Nav) || isNamed(n, captionNames...) || isNamed(n, detailNames...) && 8*part.text < whole.text ||
+			part.text < shortestArticle && is(n, atom.P, atom.Div) && (isPointer(n, part) || notice().MatchString(textOf(n)))
 	})
 	trimEnd(root)
 	return measure(root)
@@ -46,7 +52,7 @@ func trimToBody(root *html.Node) (left size) {
 func standsAlone(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.P, atom.Div, atom.Section, atom.Header, atom.Footer, atom.Ul, atom.Figure:
-		return n.Parent.DataAtom != atom.Li && n.Parent.DataAtom != atom.Td && n.Parent.DataAtom != atom.Th
+		return !is(n.Parent, atom.Li, atom.Td, atom.Th)
 	case atom.Td, atom.Th, atom.Li:
 		return false
 	default:
@@ -67,7 +73,7 @@ func isPointer(n *html.Node, s size) bool {
 	}
 	text := textOf(n)
 	_, rest, labelled := strings.Cut(text, ":")
-	onlyLabel := labelled && rest != "" && strings.TrimSpace(rest) == squeeze(goquery.NewDocumentFromNode(n).Find("a").Text())
+	onlyLabel := labelled && rest != "" && strings.TrimSpace(rest) == dom.Squeeze(goquery.NewDocumentFromNode(n).Find("a").Text())
 	return !strings.Contains(text, "://") && (s.prose() <= 2 || onlyLabel)
 }
 
@@ -82,7 +88,7 @@ func trimEnd(parent *html.Node) (emptied bool) {
 			}
 		default:
 			size := measure(n)
-			links := (n.DataAtom == atom.Ul || n.DataAtom == atom.Ol) && 5*size.linked > 4*size.text
+			links := is(n, atom.Ul, atom.Ol) && 5*size.linked > 4*size.text
 			if size.text > 0 && !links && (size.text >= shortestParagraph || !strings.HasSuffix(textOf(n), ":")) {
 				return false
 			}

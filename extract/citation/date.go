@@ -37,7 +37,10 @@ func parseDate(text string) *Date {
 	for parts, layouts := range [][]string{
 		1: {"2006"},
 		2: {"2006 1", "1 2006", "2006 Jan", "Jan 2006", "January 2006"},
-		3: {"2006 1 2", "20060102", "2006 Jan 2", "Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006", "Mon 2 Jan 2006", "Monday January 2 2006"},
+		3: {
+			"2006 1 2", "20060102", "2006 Jan 2", "Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006",
+			"Mon 2 Jan 2006", "Monday January 2 2006",
+		},
 	} {
 		for _, layout := range layouts {
 			if t, err := time.Parse(layout, strings.Join(words, " ")); err == nil && t.Year() >= earliestYear {

@@ -16,7 +16,7 @@ func workType(thing jsonld.Thing) string {
 	switch {
 	case thing.Is("ScholarlyArticle", "MedicalScholarlyArticle"):
 		return "article-journal"
-	case slices.ContainsFunc(thing.Types(), func(name string) bool { return strings.HasSuffix(name, "NewsArticle") }):
+	case thing.IsKindOf("NewsArticle"):
 		return "article-newspaper"
 	case thing.Is("BlogPosting", "LiveBlogPosting"):
 		return "post-weblog"
@@ -44,7 +44,7 @@ func linkedData(doc *html.Node, address string) (work, page Item) {
 			works = append(works, thing)
 		case thing.Is("WebSite"):
 			site = cmp.Or(site, textOf(thing.At("name")))
-		case slices.ContainsFunc(thing.Types(), func(name string) bool { return strings.HasSuffix(name, "Page") }):
+		case thing.IsKindOf("Page"):
 			pages = append(pages, thing)
 		}
 	}
@@ -62,7 +62,8 @@ func subject(things []jsonld.Thing, address string) jsonld.Thing {
 	here := pathOf(address)
 	var unplaced []jsonld.Thing
 	for _, thing := range things {
-		own := cmp.Or(thing.At("url").Text(), thing.At("mainEntityOfPage", "@id").Text(), thing.At("mainEntityOfPage").Text(), thing.At("@id").Text())
+		page := thing.At("mainEntityOfPage")
+		own := cmp.Or(thing.At("url").Text(), page.At("@id").Text(), page.Text(), thing.At("@id").Text())
 		switch {
 		case own == "" || strings.HasPrefix(own, "#"):
 			unplaced = append(unplaced, thing)
@@ -111,8 +112,10 @@ func describe(work jsonld.Thing) Item {
 		Publisher: textOf(work.At("publisher")),
 		Page:      pageRange(work.At("pageStart").Text(), work.At("pageEnd").Text()),
 	}
-	for _, identifier := range slices.Concat(work.At("doi").Items(), work.At("identifier").Items(), work.At("sameAs").Items(), work.At("@id").Items()) {
-		item.DOI = cmp.Or(item.DOI, firstDOI(identifier.At("value").Text(), identifier.Text()))
+	for _, member := range []string{"doi", "identifier", "sameAs", "@id"} {
+		for _, identifier := range work.At(member).Items() {
+			item.DOI = cmp.Or(item.DOI, firstDOI(identifier.At("value").Text(), identifier.Text()))
+		}
 	}
 	// An article is part of an issue, of a volume, of a journal; or of a page, of a site.
 	whole := work
@@ -135,7 +138,7 @@ func authorsOf(work jsonld.Thing) []Name {
 	var names []Name
 	for _, author := range authors {
 		family, name := textOf(author.At("familyName")), textOf(author)
-		isOrganisation := slices.ContainsFunc(author.Types(), func(kind string) bool { return strings.HasSuffix(kind, "Organization") || kind == "Corporation" })
+		isOrganisation := author.IsKindOf("Organization") || author.Is("Corporation")
 		switch {
 		case family != "":
 			names = append(names, Name{Family: family, Given: textOf(author.At("givenName"))})

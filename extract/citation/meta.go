@@ -11,10 +11,11 @@ import (
 
 // highwire reads the tags that journals and repositories write for scholarly search engines.
 func highwire(meta dom.Meta) Item {
+	date := func(name string) string { return meta.First("citation_" + name) }
 	item := Item{
 		Title:     meta.First("citation_title"),
 		Author:    parseNames(meta.All("citation_author", "citation_authors")...),
-		Issued:    firstDate(meta.First("citation_publication_date"), meta.First("citation_date"), meta.First("citation_online_date"), meta.First("citation_year")),
+		Issued:    firstDate(date("publication_date"), date("date"), date("online_date"), date("year")),
 		Container: meta.First("citation_journal_title", "citation_conference_title", "citation_inbook_title", "citation_book_title"),
 		Volume:    meta.First("citation_volume"),
 		Issue:     meta.First("citation_issue"),

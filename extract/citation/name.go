@@ -16,10 +16,11 @@ type Name struct {
 
 // Lists of words in lower case, with a space on both sides of each.
 const (
-	organisationWords = " agency associated association board bureau center centre collaboration college commission committee company consortium" +
-		" corp corporation council daily department desk editorial editors foundation gazette gmbh group inc institut institute journal lab" +
-		" laboratory labs library llc ltd magazine media ministry museum network news newsroom of office organisation organization press project" +
-		" redacción redaktion redazione rédaction service society staff team the times trust universidad university universität université "
+	organisationWords = " agency associated association board bureau center centre collaboration college commission committee company" +
+		" consortium corp corporation council daily department desk editorial editors foundation gazette gmbh group inc institut institute" +
+		" journal lab laboratory labs library llc ltd magazine media ministry museum network news newsroom of office organisation" +
+		" organization press project redacción redaktion redazione rédaction service society staff team the times trust universidad" +
+		" university universität université "
 	particles    = " al bin da das de del della den der di do dos du el la le ten ter van von zu "
 	suffixes     = " jr sr ii iii iv "
 	placeholders = " admin administrator author n/a none null owner undefined unknown user "
@@ -28,6 +29,8 @@ const (
 func among(list, word string) bool {
 	return strings.Contains(list, " "+strings.ToLower(strings.Trim(word, ".,"))+" ")
 }
+
+func isParticle(word string) bool { return among(particles, word) && unicode.IsLower([]rune(word)[0]) }
 
 func isOrganisation(name string) bool {
 	return slices.ContainsFunc(strings.Fields(name), func(word string) bool { return among(organisationWords, word) })
@@ -55,7 +58,8 @@ func parseNames(bylines ...string) []Name {
 
 // isName rules out profile links, handles, mail addresses and the names of default accounts.
 func isName(text string) bool {
-	isLink := strings.Contains(text, "://") || strings.HasPrefix(text, "www.") || !strings.Contains(text, " ") && strings.ContainsAny(text, "/#")
+	isPath := !strings.Contains(text, " ") && strings.ContainsAny(text, "/#")
+	isLink := isPath || strings.Contains(text, "://") || strings.HasPrefix(text, "www.")
 	return strings.ContainsFunc(text, unicode.IsLetter) && !isLink && !strings.ContainsAny(text, "@{<") && !among(placeholders, text)
 }
 
@@ -65,7 +69,7 @@ func splitByline(byline string) []string {
 	for i, part := range parts {
 		parts[i] = strings.TrimSpace(part)
 		words := strings.Fields(part)
-		if len(words) < 2 || isOrganisation(part) || among(particles, words[0]) && unicode.IsLower([]rune(words[0])[0]) || strings.HasSuffix(part, ".") {
+		if len(words) < 2 || isOrganisation(part) || isParticle(words[0]) || strings.HasSuffix(part, ".") {
 			return []string{byline}
 		}
 	}

@@ -22,8 +22,14 @@ type system struct {
 
 var systems = [...]system{
 	{name: "WordPress", assets: "/wp-content/themes/ /wp-content/plugins/ /wp-includes/", marks: "rel=https://api.w.org/"},
-	{name: "Drupal", headers: "x-drupal-cache x-drupal-dynamic-cache", assets: "/misc/drupal.js /sites/default/files/css/ /sites/default/files/js/", marks: "data-drupal-selector data-drupal-link-system-path"},
-	{name: "Shopify", headers: "x-shopid x-shopify-stage", assets: "/cdn/shop/t/ //cdn.shopify.com/s/files/", marks: "name=shopify-checkout-api-token name=shopify-digital-wallet id=shopify-features"},
+	{
+		name: "Drupal", headers: "x-drupal-cache x-drupal-dynamic-cache", marks: "data-drupal-selector data-drupal-link-system-path",
+		assets: "/misc/drupal.js /sites/default/files/css/ /sites/default/files/js/",
+	},
+	{
+		name: "Shopify", headers: "x-shopid x-shopify-stage", assets: "/cdn/shop/t/ //cdn.shopify.com/s/files/",
+		marks: "name=shopify-checkout-api-token name=shopify-digital-wallet id=shopify-features",
+	},
 	{name: "Ghost", headers: "x-ghost-cache-status", marks: "data-ghost"},
 	{name: "MediaWiki", assets: "modules=startup& modules=site.styles&", marks: "id=mw-content-text"},
 	{name: "Wix", headers: "x-wix-request-id", assets: "//static.parastorage.com/", marks: "id=wix-viewer-model id=wix-warmup-data"},
@@ -45,7 +51,8 @@ var systems = [...]system{
 
 // Detect returns the name of the system, or "" without evidence. Either argument may be nil.
 func Detect(doc *html.Node, header http.Header) string {
-	generators := slices.Concat(dom.MetaOf(doc).All("generator"), header.Values("X-Generator"), header.Values("X-Powered-By"), header.Values("Powered-By"))
+	generators := slices.Concat(dom.MetaOf(doc).All("generator"),
+		header.Values("X-Generator"), header.Values("X-Powered-By"), header.Values("Powered-By"))
 	assets, marks := tracesIn(doc)
 	// What a page declares outranks what it loads, which another system may serve.
 	for _, shows := range []func(system) bool{

@@ -9,8 +9,8 @@ import (
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
-// phrases are folded and parted by "|". As constants they cost nothing at start-up.
-type phrases string
+// phrases are written as fold leaves text.
+type phrases []string
 
 func fold(text string) string {
 	return strings.ReplaceAll(strings.ToLower(dom.Squeeze(text)), "’", "'")
@@ -28,7 +28,7 @@ func among(list, word string) bool {
 
 // foundIn returns the first phrase that text holds as whole words, or "".
 func (p phrases) foundIn(text string) string {
-	for phrase := range strings.SplitSeq(string(p), "|") {
+	for _, phrase := range p {
 		if before, after, found := strings.Cut(text, phrase); found {
 			previous, _ := utf8.DecodeLastRuneInString(before)
 			next, _ := utf8.DecodeRuneInString(after)
@@ -49,17 +49,17 @@ func (p phrases) start(text string) bool {
 // makeUp returns the phrase that is a whole clause of headline, or "". So "Oops! Page not
 // found | Shop" has one, but neither "Fixing page not found" nor "404: a history" does.
 func (p phrases) makeUp(headline string) string {
-	known := strings.Split(string(p), "|")
-	for section := range strings.SplitSeq(strings.NewReplacer(" - ", "|", "–", "|", "—", "|", "·", "|", "｜", "|", " :: ", "|", " / ", "|").Replace(headline), "|") {
+	toBars := strings.NewReplacer(" - ", "|", "–", "|", "—", "|", "·", "|", "｜", "|", " :: ", "|", " / ", "|")
+	for section := range strings.SplitSeq(toBars.Replace(headline), "|") {
 		clauses := strings.FieldsFunc(section, func(r rune) bool { return strings.ContainsRune(".,:!?…()¡¿。、，：！？（）", r) })
 		phrase := ""
 		for _, clause := range clauses {
 			clause = strings.TrimSpace(clause)
 			_, afterCode, _ := strings.Cut(clause, " ")
 			switch {
-			case slices.Contains(known, clause):
+			case slices.Contains(p, clause):
 				phrase = clause
-			case isFiller(strings.TrimSuffix(clause, " "+afterCode)) && slices.Contains(known, afterCode):
+			case isFiller(strings.TrimSuffix(clause, " "+afterCode)) && slices.Contains(p, afterCode):
 				phrase = afterCode
 			case !isFiller(clause):
 				clauses = nil
@@ -74,9 +74,11 @@ func (p phrases) makeUp(headline string) string {
 
 // isFiller recognises an apology or a status code.
 func isFiller(clause string) bool {
+	const fillers = "oops ooops whoops oups ups hoppla uh oh uh-oh sorry we're désolé " +
+		"error fehler erreur errore erro http please 抱歉 申し訳ありません"
 	for word := range strings.FieldsSeq(clause) {
 		isCode := len(word) == 3 && strings.Trim(word, "0123456789") == ""
-		if !isCode && !among("oops ooops whoops oups ups hoppla uh oh uh-oh sorry we're désolé error fehler erreur errore erro http please 抱歉 申し訳ありません", word) {
+		if !isCode && !among(fillers, word) {
 			return false
 		}
 	}

@@ -30,7 +30,10 @@ type parts struct {
 type trace struct{ vendor, names, addresses string }
 
 var interstitials = [...]trace{
-	{"Cloudflare", "cf-challenge-running challenge-running challenge-error-text cf-browser-verification cf-please-wait", "__cf_chl_ /orchestrate/chl_page/"},
+	{
+		"Cloudflare", "cf-challenge-running challenge-running challenge-error-text cf-browser-verification cf-please-wait",
+		"__cf_chl_ /orchestrate/chl_page/",
+	},
 	{"DataDome", "", "captcha-delivery.com/captcha captcha-delivery.com/interstitial ct.captcha-delivery.com/"},
 	{"PerimeterX", "px-captcha px-captcha-modal px-captcha-wrapper", "captcha.px-cdn.net/"},
 	{"Akamai", "sec-if-cpt-container sec-cpt-if sec-bc-tile-container", "/_sec/cp_challenge/"},
@@ -92,7 +95,8 @@ func namesPaywall(name string) bool {
 	if prefix, _, _ := strings.Cut(name, "-"); among("tag category topic no non has", prefix) {
 		return false
 	}
-	return strings.Contains(name, "paywall") || among("regwall tp-modal piano-offer subscriber-only subscription-required gh-post-upgrade-cta", name)
+	return strings.Contains(name, "paywall") ||
+		among("regwall tp-modal piano-offer subscriber-only subscription-required gh-post-upgrade-cta", name)
 }
 
 func (p *parts) noteField(n *html.Node, in place) {

@@ -51,8 +51,10 @@ func (s *survey) challengeHeader() string {
 
 func (s *survey) isRefused() bool {
 	const bySocialNetwork = 999
-	return slices.Contains([]int{http.StatusForbidden, http.StatusTooManyRequests, http.StatusUnavailableForLegalReasons, bySocialNetwork}, s.Status)
+	return s.hasStatus(http.StatusForbidden, http.StatusTooManyRequests, http.StatusUnavailableForLegalReasons, bySocialNetwork)
 }
+
+func (s *survey) hasStatus(codes ...int) bool { return slices.Contains(codes, s.Status) }
 
 // refusal finds a plain no, once no wall explains it.
 func (s *survey) refusal() []string {
@@ -103,7 +105,7 @@ func namesDomain(headline string) bool {
 
 // failedStatus leaves the statuses that walls use to the rules for those.
 func (s *survey) failedStatus() []string {
-	isWall := s.isRefused() || slices.Contains([]int{http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusProxyAuthRequired}, s.Status)
+	isWall := s.isRefused() || s.hasStatus(http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusProxyAuthRequired)
 	if s.Status >= http.StatusBadRequest && !isWall {
 		return s.status()
 	}
@@ -145,7 +147,8 @@ func (s *survey) missing() []string {
 }
 
 func (s *survey) redirected() bool {
-	return s.RequestedURL != "" && s.URL != "" && (s.at.Host != s.asked.Host || strings.Trim(s.at.Path, "/") != strings.Trim(s.asked.Path, "/"))
+	moved := s.at.Host != s.asked.Host || strings.Trim(s.at.Path, "/") != strings.Trim(s.asked.Path, "/")
+	return moved && s.RequestedURL != "" && s.URL != ""
 }
 
 // stem returns the last part of a path without its extension.

@@ -3,10 +3,11 @@ package health
 import (
 	"net/url"
 	"regexp"
-	"strings"
 
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
+
+	"github.com/skiff/skiff/extract/internal/dom"
 )
 
 // Doors says which of "sign in" and "sign out" a page offers, which hints at who is looking.
@@ -18,11 +19,12 @@ func DoorsOf(doc *html.Node) (doors Doors) {
 		return doors
 	}
 	in := regexp.MustCompile(`(?i)^((log|sign)[ -]?(in|on)|anmelden|se connecter|connexion|iniciar sesión|accedi|войти|ログイン|登录)$`)
-	out := regexp.MustCompile(`(?i)(^|/)((log|sign)[ _-]?(out|off)|abmelden|se déconnecter|déconnexion|cerrar sesión|esci|выйти|ログアウト|退出登录)($|[/?.])`)
+	out := regexp.MustCompile(`(?i)(^|/)((log|sign)[ _-]?(out|off)|` +
+		`abmelden|se déconnecter|déconnexion|cerrar sesión|esci|выйти|ログアウト|退出登录)($|[/?.])`)
 	for _, control := range goquery.NewDocumentFromNode(doc).Find("a,button,form,[role=button],[role=menuitem]").EachIter() {
 		label := control.AttrOr("action", "")
 		if !control.Is("form") {
-			label = strings.Join(strings.Fields(control.Text()), " ")
+			label = dom.Squeeze(control.Text())
 		}
 		doors.In = doors.In || in.MatchString(label)
 		doors.Out = doors.Out || out.MatchString(label) || out.MatchString(control.AttrOr("href", ""))

@@ -29,7 +29,7 @@ type survey struct {
 	trailsOff bool     // a paragraph ends in an ellipsis
 	article   bool     // the page declares itself a dated or signed piece of writing
 	hasText   bool
-	parts     // see parts.go
+	parts
 
 	line     strings.Builder
 	lineSize int // the share of line that is prose
@@ -66,11 +66,8 @@ func surveyOf(page Page) *survey {
 	if s.prose < brief {
 		s.headlines = append(s.headlines, s.subheads...)
 	}
-	s.article = dom.MetaOf(page.Doc).First("article:published_time", "citation_title") != "" || slices.ContainsFunc(s.things, func(t jsonld.Thing) bool {
-		return slices.ContainsFunc(t.Types(), func(name string) bool {
-			return strings.HasSuffix(name, "Article") || strings.HasSuffix(name, "Posting")
-		})
-	})
+	s.article = dom.MetaOf(page.Doc).First("article:published_time", "citation_title") != "" ||
+		slices.ContainsFunc(s.things, func(t jsonld.Thing) bool { return t.IsKindOf("Article") || t.IsKindOf("Posting") })
 	return s
 }
 

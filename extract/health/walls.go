@@ -25,7 +25,8 @@ func (s *survey) paywall() []string {
 	}
 	demand, proseBefore := s.says(paywallNotices)
 	endsThere := s.prose-proseBefore < brief
-	if demand != "" && (s.paywallBox && (endsThere || s.prose < ample) || endsThere && (sold || s.prose < ample && s.offers(subscribeLabels) || s.prose < scant)) {
+	boxed := s.paywallBox && (endsThere || s.prose < ample)
+	if demand != "" && (boxed || endsThere && (sold || s.prose < scant || s.prose < ample && s.offers(subscribeLabels))) {
 		return append(because("the page says %q", demand), signs...)
 	}
 	if len(signs) == 0 || s.prose >= modest {
@@ -60,7 +61,7 @@ func (s *survey) isFarLonger(work jsonld.Thing) bool {
 }
 
 func (s *survey) loginWall() []string {
-	if s.Status == http.StatusUnauthorized || s.Status == http.StatusProxyAuthRequired {
+	if s.hasStatus(http.StatusUnauthorized, http.StatusProxyAuthRequired) {
 		return s.status()
 	}
 	var signs []string
@@ -114,7 +115,8 @@ func (s *survey) wayIn() string {
 }
 
 func isLoginAddress(address *url.URL) bool {
-	const routes = "login log-in logon signin sign-in sign_in sso saml saml2 authorize authwall servicelogin wp-login 2fa mfa two-factor anmelden connexion"
+	const routes = "login log-in logon signin sign-in sign_in sso saml saml2 authorize authwall " +
+		"servicelogin wp-login 2fa mfa two-factor anmelden connexion"
 	parts := strings.Split(address.Path, "/")
 	if slices.ContainsFunc(parts, func(part string) bool { return among("docs help blog support wiki", part) }) {
 		return false

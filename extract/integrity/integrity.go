@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/skiff/skiff/extract/internal/dom"
 )
 
 // The rules that a finding can break.
@@ -129,5 +131,5 @@ func (in *Inspector) mentioned(text string, start, end int) bool {
 
 func excerpt(text string, start, end int) string {
 	around := text[max(start-contextBytes, 0):min(end+contextBytes, start+sentenceSpan, len(text))]
-	return strings.Join(strings.Fields(strings.ToValidUTF8(around, "")), " ")
+	return dom.Squeeze(strings.ToValidUTF8(around, ""))
 }

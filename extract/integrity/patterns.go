@@ -36,14 +36,19 @@ func compile() patterns {
 			`#0 \S+\.php\(\d+\): `,                                                      // PHP
 		)),
 		token: regexp.MustCompile(anyOf(
-			`\{\{[-{#/]? *[\pL_$.@][^{}\n]{0,100}\}\}`, `\{%-? *\w[^%\n]{0,100}%\}`, `<%[=-]? *[\w@][^%\n]{0,100}%>`, `\$\{ *[A-Za-z_][^{}\n]{0,100}\}`,
+			`\{\{[-{#/]? *[\pL_$.@][^{}\n]{0,100}\}\}`, `\{%-? *\w[^%\n]{0,100}%\}`,
+			`<%[=-]? *[\w@][^%\n]{0,100}%>`, `\$\{ *[A-Za-z_][^{}\n]{0,100}\}`,
 		)),
-		value: regexp.MustCompile(anyOf(`\b(?:undefined)+\b`, `\b(?:NaN)+(?:px|kg|km|ms|min|[dghkms])?\b`, `\[object (?:Object|Promise|Undefined|HTML\w*Element)\]`)),
+		value: regexp.MustCompile(anyOf(
+			`\b(?:undefined)+\b`, `\b(?:NaN)+(?:px|kg|km|ms|min|[dghkms])?\b`, `\[object (?:Object|Promise|Undefined|HTML\w*Element)\]`,
+		)),
 
 		jargon: regexp.MustCompile(`(?i)\b` + anyOf(
 			`javascript|typescript|python|jinja2?|handlebars|mustache|ieee|floating.point|not.a.number|status code|http`,
-			`templates?|placeholders?|variables?|syntax|literals?|expressions?|keywords?|operators?|functions?|strings?|arrays?|null|merge (?:tags?|fields?)`,
-			`evaluates?|interpolat\w+|coerc\w+|yields|prints|renders|displays|displayed|means|stands for|such as|for example|replaced (?:by|with)|to insert|bugs?|fixed`,
+			`templates?|placeholders?|variables?|syntax|literals?|expressions?|keywords?|operators?`,
+			`functions?|strings?|arrays?|null|merge (?:tags?|fields?)`,
+			`evaluates?|interpolat\w+|coerc\w+|yields|prints|renders|displays|displayed`,
+			`means|stands for|such as|for example|replaced (?:by|with)|to insert|bugs?|fixed`,
 		) + `\b`),
 		citing:   regexp.MustCompile(`(?i)\b(?:returns?|returned|use|write|type|word|shows?|showed|showing|see)[\s"'“‘]+$`),
 		apology:  regexp.MustCompile(`(?i)occurred|went wrong|unhandled|unexpected|sorry|encountered|could not|couldn.t|failed to|unable to`),

@@ -102,7 +102,8 @@ func plausible(text string) bool {
 		}
 		// Right-to-left and Indic scripts are drawn in another order than they are read.
 		reordered := unicode.IsLetter(r) &&
-			!unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Common, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
+			!unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Common,
+				unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
 		if run > longestWord || reordered || isUnmapped(r) {
 			return false
 		}

@@ -37,6 +37,7 @@ func TestMain(m *testing.M) {
 }
 
 func newExtractor() *Extractor {
+	_, _ = os.ReadDir(".") // go test records this, and so replays no pass once the child's source has changed
 	return &Extractor{CacheDir: filepath.Join(scratch, "cache"), Executable: filepath.Join(scratch, "child.exe")}
 }
 

@@ -13,8 +13,11 @@ var indeed = struct {
 	key, offset                                            string
 	pageSize                                               int
 }{
-	cards:      hooks{`[data-testid="job-card"]`, `.job_seen_beacon`, `.jobsearch-SerpJobCard`, `a.tapItem`},
-	title:      hooks{`.jcs-JobTitle span[title]`, `.jcs-JobTitle`, `h2 a span`, `h2 span`, `[data-testid="job-title"]`, `h2`, `a[aria-label]`, `h3, [role=heading]`, `a`},
+	cards: hooks{`[data-testid="job-card"]`, `.job_seen_beacon`, `.jobsearch-SerpJobCard`, `a.tapItem`},
+	title: hooks{
+		`.jcs-JobTitle span[title]`, `.jcs-JobTitle`, `h2 a span`, `h2 span`, `[data-testid="job-title"]`,
+		`h2`, `a[aria-label]`, `h3, [role=heading]`, `a`,
+	},
 	company:    hooks{`[data-testid="company-name"]`, `.companyName`},
 	location:   hooks{`[data-testid="text-location"]`, `.companyLocation`},
 	salary:     hooks{`.salary-snippet-container`, `.salary-snippet`, `[data-testid~="salary-snippet-container"]`},
@@ -66,7 +69,8 @@ var googleForms = struct {
 	option:    `[role=option]`,
 	checkbox:  `[role=checkbox]`,
 	radio:     `[role=radio]`,
-	input:     `input:not([type]), input[type=text], input[type=email], input[type=url], input[type=tel], input[type=number], input[type=date], input[type=time]`,
+	input: `input:not([type]), input[type=text], input[type=email], input[type=url], input[type=tel], ` +
+		`input[type=number], input[type=date], input[type=time]`,
 	parts: map[Part]string{
 		WholeDate: `input[type=date]`,
 		Year:      `input[aria-label="Year"]`,

@@ -25,7 +25,8 @@ type Job struct {
 
 // File returns the stem of the name to save the job under, and the text.
 func (j Job) File() (stem, text string) {
-	return cmp.Or(j.Title, "job"), fmt.Sprintf("Title: %s\nCompany: %s\nLocation: %s\nSalary: %s\nURL: %s\nSummary:\n%s", j.Title, j.Company, j.Location, j.Salary, j.URL, j.Summary)
+	return cmp.Or(j.Title, "job"), fmt.Sprintf("Title: %s\nCompany: %s\nLocation: %s\nSalary: %s\nURL: %s\nSummary:\n%s",
+		j.Title, j.Company, j.Location, j.Salary, j.URL, j.Summary)
 }
 
 // JobList is one page of Indeed's results.

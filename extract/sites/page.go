@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/skiff/skiff/extract/health"
+	"github.com/skiff/skiff/extract/internal/dom"
 )
 
 // uidAttribute marks an element that a tool can act on.
@@ -93,7 +94,7 @@ func textOf(s *goquery.Selection) string {
 	for _, n := range s.Nodes {
 		writeText(&text, n)
 	}
-	return squeeze(text.String())
+	return dom.Squeeze(text.String())
 }
 
 func writeText(text *strings.Builder, n *html.Node) {
@@ -112,12 +113,10 @@ func writeText(text *strings.Builder, n *html.Node) {
 	}
 }
 
-func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 func attribute(s *goquery.Selection, name string) string { return s.AttrOr(name, "") }
 
 func nameOf(s *goquery.Selection) string {
-	if label := squeeze(attribute(s, "aria-label")); label != "" {
+	if label := dom.Squeeze(attribute(s, "aria-label")); label != "" {
 		return label
 	}
 	return textOf(s)

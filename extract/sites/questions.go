@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
+
+	"github.com/skiff/skiff/extract/internal/dom"
 )
 
 // The types of question.
@@ -71,7 +73,8 @@ func (p Page) Questions() (questions []Question, recognised bool) {
 	blocks := googleForms.questions.find(p.root)
 	for _, block := range blocks.EachIter() {
 		title := textOf(block.Find(googleForms.title).First())
-		q := Question{Title: strings.TrimRight(title, " *"), Required: strings.HasSuffix(title, "*") || block.Find(googleForms.required).Length() > 0}
+		required := strings.HasSuffix(title, "*") || block.Find(googleForms.required).Length() > 0
+		q := Question{Title: strings.TrimRight(title, " *"), Required: required}
 		p.readControls(&q, block)
 		if q.Type != Unknown || q.Required || block.Find(googleForms.anything).Length() > 0 {
 			questions = append(questions, q)
@@ -141,9 +144,10 @@ func inputOf(input *goquery.Selection, part Part) Input {
 func listChoices(options *goquery.Selection) []Choice {
 	var choices []Choice
 	for _, option := range options.EachIter() {
-		value := squeeze(attribute(option, "data-value"))
+		value := dom.Squeeze(attribute(option, "data-value"))
 		if label := cmp.Or(value, nameOf(option)); label != "" && (value != "" || !googleForms.prompts.include(label)) {
-			choices = append(choices, Choice{UID: attribute(option, uidAttribute), Label: label, Chosen: attribute(option, "aria-selected") == "true"})
+			chosen := attribute(option, "aria-selected") == "true"
+			choices = append(choices, Choice{UID: attribute(option, uidAttribute), Label: label, Chosen: chosen})
 		}
 	}
 	return choices
@@ -196,7 +200,7 @@ func (q Question) labels(keep func(Choice) bool) []string {
 func (q Question) Choice(label string) (choice Choice, found bool) {
 	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
 		for _, c := range q.Choices {
-			if same(c.Label, squeeze(label)) && (!found || c.UID != "") {
+			if same(c.Label, dom.Squeeze(label)) && (!found || c.UID != "") {
 				choice, found = c, true
 			}
 		}
@@ -263,7 +267,7 @@ func (q Question) gridAnswer(cut func(string) string) (answer any, complete bool
 // Titled returns the indexes of the questions with that title or, if there are
 // none and parts count, of those whose title holds it. Letter case is ignored.
 func Titled(questions []Question, title string, partsCount bool) []int {
-	title = strings.ToLower(strings.TrimRight(squeeze(title), " *"))
+	title = strings.ToLower(strings.TrimRight(dom.Squeeze(title), " *"))
 	var whole, partial []int
 	for i, q := range questions {
 		if own := strings.ToLower(q.Title); own == title {

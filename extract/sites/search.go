@@ -44,7 +44,8 @@ func SearchURL(base, query string) string {
 // Results reads a page of Google Search. The site's notices count only where
 // there are no results, since a result may quote any of them.
 func (p Page) Results() ResultList {
-	list := ResultList{State: Listed, Results: p.resultsUnder(p.root.Find(googleSearch.result).Find(googleSearch.title)), ConsentUID: p.consentButton()}
+	list := ResultList{State: Listed, ConsentUID: p.consentButton()}
+	list.Results = p.resultsUnder(p.root.Find(googleSearch.result).Find(googleSearch.title))
 	if len(list.Results) == 0 {
 		list.Results = p.resultsUnder(p.root.Find(googleSearch.area).Find(googleSearch.heading))
 	}

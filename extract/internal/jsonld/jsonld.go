@@ -137,3 +137,8 @@ func (t Thing) Types() []string {
 func (t Thing) Is(types ...string) bool {
 	return slices.ContainsFunc(t.Types(), func(name string) bool { return slices.Contains(types, name) })
 }
+
+// IsKindOf reports whether one of the object's types ends in kind, as NewsArticle does in Article.
+func (t Thing) IsKindOf(kind string) bool {
+	return slices.ContainsFunc(t.Types(), func(name string) bool { return strings.HasSuffix(name, kind) })
+}
