@@ -56,7 +56,8 @@ func escapesPolicy(domain, command string) bool {
 	case "Browser":
 		return !startsWithAny(command, "getVersion", "getHistogram", "getWindow", "setWindow")
 	case "Network":
-		return startsWithAny(command, "disable", "emulateNetworkConditions", "loadNetworkResource", "setRequestInterception", "continueIntercepted")
+		return startsWithAny(command,
+			"disable", "emulateNetworkConditions", "loadNetworkResource", "setRequestInterception", "continueIntercepted")
 	case "Page":
 		return startsWithAny(command, "disable", "setDownloadBehavior", "setInterceptFileChooser")
 	case "DOM":
@@ -83,5 +84,6 @@ func runsNoCode(domain, command string) bool {
 		return true
 	}
 	return command == "navigate" || startsWithAny(command,
-		"get", "describe", "query", "search", "performSearch", "capture", "print", "enable", "disable", "request", "resolve", "release", "focus", "scrollIntoView")
+		"get", "describe", "query", "search", "performSearch", "capture", "print", "enable", "disable",
+		"request", "resolve", "release", "focus", "scrollIntoView")
 }

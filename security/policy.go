@@ -144,3 +144,18 @@ func chooseWorkspace(config Config, workDir string) string {
 
 // isAuto reports whether dir is the folder that users of the reference server run it in.
 func isAuto(dir string) bool { return strings.EqualFold(filepath.Base(dir), "auto") }
+
+// OnChange runs changed, which must not block, whenever Suspects or SocketRules
+// may have grown, until stop is called.
+func (p *Policy) OnChange(changed func()) (stop func()) {
+	p.watchers.Store(&changed, nil)
+	return func() { p.watchers.Delete(&changed) }
+}
+
+func (p *Policy) announce() {
+	for watcher := range p.watchers.Range {
+		if changed, ok := watcher.(*func()); ok {
+			(*changed)()
+		}
+	}
+}

@@ -14,7 +14,7 @@ import (
 func RefuseReadOnly(path string) error {
 	old, err := os.Stat(path)
 	if err != nil || !old.Mode().IsRegular() || old.Mode()&0o200 != 0 && !writeDenied(path) {
-		return nil //nolint:nilerr // the write reports any other trouble
+		return nil // the write reports any other trouble
 	}
 	return fault.New(fault.Permission, "%s is read-only, and was left as it is", path).
 		Then("Use another path, or ask the user to make the file writable.").Because(fs.ErrPermission)

@@ -31,7 +31,8 @@ func (p *Proxy) Flags(others []string) []string {
 
 func reroutes(flag string) bool {
 	name, _, _ := strings.Cut(flag, "=")
-	return slices.ContainsFunc([]string{"proxy", "host-r", "quic", "webrtc-ip"}, func(part string) bool { return strings.Contains(name, part) })
+	signs := []string{"proxy", "host-r", "quic", "webrtc-ip"}
+	return slices.ContainsFunc(signs, func(part string) bool { return strings.Contains(name, part) })
 }
 
 // Explain turns the failure of a load that the proxy refused into a refusal. Any other error stays as it is.

@@ -106,14 +106,16 @@ func (s *Server) callback(w http.ResponseWriter, r *http.Request) {
 	who, err := s.identify(r.Context(), r.FormValue("code"), state)
 	if err != nil {
 		s.config.Log.Warn("GitHub did not confirm a sign-in", "cause", err)
-		refuse(w, http.StatusBadGateway, "GitHub did not confirm the sign-in. "+startAgain+" If it fails again, the owner should check the OAuth app's id, secret and callback URL.")
+		refuse(w, http.StatusBadGateway, "GitHub did not confirm the sign-in. "+startAgain+
+			" If it fails again, the owner should check the OAuth app's id, secret and callback URL.")
 		return
 	}
 	code, err := s.issueCode(r, pending, who)
 	switch {
 	case errors.Is(err, errUnlisted), errors.Is(err, errOtherAccount):
 		s.config.Log.Warn("sign-in refused", "login", who.Login, "cause", err)
-		refuse(w, http.StatusForbidden, "The GitHub account "+who.Login+" may not use this server. Sign in to GitHub with another, or ask the owner to list it.")
+		refuse(w, http.StatusForbidden, "The GitHub account "+who.Login+" may not use this server. "+
+			"Sign in to GitHub with another, or ask the owner to list it.")
 	case err != nil:
 		s.config.Log.Error("sign-in failed", "cause", err)
 		refuse(w, http.StatusInternalServerError, "The sign-in could not be saved. Ask the owner to look at skiff's log.")

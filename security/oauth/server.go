@@ -156,7 +156,8 @@ func (s *Server) describeServer(w http.ResponseWriter, _ *http.Request) {
 		RevokeAuth  []string `json:"revocation_endpoint_auth_methods_supported"`
 		NamesIssuer bool     `json:"authorization_response_iss_parameter_supported"`
 	}{
-		Issuer: origin, Authorize: origin + authorizePath, Token: origin + tokenPath, Register: origin + registerPath, Revoke: origin + revokePath,
+		Issuer: origin, Authorize: origin + authorizePath, Token: origin + tokenPath,
+		Register: origin + registerPath, Revoke: origin + revokePath,
 		Responses: []string{"code"}, Grants: grantTypes(), Challenges: []string{"S256"},
 		TokenAuth: []string{noSecret}, RevokeAuth: []string{noSecret}, NamesIssuer: true,
 	})

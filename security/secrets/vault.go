@@ -51,8 +51,8 @@ func (s Secret) Reveal(origin string) (string, error) {
 	if slices.Contains(s.origins, origin) {
 		return s.value, nil
 	}
-	refusal := fault.New(fault.Permission, "%s is bound to %s, and this field is on %s, so nothing was entered", s.Key, strings.Join(s.origins, ", "), origin).
-		Because(ErrUnbound)
+	refusal := fault.New(fault.Permission, "%s is bound to %s, and this field is on %s, so nothing was entered",
+		s.Key, strings.Join(s.origins, ", "), origin).Because(ErrUnbound)
 	if !strings.HasPrefix(origin, "http") {
 		return "", refusal.Then("No secret can go into a local file or a sandboxed frame. Open the site's own page.")
 	}
@@ -100,7 +100,8 @@ func (v *Vault) Lookup(key, envFile string) (Secret, error) {
 			return Secret{}, from.refusal(file.err)
 		case value == "":
 		case !maskable(value):
-			return Secret{}, fault.New(fault.InvalidArgument, "%s in %s cannot be masked: a value must have from %d characters to %d KiB", key, from.path, shortestValue, maxValueBytes>>10).
+			return Secret{}, fault.New(fault.InvalidArgument, "%s in %s cannot be masked: a value must have from %d characters to %d KiB",
+				key, from.path, shortestValue, maxValueBytes>>10).
 				Then("Ask the user to enter it by hand.")
 		default:
 			v.mu.Lock()

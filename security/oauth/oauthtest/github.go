@@ -40,7 +40,8 @@ func (g *GitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/login/oauth/authorize":
 		code := rand.Text()
 		g.challenges[code] = r.FormValue("code_challenge")
-		http.Redirect(w, r, r.FormValue("redirect_uri")+"?"+url.Values{"code": {code}, "state": {r.FormValue("state")}}.Encode(), http.StatusFound)
+		query := url.Values{"code": {code}, "state": {r.FormValue("state")}}
+		http.Redirect(w, r, r.FormValue("redirect_uri")+"?"+query.Encode(), http.StatusFound)
 	case "/login/oauth/access_token":
 		// GitHub answers with a form, and with status 200 even for an error.
 		w.Header().Set("Content-Type", "application/x-www-form-urlencoded")
