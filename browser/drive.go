@@ -125,13 +125,9 @@ func (t *tabs) prepare(e *entry, s *wire.Session, frame bool) {
 	})
 	t.inbox.WatchIntents(e.id, s)
 	t.context.Guard.Apply(s, t.shaper)
-	if frame || t.browser.Attached() {
-		return // the user's window keeps its size
+	if !frame && !t.browser.Attached() { // the user's window keeps its size
+		wire.Post(s, emulation.SetDeviceMetricsOverride, t.browser.Options().Viewport.Metrics())
 	}
-	size := t.browser.Options().Viewport
-	wire.Post(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-		Width: int64(size.Width), Height: int64(size.Height), ScreenWidth: int64(size.Width), ScreenHeight: int64(size.Height),
-	})
 }
 
 // use returns e ready for commands.

@@ -127,7 +127,8 @@ func readTab(ctx context.Context, tab *wire.Session) tabStorage {
 
 func (r *tabStorage) readFrames(ctx context.Context, tab *wire.Session, tree *page.FrameTree) error {
 	if origin := storage.OriginOf(tree.Frame.URL); origin != "" && storage.IndexOf(r.shown, origin) < 0 {
-		world, err := cdp.Call(ctx, tab, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: tree.Frame.ID, WorldName: storageWorld})
+		params := page.CreateIsolatedWorldParams{FrameID: tree.Frame.ID, WorldName: storageWorld}
+		world, err := cdp.Call(ctx, tab, page.CreateIsolatedWorld, params)
 		if err != nil {
 			return err
 		}

@@ -4,17 +4,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 
 	"github.com/skiff/skiff/browser/internal/datadir"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/wire"
 	"github.com/skiff/skiff/security"
 )
 
 // A Source starts or attaches to a browser. It is kept, to do so again after a loss.
 type Source func(context.Context) (*Browser, error)
 
-// A Launcher gets browsers for one owner, who makes one call at a time.
+// A Launcher gets browsers for one owner, who makes one call at a time. Temporary profiles need only its Config.
 type Launcher struct {
 	Config Config
 	Warn   func(format string, args ...any) // hears how a browser differs from what was asked
@@ -117,4 +119,26 @@ func (l *Launcher) evict(ctx context.Context, dir string) {
 
 func (c Config) namesDataDir(dir string) bool {
 	return dir == c.UserDataDir || slices.ContainsFunc(c.Profiles, func(p Profile) bool { return c.dataDirOf(p) == dir })
+}
+
+// Logs are where a launcher tells of its browsers. Either may be nil.
+type Logs struct {
+	Debug *slog.Logger
+	CDP   wire.Trace
+}
+
+// follow logs a browser that has been sent nothing yet.
+func (l Logs) follow(b *Browser) {
+	if l.CDP != nil {
+		b.conn.SetTrace(l.CDP)
+	}
+	if l.Debug == nil {
+		return
+	}
+	if options := b.Options(); b.Attached() {
+		l.Debug.Debug("browser attached", "endpoint", b.Endpoint())
+	} else {
+		l.Debug.Debug("browser launched", "executable", options.Executable, "headless", options.Headless, "userDataDir", options.UserDataDir)
+	}
+	context.AfterFunc(b.Session().Context(), func() { l.Debug.Debug("browser disconnected") })
 }

@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
+
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
@@ -27,6 +29,12 @@ func (v Viewport) Check() error {
 			Then("Give a width and a height from 1 to %d.", maxViewportSide)
 	}
 	return nil
+}
+
+// Metrics returns the emulation of a page, and a screen, of that size.
+func (v Viewport) Metrics() emulation.SetDeviceMetricsOverrideParams {
+	width, height := int64(v.Width), int64(v.Height)
+	return emulation.SetDeviceMetricsOverrideParams{Width: width, Height: height, ScreenWidth: width, ScreenHeight: height}
 }
 
 // Options describes a browser to start. The zero value is a good one.

@@ -23,7 +23,8 @@ func sandboxFailure(executable, output string) error {
 	}
 	restricted, _ := os.ReadFile("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 	cause := SandboxError{sandboxFix(executable, strings.TrimSpace(string(restricted)) == "1")}
-	return fault.New(fault.BrowserLost, "%s did not start: %v", executable, cause).Then("Ask the user to do this. %s", cause.Fix).Because(cause)
+	return fault.New(fault.BrowserLost, "%s did not start: %v", executable, cause).
+		Then("Ask the user to do this. %s", cause.Fix).Because(cause)
 }
 
 func sandboxFix(executable string, appArmorRestricts bool) string {

@@ -131,10 +131,9 @@ func (t *tab) seed(ctx context.Context, state storage.State) error {
 
 // drawSmall lays a page out at size, and draws it scaled down.
 func drawSmall(s *wire.Session, size launch.Viewport) {
-	wire.Post(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-		Width: int64(size.Width), Height: int64(size.Height), ScreenWidth: int64(size.Width), ScreenHeight: int64(size.Height),
-		Scale: unseenSide / float64(max(size.Width, size.Height)), DontSetVisibleSize: new(true),
-	})
+	metrics := size.Metrics()
+	metrics.Scale, metrics.DontSetVisibleSize = unseenSide/float64(max(size.Width, size.Height)), new(true)
+	wire.Post(s, emulation.SetDeviceMetricsOverride, metrics)
 	// A small window would do too, but pages can see that. Without this deprecated command, drawing only costs more.
 	setVisibleSize := cdp.Command[launch.Viewport, cdp.Empty]{Method: "Emulation.setVisibleSize"}
 	wire.Post(s, setVisibleSize, launch.Viewport{Width: unseenSide, Height: unseenSide})
@@ -165,7 +164,7 @@ func (r renderRule) Answer(s *wire.Session, paused *intercept.Request) bool {
 	if !r.lean || !slices.Contains(mediaTypes, paused.Type) {
 		return false
 	}
-	wire.Post(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.ID, ErrorReason: network.ErrorReasonBlockedByClient})
+	paused.Fail(s, network.ErrorReasonBlockedByClient)
 	return true
 }
 

@@ -40,7 +40,8 @@ func (d *Deck) Start(ctx context.Context, tab *browser.Tab, output Output, optio
 			Then("Call browser_record_stop first.")
 	}
 	if len(d.running(AnyTab)) >= mostRunning {
-		return Status{}, fault.New(fault.Permission, "%d tabs are already being recorded", mostRunning).Then("Call browser_record_stop for one of them.")
+		return Status{}, fault.New(fault.Permission, "%d tabs are already being recorded", mostRunning).
+			Then("Call browser_record_stop for one of them.")
 	}
 	r, err := Start(ctx, tab, output, options)
 	if err != nil {

@@ -29,7 +29,8 @@ func NewFile(place security.Writable) (File, error) {
 	case extension == ".mp4":
 		file.encoding = h264 + " -crf 23 -movflags +frag_keyframe+empty_moov+default_base_moof -f mp4"
 	default:
-		return File{}, fault.New(fault.InvalidArgument, "%.80q names no video format that skiff writes", name).Then("End the path in .webm or .mp4.")
+		return File{}, fault.New(fault.InvalidArgument, "%.80q names no video format that skiff writes", name).
+			Then("End the path in .webm or .mp4.")
 	}
 	return file, nil
 }

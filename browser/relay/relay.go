@@ -186,13 +186,15 @@ func (r *Relay) askHost(ctx context.Context, p pairing) (status, error) {
 	const elsewhere = "Ask the user to choose a free port with --port, both for skiff and for `skiff extension DIR`."
 	err := r.get(ctx, "/proof?nonce="+nonce, &answer)
 	if _, unanswered := errors.AsType[net.Error](err); !unanswered && !errors.Is(err, io.EOF) && !p.verify(answer.Proof, roleHost, nonce) {
-		return s, fault.New(fault.Permission, "port %d is held by another program, or by a skiff with another SKIFF_HOME", p.Port).Then(elsewhere)
+		return s, fault.New(fault.Permission, "port %d is held by another program, or by a skiff with another SKIFF_HOME", p.Port).
+			Then(elsewhere)
 	}
 	if err == nil {
 		err = r.get(ctx, "/status?token="+p.sign(roleClient), &s)
 	}
 	if err != nil {
-		return s, fault.New(fault.BrowserLost, "port %d cannot be opened for the extension, and no skiff answers there", p.Port).Then(elsewhere).Because(err)
+		return s, fault.New(fault.BrowserLost, "port %d cannot be opened for the extension, and no skiff answers there", p.Port).
+			Then(elsewhere).Because(err)
 	}
 	return s, nil
 }
@@ -223,11 +225,13 @@ func (s status) choose(wanted string) (int, error) {
 	case at >= 0:
 		return at, nil
 	case len(s.Browsers) == 0 && s.Refused:
-		return 0, fault.New(fault.BrowserLost, "the skiff extension that calls on port %d is from another version of skiff, or paired with another SKIFF_HOME", s.Port).
+		return 0, fault.New(fault.BrowserLost,
+			"the skiff extension that calls on port %d is from another version of skiff, or paired with another SKIFF_HOME", s.Port).
 			Then("Ask the user to run `%s` on the extension's folder, and to reload it at chrome://extensions.", s.command("extension DIR"))
 	case len(s.Browsers) == 0:
 		return 0, fault.New(fault.BrowserLost, "the skiff extension is not connected on port %d", s.Port).
-			Then("Ask the user to open Chrome, and to click the skiff icon if it shows \"off\". If it is not installed, `%s` gives the steps, and `%s` opens a browser that has it. Then repeat the call.",
+			Then("Ask the user to open Chrome, and to click the skiff icon if it shows \"off\". "+
+				"If it is not installed, `%s` gives the steps, and `%s` opens a browser that has it. Then repeat the call.",
 				s.command("extension DIR"), s.command("browser start"))
 	case wanted != "":
 		return 0, fault.New(fault.BrowserLost, "no browser named %q is connected, only: %s", wanted, names).

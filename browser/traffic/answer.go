@@ -49,7 +49,7 @@ func (s *Shaper) Answer(session *wire.Session, r *intercept.Request) bool {
 	}
 	if reason := s.carryOut(session, r, rule); reason != "" {
 		s.noteFailure(rule, reason)
-		wire.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: r.ID, ErrorReason: network.ErrorReasonFailed})
+		r.Fail(session, network.ErrorReasonFailed)
 	}
 	return true
 }
@@ -86,7 +86,7 @@ func (s *Shaper) carryOut(session *wire.Session, r *intercept.Request, rule *ins
 		}
 		_, err = cdp.Call(ctx, session, fetch.ContinueRequest, params)
 	default:
-		wire.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: r.ID, ErrorReason: cmp.Or(rule.Failure, network.ErrorReasonFailed)})
+		r.Fail(session, cmp.Or(rule.Failure, network.ErrorReasonFailed))
 	}
 	// Any other failure means that the request, or its tab, is gone.
 	if refusal, ok := errors.AsType[*cdproto.Error](err); ok && refusal.Message != "Invalid InterceptionId." {

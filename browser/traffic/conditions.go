@@ -39,7 +39,8 @@ func (c Conditions) byRule(sockets []security.SocketRule) network.EmulateNetwork
 // asNavigator returns what navigator.onLine and navigator.connection are to say.
 func (c Conditions) asNavigator() network.OverrideNetworkStateParams {
 	return network.OverrideNetworkStateParams{
-		Offline: c.Offline, Latency: float64(c.LatencyMs), DownloadThroughput: throughput(c.DownloadKbps), UploadThroughput: throughput(c.UploadKbps),
+		Offline: c.Offline, Latency: float64(c.LatencyMs),
+		DownloadThroughput: throughput(c.DownloadKbps), UploadThroughput: throughput(c.UploadKbps),
 	}
 }
 

@@ -81,7 +81,8 @@ func (s *Shaper) Confirm(ctx context.Context, session *wire.Session) error {
 		return context.Cause(ctx)
 	}
 	if wire.Refused(l.failure) {
-		return fault.New(fault.Unsupported, "the browser would not filter this tab's requests, so skiff does not use it: %v", errors.Unwrap(l.failure)).
+		return fault.New(fault.Unsupported,
+			"the browser would not filter this tab's requests, so skiff does not use it: %v", errors.Unwrap(l.failure)).
 			Then("Call browser_new_page. If that fails too, call browser_launch for a browser of skiff's own.").Because(l.failure)
 	}
 	return l.failure
@@ -124,7 +125,8 @@ func (l *link) update() (pending []confirmation) {
 	}
 	if patched := len(l.shaper.Patches()) > 0; patched != l.patched { // what a service worker answers is never requested
 		l.patched = patched
-		pending = append(pending, expect(wire.Send(l.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: patched})))
+		bypass := network.SetBypassServiceWorkerParams{Bypass: patched}
+		pending = append(pending, expect(wire.Send(l.session, network.SetBypassServiceWorker, bypass)))
 	}
 	ruled = ruled || l.patched
 	if ruled != l.uncached { // what the renderer has cached is never requested

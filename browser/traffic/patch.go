@@ -76,7 +76,9 @@ func (s *Shaper) ResponsePatterns() (patterns []*fetch.RequestPattern) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, p := range s.patches {
-		patterns = append(patterns, &fetch.RequestPattern{URLPattern: literal.Replace(p.URL) + "*", ResourceType: p.Type, RequestStage: fetch.RequestStageResponse})
+		patterns = append(patterns, &fetch.RequestPattern{
+			URLPattern: literal.Replace(p.URL) + "*", ResourceType: p.Type, RequestStage: fetch.RequestStageResponse,
+		})
 	}
 	return patterns
 }
@@ -90,9 +92,10 @@ func (s *Shaper) Rewrite(session *wire.Session, r *intercept.Request) bool {
 		return false
 	}
 	var body, obstacle string
+	params := fetch.GetResponseBodyParams{RequestID: r.ID}
 	if r.Status >= http.StatusMultipleChoices && r.Status < http.StatusBadRequest {
 		obstacle = "the server now redirects it"
-	} else if sent, err := cdp.Call(session.Context(), session, fetch.GetResponseBody, fetch.GetResponseBodyParams{RequestID: r.ID}); err != nil {
+	} else if sent, err := cdp.Call(session.Context(), session, fetch.GetResponseBody, params); err != nil {
 		obstacle = "its body could not be read"
 	} else {
 		body = string(sent.Body)

@@ -94,9 +94,11 @@ func wildcard(pattern string) string {
 func (r Rule) check(policy *security.Policy) error {
 	switch {
 	case r.Pattern == "" || len(r.Pattern) > maxPatternBytes:
-		return fault.New(fault.InvalidArgument, "a pattern must have from 1 to %d bytes", maxPatternBytes).Then("Give a part of the URL, such as /api/ or *.png.")
+		return fault.New(fault.InvalidArgument, "a pattern must have from 1 to %d bytes", maxPatternBytes).
+			Then("Give a part of the URL, such as /api/ or *.png.")
 	case strings.ContainsFunc(r.Pattern, func(c rune) bool { return c <= ' ' || c > '~' || c == '#' }):
-		return fault.New(fault.InvalidArgument, "the pattern can never match: a request's URL has no fragment, spaces or characters outside ASCII").
+		return fault.New(fault.InvalidArgument,
+			"the pattern can never match: a request's URL has no fragment, spaces or characters outside ASCII").
 			Then("Spell it as browser_list_network_requests does, with %%20 for a space.")
 	case len(r.Body) > MaxBodyBytes:
 		return fault.New(fault.InvalidArgument, "the body is over %d MiB", MaxBodyBytes>>20).Then("Give a smaller one.")
@@ -110,7 +112,8 @@ func (r Rule) check(policy *security.Policy) error {
 	}
 	size := 0
 	for name, value := range r.Headers {
-		if size += len(name) + len(value); size > maxHeaderBytes || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+		size += len(name) + len(value)
+		if size > maxHeaderBytes || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return fault.New(fault.InvalidArgument, "the header %.40q cannot be sent", name).
 				Then("Use a plain name and a value on one line, and at most %d KiB of headers.", maxHeaderBytes>>10)
 		}
@@ -139,7 +142,8 @@ func checkDestination(policy *security.Policy, address string) error {
 	}
 	address, err := policy.URL(address)
 	if err == nil && !strings.HasPrefix(address, "http") {
-		return fault.New(fault.Permission, "a rule can send a request only to an http or https URL").Then("To answer with a file, mock the request with bodyPath.")
+		return fault.New(fault.Permission, "a rule can send a request only to an http or https URL").
+			Then("To answer with a file, mock the request with bodyPath.")
 	}
 	return err
 }

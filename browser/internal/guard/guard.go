@@ -186,6 +186,6 @@ func (p policyRule) Answer(s *wire.Session, r *intercept.Request) bool {
 	if p.policy.Request(r.Request.URL) == nil {
 		return false
 	}
-	wire.Post(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: r.ID, ErrorReason: network.ErrorReasonBlockedByClient})
+	r.Fail(s, network.ErrorReasonBlockedByClient)
 	return true
 }

@@ -98,3 +98,8 @@ func (in *Interceptor) answer(r *Request) {
 	}
 	wire.Post(in.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: r.ID})
 }
+
+// Fail ends the request on s with a network error.
+func (r *Request) Fail(s *wire.Session, reason network.ErrorReason) {
+	wire.Post(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: r.ID, ErrorReason: reason})
+}

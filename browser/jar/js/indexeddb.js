@@ -5,7 +5,8 @@ import { decode, encode, isJSON, Unsavable } from './clone.js';
 
 /** A database stays shut while a tab holds up a change of its version. */
 const OPEN_LIMIT_MS = 5000;
-const RECORDS_AT_ONCE = 200;
+/** How many records are read at once. */
+const BATCH = 200;
 
 /**
  * @template T
@@ -46,9 +47,9 @@ async function* entriesOf(db, name) {
   for (let range = null; ;) {
     const store = db.transaction(name).objectStore(name);
     /** @type {[IDBValidKey[], unknown[]]} */
-    const [keys, values] = await Promise.all([resultOf(store.getAllKeys(range, RECORDS_AT_ONCE)), resultOf(store.getAll(range, RECORDS_AT_ONCE))]);
+    const [keys, values] = await Promise.all([resultOf(store.getAllKeys(range, BATCH)), resultOf(store.getAll(range, BATCH))]);
     yield* keys.map((key, i) => ({ key, value: values[i] }));
-    if (keys.length < RECORDS_AT_ONCE) return;
+    if (keys.length < BATCH) return;
     range = IDBKeyRange.lowerBound(keys.at(-1), true);
   }
 }
@@ -111,11 +112,13 @@ export class DatabaseReader {
  * @param {Database} saved
  */
 export async function writeDatabase({ name, version, stores }) {
-  const decoded = async (/** @type {StoredRecord} */ record) => [await restoredMember(record, 'value'), await restoredMember(record, 'key')];
+  const decoded = async (/** @type {StoredRecord} */ record) =>
+    [await restoredMember(record, 'value'), await restoredMember(record, 'key')];
   const entries = await Promise.all(stores.map((store) => Promise.all(store.records.map(decoded))));
   const request = indexedDB.open(name, version);
   request.onupgradeneeded = () => stores.forEach((saved, i) => {
-    const store = request.result.createObjectStore(saved.name, { autoIncrement: saved.autoIncrement, keyPath: saved.keyPathArray ?? saved.keyPath });
+    const keyPath = saved.keyPathArray ?? saved.keyPath;
+    const store = request.result.createObjectStore(saved.name, { autoIncrement: saved.autoIncrement, keyPath });
     for (const index of saved.indexes) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? '', index);
     for (const [value, key] of entries[i]) store.add(value, key);
   });

@@ -24,7 +24,8 @@ export class Camera {
    */
   async photograph(tabId, params) {
     const send = (/** @type {string} */ method, fields = {}) => this.#agent.hub.command(this.#agent, { tabId }, method, fields);
-    if (this.#count(tabId, +1) === 1 && !this.filmed.has(tabId)) send('Page.startScreencast', { maxWidth: 16, maxHeight: 16 }).catch(ignore);
+    const first = this.#count(tabId, +1) === 1;
+    if (first && !this.filmed.has(tabId)) send('Page.startScreencast', { maxWidth: 16, maxHeight: 16 }).catch(ignore);
     try {
       return await send('Page.captureScreenshot', params);
     } finally {

@@ -9,8 +9,11 @@ import { CONTEXT } from './targets.js';
 const ORDINARY_SCHEMES = ['http:', 'https:', 'about:', 'blob:', 'data:', 'file:'];
 
 /** Domains and commands that reach beyond the tab which they are sent to. */
-const BEYOND_THE_TAB =
-  /^(Browser|CacheStorage|Extensions|ServiceWorker|Storage|SystemInfo|Target|Tracing)\.|^Network\.(getAllCookies|clearBrowserCookies|clearBrowserCache)$|^Page\.(getCookies|deleteCookie|setDownloadBehavior)$/;
+const BEYOND_THE_TAB = [
+  /^(Browser|CacheStorage|Extensions|ServiceWorker|Storage|SystemInfo|Target|Tracing)\./,
+  /^Network\.(getAllCookies|clearBrowserCookies|clearBrowserCache)$/,
+  /^Page\.(getCookies|deleteCookie|setDownloadBehavior)$/,
+];
 
 /**
  * Answers a command to the browser as a whole, for which chrome.debugger has no session.
@@ -115,7 +118,7 @@ export async function toSession(agent, sessionId, method, params) {
       await agent.cookies.check([params]);
       break;
     default:
-      if (BEYOND_THE_TAB.test(method)) throw unsupported(method);
+      if (BEYOND_THE_TAB.some((pattern) => pattern.test(method))) throw unsupported(method);
   }
   return agent.hub.command(agent, to, method, params);
 }

@@ -92,7 +92,8 @@ export class Hub {
   async adoptPopup(tabId, openerId) {
     const agent = this.driver(openerId);
     if (!agent) return;
-    await Promise.all([this.switchOn(tabId, { owner: agent.id, openerId: this.grants.get(openerId)?.targetId }), this.strip.sendBack(tabId, openerId)]);
+    const grant = { owner: agent.id, openerId: this.grants.get(openerId)?.targetId };
+    await Promise.all([this.switchOn(tabId, grant), this.strip.sendBack(tabId, openerId)]);
     await this.strip.group(tabId, agent.group);
   }
 

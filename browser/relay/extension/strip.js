@@ -29,7 +29,9 @@ export class Strip {
   async open() {
     const url = 'about:blank';
     const windows = await chrome.windows.getAll({ windowTypes: ['normal'] });
-    const tab = windows.length > 0 ? await chrome.tabs.create({ url, active: false }) : (await chrome.windows.create({ url, focused: false }))?.tabs?.[0];
+    const tab = windows.length > 0
+      ? await chrome.tabs.create({ url, active: false })
+      : (await chrome.windows.create({ url, focused: false }))?.tabs?.[0];
     if (tab?.id === undefined) throw new ProtocolError('The browser opened no tab');
     await loaded(tab.id);
     return tab.id;

@@ -33,7 +33,8 @@ export class Targets {
     return this.#reachable().map((grant) => {
       const { targetId, openerId } = grant;
       const { url = '', title = '', attached = false } = live.get(targetId) ?? {};
-      return { grant, targetInfo: { targetId, type: 'page', url, title, attached, openerId, canAccessOpener: false, browserContextId: CONTEXT } };
+      const targetInfo = { targetId, type: 'page', url, title, attached, openerId, canAccessOpener: false, browserContextId: CONTEXT };
+      return { grant, targetInfo };
     });
   }
 

@@ -64,7 +64,8 @@ async function toggle(tabId) {
 function showLink() {
   const state = link.connected ? 'connected' : 'waiting for skiff --extension';
   void chrome.action.setBadgeText({ text: paused ? 'off' : '' });
-  void chrome.action.setTitle({ title: paused ? 'skiff: disconnected. Click to connect.' : `skiff: ${state}. Click to let the agent use this tab.` });
+  const title = paused ? 'skiff: disconnected. Click to connect.' : `skiff: ${state}. Click to let the agent use this tab.`;
+  void chrome.action.setTitle({ title });
 }
 
 /** @param {number} tabId */
