@@ -34,7 +34,7 @@ type encoder struct {
 func (f ffmpeg) start(s shape, p plan) (*encoder, error) {
 	ctx, kill := context.WithCancel(context.Background())
 	cmd := exec.CommandContext(ctx, f.path, f.arguments(s, p)...)
-	standApart(cmd)
+	shieldFromSignals(cmd)
 	input, inputErr := cmd.StdinPipe()
 	output, outputErr := cmd.StdoutPipe()
 	log, logErr := cmd.StderrPipe()

@@ -21,29 +21,29 @@ const (
 type alignment struct {
 	page, picked *html.Node
 
-	blocks     []*html.Node          // of the page
-	kept       map[string]*html.Node // the picked blocks, by their text
-	start, end int                   // the blocks from the first picked paragraph to the last
-	bodyMakes  map[string]bool       // of the containers of those paragraphs
+	blocks        []*html.Node          // of the page
+	kept          map[string]*html.Node // the picked blocks, by their text
+	start, end    int                   // the blocks from the first picked paragraph to the last
+	bodyTemplates map[string]bool       // of the containers of those paragraphs
 }
 
 func align(page, picked *html.Node) alignment {
-	a := alignment{page: page, picked: picked, blocks: blocksOf(page), kept: map[string]*html.Node{}, bodyMakes: map[string]bool{}}
+	a := alignment{page: page, picked: picked, blocks: blocksOf(page), kept: map[string]*html.Node{}, bodyTemplates: map[string]bool{}}
 	for _, n := range blocksOf(picked) {
 		a.kept[textOf(n)] = n
 	}
 	a.start = len(a.blocks)
 	for i, n := range a.blocks {
 		if isParagraph(n) && a.kept[textOf(n)] != nil {
-			a.bodyMakes[makeOf(n.Parent)], a.start, a.end = true, min(a.start, i), i+1
+			a.bodyTemplates[templateOf(n.Parent)], a.start, a.end = true, min(a.start, i), i+1
 		}
 	}
-	delete(a.bodyMakes, "")
+	delete(a.bodyTemplates, "")
 	return a
 }
 
 // restore puts back what Readability, which takes one container, leaves out: the
-// lead under the headline, and parts of the body in other containers of the same make.
+// lead under the headline, and parts of the body in other containers of the same template.
 func (a alignment) restore() {
 	headline := slices.IndexFunc(a.blocks, func(n *html.Node) bool { return n.DataAtom == atom.H1 })
 	var lead []*html.Node
@@ -60,11 +60,15 @@ func (a alignment) restore() {
 		case text == "":
 		case same != nil && i >= a.start:
 			parent, before = same.Parent, same.NextSibling
-		case same == nil && i > headline && (slices.Contains(lead, n) || a.bodyMakes[makeOf(n.Parent)] && !measure(n).mostlyLinks()):
+		case same == nil && i > headline && (slices.Contains(lead, n) || a.fitsBody(n)):
 			a.kept[text] = goquery.NewDocumentFromNode(n).Clone().Nodes[0]
 			parent.InsertBefore(a.kept[text], before)
 		}
 	}
+}
+
+func (a alignment) fitsBody(n *html.Node) bool {
+	return a.bodyTemplates[templateOf(n.Parent)] && !measure(n).mostlyLinks()
 }
 
 // gaps counts the blocks that were left out from among the picked paragraphs, or from right beside the last.
@@ -110,8 +114,8 @@ func isLinked(n *html.Node) bool {
 	return false
 }
 
-// makeOf tells apart the containers that a site's templates wrote. It is empty for one with no class.
-func makeOf(n *html.Node) string {
+// templateOf tells apart the containers that a site's templates wrote. It is empty for one with no class.
+func templateOf(n *html.Node) string {
 	if n.Parent == nil || dom.Attr(n, "class") == "" {
 		return ""
 	}
