@@ -119,6 +119,61 @@ linters:
           deny:
             - pkg: github.com/skiff/skiff/
               desc: security imports only the error type
+        # Within a folder, the compiler refuses a cycle. These keep apart what it would let through.
+        cdpx-reading:
+          list-mode: lax
+          files: ["${base-path}/cdpx/read/**", "${base-path}/cdpx/locate/**", "${base-path}/cdpx/query/**", "${base-path}/cdpx/recorder/**", "!$test"]
+          deny:
+            - pkg: github.com/skiff/skiff/cdpx/action
+              desc: what reads a page sends it no input
+        cdpx-data:
+          list-mode: lax
+          files: ["${base-path}/cdpx/outline/**", "${base-path}/cdpx/place/**", "${base-path}/cdpx/records/**", "${base-path}/cdpx/keys/**", "${base-path}/cdpx/values/**", "${base-path}/cdpx/marks/**", "!$test"]
+          deny:
+            - pkg: github.com/skiff/skiff/cdpx$
+              desc: plain data needs no browser
+            - pkg: github.com/skiff/skiff/cdpx/wire
+              desc: plain data needs no browser
+        browser-launch:
+          list-mode: lax
+          files: ["${base-path}/browser/launch/**", "!$test"]
+          deny:
+            - pkg: github.com/skiff/skiff/browser$
+              desc: starting a browser knows nothing of tabs
+            - pkg: github.com/skiff/skiff/browser/internal/contexts
+              desc: starting a browser knows nothing of tabs
+            - pkg: github.com/skiff/skiff/cdpx$
+              desc: starting a browser knows nothing of tabs
+        browser-pool:
+          list-mode: lax
+          files: ["${base-path}/browser/pool/**", "${base-path}/browser/jar/**", "!$test"]
+          deny:
+            - pkg: github.com/skiff/skiff/browser$
+              desc: the fetch pool and the cookie jar do without a caller's tabs
+            - pkg: github.com/skiff/skiff/cdpx$
+              desc: the fetch pool and the cookie jar do without a caller's tabs
+        tool-families:
+          list-mode: lax
+          files: ["${base-path}/tools/act/**", "${base-path}/tools/read/**", "${base-path}/tools/files/**", "${base-path}/tools/sites/**", "${base-path}/tools/debug/**", "${base-path}/tools/media/**", "${base-path}/tools/fetch/**", "${base-path}/tools/journal/**", "${base-path}/tools/login/**", "${base-path}/tools/page/**", "!$test"]
+          allow:
+            - github.com/skiff/skiff/tools/call
+            - github.com/skiff/skiff/tools/page
+            - github.com/skiff/skiff/tools/flow/flowfile
+            - github.com/skiff/skiff/tools/flow/notebook
+            - github.com/skiff/skiff/tools/har
+            - github.com/skiff/skiff/tools/sessions
+          deny:
+            - pkg: github.com/skiff/skiff/tools/
+              desc: a family of tools imports no other
+        below-the-tools:
+          list-mode: lax
+          files: ["${base-path}/tools/call/**", "${base-path}/tools/flow/notebook/**", "${base-path}/tools/flow/flowfile/**", "!$test"]
+          allow:
+            - github.com/skiff/skiff/tools/flow/flowfile
+            - github.com/skiff/skiff/tools/flow/notebook
+          deny:
+            - pkg: github.com/skiff/skiff/tools/
+              desc: the call path knows no tool
         fault:
           files: ["${base-path}/cdpx/fault/**", "!$test"]
           allow: [$gostd]
