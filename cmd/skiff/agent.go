@@ -28,7 +28,8 @@ func agentCommand() command {
 	return command{
 		name: "agent", usage: strings.Join(agent.Clients(), "|") + " [TASK]", least: 1, most: many, settings: true,
 		summary: "start that client with skiff wired in, for this run only",
-		details: "Without a task, the client is interactive. --project NAME hands it that project's journal.\n--preset NAME picks settings and instructions:\n" + presetListing(),
+		details: "Without a task, the client is interactive. --project NAME hands it that project's journal.\n" +
+			"--preset NAME picks settings and instructions:\n" + presetListing(),
 		flags: func(flags *pflag.FlagSet) {
 			flags.StringArrayVarP(&f.prompts, "prompt", "p", nil, "do this `TASK`, print the answer and exit")
 			flags.StringVar(&f.output, "output", "", "add a task's log to this `FILE`; logs/PRESET-TIME.log in the workspace if unset")

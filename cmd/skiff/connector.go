@@ -74,7 +74,8 @@ func checkConfinable(c *config.Config) error {
 	default:
 		return nil
 	}
-	return fault.New(fault.InvalidArgument, "%s does not go with --public-url, which launches an empty browser behind skiff's own proxy", flag).
+	return fault.New(fault.InvalidArgument,
+		"%s does not go with --public-url, which launches an empty browser behind skiff's own proxy", flag).
 		Then("Leave it out, also from the environment and the config file.")
 }
 
@@ -83,7 +84,8 @@ func oauthConfig(c *config.Config, log *slog.Logger) (oauth.Config, error) {
 	origin, err := oauth.ParseOrigin(own.URL)
 	switch {
 	case err != nil:
-		err = fault.New(fault.InvalidArgument, "--public-url cannot be used: %v", err).Then("Give the address at which your reverse proxy serves skiff.")
+		err = fault.New(fault.InvalidArgument, "--public-url cannot be used: %v", err).
+			Then("Give the address at which your reverse proxy serves skiff.")
 	case len(own.Logins) == 0:
 		err = fault.New(fault.InvalidArgument, "--public-url needs --github-logins").Then("List the GitHub accounts that may sign in.")
 	case own.GitHubID == "" || own.GitHubSecret == "":
@@ -107,7 +109,10 @@ func (o oauthBearer) Authenticate(r *http.Request) (string, *serve.Refusal) {
 	}
 	who, ok := o.authority.Verify(r.Context(), token)
 	if !ok {
-		return "", &serve.Refusal{Challenge: o.authority.Challenge() + `, error="invalid_token"`, Message: "The token is unknown or has expired. Refresh it, or sign in again."}
+		return "", &serve.Refusal{
+			Challenge: o.authority.Challenge() + `, error="invalid_token"`,
+			Message:   "The token is unknown or has expired. Refresh it, or sign in again.",
+		}
 	}
 	return who.Login + "/" + who.Grant, nil
 }

@@ -69,7 +69,8 @@ func (j journalRun) text() (string, error) {
 		return "", fault.New(fault.InvalidArgument, "cannot read stdin: %v", err).Then("Give the text as an operand.").Because(err)
 	}
 	if len(data) > most {
-		return "", fault.New(fault.InvalidArgument, "stdin is over %d MiB", journal.MaxText>>20).Then("Save the text in a file, and note its path.")
+		return "", fault.New(fault.InvalidArgument, "stdin is over %d MiB", journal.MaxText>>20).
+			Then("Save the text in a file, and note its path.")
 	}
 	text, err := plaintext.Whole(data)
 	return j.mask(strings.TrimSpace(text)), err
@@ -119,7 +120,8 @@ func contextNewCommand() command {
 func contextAddCommand() command {
 	var session, role string
 	return contextCommand(command{
-		name: "add", usage: "TEXT", least: 1, most: many, summary: "append an event, and print its id", details: "A TEXT of - is read from stdin.",
+		name: "add", usage: "TEXT", least: 1, most: many, summary: "append an event, and print its id",
+		details: "A TEXT of - is read from stdin.",
 		flags: func(flags *pflag.FlagSet) {
 			writeFlags(flags, &session)
 			flags.StringVar(&role, "role", "user", "who speaks: a `ROLE` such as user, assistant or tool")

@@ -40,7 +40,8 @@ func runDoctor(ctx context.Context, in invocation) error {
 		if err != nil {
 			return err
 		}
-		setup.Mistakes, setup.Browser = append(mistakes, mistake), app.BrowserConfig(c, policy, log)
+		setup.Mistakes = append(setup.Mistakes, mistake)
+		setup.Browser = app.BrowserConfig(c, policy, log)
 	}
 	failures, err := doctor.Run(ctx, setup, in.stdout)
 	switch {

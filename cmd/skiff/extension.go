@@ -75,7 +75,8 @@ func startBrowser(ctx context.Context, in invocation) error {
 	paired := app.RelayConfig(c)
 	paired.Browser = cmp.Or(paired.Browser, startedName)
 	if !filepath.IsLocal(paired.Browser) {
-		return fault.New(fault.InvalidArgument, "%q cannot name a profile", paired.Browser).Then("Give --extension-browser a plain word, such as work.")
+		return fault.New(fault.InvalidArgument, "%q cannot name a profile", paired.Browser).
+			Then("Give --extension-browser a plain word, such as work.")
 	}
 	dir := filepath.Join(c.Home, "browsers", paired.Browser)
 	if err := relay.WriteExtension(filepath.Join(dir, "extension"), paired); err != nil {
@@ -107,12 +108,14 @@ func reportArrival(ctx context.Context, r *relay.Relay, in invocation) {
 		_, err := r.Endpoint(ctx)
 		switch {
 		case err == nil:
-			fmt.Fprintf(in.stdout, "The browser is connected. Have your MCP client run: skiff %s\nClose the browser or press Ctrl-C to stop.\n", flagsToRepeat(in.config))
+			fmt.Fprintf(in.stdout, "The browser is connected. Have your MCP client run: skiff %s\n"+
+				"Close the browser or press Ctrl-C to stop.\n", flagsToRepeat(in.config))
 			return
 		case ctx.Err() != nil || !fault.Is(err, fault.BrowserLost):
 			return
 		case !late:
-			fmt.Fprintln(in.stderr, `The extension has not connected yet. Click its icon if it shows "off". Google Chrome loads it only by hand: see skiff extension DIR.`)
+			fmt.Fprintln(in.stderr, `The extension has not connected yet. Click its icon if it shows "off". `+
+				`Google Chrome loads it only by hand: see skiff extension DIR.`)
 		}
 	}
 }

@@ -61,9 +61,11 @@ func serveHTTP(ctx context.Context, in invocation) error {
 func checkShareable(c *config.Config) error {
 	switch {
 	case c.AllowCDP:
-		return fault.New(fault.InvalidArgument, "--allow-cdp would let one HTTP client reach the tabs of another").Then("Leave it out, or serve on stdio.")
+		return fault.New(fault.InvalidArgument, "--allow-cdp would let one HTTP client reach the tabs of another").
+			Then("Leave it out, or serve on stdio.")
 	case c.Extension:
-		return fault.New(fault.InvalidArgument, "--extension cannot give each HTTP client a browser context of its own").Then("Leave it out, or serve on stdio.")
+		return fault.New(fault.InvalidArgument, "--extension cannot give each HTTP client a browser context of its own").
+			Then("Leave it out, or serve on stdio.")
 	}
 	return nil
 }

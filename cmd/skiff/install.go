@@ -26,19 +26,21 @@ func installCommand() command {
 	return command{
 		name: "install", usage: "CLIENT", most: many, complete: installable,
 		summary: "add skiff to an MCP client's configuration",
-		details: "The clients: " + install.Names() + ".\nFlags after -- go into the entry, in place of any it had: skiff install cursor -- --headless",
+		details: "The clients: " + install.Names() + ".\n" +
+			"Flags after -- go into the entry, in place of any it had: skiff install cursor -- --headless",
 		flags: func(flags *pflag.FlagSet) {
 			flags.BoolVar(&dryRun, "dry-run", false, dryRunHelp)
 			flags.BoolVar(&webFetch, "web-fetch", false, "for claude-code: deny its WebFetch, and add a note that steers it to web_fetch")
 		},
 		run: func(_ context.Context, in invocation) error {
-			return changeClient(in, dryRun, "skiff is already set up that way in %s.", func(client install.Client, m install.Machine) (install.Plan, error) {
+			planFor := func(client install.Client, m install.Machine) (install.Plan, error) {
 				line, err := serverCommandLine(in.operands[1:])
 				if err != nil {
 					return nil, err
 				}
 				return client.Install(m, line, webFetch)
-			})
+			}
+			return changeClient(in, dryRun, "skiff is already set up that way in %s.", planFor)
 		},
 	}
 }
@@ -64,8 +66,10 @@ func installable() []candidate {
 	return all
 }
 
+type planner func(install.Client, install.Machine) (install.Plan, error)
+
 // changeClient shows a plan for the client that the first operand names, and applies it.
-func changeClient(in invocation, dryRun bool, nothingToDo string, planFor func(install.Client, install.Machine) (install.Plan, error)) error {
+func changeClient(in invocation, dryRun bool, nothingToDo string, planFor planner) error {
 	if len(in.operands) == 0 {
 		return fault.New(fault.InvalidArgument, "no client is named").Then("Add one of %s, or the word browser.", install.Names())
 	}
@@ -106,14 +110,16 @@ func serverCommandLine(flags []string) ([]string, error) {
 		err = fmt.Errorf("%.60q is not a flag", known.Arg(0))
 	}
 	if err != nil {
-		return nil, fault.New(fault.InvalidArgument, "skiff would not start with those arguments: %v", err).Then("Name one client. After --, give only flags that skiff --help lists.")
+		return nil, fault.New(fault.InvalidArgument, "skiff would not start with those arguments: %v", err).
+			Then("Name one client. After --, give only flags that skiff --help lists.")
 	}
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
 	if strings.Contains(self, string(filepath.Separator)+"go-build") {
-		return nil, fault.New(fault.InvalidArgument, "this skiff is a temporary build of go run").Then("Run go install ./cmd/skiff, and then that skiff.")
+		return nil, fault.New(fault.InvalidArgument, "this skiff is a temporary build of go run").
+			Then("Run go install ./cmd/skiff, and then that skiff.")
 	}
 	// A package manager's link on PATH outlives the version that it points to.
 	if link, err := exec.LookPath("skiff"); err == nil && sameFile(link, self) {
@@ -132,7 +138,8 @@ func installBrowserCommand() command {
 	var index string
 	return command{
 		name: "install browser", summary: "download Chrome for Testing into skiff's cache",
-		details: "skiff uses it when no other browser is installed, or with --channel " + launch.DownloadedChannel + ".\nIt does not update itself: run this again for the current version.",
+		details: "skiff uses it when no other browser is installed, or with --channel " + launch.DownloadedChannel + ".\n" +
+			"It does not update itself: run this again for the current version.",
 		flags: func(flags *pflag.FlagSet) {
 			flags.StringVar(&index, "index", chrome.Index, "`URL` of the list of versions, for a mirror")
 		},
@@ -162,7 +169,8 @@ func installBrowser(ctx context.Context, in invocation, index string) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(in.stdout, "Chrome for Testing %s is at %s\nTo see that it starts, run: skiff demo --channel %s\n", stable.Version, program, launch.DownloadedChannel)
+	_, err = fmt.Fprintf(in.stdout, "Chrome for Testing %s is at %s\nTo see that it starts, run: skiff demo --channel %s\n",
+		stable.Version, program, launch.DownloadedChannel)
 	return err
 }
 

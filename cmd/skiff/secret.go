@@ -11,7 +11,8 @@ import (
 	"github.com/skiff/skiff/security/secrets"
 )
 
-const secretDetails = "A value is a line KEY=value in the workspace's .env, or in secrets.env in SKIFF_HOME.\nThis command never takes or prints one."
+const secretDetails = "A value is a line KEY=value in the workspace's .env, or in secrets.env in SKIFF_HOME.\n" +
+	"This command never takes or prints one."
 
 func secretBindCommand() command {
 	return command{

@@ -48,7 +48,8 @@ func onSession(c command, act func(context.Context, daemon.Client) (string, erro
 func sessionNewCommand() command {
 	return onSession(command{
 		name: "session new", summary: "start a session that keeps these flags until it is closed",
-		details: "Any command starts its session if need be. One made here also gets its flags and\ndirectory back after an idle exit or a reboot.",
+		details: "Any command starts its session if need be. One made here also gets its flags and\n" +
+			"directory back after an idle exit or a reboot.",
 	}, func(ctx context.Context, s daemon.Client) (string, error) {
 		return fmt.Sprintf("Session %q is ready. Use it as in: skiff -s %[1]s goto URL", s.Name), s.Create(ctx)
 	})

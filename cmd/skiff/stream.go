@@ -36,7 +36,8 @@ func streamStartCommand() command {
 		run: func(ctx context.Context, in invocation) (err error) {
 			switch {
 			case len(in.operands) > 0 || order.Address == "":
-				return fault.New(fault.InvalidArgument, "the address, with its key, must follow --rtmp").Then("Run skiff stream start --rtmp rtmp://HOST/APP/KEY.")
+				return fault.New(fault.InvalidArgument, "the address, with its key, must follow --rtmp").
+					Then("Run skiff stream start --rtmp rtmp://HOST/APP/KEY.")
 			case order.FPS < 1 || order.FPS > record.MaxFPS:
 				return fault.New(fault.InvalidArgument, "--fps %d is out of range", order.FPS).Then("Give from 1 to %d.", record.MaxFPS)
 			}
@@ -97,7 +98,8 @@ func describeStream(session string, s *record.Status) string {
 	if s.State == record.Running {
 		return fmt.Sprintf("Tab %d is live on %s at %dx%d: %s so far.", s.PageID, s.Server, s.Width, s.Height, extent)
 	}
-	return fmt.Sprintf("The stream of tab %d to %s is over (%s): %s.", s.PageID, s.Server, extent, cmp.Or(shell.Harmless(s.Reason), "it was stopped"))
+	reason := cmp.Or(shell.Harmless(s.Reason), "it was stopped")
+	return fmt.Sprintf("The stream of tab %d to %s is over (%s): %s.", s.PageID, s.Server, extent, reason)
 }
 
 // broadcast is the one stream of a session's process.
@@ -133,7 +135,8 @@ func (b *broadcast) start(ctx context.Context, tabs *browser.Client, order daemo
 	b.starting.Lock()
 	defer b.starting.Unlock()
 	if b.Busy() {
-		return nil, fault.New(fault.InvalidArgument, "the session is already streaming").Then("Run skiff stream stop first, or use another session with -s NAME.")
+		return nil, fault.New(fault.InvalidArgument, "the session is already streaming").
+			Then("Run skiff stream stop first, or use another session with -s NAME.")
 	}
 	b.Stop(record.AnyTab) // forgets one that ended by itself
 

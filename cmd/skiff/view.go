@@ -26,7 +26,8 @@ func viewCommand() command {
 	return command{
 		name: "view", settings: true,
 		summary: "print a private link to watch the agent's tab live, and to click and type in it",
-		details: "It finds each skiff on this machine that has a browser, whether an MCP client or a command started it, and takes the one that was used last.",
+		details: "It finds each skiff on this machine that has a browser, whether an MCP client or a command started it, " +
+			"and takes the one that was used last.",
 		flags: func(flags *pflag.FlagSet) {
 			c.sessionFlag(flags)
 			flags.BoolVar(&list, "list", false, "list what there is to watch, by the names that -s takes")
@@ -37,7 +38,8 @@ func viewCommand() command {
 			case list && revoke:
 				return fault.New(fault.InvalidArgument, "--list and --revoke do not go together").Then("Give one of them.")
 			case os.Getenv(remote.HostVariable) != "":
-				return fault.New(fault.Unsupported, "a live view opens only on the machine where skiff runs, and %s names a server", remote.HostVariable).
+				return fault.New(fault.Unsupported,
+					"a live view opens only on the machine where skiff runs, and %s names a server", remote.HostVariable).
 					Then("Run skiff view on the server's machine, without %s.", remote.HostVariable)
 			}
 			agents, unreached := view.Find(ctx, in.config.Home)

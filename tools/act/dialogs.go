@@ -85,7 +85,8 @@ var HandleDialog = call.Tool[HandleDialogArgs, handleDialogResult]{
 			if err != nil {
 				return handleDialogResult{}, err
 			}
-			outcome, err = action.HandleDialog(ctx, tab.Reader, dialog.ID, cdpx.Resolution{Action: a.Action, PromptText: a.PromptText}, page.Options(env, 0))
+			answer := cdpx.Resolution{Action: a.Action, PromptText: a.PromptText}
+			outcome, err = action.HandleDialog(ctx, tab.Reader, dialog.ID, answer, page.Options(env, 0))
 			if err != nil {
 				return handleDialogResult{}, err
 			}
@@ -112,11 +113,13 @@ func dialogToHandle(env *call.Env, id string) (cdpx.Dialog, error) {
 	case id != "":
 		return cdpx.Dialog{}, fault.New(fault.NotFound, "there is no dialog %q", id).Then("Call browser_list_dialogs for the ids.")
 	case len(dialogs) == 0:
-		return cdpx.Dialog{}, fault.New(fault.NotFound, "no JavaScript dialog is open").Then("A dialog that the page draws itself is in the outline: click its buttons.")
+		return cdpx.Dialog{}, fault.New(fault.NotFound, "no JavaScript dialog is open").
+			Then("A dialog that the page draws itself is in the outline: click its buttons.")
 	}
 	ids := make([]string, len(dialogs))
 	for i, d := range dialogs {
 		ids[i] = d.ID
 	}
-	return cdpx.Dialog{}, fault.New(fault.Ambiguous, "several dialogs are open: %s", strings.Join(ids, ", ")).Then("Pass the dialogId of one; browser_list_dialogs describes them.")
+	return cdpx.Dialog{}, fault.New(fault.Ambiguous, "several dialogs are open: %s", strings.Join(ids, ", ")).
+		Then("Pass the dialogId of one; browser_list_dialogs describes them.")
 }

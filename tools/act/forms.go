@@ -51,7 +51,8 @@ func (f formField) values() (texts []string, isList bool, err error) {
 		case string, bool, json.Number:
 			texts = append(texts, fmt.Sprint(item))
 		default:
-			return nil, false, fault.New(fault.InvalidArgument, "the value for %q is not text, a number, a boolean or a list of them", cmp.Or(f.UID, f.Selector, f.Label)).
+			name := cmp.Or(f.UID, f.Selector, f.Label)
+			return nil, false, fault.New(fault.InvalidArgument, "the value for %q is not text, a number, a boolean or a list of them", name).
 				Then("Correct it and repeat the call; nothing was filled.")
 		}
 	}
@@ -135,14 +136,17 @@ var fillForm = call.Tool[fillFormArgs, fillFormResult]{
 
 func (a fillFormArgs) formFields(env *call.Env) ([]form.Entry, error) {
 	if len(a.Fields) == 0 || len(a.Fields) > mostFormFields {
-		return nil, fault.New(fault.InvalidArgument, "fields has %d entries", len(a.Fields)).Then("Pass from 1 to %d in one call.", mostFormFields)
+		return nil, fault.New(fault.InvalidArgument, "fields has %d entries", len(a.Fields)).
+			Then("Pass from 1 to %d in one call.", mostFormFields)
 	}
 	fields := make([]form.Entry, len(a.Fields))
 	for i, f := range a.Fields {
 		if f.hasList() && f.Value != nil && f.Value != "" {
-			return nil, fault.New(fault.InvalidArgument, "fields[%d] has both value and values", i).Then("Pass only one of them; nothing was filled.")
+			return nil, fault.New(fault.InvalidArgument, "fields[%d] has both value and values", i).
+				Then("Pass only one of them; nothing was filled.")
 		}
-		secret, err := secretOr(env, f.Secret, fmt.Sprintf("fields[%d].value", i), f.Value != nil || f.hasList(), len(f.Values) == 0 && (f.Value == nil || f.Value == ""))
+		empty := len(f.Values) == 0 && (f.Value == nil || f.Value == "")
+		secret, err := secretOr(env, f.Secret, fmt.Sprintf("fields[%d].value", i), f.Value != nil || f.hasList(), empty)
 		if err != nil {
 			return nil, err
 		}
@@ -153,7 +157,8 @@ func (a fillFormArgs) formFields(env *call.Env) ([]form.Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		fields[i] = form.Entry{Locator: page.Target{UID: f.UID, Selector: f.Selector}.Locator(env), Label: f.Label, Kind: f.Kind, Values: values, List: isList, Secret: secret}
+		at := page.Target{UID: f.UID, Selector: f.Selector}.Locator(env)
+		fields[i] = form.Entry{Locator: at, Label: f.Label, Kind: f.Kind, Values: values, List: isList, Secret: secret}
 	}
 	return fields, nil
 }
@@ -198,7 +203,15 @@ func (f formField) via(byQuestion bool) string {
 
 // contractKind returns the contract's word for a kind of field.
 func contractKind(kind string) string {
-	return cmp.Or(map[string]string{"select": "select", "combobox": "select", "editor": "contenteditable", "radio": "radio", "checkbox": "checkbox"}[kind], "text")
+	switch kind {
+	case "select", "radio", "checkbox":
+		return kind
+	case "combobox":
+		return "select"
+	case "editor":
+		return "contenteditable"
+	}
+	return "text"
 }
 
 type formAuditArgs struct {

@@ -68,7 +68,8 @@ var Fill = call.Tool[FillArgs, fillResult]{
 		if err != nil {
 			return fillResult{}, err
 		}
-		outcome, filled, err := form.Fill(ctx, env.Reader, a.Locator(env), form.Typing{Text: text, Secret: secret, Submit: a.Submit}, a.Options(env))
+		typing := form.Typing{Text: text, Secret: secret, Submit: a.Submit}
+		outcome, filled, err := form.Fill(ctx, env.Reader, a.Locator(env), typing, a.Options(env))
 		warnIfAltered(env, filled)
 		return fillResult{
 			Status: "filled", Via: a.Via(), UID: a.UID,
@@ -181,7 +182,8 @@ var SelectOption = call.Tool[SelectOptionArgs, selectOptionResult]{
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-8","values":["Peru"]}`,
 	Run: func(ctx context.Context, env *call.Env, a SelectOptionArgs) (selectOptionResult, error) {
-		outcome, filled, err := form.SelectOptions(ctx, env.Reader, page.Target{UID: a.UID, Selector: a.Selector, ByLocator: a.ByLocator}.Locator(env), a.Values, a.Options(env))
+		list := page.Target{UID: a.UID, Selector: a.Selector, ByLocator: a.ByLocator}
+		outcome, filled, err := form.SelectOptions(ctx, env.Reader, list.Locator(env), a.Values, a.Options(env))
 		warnIfAltered(env, filled)
 		return selectOptionResult{"selected", budget.Label(filled.Value, page.LongestEcho), readBackOf(filled), page.Report(env, outcome)}, err
 	},

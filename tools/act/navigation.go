@@ -29,8 +29,10 @@ type navigationResult struct {
 	page.Effects
 }
 
+type navigation func(action.NavigateOptions) (action.Outcome, error)
+
 // navigate runs one of a page's navigations, and shows where it led.
-func (a Arrival) navigate(env *call.Env, timeoutMs int, run func(action.NavigateOptions) (action.Outcome, error)) (navigationResult, error) {
+func (a Arrival) navigate(env *call.Env, timeoutMs int, run navigation) (navigationResult, error) {
 	until, err := cdpx.ParseStage(strings.ToLower(a.WaitUntil))
 	if err != nil {
 		return navigationResult{}, err

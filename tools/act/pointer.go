@@ -24,6 +24,7 @@ type Pointing struct {
 	page.Timeout
 }
 
+// Options adds force to those of the Timeout.
 func (p Pointing) Options(env *call.Env) action.Options {
 	options := p.Timeout.Options(env)
 	options.Force = p.Force

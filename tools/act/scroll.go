@@ -16,7 +16,8 @@ import (
 )
 
 // Scrolling is a family of tools.
-var Scrolling = call.NewFamily("Scrolling", ScrollBy, ScrollTo, scrollToUID, ScrollContainer, getScrollState, getContainerScrollState, getScrollables)
+var Scrolling = call.NewFamily("Scrolling",
+	ScrollBy, ScrollTo, scrollToUID, ScrollContainer, getScrollState, getContainerScrollState, getScrollables)
 
 // Distance is how far to scroll, in pixels.
 type Distance struct {
@@ -126,7 +127,8 @@ var ScrollTo = call.Tool[ScrollToArgs, scrollResult]{
 
 func (d Distance) scroll(ctx context.Context, env *call.Env, l locate.Locator) (scrollResult, error) {
 	if d == (Distance{}) {
-		return scrollResult{}, fault.New(fault.InvalidArgument, "dx and dy are both 0").Then("Pass dy in pixels: positive for down, negative for up.")
+		return scrollResult{}, fault.New(fault.InvalidArgument, "dx and dy are both 0").
+			Then("Pass dy in pixels: positive for down, negative for up.")
 	}
 	return scroll(ctx, env, l, action.Move{Point: cdpx.Point{X: d.DX, Y: d.DY}})
 }

@@ -38,7 +38,8 @@ func (a WaitForArgs) kind() (string, error) {
 		}
 	}
 	if len(given) != 1 {
-		return "", fault.New(fault.InvalidArgument, "the call names %d things to wait for", len(given)).Then("Pass exactly one of text, uid and selector.")
+		return "", fault.New(fault.InvalidArgument, "the call names %d things to wait for", len(given)).
+			Then("Pass exactly one of text, uid and selector.")
 	}
 	return given[0], nil
 }
@@ -88,7 +89,10 @@ var WaitFor = call.Tool[WaitForArgs, waitForResult]{
 		}
 		locator := locate.Locator{UID: a.UID, Place: a.Place(), Selector: a.Selector, Text: a.Text, Exact: a.Exact, Frame: a.Frame()}
 		outcome, node, err := action.WaitFor(ctx, env.Reader, locator, a.State, page.Options(env, a.TimeoutMs))
-		result := waitForResult{Status: "ready", Kind: kind, Selector: a.Selector, Text: a.Text, State: a.State, UID: a.UID, Effects: page.Report(env, outcome)}
+		result := waitForResult{
+			Status: "ready", Kind: kind, Selector: a.Selector, Text: a.Text, State: a.State, UID: a.UID,
+			Effects: page.Report(env, outcome),
+		}
 		switch kind {
 		case "text":
 			result.Exact = &a.Exact

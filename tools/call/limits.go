@@ -28,7 +28,7 @@ func (t *tally) add(raw []byte) error {
 	for {
 		token, err := tokens.ReadToken()
 		if err != nil {
-			return nil //nolint:nilerr // the end, or bad syntax
+			return nil // the end, or bad syntax
 		}
 		if kind := token.Kind(); kind != '}' && kind != ']' {
 			t.values++

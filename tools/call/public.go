@@ -54,5 +54,6 @@ func (p *Public) withhold(tool string, params []Param) {
 }
 
 func notPublic(name string) *fault.Error {
-	return fault.New(fault.Permission, "%s is not available on a public connector, which runs no code and keeps files, launch options, cookies and credentials out of reach", name)
+	return fault.New(fault.Permission, "%s is not available on a public connector, "+
+		"which runs no code and keeps files, launch options, cookies and credentials out of reach", name)
 }

@@ -32,7 +32,8 @@ const (
 func debugGate(env *call.Env, without string) (security.ScriptGate, error) {
 	gate := env.Settings.Evaluate.ScriptGate
 	if !gate.Enabled {
-		return gate, fault.New(fault.Permission, "running scripts is switched off").Then("%s, or ask the user to start skiff with --allow-evaluate.", without)
+		return gate, fault.New(fault.Permission, "running scripts is switched off").
+			Then("%s, or ask the user to start skiff with --allow-evaluate.", without)
 	}
 	return gate, nil
 }
@@ -255,7 +256,8 @@ var evaluateInFrame = call.Tool[evaluateInFrameArgs, struct{}]{
 		if err != nil {
 			return struct{}{}, err
 		}
-		text, err := env.Page.Debugger.Evaluate(ctx, a.Frame, a.Expression, min(env.Settings.Evaluate.Timeout, longestFrameEvaluation), gate.Check, env.Mask)
+		limit := min(env.Settings.Evaluate.Timeout, longestFrameEvaluation)
+		text, err := env.Page.Debugger.Evaluate(ctx, a.Frame, a.Expression, limit, gate.Check, env.Mask)
 		env.Text(text)
 		return struct{}{}, err
 	},

@@ -65,7 +65,8 @@ var searchSources = call.Tool[searchSourcesArgs, sourcesResult]{
 	Example:  `{"query":"applyCoupon"}`,
 	Run: func(ctx context.Context, env *call.Env, a searchSourcesArgs) (result sourcesResult, err error) {
 		if a.Query == "" || len(a.Query) > longestQuery {
-			return result, fault.New(fault.InvalidArgument, "the query must have 1 to %d bytes", longestQuery).Then("Pass a short piece of the code.")
+			return result, fault.New(fault.InvalidArgument, "the query must have 1 to %d bytes", longestQuery).
+				Then("Pass a short piece of the code.")
 		}
 		if !a.Regex {
 			a.Query = regexp.QuoteMeta(a.Query)

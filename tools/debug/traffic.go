@@ -21,7 +21,8 @@ import (
 )
 
 // Traffic is a family of tools.
-var Traffic = call.NewFamily("Network rules and raw CDP", addNetworkRule, listNetworkRules, removeNetworkRule, setNetworkConditions, exportHAR, rawCDP)
+var Traffic = call.NewFamily("Network rules and raw CDP",
+	addNetworkRule, listNetworkRules, removeNetworkRule, setNetworkConditions, exportHAR, rawCDP)
 
 type ruleArgs struct {
 	Pattern   string             `json:"pattern" arg:"required" desc:"Part of the URL; * is any text"`
@@ -65,8 +66,9 @@ var addNetworkRule = call.Tool[ruleArgs, ruleResult]{
 
 func (a ruleArgs) rule(scripts security.ScriptGate) (rule traffic.Rule, err error) {
 	rule = traffic.Rule{
-		Pattern: strings.TrimSpace(a.Pattern), Method: strings.ToUpper(a.Method), Times: a.Times, Action: a.Action, Delay: call.Milliseconds(a.DelayMs),
-		Failure: cdpnetwork.ErrorReason(a.Error), NewMethod: strings.ToUpper(a.NewMethod), Headers: map[string]string{}, Scripts: scripts,
+		Pattern: strings.TrimSpace(a.Pattern), Method: strings.ToUpper(a.Method), Times: a.Times, Action: a.Action,
+		Delay: call.Milliseconds(a.DelayMs), Failure: cdpnetwork.ErrorReason(a.Error), NewMethod: strings.ToUpper(a.NewMethod),
+		Headers: map[string]string{}, Scripts: scripts,
 	}
 	if a.NewURL != nil {
 		rule.URL = string(*a.NewURL)
@@ -110,7 +112,8 @@ func (a ruleArgs) checkFit(hasBody bool) error {
 		{"newMethod", a.NewMethod != "", []traffic.Action{traffic.Change}},
 	} {
 		if arg.given && !slices.Contains(arg.actions, a.Action) {
-			return fault.New(fault.InvalidArgument, "%s does not go with the action %s", arg.name, a.Action).Then("Leave it out, or use the action %s.", arg.actions[0])
+			return fault.New(fault.InvalidArgument, "%s does not go with the action %s", arg.name, a.Action).
+				Then("Leave it out, or use the action %s.", arg.actions[0])
 		}
 	}
 	switch {

@@ -96,7 +96,9 @@ func (f Fetcher) Fetch(ctx context.Context, request Request) (*Document, error) 
 	if err != nil {
 		return nil, err
 	}
-	d := &Document{About: About{URL: page.URL, HTTPStatus: page.Status, RetryAfter: page.Header.Get("Retry-After"), ContentType: mediaType(page.Header)}}
+	d := &Document{About: About{
+		URL: page.URL, HTTPStatus: page.Status, RetryAfter: page.Header.Get("Retry-After"), ContentType: mediaType(page.Header),
+	}}
 	var doc *html.Node
 	if page.HTML == "" {
 		err = f.readFile(ctx, d, page)
@@ -106,7 +108,9 @@ func (f Fetcher) Fetch(ctx context.Context, request Request) (*Document, error) 
 	if err != nil {
 		return nil, err
 	}
-	verdict := health.Classify(health.Page{URL: page.URL, RequestedURL: request.URL, Status: page.Status, Header: page.Header, Doc: doc, Text: d.Text})
+	verdict := health.Classify(health.Page{
+		URL: page.URL, RequestedURL: request.URL, Status: page.Status, Header: page.Header, Doc: doc, Text: d.Text,
+	})
 	if err := checkSession(session, request.URL, verdict); err != nil {
 		return nil, err
 	}

@@ -72,7 +72,7 @@ func (c *Contexts) fresh(ctx context.Context, name string) (sessions.Saved, erro
 }
 
 func (c *Contexts) check(ctx context.Context, name string) (sessions.Saved, error) {
-	service := login.Service{Browser: c.Parts.Browser, Pool: c.Parts.Pool, Store: sessions.Store{Dir: c.Parts.Settings.Sessions, Policy: c.Parts.Policy}}
+	service := login.For(c.Parts)
 	session, err := service.Store.Load(name)
 	if err != nil {
 		return session, err
@@ -96,7 +96,8 @@ func lentSecrets(f *flowfile.Flow) (lent []secrets.Secret, err error) {
 			continue
 		}
 		if f.BaseURL == "" {
-			return nil, fault.New(fault.InvalidArgument, "%s may be entered only at the flow's base, and it has none", variable).Then("Give the flow a baseUrl, or pass --base-url.")
+			return nil, fault.New(fault.InvalidArgument, "%s may be entered only at the flow's base, and it has none", variable).
+				Then("Give the flow a baseUrl, or pass --base-url.")
 		}
 		origin, _ := place.SplitOrigin(f.BaseURL)
 		secret, err := secrets.Lend(key, value, variable, origin)

@@ -48,11 +48,13 @@ func Load(paths []string) (files []File, err error) {
 			return nil
 		})
 		if err != nil {
-			return nil, fault.New(fault.InvalidArgument, "cannot read the flows: %v", err).Then("Name a flow's file or folder. flow_save and skiff record write them.")
+			return nil, fault.New(fault.InvalidArgument, "cannot read the flows: %v", err).
+				Then("Name a flow's file or folder. flow_save and skiff record write them.")
 		}
 	}
 	if len(files) == 0 {
-		return nil, fault.New(fault.InvalidArgument, "there is no .yaml file in %s", strings.Join(paths, " or ")).Then("Save a flow with flow_save or skiff record.")
+		return nil, fault.New(fault.InvalidArgument, "there is no .yaml file in %s", strings.Join(paths, " or ")).
+			Then("Save a flow with flow_save or skiff record.")
 	}
 	return files, nil
 }

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// lastDeedsLimit bounds the work on deeds that are still queued when a recording is stopped.
-	lastDeedsLimit = 5 * time.Second
+	// lastEventsLimit bounds the work on events that are still queued when a recording is stopped.
+	lastEventsLimit = 5 * time.Second
 	// longestShortcut is how many characters in a row count as keys. More may be a password that missed its field.
 	longestShortcut = 3
 )
@@ -29,11 +29,11 @@ type Recording struct {
 	entries []entry
 	open    int                     // tabs; their ids start again when a session replaces the first
 	opened  []int                   // all tabs so far
-	touches map[string]place.Target // by element
+	targets map[string]place.Target // by element
 	told    string
 }
 
-// entry is a deed that has not been folded away.
+// entry is an event that has not been folded away.
 type entry struct {
 	recorder.Event
 	double bool
@@ -45,65 +45,65 @@ func (e entry) isCharacter() bool {
 }
 
 // Follow records until the last tab has closed or ctx ends, and returns the steps.
-func (r *Recording) Follow(ctx context.Context, witness *recorder.Recorder) *notebook.Notebook {
-	// A deed that has happened is made out even if the recording is stopped meanwhile.
+func (r *Recording) Follow(ctx context.Context, source *recorder.Recorder) *notebook.Notebook {
+	// An event that has happened is made out even if the recording is stopped meanwhile.
 	patient, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastDeedsLimit, giveUp) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastEventsLimit, giveUp) })()
 
-	for len(witness.Events()) > 0 || ctx.Err() == nil && (len(r.opened) == 0 || r.open > 0) {
+	for len(source.Events()) > 0 || ctx.Err() == nil && (len(r.opened) == 0 || r.open > 0) {
 		select {
-		case sighted := <-witness.Events():
-			r.Add(sighted(patient))
+		case resolve := <-source.Events():
+			r.Add(resolve(patient))
 		case <-ctx.Done():
 		}
 	}
 	notes := r.Notebook()
-	if lost := witness.Lost(); lost > 0 {
+	if lost := source.Lost(); lost > 0 {
 		notes.Skip(fmt.Sprintf("%d actions along the way, which came too fast", lost))
 	}
 	return notes
 }
 
-// Add takes the next deed.
-func (r *Recording) Add(deed recorder.Event) {
-	if r.touches == nil {
-		r.touches = map[string]place.Target{}
+// Add takes the next event.
+func (r *Recording) Add(event recorder.Event) {
+	if r.targets == nil {
+		r.targets = map[string]place.Target{}
 	}
-	if deed.Target.Label != "" {
-		r.touches[deed.Element] = deed.Target
+	if event.Target.Label != "" {
+		r.targets[event.Element] = event.Target
 	}
-	deed.Target = r.touches[deed.Element]
-	switch deed.Kind {
+	event.Target = r.targets[event.Element]
+	switch event.Kind {
 	case "":
 	case recorder.TabOpened:
-		r.open, r.opened = r.open+1, append(r.opened, deed.Tab)
+		r.open, r.opened = r.open+1, append(r.opened, event.Tab)
 	case recorder.TabClosed:
 		r.open--
 	case recorder.DoubleClick:
-		if second, ok := r.takeBack(deed, recorder.Click); ok {
-			first, _ := r.takeBack(deed, recorder.Click)
+		if second, ok := r.takeBack(event, recorder.Click); ok {
+			first, _ := r.takeBack(event, recorder.Click)
 			if first.Kind == "" {
 				first = second
 			}
 			r.keep(entry{Event: first.Event, double: true})
 		}
 	default:
-		r.fold(deed)
+		r.fold(event)
 	}
 }
 
-func (r *Recording) fold(deed recorder.Event) {
-	if deed.Supersedes {
-		r.takeBack(deed, recorder.Click, recorder.Press)
+func (r *Recording) fold(event recorder.Event) {
+	if event.Supersedes {
+		r.takeBack(event, recorder.Click, recorder.Press)
 	}
-	if deed.Kind == recorder.Fill || deed.Kind == recorder.Select {
+	if event.Kind == recorder.Fill || event.Kind == recorder.Select {
 		// The element is named as it was before the first key, which is how a replay meets it.
-		if earlier, ok := r.takeBack(deed, deed.Kind); ok {
-			deed.Target = earlier.Target
+		if earlier, ok := r.takeBack(event, event.Kind); ok {
+			event.Target = earlier.Target
 		}
 	}
-	e, start := entry{Event: deed}, len(r.entries)
+	e, start := entry{Event: event}, len(r.entries)
 	for e.isCharacter() && start > 0 && r.entries[start-1].isCharacter() {
 		start--
 	}
@@ -113,10 +113,10 @@ func (r *Recording) fold(deed recorder.Event) {
 	r.keep(e)
 }
 
-// takeBack removes the last entry if it is of one of those kinds, and on deed's element.
-func (r *Recording) takeBack(deed recorder.Event, kinds ...recorder.Kind) (last entry, ok bool) {
+// takeBack removes the last entry if it is of one of those kinds, and on event's element.
+func (r *Recording) takeBack(event recorder.Event, kinds ...recorder.Kind) (last entry, ok bool) {
 	at := len(r.entries) - 1
-	if at < 0 || r.entries[at].Element != deed.Element || !slices.Contains(kinds, r.entries[at].Kind) {
+	if at < 0 || r.entries[at].Element != event.Element || !slices.Contains(kinds, r.entries[at].Kind) {
 		return entry{}, false
 	}
 	last, r.entries = r.entries[at], r.entries[:at]
@@ -160,7 +160,8 @@ func (e entry) step() (step flowfile.Step, lack string) {
 		return step, fmt.Sprintf("%s on %s, which has no name, row or test id of its own", e.Kind, cmp.Or(e.Target.Label, "an element"))
 	}
 	step = flowfile.Step{
-		Action: flowfile.Action(e.Kind), Target: e.Target.Locator, Key: e.Key, Value: e.Value, Values: e.Values, Double: e.double, Button: e.Button,
+		Action: flowfile.Action(e.Kind), Target: e.Target.Locator, Key: e.Key, Value: e.Value, Values: e.Values,
+		Double: e.double, Button: e.Button,
 	}
 	if len(e.Modifiers) > 0 {
 		step.Modifiers = e.Modifiers

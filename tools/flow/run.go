@@ -58,7 +58,10 @@ type Runner struct {
 // Run replays files, and reports on them in the same order.
 func (r *Runner) Run(ctx context.Context, files []File) *report.Report {
 	began := time.Now()
-	result := &report.Report{Format: report.Format, Version: report.Version, StartedAt: began.UTC(), BaseURL: r.BaseURL, Flows: make([]report.Flow, len(files))}
+	result := &report.Report{
+		Format: report.Format, Version: report.Version, StartedAt: began.UTC(), BaseURL: r.BaseURL,
+		Flows: make([]report.Flow, len(files)),
+	}
 	var (
 		group errgroup.Group
 		mu    sync.Mutex

@@ -36,7 +36,9 @@ type assertArgs struct {
 
 // step returns the check as a flow holds it, but for an element that is named by uid.
 func (a assertArgs) step() flowfile.Step {
-	step := flowfile.Step{Action: flowfile.Assert, Target: a.Place(), Text: a.Text, URL: a.URL, Value: a.Value, Count: a.Count, TimeoutMs: a.TimeoutMs}
+	step := flowfile.Step{
+		Action: flowfile.Assert, Target: a.Place(), Text: a.Text, URL: a.URL, Value: a.Value, Count: a.Count, TimeoutMs: a.TimeoutMs,
+	}
 	switch {
 	case step.Target != nil || a.UID != "":
 	case a.Role+a.Name+a.Selector != "":
@@ -51,7 +53,8 @@ func (a assertArgs) validate() error {
 	step := a.step()
 	if a.UID != "" {
 		if a.Count != nil {
-			return fault.New(fault.InvalidArgument, "a uid is one element, so it has no count").Then("Count by role and name, by selector or by text.")
+			return fault.New(fault.InvalidArgument, "a uid is one element, so it has no count").
+				Then("Count by role and name, by selector or by text.")
 		}
 		step.Target = &place.Locator{Text: a.UID}
 	}
@@ -108,11 +111,13 @@ var flowSave = call.Tool[flowSaveArgs, flowSaveResult]{
 		}
 		name := strings.TrimSuffix(strings.TrimSuffix(a.Name, ".yaml"), ".yml")
 		if name != security.SafeName(name) {
-			return flowSaveResult{}, fault.New(fault.InvalidArgument, "the name %.80q is not a plain file name", a.Name).Then(`Pass one such as "checkout".`)
+			return flowSaveResult{}, fault.New(fault.InvalidArgument, "the name %.80q is not a plain file name", a.Name).
+				Then(`Pass one such as "checkout".`)
 		}
 		draft := env.Notebook.Draft(name, env.Mask)
 		if len(draft.Steps) == 0 {
-			return flowSaveResult{}, fault.New(fault.NotFound, "%s", strings.Join(append([]string{"there is no step to save"}, draft.Gaps...), "; not noted ")).
+			why := strings.Join(append([]string{"there is no step to save"}, draft.Gaps...), "; not noted ")
+			return flowSaveResult{}, fault.New(fault.NotFound, "%s", why).
 				Then("Go through the path from browser_goto on, then save it.")
 		}
 		path, err := writeFlow(env, &draft.Flow, a.Overwrite)
@@ -128,7 +133,8 @@ var flowSave = call.Tool[flowSaveArgs, flowSaveResult]{
 func writeFlow(env *call.Env, f *flowfile.Flow, overwrite bool) (path string, err error) {
 	data, err := flowfile.Marshal(f)
 	if err != nil {
-		return "", fault.New(fault.InvalidArgument, "the steps make no valid flow: %v", err).Then("Pass discard:true, and go through the path again.")
+		return "", fault.New(fault.InvalidArgument, "the steps make no valid flow: %v", err).
+			Then("Pass discard:true, and go through the path again.")
 	}
 	file, err := env.Policy.WritableIn(Folder, f.Name+".yaml")
 	if err != nil {
@@ -139,7 +145,8 @@ func writeFlow(env *call.Env, f *flowfile.Flow, overwrite bool) (path string, er
 	}
 	err = file.Create(data, security.Ordinary)
 	if errors.Is(err, fs.ErrExist) {
-		return "", fault.New(fault.InvalidArgument, "%s exists; the steps are still noted", file.Path()).Then("Pass another name, or overwrite:true.")
+		return "", fault.New(fault.InvalidArgument, "%s exists; the steps are still noted", file.Path()).
+			Then("Pass another name, or overwrite:true.")
 	}
 	return file.Path(), err
 }

@@ -82,7 +82,8 @@ func newestFirst(a, b Event) int {
 func parseID(id string) (session string, seq int, err error) {
 	session, number, _ := strings.Cut(strings.TrimSpace(id), "#")
 	if seq, err = strconv.Atoi(number); err != nil || seq < 0 {
-		return "", 0, fault.New(fault.InvalidArgument, "%.80q is not an event's id", id).Then("Give SESSION#SEQ, as a search or a timeline shows it.")
+		return "", 0, fault.New(fault.InvalidArgument, "%.80q is not an event's id", id).
+			Then("Give SESSION#SEQ, as a search or a timeline shows it.")
 	}
 	return session, seq, nil
 }

@@ -49,7 +49,8 @@ func isWord(text string) bool {
 }
 
 func (s Store) open(session string, flag int) (*file, error) {
-	missing := fault.New(fault.NotFound, "the journal has no session %.80q", session).Then("A timeline shows each event's session, before the #.")
+	missing := fault.New(fault.NotFound, "the journal has no session %.80q", session).
+		Then("A timeline shows each event's session, before the #.")
 	if !isSessionID(session) {
 		return nil, missing
 	}
@@ -100,7 +101,8 @@ func (f *file) readHeader() error {
 		return fault.New(fault.InvalidArgument, "the first line of %s is not a session's header in UTF-8: %v", f.Name(), err).
 			Then("Restore that line, save the file as UTF-8, or move it away.")
 	case f.header.Version > formatVersion:
-		return fault.New(fault.Unsupported, "%s has format version %d, and this skiff reads version %d", f.Name(), f.header.Version, formatVersion).
+		return fault.New(fault.Unsupported, "%s has format version %d, and this skiff reads version %d",
+			f.Name(), f.header.Version, formatVersion).
 			Then("Update skiff.")
 	}
 	return nil

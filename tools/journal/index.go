@@ -172,7 +172,8 @@ func (s Store) catchUp(ctx context.Context, tx *sql.Tx) error {
 			continue
 		}
 		pending = append(pending, entries...)
-		if _, err := tx.ExecContext(ctx, `REPLACE INTO files VALUES (?, ?, ?, ?, ?)`, session, p.size, p.modified, p.done, p.checksum); err != nil {
+		const replace = `REPLACE INTO files VALUES (?, ?, ?, ?, ?)`
+		if _, err := tx.ExecContext(ctx, replace, session, p.size, p.modified, p.done, p.checksum); err != nil {
 			return err
 		}
 	}
@@ -210,7 +211,8 @@ func (s Store) unindexed(session string, p *progress) (entries []entry, err erro
 			return nil, err
 		case ok && event.Text != "":
 			terms := append(indexTerms(event.content()), tags, tag("role", nameKey(event.Role)))
-			entries = append(entries, entry{Event{Session: session, Seq: event.Seq, Time: event.Time}, p.done, int64(len(line)), strings.Join(terms, " ")})
+			head := Event{Session: session, Seq: event.Seq, Time: event.Time}
+			entries = append(entries, entry{head, p.done, int64(len(line)), strings.Join(terms, " ")})
 		}
 		p.done, p.checksum = p.done+int64(len(line)), crc32.Update(p.checksum, crc32.IEEETable, line)
 	}

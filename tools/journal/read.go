@@ -138,7 +138,8 @@ func (s Store) Get(id string) (Event, error) {
 	case err != nil:
 		return Event{}, err
 	case found == nil:
-		return Event{}, fault.New(fault.NotFound, "the session %s has no event %d", session, seq).Then("Its timeline shows the events that it has.")
+		return Event{}, fault.New(fault.NotFound, "the session %s has no event %d", session, seq).
+			Then("Its timeline shows the events that it has.")
 	}
 	return *found, nil
 }

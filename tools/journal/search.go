@@ -140,7 +140,8 @@ func (q sought) scores(ctx context.Context, tx *sql.Tx, scope Scope) (map[int64]
 	counts := make(map[string]int, len(q.terms))
 	for _, term := range q.terms {
 		var count int
-		row := tx.QueryRowContext(ctx, `SELECT count(*) FROM (SELECT 1 FROM terms WHERE terms MATCH ? LIMIT ?)`, Scope{}.match("", term), commonAbove+1)
+		row := tx.QueryRowContext(ctx, `SELECT count(*) FROM (SELECT 1 FROM terms WHERE terms MATCH ? LIMIT ?)`,
+			Scope{}.match("", term), commonAbove+1)
 		if err := row.Scan(&count); err != nil {
 			return nil, err
 		}

@@ -109,7 +109,8 @@ func (s Store) explain(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		code = fault.NotFound
 	}
-	return fault.New(code, "cannot use the journal: %v", err).Then("Check that %s can be written, and that its disk has room.", s.Dir()).Because(err)
+	return fault.New(code, "cannot use the journal: %v", err).
+		Then("Check that %s can be written, and that its disk has room.", s.Dir()).Because(err)
 }
 
 // warningOnce returns a Store for one task that reads the same files several times.

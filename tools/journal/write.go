@@ -18,7 +18,8 @@ const DefaultProject = "default"
 
 // Start begins a session, and returns its id.
 func (s Store) Start(agent, project, goal string) (string, error) {
-	first := header{formatVersion, strings.TrimSpace(agent), cmp.Or(strings.TrimSpace(project), DefaultProject), Event{Time: now(), Role: RoleGoal, Text: goal}}
+	project = cmp.Or(strings.TrimSpace(project), DefaultProject)
+	first := header{formatVersion, strings.TrimSpace(agent), project, Event{Time: now(), Role: RoleGoal, Text: goal}}
 	if len(first.Agent) > maxName || len(first.Project) > maxName {
 		return "", fault.New(fault.InvalidArgument, "the name of an agent or project has at most %d bytes", maxName).Then("Use a shorter one.")
 	}

@@ -98,7 +98,8 @@ func (w *writer) openTabs(ctx context.Context, env *call.Env) []Tab {
 	for _, tab := range all {
 		if !tab.Closed && (len(tabs) < mostNotedTabs || tab.Active) {
 			tabs = append(tabs, Tab{
-				URL: budget.Label(w.mask(env, tab.URL), call.LongestURL), Title: budget.Label(w.mask(env, tab.Title), call.LongestTitle), Active: tab.Active,
+				URL:   budget.Label(w.mask(env, tab.URL), call.LongestURL),
+				Title: budget.Label(w.mask(env, tab.Title), call.LongestTitle), Active: tab.Active,
 			})
 		}
 	}

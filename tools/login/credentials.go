@@ -66,7 +66,8 @@ func (a *attempt) reachForm(ctx context.Context) (query.SignIn, error) {
 // send fills the fields of one step and submits it.
 func (a *attempt) send(ctx context.Context, step query.SignIn) (outcome action.Outcome, err error) {
 	if !step.Account.IsZero() && a.Account == nil {
-		return outcome, fault.New(fault.InvalidArgument, "the form asks for an account name too").Then("Pass two credKeys: the account's, then the password's.")
+		return outcome, fault.New(fault.InvalidArgument, "the form asks for an account name too").
+			Then("Pass two credKeys: the account's, then the password's.")
 	}
 	for _, field := range []struct {
 		at     locate.Locator

@@ -142,7 +142,8 @@ func (a *attempt) awaitProof(ctx context.Context, patience time.Duration) (sessi
 			doubt += "; the session lacks " + omitted.What
 		}
 		tried, due, retry = at, time.Now().Add(retry), min(2*retry, slowestRetry)
-		session = sessions.Saved{Name: a.Name, State: export.State, Login: sessions.Login{URL: a.URL, CheckURL: proof, SavedAt: time.Now().UTC().Truncate(time.Second)}}
+		login := sessions.Login{URL: a.URL, CheckURL: proof, SavedAt: time.Now().UTC().Truncate(time.Second)}
+		session = sessions.Saved{Name: a.Name, State: export.State, Login: login}
 		return proof != "", nil
 	})
 	if err != nil || proven {
@@ -172,7 +173,9 @@ func (a *attempt) tellOfWait(doubt string) {
 }
 
 // await shows each state of the page to done, until it is satisfied or the time is up. It returns the last step seen.
-func (a *attempt) await(ctx context.Context, patience time.Duration, done func(query.SignIn) (bool, error)) (step query.SignIn, met bool, err error) {
+func (a *attempt) await(
+	ctx context.Context, patience time.Duration, done func(query.SignIn) (bool, error),
+) (step query.SignIn, met bool, err error) {
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
 	for deadline := time.Now().Add(patience); ; {

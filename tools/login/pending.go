@@ -62,7 +62,9 @@ func NewPending() *Pending { return &Pending{byName: map[string]*signIn{}} }
 
 // Login starts a sign-in, or joins the same one if it is under way, and waits for its session.
 // When patience with the person runs out, the sign-in goes on. Cancelling ctx ends it.
-func (p *Pending) Login(ctx context.Context, service Service, request Request, patience time.Duration, progress func(string)) (sessions.Saved, error) {
+func (p *Pending) Login(
+	ctx context.Context, service Service, request Request, patience time.Duration, progress func(string),
+) (sessions.Saved, error) {
 	s := p.join(ctx, service, request)
 	ticker := time.NewTicker(progressEvery)
 	defer ticker.Stop()

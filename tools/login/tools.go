@@ -12,9 +12,9 @@ import (
 // Tools is a family of tools.
 var Tools = call.NewFamily("Saved sign-ins", sessionLogin, sessionStatus)
 
-// For returns the service of a call's client.
-func For(env *call.Env) Service {
-	return Service{Browser: env.Browser, Pool: env.Pool, Store: sessions.Store{Dir: env.Settings.Sessions, Policy: env.Policy}}
+// For returns the service of the client that is made of c.
+func For(c call.Config) Service {
+	return Service{Browser: c.Browser, Pool: c.Pool, Store: sessions.Store{Dir: c.Settings.Sessions, Policy: c.Policy}}
 }
 
 type loginArgs struct {
@@ -45,7 +45,7 @@ var sessionLogin = call.Tool[loginArgs, loginResult]{
 			return loginResult{}, err
 		}
 		progress := func(message string) { env.Progress(call.Progress{Message: message}) }
-		session, err := call.Kept(env, NewPending).Login(ctx, For(env), request, call.Milliseconds(a.TimeoutMs), progress)
+		session, err := call.Kept(env, NewPending).Login(ctx, For(env.Parts()), request, call.Milliseconds(a.TimeoutMs), progress)
 		return loginResult{"saved", session.Name, session.Login.CheckURL}, err
 	},
 }
@@ -95,7 +95,7 @@ var sessionStatus = call.Tool[statusArgs, statusResult]{
 	Toolsets: []string{"auth"},
 	Example:  `{"name":"shop"}`,
 	Run: func(ctx context.Context, env *call.Env, a statusArgs) (statusResult, error) {
-		service := For(env)
+		service := For(env.Parts())
 		if a.Name == "" {
 			names, err := service.Store.Names()
 			all := make([]sessionState, len(names))
@@ -128,7 +128,10 @@ func describeSession(store sessions.Store, name string) (sessionState, *sessions
 	session, err := store.Load(name)
 	if err != nil {
 		failure := fault.From(err)
-		return sessionState{Name: name, Exists: failure.Code != fault.NotFound, Works: new(false), Reason: failure.Message, Next: failure.Next}, nil
+		return sessionState{
+			Name: name, Exists: failure.Code != fault.NotFound, Works: new(false), Reason: failure.Message, Next: failure.Next,
+		}, nil
 	}
-	return sessionState{Name: name, Exists: true, CheckURL: session.Login.CheckURL, Age: store.Age(session).Round(time.Second).String()}, &session
+	age := store.Age(session).Round(time.Second).String()
+	return sessionState{Name: name, Exists: true, CheckURL: session.Login.CheckURL, Age: age}, &session
 }

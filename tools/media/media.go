@@ -143,7 +143,9 @@ var printPDF = call.Tool[printArgs, printResult]{
 		if err != nil {
 			return printResult{}, err
 		}
-		pdf, err := screen.Print(ctx, env.Reader, screen.PrintRequest{Paper: a.paper(), Landscape: a.Landscape, Background: a.Background, Scale: a.Scale, Pages: a.Pages})
+		pdf, err := screen.Print(ctx, env.Reader, screen.PrintRequest{
+			Paper: a.paper(), Landscape: a.Landscape, Background: a.Background, Scale: a.Scale, Pages: a.Pages,
+		})
 		if err != nil {
 			return printResult{}, err
 		}

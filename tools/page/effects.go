@@ -67,7 +67,8 @@ func Report(env *call.Env, outcome action.Outcome) Effects {
 		e.Paused, outcome.Report = tellPause(env, outcome.Pause, outcome.PausedTab)
 	}
 	for _, request := range outcome.Failed[:min(len(outcome.Failed), mostNamedProblems)] {
-		e.FailedRequests = append(e.FailedRequests, failedRequest{request.ID, budget.Label(request.URL, longestProblem/2), request.Status, request.ErrorText})
+		url := budget.Label(request.URL, longestProblem/2)
+		e.FailedRequests = append(e.FailedRequests, failedRequest{request.ID, url, request.Status, request.ErrorText})
 	}
 	for _, message := range outcome.Errors[:min(len(outcome.Errors), mostNamedProblems)] {
 		e.PageErrors = append(e.PageErrors, budget.Label(message.Text, longestProblem))

@@ -59,7 +59,9 @@ type Target struct {
 
 // Locator returns the element as cdpx takes it.
 func (t Target) Locator(env *call.Env) locate.Locator {
-	return locate.Locator{UID: t.UID, Listed: t.ElementID, Place: t.Place(), Selector: t.Selector, Frame: t.Frame(), First: env.Settings.Compat}
+	return locate.Locator{
+		UID: t.UID, Listed: t.ElementID, Place: t.Place(), Selector: t.Selector, Frame: t.Frame(), First: env.Settings.Compat,
+	}
 }
 
 // Given reports whether the arguments name an element.

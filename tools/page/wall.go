@@ -16,20 +16,22 @@ type HandOver struct {
 }
 
 // Classify judges whether a page is a wall.
-func Classify(front read.Content) health.Verdict {
-	page := health.Page{URL: front.URL, RequestedURL: front.RequestedURL, Status: front.Status, Header: front.Header, Text: front.Text}
-	if front.HTML != "" {
-		page.Doc, _ = html.Parse(strings.NewReader(front.HTML)) // without it, the text is judged alone
+func Classify(content read.Content) health.Verdict {
+	page := health.Page{
+		URL: content.URL, RequestedURL: content.RequestedURL, Status: content.Status, Header: content.Header, Text: content.Text,
+	}
+	if content.HTML != "" {
+		page.Doc, _ = html.Parse(strings.NewReader(content.HTML)) // without it, the text is judged alone
 	}
 	return health.Classify(page)
 }
 
 // HandOverFor is HandOverOn for a page, which may be nil.
-func HandOverFor(front *read.Content) HandOver {
-	if front == nil {
+func HandOverFor(content *read.Content) HandOver {
+	if content == nil {
 		return HandOver{}
 	}
-	return HandOverOn(Classify(*front))
+	return HandOverOn(Classify(*content))
 }
 
 // HandOverOn tells whether the verdict needs a person.

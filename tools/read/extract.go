@@ -113,7 +113,9 @@ var extractHTML = call.Tool[extractHTMLArgs, extractHTMLResult]{
 			return extractHTMLResult{}, err
 		}
 		env.SetFrame(first.Frame)
-		result := extractHTMLResult{Selector: a.Selector, TotalMatches: call.OnlyIf(first.Total > 1, first.Total), Length: utf8.RuneCountInString(first.Value)}
+		result := extractHTMLResult{
+			Selector: a.Selector, TotalMatches: call.OnlyIf(first.Total > 1, first.Total), Length: utf8.RuneCountInString(first.Value),
+		}
 		if a.MaxChars > 0 {
 			result.HTML, result.NextOffset = pageOfChars(first.Value, a.Offset, a.MaxChars)
 		}

@@ -81,7 +81,8 @@ func runQuery(ctx context.Context, env *call.Env, a queryArgs) (queryResult, err
 	for i, el := range elements {
 		result.Nodes[i] = a.node(el, defaults)
 		if result.PayloadBytes += len(result.Nodes[i].JSON()) + len(","); result.PayloadBytes > result.MaxPayloadBytes {
-			return queryResult{}, fault.New(fault.InvalidArgument, "only %d of the %d nodes fit in maxPayloadBytes (%d)", i, len(elements), result.MaxPayloadBytes).
+			return queryResult{}, fault.New(fault.InvalidArgument, "only %d of the %d nodes fit in maxPayloadBytes (%d)",
+				i, len(elements), result.MaxPayloadBytes).
 				Then("Lower limit or maxChars and page with offset, or raise maxPayloadBytes.")
 		}
 	}

@@ -13,7 +13,8 @@ import (
 )
 
 // DOM is a family of tools.
-var DOM = call.NewFamily("Reading the DOM", listElements, visualSnapshot, queryDOM, extractText, extractHTML, extractRecords, listFrames, evaluate)
+var DOM = call.NewFamily("Reading the DOM",
+	listElements, visualSnapshot, queryDOM, extractText, extractHTML, extractRecords, listFrames, evaluate)
 
 // readFrame is embedded by the tools whose only wait is for their frame.
 type readFrame struct {

@@ -68,18 +68,21 @@ func runExtract(ctx context.Context, env *call.Env, a extractArgs) (extractResul
 	if err != nil {
 		return extractResult{}, err
 	}
-	harvest, err := a.harvest(ctx, env, scrape.Request{Frame: a.Frame(), Selector: a.Selector, Fields: fields, Next: a.Next})
+	scraped, err := a.scrape(ctx, env, scrape.Request{Frame: a.Frame(), Selector: a.Selector, Fields: fields, Next: a.Next})
 	if err != nil {
 		return extractResult{}, err
 	}
-	env.SetFrame(harvest.Frame)
-	for _, warning := range records.Unmatched(fields, harvest.Records) {
+	env.SetFrame(scraped.Frame)
+	for _, warning := range records.Unmatched(fields, scraped.Records) {
 		env.Warn("%s", warning)
 	}
-	all, limit := harvest.Records, cmp.Or(a.Limit, usualRecords)
-	result := extractResult{Total: len(all), Stopped: harvest.Stopped, Incomplete: harvest.Unfinished, Duplicates: harvest.Duplicates, Blank: harvest.Blank}
+	all, limit := scraped.Records, cmp.Or(a.Limit, usualRecords)
+	result := extractResult{
+		Total: len(all), Stopped: scraped.Stopped, Incomplete: scraped.Unfinished, Duplicates: scraped.Duplicates,
+		Blank: scraped.Blank,
+	}
 	if a.Next != "" {
-		result.Pages = harvest.Pages
+		result.Pages = scraped.Pages
 	}
 	if a.Path != nil {
 		if err := a.Path.WriteFile(encode(all), security.Ordinary); err != nil {
@@ -93,8 +96,8 @@ func runExtract(ctx context.Context, env *call.Env, a extractArgs) (extractResul
 	return result, nil
 }
 
-// harvest continues from the records already read when offset asks for more: the tab has left their pages.
-func (a extractArgs) harvest(ctx context.Context, env *call.Env, request scrape.Request) (*scrape.Result, error) {
+// scrape continues from the records already read when offset asks for more: the tab has left their pages.
+func (a extractArgs) scrape(ctx context.Context, env *call.Env, request scrape.Request) (*scrape.Result, error) {
 	if a.Offset == 0 || a.Next == "" {
 		return env.Tab.Scraper.Scrape(ctx, request, a.MaxPages, a.options(env), func(pages int) {
 			env.Progress(call.Progress{Done: float64(pages), Total: float64(a.MaxPages), Message: "pages read"})
@@ -118,5 +121,6 @@ func recordFormat(file *security.Writable) (func([]records.Record) []byte, error
 	case ".jsonl", ".ndjson":
 		return records.JSONLines, nil
 	}
-	return nil, fault.New(fault.InvalidArgument, "the name %s does not say which format to save", filepath.Base(file.Path())).Then("End path in .jsonl or .csv.")
+	return nil, fault.New(fault.InvalidArgument, "the name %s does not say which format to save", filepath.Base(file.Path())).
+		Then("End path in .jsonl or .csv.")
 }

@@ -66,7 +66,8 @@ func (a resizeArgs) appearance(desktop cdpx.Screen) (change cdpx.Appearance, err
 			return change, err
 		}
 	}
-	screen.Width, screen.Height, screen.PixelRatio = cmp.Or(a.Width, screen.Width), cmp.Or(a.Height, screen.Height), cmp.Or(a.PixelRatio, screen.PixelRatio)
+	screen.Width, screen.Height = cmp.Or(a.Width, screen.Width), cmp.Or(a.Height, screen.Height)
+	screen.PixelRatio = cmp.Or(a.PixelRatio, screen.PixelRatio)
 	change.Screen = &screen
 	if screen == (cdpx.Screen{}) { // an attached browser's own window
 		return change, nil

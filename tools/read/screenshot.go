@@ -59,7 +59,8 @@ var Screenshot = call.Tool[ScreenshotArgs, screenshotResult]{
 	Example:  `{"uid":"ax-12"}`,
 	Deadline: func(a ScreenshotArgs) time.Duration { return screenshotLimit(a.TimeoutMs, a.isFullPage()) },
 	Run: func(ctx context.Context, env *call.Env, a ScreenshotArgs) (screenshotResult, error) {
-		request := screen.ScreenshotRequest{Element: page.Target{UID: a.UID, Selector: a.Selector}.Locator(env), FullPage: a.isFullPage(), Labels: a.Labels}
+		element := page.Target{UID: a.UID, Selector: a.Selector}.Locator(env)
+		request := screen.ScreenshotRequest{Element: element, FullPage: a.isFullPage(), Labels: a.Labels}
 		return capture(ctx, env, request, a.Path)
 	},
 }

@@ -107,7 +107,9 @@ func listNodes(ctx context.Context, env *call.Env, a TakeSnapshotArgs) (nodesRes
 		MaxDepth:        budget.Or(a.MaxDepth, defaults.MaxDepth),
 		FrameID:         cmp.Or(a.FrameID, cdpx.MainFrame),
 	}
-	filter := outline.Filter{Query: a.Query, MaxDepth: result.MaxDepth, InteractiveOnly: result.InteractiveOnly, InterestingOnly: result.InterestingOnly}
+	filter := outline.Filter{
+		Query: a.Query, MaxDepth: result.MaxDepth, InteractiveOnly: result.InteractiveOnly, InterestingOnly: result.InterestingOnly,
+	}
 	nodes, err := query.OutlineRecords(ctx, env.Reader, a.scope(), filter)
 	result.Nodes, result.NextOffset = budget.PageList(nodes, a.Offset, budget.Or(a.MaxNodes, defaults.MaxNodes))
 	for i := range result.Nodes {

@@ -114,7 +114,8 @@ func (end *ending) explain(err error) {
 		end.Stopped, end.Error = true, nil
 	case tooDeep:
 		end.Where = whereIn(overflow.Stack())
-		end.Error = fault.New(fault.InvalidArgument, "calls are nested over %d deep", maxCallDepth).Then("Look for a function that calls itself without end.")
+		end.Error = fault.New(fault.InvalidArgument, "calls are nested over %d deep", maxCallDepth).
+			Then("Look for a function that calls itself without end.")
 	default:
 		end.Error = fault.New(fault.InvalidArgument, "%v", err).Then("Correct the script.")
 	}

@@ -63,8 +63,10 @@ var Events = call.Tool[eventsArgs, eventsResult]{
 			return eventsResult{}, err
 		}
 		page := env.Page
+		state := page.Loading.State()
 		result := eventsResult{
-			Tab: env.Tab.ID, Navigations: page.Loading.State().Moves, Address: page.Info().URL, Reached: page.Loading.State().HasReached(stage), Dialog: page.Dialogs.Open(),
+			Tab: env.Tab.ID, Navigations: state.Moves, Address: page.Info().URL, Reached: state.HasReached(stage),
+			Dialog: page.Dialogs.Open(),
 		}
 		result.addLogs(page, a)
 		result.addArrivals(ctx, env, a)

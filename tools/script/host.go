@@ -84,7 +84,9 @@ func (host) ParseURL(address, base, part, value string) *urlParts {
 	}[part]; set != nil {
 		set(value)
 	}
-	return &urlParts{u.Href(false), u.Protocol(), u.Username(), u.Password(), u.Host(), u.Hostname(), u.Port(), u.Pathname(), u.Search(), u.Hash()}
+	return &urlParts{
+		u.Href(false), u.Protocol(), u.Username(), u.Password(), u.Host(), u.Hostname(), u.Port(), u.Pathname(), u.Search(), u.Hash(),
+	}
 }
 
 // whereIn returns the innermost place on a stack that is the caller's own code.

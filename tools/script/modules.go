@@ -114,7 +114,8 @@ func (c *child) thrown(err error) sobek.Value {
 }
 
 func syntaxError(message, where string) *sourceError {
-	return &sourceError{fault.New(fault.InvalidArgument, "SyntaxError: %s", message).Then("Correct it. Imports go at the top of a script."), where}
+	return &sourceError{fault.New(fault.InvalidArgument, "SyntaxError: %s", message).
+		Then("Correct it. Imports go at the top of a script."), where}
 }
 
 // compileScript makes a module of code. All but its leading imports becomes the
@@ -163,8 +164,9 @@ func (c *child) compile(name string, program *ast.Program) (sobek.ModuleRecord, 
 // resolve loads an import. A script's path starts at the workspace, and a file's at its own folder.
 func (c *child) resolve(referrer any, specifier string) (sobek.ModuleRecord, error) {
 	if extension := strings.ToLower(path.Ext(specifier)); extension != ".js" && extension != ".mjs" {
-		return nil, &sourceError{failure: fault.New(fault.NotFound, "%q cannot be imported: there are no packages, only .js files in the readable folders", specifier).
-			Then("Use the globals page, context and tools, or import a file such as './input/helpers.js'.")}
+		failure := fault.New(fault.NotFound, "%q cannot be imported: there are no packages, only .js files in the readable folders", specifier).
+			Then("Use the globals page, context and tools, or import a file such as './input/helpers.js'.")
+		return nil, &sourceError{failure: failure}
 	}
 	name := filepath.Clean(specifier)
 	if !filepath.IsAbs(name) {

@@ -24,7 +24,8 @@ type process struct {
 func startProcess(ctx context.Context) (*process, error) {
 	p, err := spawn(ctx)
 	if err != nil {
-		return nil, fault.New(fault.Internal, "the script process did not start: %v", err).Then("If skiff was moved or replaced, restart it.").Because(err)
+		return nil, fault.New(fault.Internal, "the script process did not start: %v", err).
+			Then("If skiff was moved or replaced, restart it.").Because(err)
 	}
 	return p, nil
 }

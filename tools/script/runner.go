@@ -46,12 +46,14 @@ func (r *Runner) Close() { r.close() }
 // Run runs code for at most limit, and puts its output in the reply.
 func (r *Runner) Run(ctx context.Context, env *call.Env, code string, limit time.Duration) (Result, error) {
 	if len(code) > maxCodeBytes {
-		return Result{}, fault.New(fault.InvalidArgument, "the script is over %d MiB", maxCodeBytes>>20).Then("Put its data in a file, and read that with tools.files_read_text.")
+		return Result{}, fault.New(fault.InvalidArgument, "the script is over %d MiB", maxCodeBytes>>20).
+			Then("Put its data in a file, and read that with tools.files_read_text.")
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	if !r.turn.TryAcquire(1) && r.turn.Acquire(ctx, 1) != nil {
-		return Result{}, fault.New(fault.Timeout, "an earlier script is still running, so this one did not start").Then("Wait for its reply, or cancel it.")
+		return Result{}, fault.New(fault.Timeout, "an earlier script is still running, so this one did not start").
+			Then("Wait for its reply, or cancel it.")
 	}
 	defer r.turn.Release(1)
 	if err := r.ensureChild(env); err != nil {
@@ -127,7 +129,8 @@ func lost(child *process, overdue bool) ending {
 	case overdue:
 		return ending{Stopped: true, Error: &fault.Error{Next: " " + stateNext}}
 	}
-	return ending{Error: fault.New(fault.InvalidArgument, "the script's process ended, as it does on data or code that is too large or nested too deeply").
+	return ending{Error: fault.New(fault.InvalidArgument, "the script's process ended, "+
+		"as it does on data or code that is too large or nested too deeply").
 		Then("Simplify the script. " + stateNext)}
 }
 
@@ -149,7 +152,8 @@ func (r *Runner) More(env *call.Env, code string, offset int) (Result, error) {
 	last := r.last
 	r.mu.Unlock()
 	if last.code != code || offset > len(last.text) {
-		return Result{}, fault.New(fault.InvalidArgument, "offset continues the output of the last script, and this is not that; nothing was run").
+		return Result{}, fault.New(fault.InvalidArgument,
+			"offset continues the output of the last script, and this is not that; nothing was run").
 			Then("Pass the same code with the nextOffset of its reply, or leave out offset to run it.")
 	}
 	return Result{Status: "continued", NextOffset: last.show(env, offset)}, nil

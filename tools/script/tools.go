@@ -22,7 +22,8 @@ type executeArgs struct {
 var execute = call.Tool[executeArgs, Result]{
 	Name: ToolName,
 	Summary: "Run many steps as one Playwright-style JavaScript script, outside the page. Has await, page, context, " +
-		"page.locator('aria-ref=ax-12'), snapshot(), tools.NAME(args) for other tools, and state, which lasts. Replies with console.log and the returned value.",
+		"page.locator('aria-ref=ax-12'), snapshot(), tools.NAME(args) for other tools, and state, which lasts. " +
+		"Replies with console.log and the returned value.",
 	Effect:    call.ChangesPage,
 	Delegates: true,
 	Toolsets:  []string{call.DefaultSet, "script"},

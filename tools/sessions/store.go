@@ -50,7 +50,8 @@ func isName(text string) bool {
 // CheckName refuses what could not name a file of the store.
 func CheckName(name string) error {
 	if !isName(name) {
-		return fault.New(fault.InvalidArgument, "a session's name is a plain word, with no folder or %s", extension).Then("Use a name such as shop.")
+		return fault.New(fault.InvalidArgument, "a session's name is a plain word, with no folder or %s", extension).
+			Then("Use a name such as shop.")
 	}
 	return nil
 }
@@ -100,17 +101,19 @@ func (s Store) Save(session Saved) error {
 	if err := CheckName(session.Name); err != nil {
 		return err
 	}
+	cookies := append([]storage.Cookie{}, session.State.Cookies...)
 	data, err := json.MarshalIndent(struct {
 		Version int              `json:"version"`
 		Login   Login            `json:"login"`
 		Cookies []storage.Cookie `json:"cookies"`
 		Origins []storage.Origin `json:"origins"`
-	}{storage.Version, session.Login, append([]storage.Cookie{}, session.State.Cookies...), append([]storage.Origin{}, session.State.Origins...)}, "", "  ")
+	}{storage.Version, session.Login, cookies, append([]storage.Origin{}, session.State.Origins...)}, "", "  ")
 	if err != nil {
 		return err
 	}
 	if len(data) > storage.MaxBytes {
-		return fault.New(fault.Unsupported, "the session is over %d MiB", storage.MaxBytes>>20).Then("Call browser_launch with a userDataDir, and sign in there.")
+		return fault.New(fault.Unsupported, "the session is over %d MiB", storage.MaxBytes>>20).
+			Then("Call browser_launch with a userDataDir, and sign in there.")
 	}
 	if err := security.WriteOwn(filepath.Join(s.Dir, session.Name+extension), data); err != nil {
 		return fault.New(fault.Permission, "the session cannot be saved: %v", err).Then("Ask the user to make %s writable.", s.Dir).Because(err)
@@ -122,7 +125,8 @@ func (s Store) Save(session Saved) error {
 func (s Store) Names() ([]string, error) {
 	entries, err := os.ReadDir(s.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.New(fault.Permission, "the sessions cannot be listed: %v", err).Then("Ask the user to make %s readable.", s.Dir).Because(err)
+		return nil, fault.New(fault.Permission, "the sessions cannot be listed: %v", err).
+			Then("Ask the user to make %s readable.", s.Dir).Because(err)
 	}
 	var names []string
 	for _, entry := range entries {
@@ -156,7 +160,8 @@ func (s Saved) Expired(evidence string) *fault.Error {
 	if s.Login.URL == "" || !isName(s.Name) {
 		return expired.Then("Sign in again, and save the session anew with session_login (toolset auth) or browser_export_storage_state.")
 	}
-	return expired.Then(`Call session_login {"name":%q,"url":%q} (toolset auth), with credKeys or for the user to sign in, then repeat this call.`, s.Name, s.Login.URL)
+	return expired.Then(`Call session_login {"name":%q,"url":%q} (toolset auth), `+
+		"with credKeys or for the user to sign in, then repeat this call.", s.Name, s.Login.URL)
 }
 
 // Age returns how long ago one of the store's sessions was saved.

@@ -12,7 +12,8 @@ import (
 )
 
 // GoogleForms is a family of tools.
-var GoogleForms = call.NewFamily("Google Forms", googleAudit, googleSetText, googleSetDropdown, googleSetCheckbox, googleSetRadio, googleSetGrid)
+var GoogleForms = call.NewFamily("Google Forms",
+	googleAudit, googleSetText, googleSetDropdown, googleSetCheckbox, googleSetRadio, googleSetGrid)
 
 type googleAuditArgs struct {
 	MaxQuestions   int `json:"maxQuestions" default:"200" clamp:"1,500"`
@@ -66,7 +67,8 @@ var googleAudit = call.Tool[googleAuditArgs, googleAuditResult]{
 			}
 		}
 		if len(questions) > a.MaxQuestions {
-			env.Warn("Only %d of %d questions are listed, though missing covers all. Raise maxQuestions for the rest.", a.MaxQuestions, len(questions))
+			env.Warn("Only %d of %d questions are listed, though missing covers all. Raise maxQuestions for the rest.",
+				a.MaxQuestions, len(questions))
 		}
 		result.Count, result.UnansweredCount = len(result.Questions), len(result.Missing)
 		return result, err
@@ -104,7 +106,10 @@ type googleTextResult struct {
 var googleSetText = googleSetter("forms.google_set_text", "Answer a text, date or time question.", `{"question":"Name","value":"Ada"}`,
 	func(ctx context.Context, q *answering, a googleTextArgs) (googleTextResult, error) {
 		held, err := q.write(ctx, a.Value)
-		result := googleTextResult{answered: q.result("filled", held), ValueLength: utf8.RuneCountInString(a.Value), ActualLength: utf8.RuneCountInString(q.Text())}
+		result := googleTextResult{
+			answered: q.result("filled", held), ValueLength: utf8.RuneCountInString(a.Value),
+			ActualLength: utf8.RuneCountInString(q.Text()),
+		}
 		if !held && !q.effects.Interrupted() {
 			result.ReadBack = page.ReadBack{Altered: true, Actual: new(budget.Label(q.Text(), page.LongestEcho))}
 		}
@@ -146,10 +151,13 @@ type googleCheckboxResult struct {
 	After   string `json:"after"`
 }
 
-var googleSetCheckbox = googleSetter("forms.google_set_checkbox", "Tick or clear a question's checkbox.", `{"question":"Skills","option":"Go"}`,
+var googleSetCheckbox = googleSetter("forms.google_set_checkbox", "Tick or clear a question's checkbox.",
+	`{"question":"Skills","option":"Go"}`,
 	func(ctx context.Context, q *answering, a googleCheckboxArgs) (googleCheckboxResult, error) {
 		before, after, err := q.tick(ctx, a.Option, a.Checked, sites.Checkboxes, sites.CheckboxGrid)
-		return googleCheckboxResult{q.result("set", after == a.Checked), a.Option, a.Checked, strconv.FormatBool(before), strconv.FormatBool(after)}, err
+		return googleCheckboxResult{
+			q.result("set", after == a.Checked), a.Option, a.Checked, strconv.FormatBool(before), strconv.FormatBool(after),
+		}, err
 	})
 
 type googleRadioResult struct {
@@ -178,7 +186,8 @@ type googleGridResult struct {
 	AriaChecked string `json:"ariaChecked"`
 }
 
-var googleSetGrid = googleSetter("forms.google_set_grid", "Tick a grid question's cell.", `{"question":"Rate","row":"Speed","column":"Good"}`,
+var googleSetGrid = googleSetter("forms.google_set_grid", "Tick a grid question's cell.",
+	`{"question":"Rate","row":"Speed","column":"Good"}`,
 	func(ctx context.Context, q *answering, a googleGridArgs) (googleGridResult, error) {
 		cell := sites.CellLabel(a.Row, a.Column)
 		_, after, err := q.tick(ctx, cell, true, sites.Grid, sites.CheckboxGrid)

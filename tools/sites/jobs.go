@@ -23,7 +23,13 @@ func readJobs(ctx context.Context, env *call.Env) (list sites.JobList, err error
 
 // jobsRefusal returns why the site shows no jobs, or "" if it does not refuse to.
 func jobsRefusal(state sites.State) string {
-	return map[sites.State]string{sites.Blocked: blockedMessage, sites.SignIn: "Indeed shows no more without an account. Ask the user to sign in."}[state]
+	switch state {
+	case sites.Blocked:
+		return blockedMessage
+	case sites.SignIn:
+		return "Indeed shows no more without an account. Ask the user to sign in."
+	}
+	return ""
 }
 
 type extractIndeedArgs struct {
@@ -52,7 +58,9 @@ var extractIndeed = call.Tool[extractIndeedArgs, jobsResult]{
 		case list.State == sites.Listed:
 			result.Jobs, result.listing, err = listEntries(list.Jobs, a.Limit, a.SaveDir)
 		default:
-			result.listing = listing{Blocked: new(list.State == sites.Blocked), AuthRequired: new(list.State == sites.SignIn), Message: jobsRefusal(list.State)}
+			result.listing = listing{
+				Blocked: new(list.State == sites.Blocked), AuthRequired: new(list.State == sites.SignIn), Message: jobsRefusal(list.State),
+			}
 		}
 		return result, err
 	},

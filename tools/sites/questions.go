@@ -112,7 +112,8 @@ func (q *answering) await(ctx context.Context, done func() bool) (held bool, err
 // wrongType is the error for a question that another tool answers.
 func (q *answering) wrongType() error {
 	setter := map[string]string{
-		sites.Dropdown: "dropdown", sites.Checkboxes: "checkbox", sites.Radios: "radio", sites.Scale: "radio", sites.Grid: "grid", sites.CheckboxGrid: "grid",
+		sites.Dropdown: "dropdown", sites.Checkboxes: "checkbox", sites.Radios: "radio", sites.Scale: "radio",
+		sites.Grid: "grid", sites.CheckboxGrid: "grid",
 	}[q.Type]
 	err := fault.New(fault.InvalidArgument, "the question %q is of type %s", q.Title, q.Type)
 	if q.Type == sites.Unknown {
@@ -122,13 +123,15 @@ func (q *answering) wrongType() error {
 }
 
 func (q *answering) noSuchOption(label string) error {
-	return fault.New(fault.NotFound, "the question %q has no option %q; it has %s", q.Title, label, quoteSome(q.Labels())).Then("Repeat the call with one of its options.")
+	return fault.New(fault.NotFound, "the question %q has no option %q; it has %s", q.Title, label, quoteSome(q.Labels())).
+		Then("Repeat the call with one of its options.")
 }
 
 // locator names a control of the question, which has no uid while something hides it.
 func (q *answering) locator(uid string) (locate.Locator, error) {
 	if uid == "" {
-		return locate.Locator{}, fault.New(fault.NotActionable, "the question %q is not on show", q.Title).Then("Take a snapshot, and close whatever is in front of it.")
+		return locate.Locator{}, fault.New(fault.NotActionable, "the question %q is not on show", q.Title).
+			Then("Take a snapshot, and close whatever is in front of it.")
 	}
 	return locate.Locator{UID: uid}, nil
 }
@@ -274,7 +277,7 @@ func (q *answering) spread(text string) (parts []string, half string, err error)
 	if err != nil {
 		return nil, "", err
 	}
-	moment, err := time.Parse(layout, plain)
+	parsed, err := time.Parse(layout, plain)
 	if err != nil {
 		return nil, "", values.Refusal(inputType, text) // it has seconds
 	}
@@ -283,14 +286,14 @@ func (q *answering) spread(text string) (parts []string, half string, err error)
 	}
 	if q.ListUID != "" {
 		layouts[sites.Hour] = "03"
-		if regexp.MustCompile(`(?i)[ap]\.?m\.?$`).MatchString(text) || moment.Hour() == 0 || moment.Hour() > 12 {
-			half = moment.Format("PM")
+		if regexp.MustCompile(`(?i)[ap]\.?m\.?$`).MatchString(text) || parsed.Hour() == 0 || parsed.Hour() > 12 {
+			half = parsed.Format("PM")
 		} else {
 			q.env.Warn("This clock has AM and PM, and stays at %s. To choose, write the time like 9:30 PM.", strings.Join(q.Chosen(), ""))
 		}
 	}
 	for _, input := range q.Inputs {
-		parts = append(parts, moment.Format(layouts[input.Part]))
+		parts = append(parts, parsed.Format(layouts[input.Part]))
 	}
 	return parts, half, nil
 }

@@ -69,7 +69,8 @@ func (o resultOptions) present(ctx context.Context, env *call.Env, list sites.Re
 	case list.State == sites.Blocked:
 		result.listing = listing{Blocked: new(true), Message: blockedMessage}
 	case list.ConsentUID != "":
-		err = fault.New(fault.NotActionable, "the page asks for consent, and shows no results").Then("Click %s to give it, then call search_extract_google.", list.ConsentUID)
+		err = fault.New(fault.NotActionable, "the page asks for consent, and shows no results").
+			Then("Click %s to give it, then call search_extract_google.", list.ConsentUID)
 	default:
 		err = unrecognised("Google's search results")
 	}

@@ -67,7 +67,8 @@ func milliseconds(ms, usual int) time.Duration {
 func parseConfig(path string, data []byte) (Config, error) {
 	config, err := decodeConfig(data)
 	if err != nil {
-		return Config{}, fault.New(fault.InvalidArgument, "%s: %.500s", path, err).Then("Correct the file. suite_scaffold writes one that shows every key.").Because(err)
+		return Config{}, fault.New(fault.InvalidArgument, "%s: %.500s", path, err).
+			Then("Correct the file. suite_scaffold writes one that shows every key.").Because(err)
 	}
 	return config, nil
 }

@@ -43,7 +43,8 @@ var sessionScaffoldTests = call.Tool[scaffoldTestsArgs, scaffoldTestsResult]{
 		case err != nil:
 			return result, err
 		case len(flows) == 0 && a.Session == "":
-			return result, fault.New(fault.NotFound, "there is no saved flow, and no session to guard").Then("Save a flow with flow_save, or pass session.")
+			return result, fault.New(fault.NotFound, "there is no saved flow, and no session to guard").
+				Then("Save a flow with flow_save, or pass session.")
 		case len(flows) == 0:
 			env.Warn("There is no saved flow, so the project has only the guard. Save one with flow_save, and repeat this with overwrite:true.")
 		}
@@ -87,7 +88,7 @@ func playwrightSettings(env *call.Env, a scaffoldTestsArgs, flows []flow.File) (
 			names = append(names, file.Flow.Session)
 		}
 	}
-	store := login.For(env).Store
+	store := login.For(env.Parts()).Store
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return name == "" }) {
 		session, err := store.Load(name)
 		if err != nil && a.Session != "" {

@@ -32,7 +32,9 @@ func (r *runs) Close() {
 // RunFor replays a suite on a model's word: under its policy, with no secret from
 // the environment, and with commands only if the owner allowed them and alone can write them.
 // The report is nil if no flow ran.
-func (s *Suite) RunFor(ctx context.Context, env *call.Env, files []flow.File, baseURL, artifacts string) (result *report.Report, err error) {
+func (s *Suite) RunFor(
+	ctx context.Context, env *call.Env, files []flow.File, baseURL, artifacts string,
+) (result *report.Report, err error) {
 	if err := s.checkCommands(env, baseURL); err != nil {
 		return nil, err
 	}
@@ -72,7 +74,8 @@ func (s *Suite) checkCommands(env *call.Env, baseURL string) error {
 		return fault.New(fault.Permission, "nothing ran: %s holds commands, in a folder that tools can write", s.ConfigPath()).
 			Then("Ask the user to move the suite to a folder that skiff only reads, or to %s", instead)
 	case baseURL != "" && baseURL != s.BaseURL:
-		return fault.New(fault.Permission, "nothing ran: the suite's commands get its address, so only the user may change that").Then("Leave baseUrl out.")
+		return fault.New(fault.Permission, "nothing ran: the suite's commands get its address, so only the user may change that").
+			Then("Leave baseUrl out.")
 	}
 	return nil
 }

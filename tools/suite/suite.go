@@ -52,7 +52,8 @@ func Load(paths []string) (*Suite, []flow.File, error) {
 	}
 	for _, file := range files {
 		if filepath.Base(file.Path) == ConfigName { // its flows must not run without it, nor its commands unasked
-			return nil, nil, fault.New(fault.InvalidArgument, "%s is a suite inside the folder to test", filepath.Dir(file.Path)).Then("Name that suite by itself.")
+			return nil, nil, fault.New(fault.InvalidArgument, "%s is a suite inside the folder to test", filepath.Dir(file.Path)).
+				Then("Name that suite by itself.")
 		}
 	}
 	if dir == "" {
@@ -97,7 +98,8 @@ func Open(policy *security.Policy, dir string) (*Suite, []flow.File, error) {
 	s := &Suite{Dir: dir}
 	data, err := read(policy, s.ConfigPath(), maxConfigBytes)
 	if fault.Is(err, fault.NotFound) {
-		return nil, nil, fault.New(fault.NotFound, "%s has no %s", dir, ConfigName).Then("Pass a suite's folder as dir, or write one with suite_scaffold.")
+		return nil, nil, fault.New(fault.NotFound, "%s has no %s", dir, ConfigName).
+			Then("Pass a suite's folder as dir, or write one with suite_scaffold.")
 	} else if err != nil {
 		return nil, nil, err
 	}

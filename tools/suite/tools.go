@@ -50,7 +50,8 @@ var suiteScaffold = call.Tool[suiteScaffoldArgs, suiteScaffoldResult]{
 		if err != nil {
 			return result, err
 		}
-		result = suiteScaffoldResult{Dir: dir.Path(), Next: "Add flows under its flows/, then run skiff test DIR or suite_audit. Test mode is unset: its commands are the user's to write."}
+		result = suiteScaffoldResult{Dir: dir.Path(), Next: "Add flows under its flows/, then run skiff test DIR or suite_audit. " +
+			"Test mode is unset: its commands are the user's to write."}
 		for _, file := range files {
 			result.Files = append(result.Files, file.Name)
 		}

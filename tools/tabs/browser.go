@@ -264,9 +264,10 @@ func (a LaunchArgs) savedSession(ctx context.Context, env *call.Env) (session *s
 		return session, nil
 	}
 	if a.Named != "" || a.UserDataDir != "" {
-		return nil, fault.New(fault.InvalidArgument, "a session opens apart from any profile's own sign-ins").Then("Pass session, or profile or userDataDir, but not both.")
+		return nil, fault.New(fault.InvalidArgument, "a session opens apart from any profile's own sign-ins").
+			Then("Pass session, or profile or userDataDir, but not both.")
 	}
-	service := login.For(env)
+	service := login.For(env.Parts())
 	loaded, err := service.Store.Load(a.Session)
 	if err != nil {
 		return nil, err

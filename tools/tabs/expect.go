@@ -154,7 +154,9 @@ func (a expectArgs) advice() string {
 }
 
 // await waits for the event, and describes it in result.
-func (a expectArgs) await(ctx context.Context, client *browser.Client, listener *cdpx.Listener, wanted news.Wanted, result *expectResult) error {
+func (a expectArgs) await(
+	ctx context.Context, client *browser.Client, listener *cdpx.Listener, wanted news.Wanted, result *expectResult,
+) error {
 	switch a.EventType {
 	case "popup":
 		p, err := client.News().WaitForPopup(ctx, wanted)
@@ -162,7 +164,8 @@ func (a expectArgs) await(ctx context.Context, client *browser.Client, listener 
 		return err
 	case "download":
 		d, err := client.News().WaitForDownload(ctx, wanted)
-		result.URL, result.PageID, result.downloadFields = d.URL, d.PageID, &downloadFields{DownloadID: d.ID, SuggestedFilename: d.SuggestedFilename}
+		result.URL, result.PageID = d.URL, d.PageID
+		result.downloadFields = &downloadFields{DownloadID: d.ID, SuggestedFilename: d.SuggestedFilename}
 		return err
 	}
 	event, err := listener.Wait(ctx, func(e cdpx.Event) bool {
@@ -179,7 +182,9 @@ func (a expectArgs) await(ctx context.Context, client *browser.Client, listener 
 	case event.RequestID == "":
 		result.navigationFields = &navigationFields{event.Status}
 	default:
-		result.requestFields = &requestFields{RequestID: event.RequestID, Method: event.Method, ResourceType: strings.ToLower(event.Type), StatusCode: event.Status}
+		result.requestFields = &requestFields{
+			RequestID: event.RequestID, Method: event.Method, ResourceType: strings.ToLower(event.Type), StatusCode: event.Status,
+		}
 		if event.Status != nil {
 			result.OK = new(*event.Status >= http.StatusOK && *event.Status < http.StatusMultipleChoices)
 		}

@@ -14,8 +14,8 @@ import (
 // HandOver is a family of tools.
 var HandOver = call.NewFamily("Handing over to a person", authCheck, challengeCheck, waitForHuman)
 
-// glanceInterval is how often a wall is looked at while a person deals with it.
-const glanceInterval = 500 * time.Millisecond
+// pollInterval is how often a wall is looked at while a person deals with it.
+const pollInterval = 500 * time.Millisecond
 
 type wallCheckResult struct {
 	Detected            bool          `json:"detected"`
@@ -26,7 +26,8 @@ type wallCheckResult struct {
 
 var (
 	authCheck      = wallCheck("browser.auth_check", "Tell whether the page is a sign-in wall.", health.LoginWall)
-	challengeCheck = wallCheck("browser.challenge_check", "Tell whether the page is a bot challenge. Never solve one yourself.", health.Blocked)
+	challengeCheck = wallCheck("browser.challenge_check",
+		"Tell whether the page is a bot challenge. Never solve one yourself.", health.Blocked)
 )
 
 func wallCheck(name, summary string, wall health.Health) call.Tool[call.OnTab, wallCheckResult] {
@@ -38,8 +39,8 @@ func wallCheck(name, summary string, wall health.Health) call.Tool[call.OnTab, w
 		Tab:      call.QueuedTab,
 		Example:  `{}`,
 		Run: func(ctx context.Context, env *call.Env, _ call.OnTab) (wallCheckResult, error) {
-			front, err := env.Reader.Content(ctx)
-			verdict := page.Classify(front)
+			content, err := env.Reader.Content(ctx)
+			verdict := page.Classify(content)
 			needed := page.HandOverOn(verdict)
 			return wallCheckResult{verdict.Health == wall, verdict.Health, needed.RequiresHumanAction, needed.Reason}, err
 		},
@@ -59,12 +60,12 @@ var waitForHuman = call.Tool[waitForHumanArgs, page.Result]{
 	Tab:      call.UnqueuedTab,
 	Example:  `{}`,
 	Run: func(ctx context.Context, env *call.Env, a waitForHumanArgs) (page.Result, error) {
-		front, err := env.Reader.Content(ctx)
+		content, err := env.Reader.Content(ctx)
 		if err != nil {
 			return page.Result{}, err
 		}
 		status := "no-wall"
-		if wall := page.HandOverFor(&front); wall.RequiresHumanAction {
+		if wall := page.HandOverFor(&content); wall.RequiresHumanAction {
 			if err := env.Browser.Present(ctx, env.Tab.ID); err != nil {
 				return page.Result{}, err
 			}
@@ -79,7 +80,7 @@ var waitForHuman = call.Tool[waitForHumanArgs, page.Result]{
 }
 
 // awaitPassage returns once the tab shows something other than a wall on two
-// glances in a row: a sign-in passes through blank pages on its way to the next step.
+// readings in a row: a sign-in passes through blank pages on its way to the next step.
 func awaitPassage(ctx context.Context, env *call.Env, wall page.HandOver, limit time.Duration) error {
 	in, err := wayIn(ctx, env)
 	if err != nil {
@@ -89,7 +90,7 @@ func awaitPassage(ctx context.Context, env *call.Env, wall page.HandOver, limit 
 	if in.link != "" {
 		waiting = "Waiting for a person to open " + in.link + " in a browser. "
 	}
-	ticker := time.NewTicker(glanceInterval)
+	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for began, open := time.Now(), 0; open < 2; {
 		if allowed := in.patience(env, limit); open == 0 && time.Since(began) > allowed {
@@ -101,13 +102,13 @@ func awaitPassage(ctx context.Context, env *call.Env, wall page.HandOver, limit 
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
-		front, err := env.Reader.Content(ctx)
+		content, err := env.Reader.Content(ctx)
 		// The person's own navigations and dialogs are no failure.
 		if env.Page.Session().Err() != nil || fault.Is(err, fault.BrowserLost) {
 			return err
 		}
-		now := page.HandOverFor(&front)
-		if open++; err != nil || now.RequiresHumanAction || front.Text == "" {
+		now := page.HandOverFor(&content)
+		if open++; err != nil || now.RequiresHumanAction || content.Text == "" {
 			open = 0
 		}
 		if err == nil && now.RequiresHumanAction {
@@ -145,7 +146,8 @@ func wayIn(ctx context.Context, env *call.Env) (way, error) {
 	case running == nil || !running.Options().Headless:
 		return way{next: "Ask the user to deal with it in the browser's window, then wait again."}, nil
 	case view == nil:
-		return way{next: "This browser has no window for a person to use. Start one with browser_launch and visible:true, or use a saved session."}, nil
+		return way{next: "This browser has no window for a person to use. " +
+			"Start one with browser_launch and visible:true, or use a saved session."}, nil
 	}
 	link, err := view.Link(ctx)
 	if err != nil {
@@ -154,7 +156,8 @@ func wayIn(ctx context.Context, env *call.Env) (way, error) {
 	offer := viewOffer{link, env.Tab.ID}
 	last := lastViewOffer(env).Swap(&offer)
 	return way{
-		next: "This browser has no window. Show the user this private link, where they can click and type in the tab from a browser on skiff's machine: " + link +
+		next: "This browser has no window. Show the user this private link, " +
+			"where they can click and type in the tab from a browser on skiff's machine: " + link +
 			" Then call browser_wait_for_human again.",
 		link: link, untold: last == nil || *last != offer,
 	}, nil

@@ -68,7 +68,8 @@ func writeState(path security.Writable, state storage.State) error {
 		return err
 	}
 	if len(file) > storage.MaxBytes || len(state.Origins) > storage.MaxOrigins {
-		return fault.New(fault.Unsupported, "the session is over %d MiB or %d origins, so it could not be imported again", storage.MaxBytes>>20, storage.MaxOrigins).
+		return fault.New(fault.Unsupported, "the session is over %d MiB or %d origins, so it could not be imported again",
+			storage.MaxBytes>>20, storage.MaxOrigins).
 			Then("Call browser_launch with a userDataDir to keep a session this large.")
 	}
 	return path.WriteFile(file, security.Secret)

@@ -136,7 +136,8 @@ func wait(cmd *exec.Cmd) (int, error) {
 	}
 	err := cmd.Wait()
 	if _, lost := errors.AsType[*os.PathError](err); lost {
-		return -1, fault.New(fault.Permission, "the client's output was cut short: %v", err).Then("Check that the log and stdout can be written.").Because(err)
+		return -1, fault.New(fault.Permission, "the client's output was cut short: %v", err).
+			Then("Check that the log and stdout can be written.").Because(err)
 	}
 	return cmd.ProcessState.ExitCode(), nil
 }

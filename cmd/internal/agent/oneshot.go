@@ -51,7 +51,8 @@ func (r *run) logged(cmd *exec.Cmd) (Result, error) {
 	began := time.Now()
 	log, err := r.Log.open(began)
 	if err != nil {
-		return Result{}, fault.New(fault.InvalidArgument, "cannot write the log: %v", err).Then("Give --output a file that can be written.").Because(err)
+		return Result{}, fault.New(fault.InvalidArgument, "cannot write the log: %v", err).
+			Then("Give --output a file that can be written.").Because(err)
 	}
 	defer log.Close()
 	fmt.Fprintf(log, "[%s] task for %s\n%s\n\n[output]\n", began.Format(time.RFC3339), r.Client, r.Task)

@@ -52,7 +52,8 @@ func Restore(path string) ([]string, error) {
 		err = errors.Join(err, os.Setenv(name, value))
 	}
 	if err != nil {
-		return nil, fault.New(fault.NotFound, "the run that this server was for is over: %v", err).Then("Start the client with skiff agent again.").Because(err)
+		return nil, fault.New(fault.NotFound, "the run that this server was for is over: %v", err).
+			Then("Start the client with skiff agent again.").Because(err)
 	}
 	return h.Settings, nil
 }

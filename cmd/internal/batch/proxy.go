@@ -29,7 +29,7 @@ func transportFor(proxy *url.URL) http.RoundTripper {
 	}
 	return &http.Transport{Proxy: func(r *http.Request) (*url.URL, error) {
 		if security.IsLoopback(r.URL.Hostname()) {
-			return nil, nil //nolint:nilnil // no proxy
+			return nil, nil // no proxy
 		}
 		return proxy, nil
 	}, DisableKeepAlives: true}

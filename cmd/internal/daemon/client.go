@@ -35,7 +35,8 @@ func (c Client) Call(ctx context.Context, r call.Request) (call.Reply, error) {
 		return call.Reply{}, err
 	}
 	if len(r.Args) > maxRequestBytes*2/3 {
-		return call.Reply{}, fault.New(fault.InvalidArgument, "the arguments are over %d MiB", maxRequestBytes*2/3>>20).Then("Send less in one call.")
+		return call.Reply{}, fault.New(fault.InvalidArgument, "the arguments are over %d MiB", maxRequestBytes*2/3>>20).
+			Then("Send less in one call.")
 	}
 	answer, err := process.ask(ctx, request{Call: &toolCall{Tool: r.Tool, Args: r.Args, Dir: r.Dir}})
 	return answer.Reply, err
@@ -150,7 +151,8 @@ func (c Client) checkSettings(running Status) error {
 	if len(differing) == 0 {
 		return nil
 	}
-	return fault.New(fault.InvalidArgument, "nothing was done: session %q is running with another value of %s than this command's flag, variable or config file gives",
+	return fault.New(fault.InvalidArgument,
+		"nothing was done: session %q is running with another value of %s than this command's flag, variable or config file gives",
 		c.Name, flagNames(differing)).
 		Then("Leave the setting out, give it to a new session with -s NAME, or give it to skiff session reset %s, which closes the tabs.", c.Name)
 }

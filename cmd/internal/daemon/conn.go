@@ -69,7 +69,8 @@ func (c *conn) ask(ctx context.Context, asked request) (answer response, err err
 		return answer, ctx.Err()
 	}
 	return answer, fault.New(fault.BrowserLost, "the process of session %q ended before it answered", c.session.Name).
-		Then("The call may have had its effect. The next command starts a new process; %s may say why this one ended.", c.session.path(logFile)).Because(err)
+		Then("The call may have had its effect. The next command starts a new process; %s may say why this one ended.", c.session.path(logFile)).
+		Because(err)
 }
 
 // stop ends the process, and waits until it has closed its browser.

@@ -71,7 +71,8 @@ func (e *exam) profiles(ctx context.Context) (findings []finding) {
 		case e.Config.KillChrome:
 			f = found(noted, "a browser has %s open, and --kill-chrome will end it", folder.Path)
 		case folder.Isolates:
-			f = found(noted, "a browser has %s open, so skiff would take a temporary profile", folder.Path).then("Close that browser to have the profile's sign-ins.")
+			f = found(noted, "a browser has %s open, so skiff would take a temporary profile", folder.Path).
+				then("Close that browser to have the profile's sign-ins.")
 		default:
 			f = found(failed, "%s is locked by another browser", folder.Path).then("Close that browser, or pass --kill-chrome or --isolate-on-lock.")
 		}

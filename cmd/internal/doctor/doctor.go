@@ -91,7 +91,8 @@ func Run(ctx context.Context, setup Setup, out io.Writer) (failures int, err err
 		{"extension", e.extension},
 		{"ffmpeg", e.ffmpeg},
 	} {
-		limited, cancel := context.WithTimeoutCause(ctx, checkLimit, fault.New(fault.Timeout, "there was no answer in %v", checkLimit).Then("Run skiff doctor again."))
+		limited, cancel := context.WithTimeoutCause(ctx, checkLimit, fault.New(fault.Timeout, "there was no answer in %v", checkLimit).
+			Then("Run skiff doctor again."))
 		findings := check.run(limited)
 		cancel()
 		if ctx.Err() != nil {

@@ -52,7 +52,8 @@ func (e *exam) browsers(context.Context) []finding {
 func browserFix(options launch.Options) string {
 	switch {
 	case options.Executable != "":
-		return "Correct --executable-path (MCP_EXECUTABLE_PATH) or --chrome-path (MCP_CHROME_PATH), or unset it so that skiff looks for a browser."
+		return "Correct --executable-path (MCP_EXECUTABLE_PATH) or --chrome-path (MCP_CHROME_PATH), " +
+			"or unset it so that skiff looks for a browser."
 	case options.Channel != "":
 		return "Install that browser, or unset --channel (MCP_CHANNEL). The headless shell needs --headless."
 	}
@@ -85,7 +86,8 @@ func (e *exam) launch(ctx context.Context) []finding {
 func (e *exam) try(ctx context.Context, window bool) (version string, err error) {
 	options := e.Browser.Launch.Options
 	options.Executable = e.executable
-	client, err := browser.NewClient(browser.Config{Policy: e.Browser.Policy, Launch: launch.Config{Options: options, Logs: e.Browser.Launch.Logs}}).Apart(window)
+	config := launch.Config{Options: options, Logs: e.Browser.Launch.Logs}
+	client, err := browser.NewClient(browser.Config{Policy: e.Browser.Policy, Launch: config}).Apart(window)
 	if err != nil {
 		return "", err
 	}
@@ -121,9 +123,11 @@ func (e *exam) display(context.Context) []finding {
 	case e.Config.Headless:
 		f = found(passed, "not needed, as skiff is set to be headless")
 	case !launch.HasDisplay():
-		f = found(noted, "there is none, so the browser is headless").then("For a window, run skiff on a desktop, with DISPLAY or WAYLAND_DISPLAY set.")
+		f = found(noted, "there is none, so the browser is headless").
+			then("For a window, run skiff on a desktop, with DISPLAY or WAYLAND_DISPLAY set.")
 	case e.windowRefused:
-		f = found(failedIf(e.launches()), "the browser cannot open a window").then("Correct or unset DISPLAY and WAYLAND_DISPLAY, or pass --headless.")
+		f = found(failedIf(e.launches()), "the browser cannot open a window").
+			then("Correct or unset DISPLAY and WAYLAND_DISPLAY, or pass --headless.")
 	case !e.launched:
 		f = found(noted, "not checked, as no browser started")
 	}

@@ -39,7 +39,10 @@ func Clients() []Client {
 		{claudeCode, "Claude Code", func(m Machine) string { return m.under("CLAUDE_CONFIG_DIR", "", ".claude.json") }, typed},
 		{"claude-desktop", "Claude Desktop", claudeDesktopFile, plain},
 		{"cursor", "Cursor", func(m Machine) string { return filepath.Join(m.Home, ".cursor", "mcp.json") }, typed},
-		{"vscode", "VS Code", func(m Machine) string { return m.applicationFile("Code/User/mcp.json") }, jsonFormat{servers: "servers", transport: "stdio"}},
+		{
+			"vscode", "VS Code", func(m Machine) string { return m.applicationFile("Code/User/mcp.json") },
+			jsonFormat{servers: "servers", transport: "stdio"},
+		},
 		{codex, "Codex", func(m Machine) string { return m.under("CODEX_HOME", ".codex", "config.toml") }, tomlFormat{}},
 		{gemini, "Gemini CLI", func(m Machine) string { return m.under("GEMINI_CLI_HOME", "", ".gemini/settings.json") }, plain},
 		{"opencode", "OpenCode", openCodeFile, jsonFormat{servers: "mcp", transport: "local", joined: true}},

@@ -37,11 +37,13 @@ func (f *file) backup() string { return f.path + ".skiff-backup" }
 func edited(path string, change edit) (*file, error) {
 	raw, exists, err := read(path)
 	if err != nil {
-		return nil, fault.New(fault.Permission, "cannot read %s: %v", path, err).Then("Correct that and run the command again. Nothing was changed.").Because(err)
+		return nil, fault.New(fault.Permission, "cannot read %s: %v", path, err).
+			Then("Correct that and run the command again. Nothing was changed.").Because(err)
 	}
 	f := &file{path: path, exists: exists}
 	if err := f.edit(raw, change); err != nil {
-		return nil, fault.New(fault.InvalidArgument, "cannot edit %s: %v", path, err).Then("Correct the file and run the command again. Nothing was changed.").Because(err)
+		return nil, fault.New(fault.InvalidArgument, "cannot edit %s: %v", path, err).
+			Then("Correct the file and run the command again. Nothing was changed.").Because(err)
 	}
 	return f, nil
 }
@@ -95,7 +97,8 @@ func checkNesting(text string) error {
 // save backs the file up and replaces it.
 func (f *file) save() error {
 	if err := f.write(); err != nil {
-		return fault.New(fault.Permission, "cannot write %s: %v", f.path, err).Then("That file is as it was. Run the command again, or make the change by hand.").Because(err)
+		return fault.New(fault.Permission, "cannot write %s: %v", f.path, err).
+			Then("That file is as it was. Run the command again, or make the change by hand.").Because(err)
 	}
 	return nil
 }

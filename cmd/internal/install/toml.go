@@ -29,7 +29,8 @@ func (tomlFormat) add(text string, command []string) (string, error) {
 		if text != "" {
 			text = strings.TrimSuffix(text, newline) + newline + newline
 		}
-		return text + strings.Join([]string{"[" + tomlServers + "." + serverName + "]", "command = " + program, "args = " + args, ""}, newline), nil
+		heading := "[" + tomlServers + "." + serverName + "]"
+		return text + strings.Join([]string{heading, "command = " + program, "args = " + args, ""}, newline), nil
 	}
 
 	programAt, argsAt := statementAt(statements, tomlServers, serverName, "command"), statementAt(statements, tomlServers, serverName, "args")

@@ -31,7 +31,10 @@ func All() []Preset {
 		{Name: "cdp-profile", Summary: "that profile, in a fresh browser with a debugging port", profile: true, cdp: true},
 		{Name: "cdp-profile-screen", Summary: "cdp-profile, with screenshots", profile: true, cdp: true, visual: true},
 		{Name: "cdp-profile-persist", Summary: "cdp-profile, in a browser that stays open between runs", profile: true, cdp: true, persist: true},
-		{Name: "cdp-profile-screen-persist", Summary: "cdp-profile-persist, with screenshots", profile: true, cdp: true, persist: true, visual: true},
+		{
+			Name: "cdp-profile-screen-persist", Summary: "cdp-profile-persist, with screenshots", profile: true, cdp: true,
+			persist: true, visual: true,
+		},
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 // The variables that name a remote skiff.
 const (
 	HostVariable  = "SKIFF_HOST"
-	TokenVariable = "SKIFF_TOKEN" //nolint:gosec // a variable's name
+	TokenVariable = "SKIFF_TOKEN"
 )
 
 // maxReplyBytes leaves room for a screenshot of a long page.
@@ -118,7 +118,8 @@ func (c *Client) request(ctx context.Context, r call.Request) (*http.Request, er
 		Params: toolCall{Name: r.Tool, Arguments: bytes.TrimSpace(r.Args), Meta: meta{Version: version}},
 	})
 	if err != nil {
-		return nil, fault.New(fault.InvalidArgument, "the arguments are not JSON: %v", err).Then(`Pass an object, as in {"url":"https://example.org"}.`).Because(err)
+		return nil, fault.New(fault.InvalidArgument, "the arguments are not JSON: %v", err).
+			Then(`Pass an object, as in {"url":"https://example.org"}.`).Because(err)
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.String(), bytes.NewReader(body))
 	if err != nil {

@@ -36,8 +36,8 @@ func (r *Record) Flags(flags *pflag.FlagSet) {
 	flags.BoolVar(&r.Overwrite, "overwrite", false, "replace a flow of that name")
 }
 
-// Run opens address, and saves what witness sees until the window closes or ctx ends.
-func (r *Record) Run(ctx context.Context, client *call.Client, witness *recorder.Recorder, address string, out io.Writer) error {
+// Run opens address, and saves what source records until the window closes or ctx ends.
+func (r *Record) Run(ctx context.Context, client *call.Client, source *recorder.Recorder, address string, out io.Writer) error {
 	name := strings.TrimSuffix(strings.TrimSuffix(r.Name, ".yaml"), ".yml")
 	if name != security.SafeName(name) {
 		return fault.New(fault.InvalidArgument, "--name is %.80q, which is no plain file name", r.Name).Then("Give one such as checkout.")
@@ -60,7 +60,7 @@ func (r *Record) Run(ctx context.Context, client *call.Client, witness *recorder
 	say := func(line string) { fmt.Fprintln(out, shell.Harmless(client.Masked(line))) }
 	say("Recording. Close the window or press Ctrl-C to save. Hovering and scrolling are not recorded.")
 	recording := flow.Recording{Session: r.Session, Tell: func(step string) { say("  " + security.MaskFields(step)) }}
-	draft := recording.Follow(ctx, witness).Draft(name, client.Masked)
+	draft := recording.Follow(ctx, source).Draft(name, client.Masked)
 	for _, gap := range draft.Gaps {
 		say("Not recorded " + gap)
 	}
@@ -68,7 +68,8 @@ func (r *Record) Run(ctx context.Context, client *call.Client, witness *recorder
 	if err != nil {
 		return err
 	}
-	say(fmt.Sprintf("Saved %[2]s (steps: %[1]d). Add assert steps, then run: skiff test %[3]s", len(draft.Steps), path, filepath.Join(flow.Folder, filepath.Base(path))))
+	local := filepath.Join(flow.Folder, filepath.Base(path))
+	say(fmt.Sprintf("Saved %s (steps: %d). Add assert steps, then run: skiff test %s", path, len(draft.Steps), local))
 	for _, key := range notebook.SecretKeys(&draft.Flow) {
 		say(fmt.Sprintf("The value of %s was not saved. To replay, set %s%[1]s or run: skiff secret bind %[1]s ORIGIN", key, flow.SecretPrefix))
 	}

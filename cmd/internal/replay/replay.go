@@ -52,7 +52,8 @@ type Test struct {
 // Flags declares the command's flags.
 func (t *Test) Flags(flags *pflag.FlagSet) {
 	flags.StringVar(&t.BaseURL, "base-url", "", "replay against this `URL` in place of each flow's baseUrl")
-	flags.StringVar(&t.Session, "session", "", "start each flow in the saved session of this `NAME`; the file in "+stateVariable+" overrides it")
+	flags.StringVar(&t.Session, "session", "",
+		"start each flow in the saved session of this `NAME`; the file in "+stateVariable+" overrides it")
 	flags.IntVar(&t.Parallel, "parallel", 0, "`N` flows at once; one for each core, up to 4, if unset")
 	flags.DurationVar(&t.Timeout, "timeout", 0, "the `TIME` that a step waits for its element or check; 5s if unset")
 	flags.StringVar(&t.JSON, "json", "", "write the JSON report to this `FILE`, in place of report.json among the artifacts")
@@ -100,7 +101,8 @@ func (t *Test) Run(ctx context.Context, parts call.Config, paths []string, out i
 		return cmp.Or(err, ErrNotRun)
 	}
 
-	fmt.Fprintf(out, "%d passed, %d failed, %d not run, in %v\n", result.Count(report.Passed), result.Count(report.Failed), result.Count(report.Errored), took(result.DurationMs))
+	fmt.Fprintf(out, "%d passed, %d failed, %d not run, in %v\n",
+		result.Count(report.Passed), result.Count(report.Failed), result.Count(report.Errored), took(result.DurationMs))
 	switch err := errors.Join(err, write(out, t.JSON, result.JSON), write(out, t.JUnit, result.JUnit)); {
 	case err != nil:
 		return err
@@ -128,7 +130,9 @@ func (t *Test) session(policy *security.Policy) string {
 }
 
 // asSuite calls run with the suite's base, gate and test mode in force.
-func asSuite(ctx context.Context, s *suite.Suite, runner *flow.Runner, policy *security.Policy, out io.Writer, run func(context.Context)) error {
+func asSuite(
+	ctx context.Context, s *suite.Suite, runner *flow.Runner, policy *security.Policy, out io.Writer, run func(context.Context),
+) error {
 	runner.BaseURL, runner.AfterStep = cmp.Or(runner.BaseURL, s.BaseURL), s.AfterStep
 	if s.TestMode.HasCommands() && s.ModelMayWrite(policy) {
 		fmt.Fprintln(out, "warning: these commands are in a folder that a model can write; move the suite out of it")

@@ -33,7 +33,10 @@ func (t Token) Authenticate(r *http.Request) (string, *Refusal) {
 	}
 	got, want := sha256.Sum256([]byte(presented)), sha256.Sum256([]byte(t))
 	if subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
-		return "", &Refusal{Challenge: challenge + `, error="invalid_token"`, Message: "The token is wrong. Send the server's MCP_HTTP_TOKEN.", Guess: true}
+		return "", &Refusal{
+			Challenge: challenge + `, error="invalid_token"`, Message: "The token is wrong. Send the server's MCP_HTTP_TOKEN.",
+			Guess: true,
+		}
 	}
 	return "owner", nil
 }

@@ -49,7 +49,8 @@ func Print(stdout, stderr io.Writer, reply call.Reply, withTab bool) error {
 	for _, warning := range head.Warnings {
 		fmt.Fprintln(stderr, "skiff: warning:", Harmless(warning))
 	}
-	for _, name := range []string{"ok", "requestId", "timestamp", "pageId", "url", "title", "domVersion", "activeFrameId", "error", "warnings"} {
+	envelope := []string{"ok", "requestId", "timestamp", "pageId", "url", "title", "domVersion", "activeFrameId", "error", "warnings"}
+	for _, name := range envelope {
 		fields.Delete(name)
 	}
 

@@ -23,8 +23,8 @@ import (
 const (
 	mostViewers  = 8       // of one link
 	longestOrder = 1 << 20 // bytes; the page refuses a paste that would not fit
-	// glanceInterval paces the look at the tabs, their titles and dialogs, while someone watches. Pictures do not wait for it.
-	glanceInterval = 200 * time.Millisecond
+	// pollInterval paces the look at the tabs, their titles and dialogs, while someone watches. Pictures do not wait for it.
+	pollInterval = 200 * time.Millisecond
 	// statusDismissed closes a socket with a reason for the person to read.
 	statusDismissed websocket.StatusCode = 4000
 )
@@ -47,14 +47,14 @@ func dismiss(conn *websocket.Conn, why error) {
 	}
 }
 
-// scene is all that a viewer is told beside the pictures. page/types.d.ts has its other side.
-type scene struct {
+// state is all that a viewer is told beside the pictures. page/types.d.ts has its other side.
+type state struct {
 	Name   string       `json:"name"`
 	Tabs   []tabLine    `json:"tabs"`
 	Shown  int          `json:"shown"`  // a tab's id, or 0
 	Notice string       `json:"notice"` // why there is no picture
 	Dialog *cdpx.Dialog `json:"dialog"`
-	Calls  []summary    `json:"calls,omitempty"` // since the last scene
+	Calls  []summary    `json:"calls,omitempty"` // since the last state
 }
 
 type tabLine struct {
@@ -84,7 +84,7 @@ type viewer struct {
 	conn   *websocket.Conn
 	chosen atomic.Int64                // the tab that the person picked, until the agent turns to another
 	shown  atomic.Pointer[browser.Tab] // nil while there is no picture
-	active int                         // the agent's tab at the last glance
+	active int                         // the agent's tab at the last poll
 }
 
 // attend serves the viewer until it leaves or ctx ends, and returns the cause.
@@ -93,13 +93,13 @@ func (v *viewer) attend(ctx context.Context) error {
 	defer end(nil)
 	go func() { end(v.obey(ctx)) }()
 
-	ticker := time.NewTicker(glanceInterval)
+	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
-	var told scene
+	var told state
 	var lastCall int
 	cut := func() {}
 	for ctx.Err() == nil {
-		now, tab := v.glance(ctx)
+		now, tab := v.poll(ctx)
 		if calls := v.feed.calls.after(lastCall); len(calls) > 0 || !reflect.DeepEqual(now, told) {
 			told, now.Calls = now, calls
 			if len(calls) > 0 {
@@ -120,12 +120,12 @@ func (v *viewer) attend(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-// glance returns how things stand, and the tab to show if there is one.
-func (v *viewer) glance(ctx context.Context) (scene, *browser.Tab) {
+// poll returns how things stand, and the tab to show if there is one.
+func (v *viewer) poll(ctx context.Context) (state, *browser.Tab) {
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	tabs := v.feed.tabs.ListDriven(limited)
-	now := scene{Name: v.feed.name, Tabs: []tabLine{}}
+	now := state{Name: v.feed.name, Tabs: []tabLine{}}
 	mask := v.feed.secrets.Mask().And(v.feed.tabs.Typed().Mask())
 	active := 0
 	for _, t := range tabs {
@@ -184,7 +184,7 @@ func (v *viewer) startFilming(ctx context.Context, tab *browser.Tab) (stop func(
 		for tab != nil && ctx.Err() == nil {
 			v.film(ctx, tab)
 			select {
-			case <-time.After(glanceInterval): // a dialog or a busy script can hold up the first picture
+			case <-time.After(pollInterval): // a dialog or a busy script can hold up the first picture
 			case <-ctx.Done():
 			}
 		}
@@ -199,7 +199,7 @@ func (v *viewer) film(ctx context.Context, tab *browser.Tab) {
 		return
 	}
 	defer camera.Close()
-	id := binary.BigEndian.AppendUint32(nil, uint32(tab.ID)) //nolint:gosec // ids count up from 1
+	id := binary.BigEndian.AppendUint32(nil, uint32(tab.ID))
 	for picture := camera.First; v.allowed(tab); {
 		v.send(ctx, websocket.MessageBinary, slices.Concat(id, picture))
 		select {

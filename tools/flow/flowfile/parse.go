@@ -49,7 +49,8 @@ func Parse(data []byte) (*Flow, error) {
 		}
 	}
 	fields := map[string]any{"version": &version, "name": &flow.Name, "baseUrl": &flow.BaseURL, "session": &flow.Session, "steps": &steps}
-	err = readMapping(root, "a flow", []string{"version", "name", "baseUrl", "session", "steps"}, func(key string) any { return fields[key] }, 0)
+	keys := []string{"version", "name", "baseUrl", "session", "steps"}
+	err = readMapping(root, "a flow", keys, func(key string) any { return fields[key] }, 0)
 	switch {
 	case err != nil:
 		return nil, err

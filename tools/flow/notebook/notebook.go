@@ -153,7 +153,8 @@ func (n *Notebook) KeyFor(field, password string) string {
 		return key
 	}
 	key := "PASSWORD"
-	if words := strings.FieldsFunc(strings.ToUpper(field), func(r rune) bool { return r < 'A' || r > 'Z' }); len(words) > 0 && len(field) < 40 {
+	words := strings.FieldsFunc(strings.ToUpper(field), func(r rune) bool { return r < 'A' || r > 'Z' })
+	if len(words) > 0 && len(field) < 40 {
 		key = strings.Join(words, "_")
 	}
 	for _, taken := range n.passwords {

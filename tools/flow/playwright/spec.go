@@ -68,10 +68,11 @@ func spec(file flow.File, session string) (source []byte, lacks []string, err er
 		return nil, nil, err
 	}
 	var out bytes.Buffer
+	imports := strings.Join(slices.Sorted(maps.Keys(w.imports)), ", ")
 	err = layout.Execute(&out, struct {
 		Imports, Base, Session, Name string
 		Lines                        []string
-	}{strings.Join(slices.Sorted(maps.Keys(w.imports)), ", "), literal(f.BaseURL), literal(cmp.Or(session, f.Session)), literal(file.Name()), w.lines})
+	}{imports, literal(f.BaseURL), literal(cmp.Or(session, f.Session)), literal(file.Name()), w.lines})
 	return out.Bytes(), w.lacks, err
 }
 
@@ -107,7 +108,8 @@ func (w *writer) prepare(step flowfile.Step, following []flowfile.Step) {
 
 // await adds a call. Its arguments are JavaScript, and empty ones are left out.
 func (w *writer) await(function string, args ...string) {
-	w.lines = append(w.lines, "await "+function+"("+strings.Join(slices.DeleteFunc(args, func(arg string) bool { return arg == "" }), ", ")+")")
+	given := slices.DeleteFunc(args, func(arg string) bool { return arg == "" })
+	w.lines = append(w.lines, "await "+function+"("+strings.Join(given, ", ")+")")
 }
 
 // with returns the options of a call, which have the step's time limit.

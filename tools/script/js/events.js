@@ -31,7 +31,8 @@ export class Events {
   /** @param {string} event @param {Listener} listener */
   add(event, listener, once = false) {
     if (!EVENTS.includes(event)) {
-      throw new Failure('UNSUPPORTED', `there is no event "${event}"; the nearest is "${host.nearest(String(event), EVENTS)}"`, `Listen for ${EVENTS.join(', ')}.`);
+      throw new Failure('UNSUPPORTED', `there is no event "${event}"; the nearest is "${host.nearest(String(event), EVENTS)}"`,
+        `Listen for ${EVENTS.join(', ')}.`);
     }
     const now = this.#tab.status();
     if (!this.#wants(...MESSAGE_EVENTS)) this.#seen.messages = now.messageCount;
@@ -76,7 +77,8 @@ export class Events {
       this.add(event, listener);
       const timer = timeout && after(timeout, () => {
         stop();
-        reject(new Failure('TIMEOUT', `no matching ${event} event came within ${timeout} ms`, 'Only later events count: start to wait before the step that causes it, and await both.'));
+        reject(new Failure('TIMEOUT', `no matching ${event} event came within ${timeout} ms`,
+          'Only later events count: start to wait before the step that causes it, and await both.'));
       });
     });
   }
@@ -108,7 +110,8 @@ export class Events {
       await this.#emit('dialog', dialog);
     } else {
       await dialog.dismiss();
-      host.warn(`The ${facts.type} ${JSON.stringify(facts.message)} was dismissed. To accept one, first call page.on('dialog', d => d.accept()).`);
+      const message = JSON.stringify(facts.message);
+      host.warn(`The ${facts.type} ${message} was dismissed. To accept one, first call page.on('dialog', d => d.accept()).`);
     }
     await answered;
   }
@@ -159,8 +162,8 @@ export class Events {
   #deliver(news) {
     if (news.missed) host.warn('Some events came faster than the logs hold them, and listeners missed those.');
     for (const facts of news.messages ?? []) {
-      if (facts.type === 'exception') this.#emit('pageerror', new Error(facts.text.replace(/^(Uncaught (\(in promise\) )?)?\w*Error: |\n +at [^]*/g, '')));
-      else this.#emit('console', new ConsoleMessage(facts));
+      if (facts.type !== 'exception') this.#emit('console', new ConsoleMessage(facts));
+      else this.#emit('pageerror', new Error(facts.text.replace(/^(Uncaught (\(in promise\) )?)?\w*Error: |\n +at [^]*/g, '')));
     }
     const known = this.#unfinished;
     this.#unfinished = new Map();

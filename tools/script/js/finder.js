@@ -54,7 +54,9 @@ export class Finder {
   /** @param {string | Locator} selector @param {Options} options @returns {Locator} */
   locator(selector, options = {}) {
     const [args, filters] = [[selector, options], filterSteps(options)];
-    if (typeof selector !== 'string') return this.#narrow('locator', args, { kind: 'inside', steps: queryOf(selector).steps() }, ...filters);
+    if (typeof selector !== 'string') {
+      return this.#narrow('locator', args, { kind: 'inside', steps: queryOf(selector).steps() }, ...filters);
+    }
     const [, uid, rest = selector] = /^\s*(?:aria-ref=)?(ax-\d+)\s*(?:>>|$)(.*)$/s.exec(selector) ?? [];
     /** @type {ChainStep[]} */
     const steps = uid && !rest ? filters : [{ kind: 'selector', selector: rest }, ...filters];
@@ -65,16 +67,21 @@ export class Finder {
   getByRole(role, options = {}) {
     const { name, exact, includeHidden, ...states } = options;
     const unknown = Object.keys(states).find((key) => !ROLE_STATES.includes(key));
-    if (unknown) throw misuse(`getByRole has no option ${unknown}`, `Use name, exact, includeHidden, ${ROLE_STATES.join(', ')}, or filter().`);
+    if (unknown) throw misuse(`getByRole has no option ${unknown}`,
+      `Use name, exact, includeHidden, ${ROLE_STATES.join(', ')}, or filter().`);
     return this.#narrow('getByRole', [role, options], {
       kind: 'role', role: String(role).toLowerCase(), name: name === undefined ? name : patternOf(name, exact), includeHidden, states,
     });
   }
 
   /** @param {Text} text @param {Options} options */
-  getByText(text, options = {}) { return this.#narrow('getByText', [text, options], { kind: 'text', pattern: patternOf(text, options.exact) }); }
+  getByText(text, options = {}) {
+    return this.#narrow('getByText', [text, options], { kind: 'text', pattern: patternOf(text, options.exact) });
+  }
   /** @param {Text} text @param {Options} options */
-  getByLabel(text, options = {}) { return this.#narrow('getByLabel', [text, options], { kind: 'label', pattern: patternOf(text, options.exact) }); }
+  getByLabel(text, options = {}) {
+    return this.#narrow('getByLabel', [text, options], { kind: 'label', pattern: patternOf(text, options.exact) });
+  }
   /** @param {Text} text @param {Options} options */
   getByPlaceholder(text, options = {}) { return this.#byAttribute('getByPlaceholder', 'placeholder', text, options); }
   /** @param {Text} text @param {Options} options */

@@ -103,7 +103,8 @@ export class Locator extends Finder {
   /** @param {PageCode} code @param {unknown} [arg] */
   async evaluate(code, arg, options = {}) {
     await this.#query.one(options);
-    const onTheOne = `(arg, ...found) => { if (found.length !== 1) throw new Error('the locator now fits ' + found.length + ' elements'); return (${code}\n)(found[0], arg); }`;
+    const onTheOne = `(arg, ...found) => { if (found.length !== 1) throw new Error('the locator now fits ' + found.length + ' elements'); `
+      + `return (${code}\n)(found[0], arg); }`;
     return this.#query.tab.evaluate(onTheOne, arg, this.#query.chain);
   }
 
@@ -153,7 +154,8 @@ export class Locator extends Finder {
     // The locator may fit another element by now, as one for unticked boxes does.
     const after = await queryOf(this.page().locator(`aria-ref=${uid}`)).all('checked').catch(() => null);
     if (after?.facts[0] === !checked) {
-      throw new Failure('NOT_ACTIONABLE', `${this} was clicked, but is still ${checked ? 'unchecked' : 'checked'}`, 'Return snapshot() to see why. A radio button is cleared by checking another.');
+      throw new Failure('NOT_ACTIONABLE', `${this} was clicked, but is still ${checked ? 'unchecked' : 'checked'}`,
+        'Return snapshot() to see why. A radio button is cleared by checking another.');
     }
   }
 

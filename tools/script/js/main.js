@@ -18,8 +18,10 @@ const SWITCHING_TOOL = /(new|select|close)_page$|launch|connect|close$|popup$|im
 
 /** Where to turn for the globals of a page or of Node.js. */
 const ELSEWHERE = [
-  { names: /^(document|window|location|localStorage|navigator)$/, next: 'A script runs outside the page. Use a locator, or page.evaluate.' },
-  { names: /^(require|process|fs|Buffer)$/, next: 'This is not Node.js. Use page and context, import a .js file, or use tools.files_read_text and tools.files_write_text.' },
+  { names: /^(document|window|location|localStorage|navigator)$/,
+    next: 'A script runs outside the page. Use a locator, or page.evaluate.' },
+  { names: /^(require|process|fs|Buffer)$/,
+    next: 'This is not Node.js. Use page and context, import a .js file, or use tools.files_read_text and tools.files_write_text.' },
   { names: /^(chromium|browser)$/, next: 'The browser starts by itself. Use page, or context.newPage().' },
   { names: /^fetch$/, next: 'Use tools.web_fetch({url}).' },
   { names: /^Intl$/, next: 'Use toLocaleString, toLocaleDateString or localeCompare, which take the same locale and options.' },
@@ -144,7 +146,8 @@ export function finish(unhandled, timersLeft) {
 function warnOfLeftovers(timersLeft) {
   for (const { where, label } of underWay) host.warn(`${where}: ${label} was still waiting when the script ended, and was dropped.`);
   if (timersLeft && !underWay.size) host.warn('A timer was still pending when the script ended, and was dropped.');
-  for (const event of new Set([...tabs.all].flatMap((tab) => tab.events.unheard()))) host.warn(`No ${event} event came. Listeners end with their script.`);
+  const unheard = new Set([...tabs.all].flatMap((tab) => tab.events.unheard()));
+  for (const event of unheard) host.warn(`No ${event} event came. Listeners end with their script.`);
 }
 
 /** @param {unknown} error */
@@ -152,7 +155,8 @@ function explain(error) {
   if (error instanceof Failure) return { code: error.code, message: host.cut(error.message), next: error.next };
   const [, missing] = (error instanceof ReferenceError && /^(\S+) is not defined/.exec(error.message)) || [];
   const next = missing
-    ? ELSEWHERE.find(({ names }) => names.test(missing))?.next ?? `Declare it: only state lasts between scripts. The nearest global is ${host.nearest(missing, Object.keys(globalThis))}.`
+    ? ELSEWHERE.find(({ names }) => names.test(missing))?.next
+      ?? `Declare it: only state lasts between scripts. The nearest global is ${host.nearest(missing, Object.keys(globalThis))}.`
     : 'Correct the script, and leave out the steps that were done.';
   return { code: 'INVALID_ARGUMENT', message: host.cut(show(error)), next };
 }

@@ -17,7 +17,8 @@ const NAVIGATION_TIMEOUT_MS = 30000;
 const LONGEST_NAVIGATION_MS = 300000;
 
 /** A locator's methods that a page offers with a selector. A reading takes the first match; an action is strict. */
-const READINGS = 'textContent innerText innerHTML getAttribute inputValue isVisible isHidden isEnabled isDisabled isChecked isEditable'.split(' ');
+const READINGS = 'textContent innerText innerHTML getAttribute inputValue isVisible isHidden isEnabled isDisabled isChecked isEditable'
+  .split(' ');
 const ACTIONS = 'click dblclick hover fill type press check uncheck setChecked selectOption setInputFiles'.split(' ');
 
 class Keyboard {
@@ -83,7 +84,8 @@ export class Page extends Finder {
 
   /** @param {Options} options */
   async screenshot(options = {}) {
-    return (await this.#tab.read('browser.screenshot', { path: options.path, fullPage: options.fullPage ?? false, labels: options.labels })).path;
+    const args = { path: options.path, fullPage: options.fullPage ?? false, labels: options.labels };
+    return (await this.#tab.read('browser.screenshot', args)).path;
   }
 
   /** @param {PageCode} code @param {unknown} [arg] */
@@ -106,7 +108,9 @@ export class Page extends Finder {
   // Navigating
 
   /** @param {unknown} url */
-  async goto(url, options = {}) { return this.#responseOf(await this.#tab.goto({ url: String(url), ...arrival(options), ...limit(options) })); }
+  async goto(url, options = {}) {
+    return this.#responseOf(await this.#tab.goto({ url: String(url), ...arrival(options), ...limit(options) }));
+  }
   async reload(options = {}) { return this.#responseOf(await this.#tab.act('browser.reload', { ...arrival(options), ...limit(options) })); }
   async goBack(options = {}) { await this.#tab.act('browser.back', arrival(options)); }
   async goForward(options = {}) { await this.#tab.act('browser.forward', arrival(options)); }
@@ -134,7 +138,9 @@ export class Page extends Finder {
   waitForLoadState(state = 'load', options = {}) { return this.#waitToArrive(() => true, state, options, `reach ${state}`); }
 
   /** @param {Address} pattern @param {Options} options */
-  waitForURL(pattern, options = {}) { return this.#waitToArrive(addressTest(pattern), options.waitUntil ?? 'load', options, `load ${written(pattern)}`); }
+  waitForURL(pattern, options = {}) {
+    return this.#waitToArrive(addressTest(pattern), options.waitUntil ?? 'load', options, `load ${written(pattern)}`);
+  }
 
   /** @param {Options} options */
   async waitForNavigation(options = {}) {
@@ -149,7 +155,8 @@ export class Page extends Finder {
     await poll(timeout, async () => {
       const { reached, address } = await this.#tab.read('script.events', { stage });
       return (reached && fits(address)) || undefined;
-    }, () => new Failure('TIMEOUT', `the page did not ${goal} within ${timeout} ms; it is at ${this.url()}`, 'Return snapshot() to see what it shows, or allow a longer timeout.'));
+    }, () => new Failure('TIMEOUT', `the page did not ${goal} within ${timeout} ms; it is at ${this.url()}`,
+      'Return snapshot() to see what it shows, or allow a longer timeout.'));
     await this.#tab.events.catchUp();
   }
 
@@ -157,7 +164,8 @@ export class Page extends Finder {
   async waitForFunction(code, arg, options = {}) {
     const timeout = this.#tab.timeoutOf(options);
     const value = await poll(timeout, async () => (await this.evaluate(code, arg)) || undefined,
-      () => new Failure('TIMEOUT', `the function gave nothing true within ${timeout} ms`, 'Return snapshot() to see what the page holds, or allow a longer timeout.'));
+      () => new Failure('TIMEOUT', `the function gave nothing true within ${timeout} ms`,
+        'Return snapshot() to see what the page holds, or allow a longer timeout.'));
     return { jsonValue: async () => value };
   }
 
@@ -214,6 +222,7 @@ for (const name of [...READINGS, ...ACTIONS]) {
   Object.defineProperty(Page.prototype, name, { value: shorthand, writable: true });
 }
 
-publish(Page, 'page', (_, method, [first]) => `page.${method}(${typeof first === 'string' && method !== 'evaluate' ? written(first) : ''})`);
+publish(Page, 'page', (_, method, [first]) =>
+  `page.${method}(${typeof first === 'string' && method !== 'evaluate' ? written(first) : ''})`);
 publish(Keyboard, 'keyboard');
 publish(Mouse, 'mouse');

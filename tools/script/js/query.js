@@ -14,7 +14,8 @@ const STATES = ['attached', 'detached', 'visible', 'hidden'];
  */
 export function patternOf(text, exact = false) {
   if (text instanceof RegExp) return { text: text.source, flags: text.flags };
-  if (typeof text !== 'string' && typeof text !== 'number') throw misuse(`a locator takes a string or a RegExp, not ${text}`, 'Look for a missing await or argument.');
+  if (typeof text !== 'string' && typeof text !== 'number') throw misuse(`a locator takes a string or a RegExp, not ${text}`,
+    'Look for a missing await or argument.');
   return { text: String(text), exact };
 }
 
@@ -103,7 +104,8 @@ export class Query {
     return poll(timeout, async () => {
       const found = await this.atMostOne(fact, attribute);
       return found.count ? found : undefined;
-    }, () => new Failure('TIMEOUT', `nothing matched ${this.label} within ${timeout} ms`, 'Return snapshot() to see what the page holds. An iframe needs frameLocator.'));
+    }, () => new Failure('TIMEOUT', `nothing matched ${this.label} within ${timeout} ms`,
+      'Return snapshot() to see what the page holds. An iframe needs frameLocator.'));
   }
 
   /**
@@ -122,7 +124,8 @@ export class Query {
     await poll(timeout, async () => {
       seen = await this.#presence();
       return seen === state || (state === 'attached' && seen !== 'detached') || (state === 'hidden' && seen === 'detached') || undefined;
-    }, () => new Failure('TIMEOUT', `${this.label} did not become ${state} within ${timeout} ms; it is ${seen}`, 'Return snapshot() to see what the page holds, or allow a longer timeout.'));
+    }, () => new Failure('TIMEOUT', `${this.label} did not become ${state} within ${timeout} ms; it is ${seen}`,
+      'Return snapshot() to see what the page holds, or allow a longer timeout.'));
   }
 
   /**

@@ -67,6 +67,8 @@ export function plainEntries(state, room) {
  */
 function refuseLiveObjects(key, value) {
   const original = this[key];
-  if (Object(original) === original && ![Object.prototype, Array.prototype, null].includes(Object.getPrototypeOf(original))) throw new TypeError('not plain data');
+  if (Object(original) === original && ![Object.prototype, Array.prototype, null].includes(Object.getPrototypeOf(original))) {
+    throw new TypeError('not plain data');
+  }
   return value;
 }

@@ -52,7 +52,8 @@ export async function track(where, label, work) {
 export function publish(type, noun, describe = (_, method) => `${noun}.${method}()`) {
   // A base class serves several nouns, so its members are copied down.
   const base = Object.getPrototypeOf(type.prototype);
-  const all = { ...(base !== Object.prototype && Object.getOwnPropertyDescriptors(base)), ...Object.getOwnPropertyDescriptors(type.prototype) };
+  const inherited = base !== Object.prototype && Object.getOwnPropertyDescriptors(base);
+  const all = { ...inherited, ...Object.getOwnPropertyDescriptors(type.prototype) };
   Object.defineProperties(type.prototype, all);
   const members = Object.keys(all).filter((name) => name !== 'constructor' && !name.startsWith('to'));
   for (const name of members) {

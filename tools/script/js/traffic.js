@@ -56,7 +56,8 @@ export class Response {
     do {
       const part = await call('browser.get_network_request', { ...args, includeBody: true, maxBodyChars: BODY_PAGE_CHARS, offset });
       if (part.bodyError) throw new Failure('NOT_FOUND', part.bodyError, 'Read a body before the page navigates.');
-      if (part.bodyBase64) throw new Failure('UNSUPPORTED', `the body of ${this.url()} is not text`, 'Save it with tools.browser_get_network_request and saveBodyPath.');
+      if (part.bodyBase64) throw new Failure('UNSUPPORTED', `the body of ${this.url()} is not text`,
+        'Save it with tools.browser_get_network_request and saveBodyPath.');
       [text, offset] = [text + part.body, part.nextOffset];
     } while (offset);
     return text;
@@ -72,7 +73,9 @@ export class ConsoleMessage {
   constructor(facts) { this.#facts = facts; }
   type() { return this.#facts.level; }
   text() { return this.#facts.text; }
-  location() { return { url: this.#facts.url ?? '', lineNumber: (this.#facts.line ?? 1) - 1, columnNumber: (this.#facts.column ?? 1) - 1 }; }
+  location() {
+    return { url: this.#facts.url ?? '', lineNumber: (this.#facts.line ?? 1) - 1, columnNumber: (this.#facts.column ?? 1) - 1 };
+  }
   toString() { return this.text(); }
   toJSON() { return this.text(); }
 }

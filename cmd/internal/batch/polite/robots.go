@@ -91,8 +91,9 @@ func (r *Robots) load(ctx context.Context, url string) rules {
 		case try < robotsTries && Sleep(ctx, time.Duration(try)*time.Second) == nil:
 			continue
 		}
-		return rules{expires: time.Now().Add(keepFailure), err: fault.New(fault.Navigation, "%s cannot be read, so no page of the site is fetched: %v", url, err).
-			Then("Check the address, and that the site is up. If the site is yours, --ignore-robots skips the file.").Because(err)}
+		err = fault.New(fault.Navigation, "%s cannot be read, so no page of the site is fetched: %v", url, err).
+			Then("Check the address, and that the site is up. If the site is yours, --ignore-robots skips the file.").Because(err)
+		return rules{expires: time.Now().Add(keepFailure), err: err}
 	}
 }
 

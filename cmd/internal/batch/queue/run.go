@@ -72,7 +72,8 @@ func (r *Run) Visit(ctx context.Context, job runner.Job) (record.Record, error) 
 		return record.Record{}, err
 	}
 	if !r.queue.fits(data) {
-		return record.Failure(job.URL, fault.New(fault.InvalidArgument, "the URL is too long for a message on this queue").Then("Fetch it without --queue.")), nil
+		return record.Failure(job.URL, fault.New(fault.InvalidArgument, "the URL is too long for a message on this queue").
+			Then("Fetch it without --queue.")), nil
 	}
 	arrived := make(chan resultMessage, 1)
 	r.waiting.Store(id, arrived)

@@ -34,7 +34,8 @@ type Keep func(Record) (bool, error)
 // file that is in use, or holds anything else, is left as it is.
 func Open(path string, options Options, keep Keep) (*File, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fault.New(fault.InvalidArgument, "%s is not an ordinary file", path).Then("Name a file, or leave out --out to write to stdout.")
+		return nil, fault.New(fault.InvalidArgument, "%s is not an ordinary file", path).
+			Then("Name a file, or leave out --out to write to stdout.")
 	}
 	if err := security.RefuseReadOnly(path); err != nil {
 		return nil, fault.New(fault.InvalidArgument, "%v", err).Then("Choose another --out, or make the file writable.").Because(err)

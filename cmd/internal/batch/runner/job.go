@@ -52,20 +52,15 @@ type site struct {
 }
 
 func siteOf(address string) site {
-	scheme, rest, _ := strings.Cut(address, "://")
+	origin, rest, _ := security.SplitURL(address) // a list holds only web addresses
 	rest, _, _ = strings.Cut(rest, "#")
-	end := strings.IndexAny(rest+"/", "/?")
-	authority := rest[:end]
-	authority = strings.ToLower(authority[strings.LastIndexByte(authority, '@')+1:])
-
-	s := site{origin: scheme + "://" + authority, path: "/" + strings.TrimPrefix(rest[end:], "/")}
+	s := site{origin: origin.String(), host: origin.Host, path: "/" + strings.TrimPrefix(rest, "/")}
 	// Browsers take paths, such as /100%, that net/url refuses.
 	if parsed, err := url.Parse(s.origin + s.path); err == nil {
 		s.path = parsed.ResolveReference(parsed).RequestURI()
 	}
-	s.host = (&url.URL{Host: authority}).Hostname()
 	if s.loopback = security.IsLoopback(s.host); s.loopback {
-		s.host = authority // each port is a server of its own
+		s.host = origin.Domain() + ":" + origin.Port // each port is a server of its own
 	}
 	return s
 }

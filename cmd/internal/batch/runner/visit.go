@@ -70,8 +70,9 @@ func (v *Visitor) VisitIfDue(ctx context.Context, job Job) (record.Record, time.
 		case err != nil:
 			return record.Record{}, 0, err
 		case wait > maxWait:
-			return record.Failure(job.URL, fault.New(fault.Navigation, "%s has asked not to be called for another %v", at.host, wait.Round(time.Second)).
-				Then("Fetch this URL later, with a lower --rate.")), 0, nil
+			err := fault.New(fault.Navigation, "%s has asked not to be called for another %v", at.host, wait.Round(time.Second)).
+				Then("Fetch this URL later, with a lower --rate.")
+			return record.Failure(job.URL, err), 0, nil
 		case wait > 0 && retries+crashes == 0:
 			return record.Record{}, wait, nil
 		case wait > 0:

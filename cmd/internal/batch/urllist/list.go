@@ -72,7 +72,8 @@ func Check(text string, policy Policy) (string, error) {
 		return "", fault.New(fault.InvalidArgument, "%.200q holds a space or a line break", text).
 			Then("Give one URL a line, with %%20 for a space. In a table, head the column \"url\".")
 	case !looksLikeURL(text):
-		return "", fault.New(fault.InvalidArgument, "%.200q is not a web address", text).Then("Give a full URL, such as https://example.org/page.")
+		return "", fault.New(fault.InvalidArgument, "%.200q is not a web address", text).
+			Then("Give a full URL, such as https://example.org/page.")
 	}
 	url, err := policy(text)
 	if err == nil && !hasScheme(url) {

@@ -34,9 +34,9 @@ func (l *List) readTable(text string) error {
 		return err
 	}
 	// Counting first spares a list that is too long the memory of its entries.
-	count := 0
+	total := 0
 	for range rows(text, at.separator) {
-		if count++; count > at.header.line+maxEntries {
+		if total++; total > at.header.line+maxEntries {
 			return tooMany()
 		}
 	}
@@ -44,8 +44,7 @@ func (l *List) readTable(text string) error {
 		switch cell := r.cell(at.columns[0]); {
 		case l.full():
 			return nil
-		case r.line <= at.header.line, slices.Equal(r.cells, at.header.cells):
-		case strings.HasPrefix(r.cells[0], "#") && (at.columns[0] == 0 || !looksLikeURL(cell)): // a comment
+		case at.isHeading(r), slices.Equal(r.cells, at.header.cells), at.isComment(r):
 		case cell == "":
 			l.add(Entry{strings.Join(r.cells, string(at.separator)), r.line,
 				fault.New(fault.InvalidArgument, "the row has no URL").Then("Fill in its URL, or remove the row.")})
@@ -69,7 +68,8 @@ func (l *List) findLayout(text string) (layout, error) {
 		return best, fault.New(fault.InvalidArgument, "every line has a %q, which may end its URL or be part of it", best.separator).
 			Then("Add a first line: url if each line is one URL, or headings such as url%cname for a table.", best.separator)
 	case l.Column != "" && !best.named:
-		return best, fault.New(fault.InvalidArgument, "no column is headed %q", l.Column).Then("Give --column a heading from the file, or leave it out.")
+		return best, fault.New(fault.InvalidArgument, "no column is headed %q", l.Column).
+			Then("Give --column a heading from the file, or leave it out.")
 	case len(best.columns) > 1:
 		return best, fault.New(fault.InvalidArgument, "columns %d and %d both hold URLs", best.columns[0]+1, best.columns[1]+1).
 			Then("Choose one by its heading, as in --column %q.", cmp.Or(best.header.cell(best.columns[0]), "url"))
@@ -97,44 +97,17 @@ func (a layout) beats(b layout) bool {
 
 func (l *List) layoutOf(sample []row, separator rune) (at layout, fits bool) {
 	at = layout{separator: separator, columns: columnsOfURLs(sample)}
-	above := sample
-	if first := slices.IndexFunc(sample, func(r row) bool { return slices.ContainsFunc(r.cells, hasScheme) }); first >= 0 {
-		above = sample[:first]
-	}
-	for _, r := range above {
-		if columns := l.namedColumns(r, at.columns); len(columns) > 0 && (!at.named || r.filled() >= at.header.filled()) {
-			at.header, at.named = r, true
-		}
-	}
-	if at.named {
+	if at.header, at.named = l.headerOf(aboveURLs(sample), at.columns); at.named {
 		at.columns = l.namedColumns(at.header, at.columns)
-	} else if len(above) > 0 {
-		// A title is narrower than the header below it.
-		if widest := slices.MaxFunc(above, func(a, b row) int { return a.filled() - b.filled() }); widest.filled() > 1 {
-			at.header = widest
-		}
 	}
-
-	body := slices.DeleteFunc(sample, func(r row) bool { return r.line <= at.header.line })
-	split, padded := 0, 0
-	for _, r := range body {
-		if len(r.cells) == cmp.Or(len(at.header.cells), len(body[0].cells)) {
-			at.regular++
-		}
-		if len(r.cells) > 1 {
-			split++
-		}
-		if r.filled() == 1 {
-			padded++
-		}
-	}
+	body := slices.DeleteFunc(sample, at.isHeading)
+	at.regular = count(body, func(r row) bool { return len(r.cells) == cmp.Or(len(at.header.cells), len(body[0].cells)) })
 	switch {
 	case at.named:
 		return at, separator == wholeLines || len(at.header.cells) > 1
-	case len(at.columns) == 0 || split*2 <= len(body) && (split == 0 || padded < len(body)):
+	case len(at.columns) == 0 || !isSplit(body):
 		return at, false
-	}
-	if at.header.line > 0 || at.columns[0] > 0 || len(at.columns) > 1 || separator == '\t' || padded == len(body) {
+	case at.cannotBeURLs() || isPadded(body):
 		return at, true
 	}
 	// Without a header, "https://example.org/a,b" may be one URL.
@@ -143,6 +116,62 @@ func (l *List) layoutOf(sample []row, separator rune) (at layout, fits bool) {
 	}
 	at.doubtful = !slices.ContainsFunc(body, row.hasSpaces)
 	return at, true
+}
+
+// aboveURLs returns the rows before the first that has a full URL.
+func aboveURLs(sample []row) []row {
+	if first := slices.IndexFunc(sample, func(r row) bool { return slices.ContainsFunc(r.cells, hasScheme) }); first >= 0 {
+		return sample[:first]
+	}
+	return sample
+}
+
+// headerOf takes the widest row that names a column of URLs, or else the widest: a title is narrower than the header below it.
+func (l *List) headerOf(above []row, full []int) (header row, named bool) {
+	for _, r := range above {
+		if len(l.namedColumns(r, full)) > 0 && r.filled() >= header.filled() {
+			header, named = r, true
+		}
+	}
+	for _, r := range above {
+		if !named && r.filled() > max(header.filled(), 1) {
+			header = r
+		}
+	}
+	return header, named
+}
+
+// isHeading reports whether r is the header, or above it.
+func (a layout) isHeading(r row) bool { return r.line <= a.header.line }
+
+// cannotBeURLs reports whether the lines are plainly more than one URL each.
+func (a layout) cannotBeURLs() bool {
+	return a.header.line > 0 || a.columns[0] > 0 || len(a.columns) > 1 || a.separator == '\t'
+}
+
+// isSplit reports whether the separator cuts most rows, or only pads some.
+func isSplit(body []row) bool {
+	split := count(body, func(r row) bool { return len(r.cells) > 1 })
+	return split*2 > len(body) || split > 0 && isPadded(body)
+}
+
+// isPadded reports whether each row has one value, as a spreadsheet saves a single column among empty ones.
+func isPadded(body []row) bool {
+	return !slices.ContainsFunc(body, func(r row) bool { return r.filled() != 1 })
+}
+
+// isComment lets a row start with #, as in a rank, if a later column has its URL.
+func (a layout) isComment(r row) bool {
+	return strings.HasPrefix(r.cells[0], "#") && (a.columns[0] == 0 || !looksLikeURL(r.cell(a.columns[0])))
+}
+
+func count(rows []row, is func(row) bool) (n int) {
+	for _, r := range rows {
+		if is(r) {
+			n++
+		}
+	}
+	return n
 }
 
 // hasWords reports whether the second cell is more than the rest of a number, as in /map/59.9,10.7.
@@ -197,8 +226,8 @@ func columnsOfURLs(sample []row) (columns []int) {
 			}
 		}
 	}
-	for column, count := range counts {
-		if count*2 > most {
+	for column, n := range counts {
+		if n*2 > most {
 			columns = append(columns, column)
 		}
 	}

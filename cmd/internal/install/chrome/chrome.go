@@ -68,7 +68,8 @@ func Stable(ctx context.Context, index string) (Release, error) {
 		return Release{}, err
 	}
 	refusal := func(problem string) error {
-		return fault.New(fault.Unsupported, "%s %s", index, problem).Then("Install Chrome or Chromium in another way, or name another index with --index.")
+		return fault.New(fault.Unsupported, "%s %s", index, problem).
+			Then("Install Chrome or Chromium in another way, or name another index with --index.")
 	}
 	err := json.Unmarshal([]byte(body.String()), &listed)
 	stable := listed.Channels["Stable"]
@@ -118,7 +119,8 @@ func (r Release) Install(ctx context.Context, dir string, progress func(done, to
 		_, err = exec.LookPath(launch.DownloadedProgram(unpacked))
 	}
 	if err != nil {
-		return fault.New(fault.Unsupported, "cannot unpack %s: %v", r.URL, err).Then("Nothing was installed. Run the command again, or install Chrome or Chromium in another way.").Because(err)
+		return fault.New(fault.Unsupported, "cannot unpack %s: %v", r.URL, err).
+			Then("Nothing was installed. Run the command again, or install Chrome or Chromium in another way.").Because(err)
 	}
 	if err := admitSandbox(ctx, unpacked); err != nil {
 		return fault.New(fault.Unsupported, "the browser's sandbox could not be given access to it: %v", err).
@@ -141,7 +143,7 @@ func admitSandbox(ctx context.Context, dir string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, maxSilence)
 	defer cancel()
-	err := exec.CommandContext(ctx, setup, "--configure-browser-in-directory="+dir).Run() //nolint:gosec // it came with the browser
+	err := exec.CommandContext(ctx, setup, "--configure-browser-in-directory="+dir).Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == configured {
 		return nil
 	}
@@ -149,7 +151,8 @@ func admitSandbox(ctx context.Context, dir string) error {
 }
 
 func unwritable(dir string, err error) error {
-	return fault.New(fault.Permission, "cannot write in %s: %v", dir, err).Then("Make it writable, with 1 GB free, and run the command again.").Because(err)
+	return fault.New(fault.Permission, "cannot write in %s: %v", dir, err).
+		Then("Make it writable, with 1 GB free, and run the command again.").Because(err)
 }
 
 // download copies at most limit bytes from url. total is -1 if the server does not give it.

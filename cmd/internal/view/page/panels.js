@@ -1,4 +1,4 @@
-/** @import { Call, Dialog, Order, Scene } from './types.d.ts' */
+/** @import { Call, Dialog, Order, State } from './types.d.ts' */
 import { make, part } from './dom.js';
 
 const MOST_CALLS = 50;
@@ -13,21 +13,21 @@ let listed = '';
 let asking = '';
 
 /**
- * @param {Scene} scene
+ * @param {State} state
  * @param {(order: Order) => void} send
  */
-export function showTabs(scene, send) {
-  const listing = JSON.stringify([scene.tabs, scene.shown]);
+export function showTabs(state, send) {
+  const listing = JSON.stringify([state.tabs, state.shown]);
   if (listing === listed) return; // a new button would lose the focus, or a click in progress
   listed = listing;
-  tabs.replaceChildren(...scene.tabs.map((tab) => {
+  tabs.replaceChildren(...state.tabs.map((tab) => {
     const button = make('button', make('span', tab.title || tab.url || `Tab ${tab.id}`));
     if (tab.active) button.append(make('small', 'agent'));
-    button.ariaCurrent = String(tab.id === scene.shown);
+    button.ariaCurrent = String(tab.id === state.shown);
     button.onclick = () => send({ tab: tab.id, show: true });
     return button;
   }));
-  part('address', HTMLElement).textContent = scene.tabs.find((tab) => tab.id === scene.shown)?.url ?? '';
+  part('address', HTMLElement).textContent = state.tabs.find((tab) => tab.id === state.shown)?.url ?? '';
 }
 
 /** @param {Call[]} latest oldest first */

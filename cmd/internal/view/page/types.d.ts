@@ -1,6 +1,6 @@
 // The messages of the live view's socket. viewer.go has their other side.
 
-export interface Scene {
+export interface State {
   name: string;
   tabs: TabLine[];
   shown: number;

@@ -1,4 +1,4 @@
-/** @import { Input, Order, Scene } from './types.d.ts' */
+/** @import { Input, Order, State } from './types.d.ts' */
 import { part } from './dom.js';
 import { keyboard, passKeyboard, passMouse } from './input.js';
 import { addCalls, clearCalls, showDialog, showTabs } from './panels.js';
@@ -14,8 +14,8 @@ const notice = part('notice', HTMLElement);
 const hint = part('hint', HTMLElement);
 const socket = new WebSocket(`ws://${location.host}/live`);
 
-/** @type {Scene} */
-let scene = { name: '', tabs: [], shown: 0, notice: 'Connecting…', dialog: null };
+/** @type {State} */
+let state = { name: '', tabs: [], shown: 0, notice: 'Connecting…', dialog: null };
 let actedAt = -Infinity;
 
 /** @param {Order} order */
@@ -30,23 +30,23 @@ function pass(input) {
   send({ tab: pictured(), ...input });
 }
 
-/** @param {Scene} next */
+/** @param {State} next */
 function show(next) {
-  const opened = next.tabs.findLast((tab) => !scene.tabs.some((known) => known.id === tab.id));
+  const opened = next.tabs.findLast((tab) => !state.tabs.some((known) => known.id === tab.id));
   if (opened && performance.now() - actedAt < POPUP_MS) send({ tab: opened.id, show: true });
-  if (next.shown !== scene.shown) keyboard.blur(); // the rest of a password must not go to another tab
-  scene = next;
-  part('name', HTMLElement).textContent = scene.name;
-  expectPictures(scene.notice ? 0 : scene.shown);
-  showTabs(scene, send);
-  showDialog(scene.dialog, scene.shown, send);
-  addCalls(scene.calls ?? []);
+  if (next.shown !== state.shown) keyboard.blur(); // the rest of a password must not go to another tab
+  state = next;
+  part('name', HTMLElement).textContent = state.name;
+  expectPictures(state.notice ? 0 : state.shown);
+  showTabs(state, send);
+  showDialog(state.dialog, state.shown, send);
+  addCalls(state.calls ?? []);
   explain();
 }
 
 /** Says why there is no picture, or what can be done with the one that there is. */
 function explain() {
-  notice.textContent = scene.notice || (canvas.hidden && !scene.dialog ? 'Waiting for a picture…' : '');
+  notice.textContent = state.notice || (canvas.hidden && !state.dialog ? 'Waiting for a picture…' : '');
   if (canvas.hidden) hint.textContent = '';
   else if (document.activeElement === keyboard) hint.textContent = 'Your mouse and keys go to the tab. Press Esc twice to let go.';
   else hint.textContent = 'You are watching. Click in the picture to take part.';
@@ -69,7 +69,7 @@ socket.addEventListener('close', ({ code, reason }) => {
   status.textContent = 'Disconnected';
   status.className = 'over';
   const why = code === DISMISSED ? reason : 'skiff has stopped, or the connection was lost. Reload, or run skiff view for a new link.';
-  show({ name: scene.name, tabs: [], shown: 0, notice: why, dialog: null });
+  show({ name: state.name, tabs: [], shown: 0, notice: why, dialog: null });
   clearCalls();
 });
 
