@@ -136,7 +136,7 @@ func isCode(kind network.ResourceType) bool {
 }
 
 func (r *installed) response(request *intercept.Request) fetch.FulfillRequestParams {
-	fixed := map[string]string{"X-Skiff-Rule": r.standing.ID}
+	fixed := map[string]string{"X-Skiff-Rule": r.status.ID}
 	if !mayScript(r.Scripts, request) {
 		fixed["Content-Security-Policy"], fixed["X-Content-Type-Options"] = inertPolicy, "nosniff"
 	}

@@ -27,8 +27,8 @@ type Patch struct {
 	Missed   func(reason string) // learns of a response that went through unchanged
 }
 
-// PatchStanding is how a patch has fared.
-type PatchStanding struct {
+// PatchStatus is how a patch has fared.
+type PatchStatus struct {
 	URL     string `json:"url"`
 	Applied int    `json:"applied"`
 	Missed  int    `json:"missed,omitempty"`
@@ -36,7 +36,7 @@ type PatchStanding struct {
 
 type installedPatch struct {
 	Patch
-	standing PatchStanding // guarded by Shaper.mu
+	status PatchStatus // guarded by Shaper.mu
 }
 
 // AddPatch puts a patch after the earlier ones, on whose result it works.
@@ -47,7 +47,7 @@ func (s *Shaper) AddPatch(patch Patch) error {
 	if len(s.patches) == maxPatches {
 		return fault.New(fault.InvalidArgument, "there are already %d edits", maxPatches).Then("Call debugger_revert_edits first.")
 	}
-	s.patches = append(s.patches, &installedPatch{patch, PatchStanding{URL: patch.URL}})
+	s.patches = append(s.patches, &installedPatch{patch, PatchStatus{URL: patch.URL}})
 	return nil
 }
 
@@ -61,11 +61,11 @@ func (s *Shaper) RemovePatches() int {
 }
 
 // Patches returns the patches, oldest first.
-func (s *Shaper) Patches() (all []PatchStanding) {
+func (s *Shaper) Patches() (all []PatchStatus) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, p := range s.patches {
-		all = append(all, p.standing)
+		all = append(all, p.status)
 	}
 	return all
 }
@@ -146,8 +146,8 @@ func (s *Shaper) notePatched(p *installedPatch, reason string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if reason == "" {
-		p.standing.Applied++
+		p.status.Applied++
 	} else {
-		p.standing.Missed++
+		p.status.Missed++
 	}
 }

@@ -50,8 +50,8 @@ type Rule struct {
 	Scripts security.ScriptGate
 }
 
-// Standing is a rule in force, and what it has done.
-type Standing struct {
+// RuleStatus is a rule in force, and what it has done.
+type RuleStatus struct {
 	ID      string `json:"ruleId"`
 	Action  Action `json:"action"`
 	Pattern string `json:"pattern"`
@@ -62,15 +62,15 @@ type Standing struct {
 	Reason  string `json:"lastFailure,omitempty"`
 }
 
-// installed is a rule in a Shaper, whose lock guards standing.
+// installed is a rule in a Shaper, whose lock guards status.
 type installed struct {
 	Rule
-	matcher  *regexp.Regexp
-	removed  chan struct{}
-	standing Standing
+	matcher *regexp.Regexp
+	removed chan struct{}
+	status  RuleStatus
 }
 
-func (r *installed) spent() bool { return r.Times > 0 && r.standing.Hits >= r.Times }
+func (r *installed) spent() bool { return r.Times > 0 && r.status.Hits >= r.Times }
 
 func (r *installed) matches(method, address string) bool {
 	return !r.spent() && (r.Method == "" || strings.EqualFold(r.Method, method)) && r.matcher.MatchString(address)

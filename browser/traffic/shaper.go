@@ -51,33 +51,33 @@ func (s *Shaper) Add(rule Rule) (string, error) {
 	id := "rule-" + strconv.Itoa(s.added)
 	s.rules = append(s.rules, &installed{
 		Rule: rule, matcher: matcher, removed: make(chan struct{}),
-		standing: Standing{ID: id, Action: rule.Action, Pattern: rule.Pattern, Method: rule.Method, Times: rule.Times},
+		status: RuleStatus{ID: id, Action: rule.Action, Pattern: rule.Pattern, Method: rule.Method, Times: rule.Times},
 	})
 	return id, nil
 }
 
 // Remove takes out the chosen rules, and lets go of the requests that they are delaying.
-func (s *Shaper) Remove(chosen func(id string) bool) (removed []Standing) {
+func (s *Shaper) Remove(chosen func(id string) bool) (removed []RuleStatus) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.rules = slices.DeleteFunc(s.rules, func(r *installed) bool {
-		if !chosen(r.standing.ID) {
+		if !chosen(r.status.ID) {
 			return false
 		}
 		close(r.removed)
-		removed = append(removed, r.standing)
+		removed = append(removed, r.status)
 		return true
 	})
 	return removed
 }
 
 // Rules returns the rules, oldest first.
-func (s *Shaper) Rules() []Standing {
+func (s *Shaper) Rules() []RuleStatus {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	rules := make([]Standing, len(s.rules))
+	rules := make([]RuleStatus, len(s.rules))
 	for i, r := range s.rules {
-		rules[i] = r.standing
+		rules[i] = r.status
 	}
 	return rules
 }
@@ -112,7 +112,7 @@ func (s *Shaper) find(method, address string, hits int) *installed {
 	defer s.mu.Unlock()
 	for _, r := range slices.Backward(s.rules) {
 		if r.matches(method, address) {
-			r.standing.Hits += hits
+			r.status.Hits += hits
 			return r
 		}
 	}
@@ -122,6 +122,6 @@ func (s *Shaper) find(method, address string, hits int) *installed {
 func (s *Shaper) noteFailure(r *installed, reason string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	r.standing.Failed++
-	r.standing.Reason = reason
+	r.status.Failed++
+	r.status.Reason = reason
 }

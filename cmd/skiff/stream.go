@@ -104,7 +104,7 @@ func describeStream(session string, s *record.Status) string {
 
 // broadcast is the one stream of a session's process.
 type broadcast struct {
-	record.Deck
+	record.Recordings
 
 	starting sync.Mutex
 }

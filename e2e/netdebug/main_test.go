@@ -39,11 +39,11 @@ func addRule(s *harness.Skiff, rule args) string {
 	return harness.Field[string](s.MustCall("browser_add_network_rule", rule), "ruleId")
 }
 
-func standing(s *harness.Skiff, id string) traffic.Standing {
-	for _, rule := range harness.Field[[]traffic.Standing](s.MustCall("browser_list_network_rules", nil), "rules") {
+func standing(s *harness.Skiff, id string) traffic.RuleStatus {
+	for _, rule := range harness.Field[[]traffic.RuleStatus](s.MustCall("browser_list_network_rules", nil), "rules") {
 		if rule.ID == id {
 			return rule
 		}
 	}
-	return traffic.Standing{}
+	return traffic.RuleStatus{}
 }

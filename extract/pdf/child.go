@@ -39,7 +39,7 @@ func Serve(args []string, stdin io.Reader, stdout io.Writer) error {
 		return err
 	}
 	var said report
-	if Engine(args[0]) == Glyphs {
+	if Library(args[0]) == Glyphs {
 		said.Document, err = readGlyphs(data)
 	} else {
 		said.Document, err = readPDFium(data, args[1])

@@ -9,7 +9,7 @@ import (
 )
 
 // assemble builds a document from the text of each page, counted from 1.
-func assemble(engine Engine, pages int, metadata Metadata, textOf func(page int) (string, error)) (Document, error) {
+func assemble(engine Library, pages int, metadata Metadata, textOf func(page int) (string, error)) (Document, error) {
 	document := Document{Metadata: metadata, Pages: pages, Engine: engine}
 	var all strings.Builder
 	for page := 1; page <= pages; page++ {

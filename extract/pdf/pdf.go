@@ -20,13 +20,13 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
-// Engine names the library that read a document.
-type Engine string
+// Library names the engine that read a document.
+type Library string
 
 // The engines, in the order in which they are tried.
 const (
-	Glyphs Engine = "dslipak" // starts at once, but is trusted with plain documents only
-	PDFium Engine = "pdfium"  // Chrome's reader as WebAssembly, compiled on first need
+	Glyphs Library = "dslipak" // starts at once, but is trusted with plain documents only
+	PDFium Library = "pdfium"  // Chrome's reader as WebAssembly, compiled on first need
 )
 
 const (
@@ -49,8 +49,8 @@ type Document struct {
 	Text  string `json:"text"` // a blank line parts the pages
 	Pages int    `json:"pages"`
 	// Textless lists the pages, counted from 1, that gave no text: scans, blanks and damaged ones.
-	Textless []int  `json:"textless"`
-	Engine   Engine `json:"engine"`
+	Textless []int   `json:"textless"`
+	Engine   Library `json:"engine"`
 }
 
 // Extractor reads PDFs. It is safe for concurrent use.
@@ -96,7 +96,7 @@ func (e *Extractor) recall(sum [sha256.Size]byte) *Document {
 }
 
 // run has one engine read data in a child process.
-func (e *Extractor) run(ctx context.Context, engine Engine, limit time.Duration, data []byte) (Document, error) {
+func (e *Extractor) run(ctx context.Context, engine Library, limit time.Duration, data []byte) (Document, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	output, err := e.output(ctx, engine, data)
@@ -121,7 +121,7 @@ func (e *Extractor) run(ctx context.Context, engine Engine, limit time.Duration,
 	return said.Document, nil
 }
 
-func (e *Extractor) output(ctx context.Context, engine Engine, data []byte) (output []byte, err error) {
+func (e *Extractor) output(ctx context.Context, engine Library, data []byte) (output []byte, err error) {
 	program := e.Executable
 	if program == "" {
 		if program, err = os.Executable(); err != nil {

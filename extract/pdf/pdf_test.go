@@ -75,7 +75,7 @@ func recall(got, want string) float64 {
 }
 
 func TestCVsReadAsPdftotextReadsThem(t *testing.T) {
-	for name, engine := range map[string]Engine{
+	for name, engine := range map[string]Library{
 		"cv-plain-chromium": Glyphs, "cv-plain-writer": Glyphs,
 		"cv-columns-chromium": Glyphs, "cv-columns-writer": Glyphs,
 		"cv-cjk-chromium": PDFium, "cv-cjk-writer": Glyphs,

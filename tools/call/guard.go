@@ -44,7 +44,7 @@ func (e *Env) recallTraffic(err error) {
 		return
 	}
 	shaper := e.Browser.Traffic()
-	hit := slices.ContainsFunc(shaper.Rules(), func(r traffic.Standing) bool { return r.Hits > 0 })
+	hit := slices.ContainsFunc(shaper.Rules(), func(r traffic.RuleStatus) bool { return r.Hits > 0 })
 	if shaper.Conditions() != (traffic.Conditions{}) || hit {
 		e.Warn("Your network rules or conditions may be the cause; see browser_list_network_rules.")
 	}

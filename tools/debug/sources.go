@@ -26,9 +26,9 @@ type amongSources struct {
 }
 
 type sourcesResult struct {
-	Count      int                     `json:"count"`
-	NextOffset int                     `json:"nextOffset,omitempty"`
-	Edits      []traffic.PatchStanding `json:"edits,omitempty"`
+	Count      int                   `json:"count"`
+	NextOffset int                   `json:"nextOffset,omitempty"`
+	Edits      []traffic.PatchStatus `json:"edits,omitempty"`
 }
 
 var listSources = call.Tool[amongSources, sourcesResult]{

@@ -170,8 +170,8 @@ func applyTraffic(ctx context.Context, env *call.Env) error {
 }
 
 type rulesResult struct {
-	Rules      []traffic.Standing `json:"rules"`
-	Conditions traffic.Conditions `json:"conditions,omitzero"`
+	Rules      []traffic.RuleStatus `json:"rules"`
+	Conditions traffic.Conditions   `json:"conditions,omitzero"`
 }
 
 var listNetworkRules = call.Tool[struct{}, rulesResult]{
@@ -190,7 +190,7 @@ type removeRuleArgs struct {
 }
 
 type removedRules struct {
-	Removed []traffic.Standing `json:"removed"`
+	Removed []traffic.RuleStatus `json:"removed"`
 }
 
 var removeNetworkRule = call.Tool[removeRuleArgs, removedRules]{
@@ -205,7 +205,7 @@ var removeNetworkRule = call.Tool[removeRuleArgs, removedRules]{
 		if len(removed) == 0 && !all {
 			return removedRules{}, fault.New(fault.NotFound, "there is no rule %.40q", a.RuleID).Then("Call browser_list_network_rules for the ids.")
 		}
-		return removedRules{append([]traffic.Standing{}, removed...)}, applyTraffic(ctx, env)
+		return removedRules{append([]traffic.RuleStatus{}, removed...)}, applyTraffic(ctx, env)
 	},
 }
 

@@ -121,8 +121,8 @@ func refuseKnownBinary(path string) error {
 }
 
 type readPDFResult struct {
-	Pages  int        `json:"pages"`
-	Engine pdf.Engine `json:"engine"`
+	Pages  int         `json:"pages"`
+	Engine pdf.Library `json:"engine"`
 	readFileResult
 }
 

@@ -21,7 +21,7 @@ const loadLimit = 30 * time.Second
 type view struct {
 	url string // after redirects
 	health.Verdict
-	health.Doors
+	health.SignInControls
 }
 
 // look opens an address out of sight, in a new context that holds only state.
@@ -39,7 +39,7 @@ func (s Service) look(ctx context.Context, address string, state storage.State) 
 		doc, _ = html.Parse(strings.NewReader(page.HTML)) // nil if it cannot be parsed, which leaves the status to judge by
 	}
 	verdict := health.Classify(health.Page{URL: page.URL, RequestedURL: address, Status: page.Status, Header: page.Header, Doc: doc})
-	return view{page.URL, verdict, health.DoorsOf(doc)}, nil
+	return view{page.URL, verdict, health.SignInControlsOf(doc)}, nil
 }
 
 // signedOut returns the evidence that the visitor is not signed in, if there is any.

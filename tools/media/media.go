@@ -20,8 +20,8 @@ const recordSet = "record"
 // Tools is a family of tools.
 var Tools = call.NewFamily("Video and print", recordStart, recordStatus, recordStop, printPDF)
 
-func deck(env *call.Env) *record.Deck {
-	return call.Kept(env, func() *record.Deck { return new(record.Deck) })
+func recordings(env *call.Env) *record.Recordings {
+	return call.Kept(env, func() *record.Recordings { return new(record.Recordings) })
 }
 
 type recordStartArgs struct {
@@ -55,7 +55,7 @@ var recordStart = call.Tool[recordStartArgs, recordStartResult]{
 			return recordStartResult{}, err
 		}
 		options := record.Options{FPS: a.FPS, Limit: time.Duration(a.MaxSeconds) * time.Second}
-		began, err := deck(env).Start(ctx, env.Tab, file, options)
+		began, err := recordings(env).Start(ctx, env.Tab, file, options)
 		if err == nil && !place.IsFolder() && began.Path != place.Path() {
 			env.Warn("The name was taken or unsafe, so the video is %s.", filepath.Base(began.Path))
 		}
@@ -79,7 +79,7 @@ var recordStatus = call.Tool[recordingsArgs, recordingsResult]{
 	Toolsets: []string{recordSet},
 	Example:  `{}`,
 	Run: func(_ context.Context, env *call.Env, a recordingsArgs) (recordingsResult, error) {
-		return recordingsResult{deck(env).Statuses(a.PageID)}, nil
+		return recordingsResult{recordings(env).Statuses(a.PageID)}, nil
 	},
 }
 
@@ -90,7 +90,7 @@ var recordStop = call.Tool[recordingsArgs, recordingsResult]{
 	Toolsets: []string{recordSet},
 	Example:  `{}`,
 	Run: func(_ context.Context, env *call.Env, a recordingsArgs) (recordingsResult, error) {
-		stopped := deck(env).Stop(a.PageID)
+		stopped := recordings(env).Stop(a.PageID)
 		if len(stopped) == 0 {
 			return recordingsResult{}, fault.New(fault.NotFound, "there is no such recording to stop").
 				Then("browser_record_status lists them, and browser_record_start begins one.")

@@ -10,13 +10,13 @@ import (
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
-// Doors says which of "sign in" and "sign out" a page offers, which hints at who is looking.
-type Doors struct{ In, Out bool }
+// SignInControls says which of "sign in" and "sign out" a page offers, which hints at who is looking.
+type SignInControls struct{ In, Out bool }
 
-// DoorsOf reads the links and buttons of a rendered document, which may be nil.
-func DoorsOf(doc *html.Node) (doors Doors) {
+// SignInControlsOf reads the links and buttons of a rendered document, which may be nil.
+func SignInControlsOf(doc *html.Node) (offered SignInControls) {
 	if doc == nil {
-		return doors
+		return offered
 	}
 	in := regexp.MustCompile(`(?i)^((log|sign)[ -]?(in|on)|anmelden|se connecter|connexion|iniciar sesión|accedi|войти|ログイン|登录)$`)
 	out := regexp.MustCompile(`(?i)(^|/)((log|sign)[ _-]?(out|off)|` +
@@ -26,10 +26,10 @@ func DoorsOf(doc *html.Node) (doors Doors) {
 		if !control.Is("form") {
 			label = dom.Squeeze(control.Text())
 		}
-		doors.In = doors.In || in.MatchString(label)
-		doors.Out = doors.Out || out.MatchString(label) || out.MatchString(control.AttrOr("href", ""))
+		offered.In = offered.In || in.MatchString(label)
+		offered.Out = offered.Out || out.MatchString(label) || out.MatchString(control.AttrOr("href", ""))
 	}
-	return doors
+	return offered
 }
 
 // IsSignInAddress reports whether an address is, by its name, a step of signing in.
