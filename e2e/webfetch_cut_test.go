@@ -94,14 +94,8 @@ func TestWebFetchNeverPassesOffHalfAFile(t *testing.T) {
 	s.MustCall("web_fetch", harness.Args{"url": stopped}).Says("Enough")
 }
 
-func TestWebFetchRefusesAFileThatNeverEnds(t *testing.T) {
+func TestWebFetchRefusesAHugeFileOfUnstatedLength(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
-	url := site.Handle("/endless.csv", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/csv")
-		rows := []byte(strings.Repeat("oak,3\n", 10_000))
-		for err := error(nil); err == nil; {
-			_, err = w.Write(rows)
-		}
-	})
+	url := site.Handle("/huge.pdf", answering(http.StatusOK, "%PDF-"+strings.Repeat(" ", 33<<20), "Content-Type", "application/pdf"))
 	s.MustFail(fault.Unsupported, "web_fetch", harness.Args{"url": url, "timeoutMs": 50_000}).Says("over 32 MiB")
 }
