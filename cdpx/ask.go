@@ -59,7 +59,7 @@ func Ask[P, R any](ctx context.Context, s *wire.Session, command cdp.Command[P, 
 	return Answer(ctx, wire.Send(s, command, params))
 }
 
-// Answer is the second half of ask, for a command that has been sent.
+// Answer is the second half of Ask, for a command that has been sent.
 func Answer[R any](ctx context.Context, reply wire.Reply[R]) (R, error) {
 	ctx, cancel := WhileAnswering(ctx)
 	defer cancel()
@@ -99,4 +99,10 @@ func EachAnswer[R any](ctx context.Context, replies []wire.Reply[R], use func(in
 		}
 	}
 	return first
+}
+
+// Command sends a command to the tab's own session, and waits until it is done.
+func Command[P, R any](ctx context.Context, p *Page, command cdp.Command[P, R], params P) error {
+	_, err := Ask(ctx, p.session, command, params)
+	return err
 }

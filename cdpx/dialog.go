@@ -79,7 +79,8 @@ func (ds *Dialogs) checkIfHeld(by *Dialog) {
 	answered := make(chan struct{})
 	go func() {
 		defer close(answered)
-		_, _ = wire.Send(ds.page.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}).Wait(ds.page.session.Context()) // any answer will do
+		s := ds.page.session
+		_, _ = wire.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}).Wait(s.Context()) // any answer will do
 	}()
 	select {
 	case <-answered:
@@ -133,7 +134,8 @@ func (ds *Dialogs) own() *Dialog {
 }
 
 func (d *Dialog) err() error {
-	return fault.New(fault.DialogOpen, "the %s dialog %s of tab %d blocks the page: %s", d.Type, d.ID, d.PageID, outline.Quote(outline.Shorten(d.Message, 200))).
+	message := outline.Quote(outline.Shorten(d.Message, 200))
+	return fault.New(fault.DialogOpen, "the %s dialog %s of tab %d blocks the page: %s", d.Type, d.ID, d.PageID, message).
 		Then("Call browser_handle_dialog with action accept or dismiss.")
 }
 
@@ -173,7 +175,7 @@ func (ds *Dialogs) Answer(ctx context.Context, id string, resolution Resolution)
 		if resolution.PromptText != nil {
 			params.PromptText = *resolution.PromptText
 		}
-		if _, err := Ask(ctx, ds.page.session, page.HandleJavaScriptDialog, params); err != nil {
+		if err := Command(ctx, ds.page, page.HandleJavaScriptDialog, params); err != nil {
 			ds.release(d)
 			return err
 		}
@@ -215,8 +217,7 @@ func (ds *Dialogs) AnswerForPerson(ctx context.Context, id string, accept bool, 
 		learn(SecretEdit{Kind: "password", Value: text})
 	}
 	params := page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}
-	_, err := Ask(ctx, ds.page.session, page.HandleJavaScriptDialog, params)
-	return err
+	return Command(ctx, ds.page, page.HandleJavaScriptDialog, params)
 }
 
 var asksForSecret = sync.OnceValue(func() *regexp.Regexp {

@@ -81,8 +81,7 @@ func (em *Emulation) send(s *wire.Session, was, e emulated) {
 
 func (em *Emulation) setMetrics(ctx context.Context, screen Screen) error {
 	if screen == (Screen{}) {
-		_, err := Ask(ctx, em.page.session, emulation.ClearDeviceMetricsOverride, cdp.Empty{})
-		return err
+		return Command(ctx, em.page, emulation.ClearDeviceMetricsOverride, cdp.Empty{})
 	}
 	width, height := int64(screen.Width), int64(screen.Height)
 	params := emulation.SetDeviceMetricsOverrideParams{
@@ -91,6 +90,5 @@ func (em *Emulation) setMetrics(ctx context.Context, screen Screen) error {
 	if screen.Mobile && width > height {
 		params.ScreenOrientation = &emulation.ScreenOrientation{Type: "landscapePrimary", Angle: 90}
 	}
-	_, err := Ask(ctx, em.page.session, emulation.SetDeviceMetricsOverride, params)
-	return err
+	return Command(ctx, em.page, emulation.SetDeviceMetricsOverride, params)
 }

@@ -31,7 +31,8 @@ const (
 
 // ParseStage reads a waitUntil argument.
 func ParseStage(name string) (Stage, error) {
-	stage, ok := map[string]Stage{"commit": Committed, "": Parsed, "domcontentloaded": Parsed, "load": Loaded, "networkidle": NetworkIdle}[name]
+	stages := map[string]Stage{"commit": Committed, "": Parsed, "domcontentloaded": Parsed, "load": Loaded, "networkidle": NetworkIdle}
+	stage, ok := stages[name]
 	if !ok {
 		return 0, fault.New(fault.InvalidArgument, "waitUntil cannot be %q", name).Then("Use domcontentloaded, load, networkidle or commit.")
 	}

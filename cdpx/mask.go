@@ -28,7 +28,7 @@ func MaskOf(ctx context.Context) (Mask, bool) {
 	return nil, false
 }
 
-// RunMasked is run for a function whose result is the page's own text.
+// RunMasked is Run for a function whose result is the page's own text.
 func RunMasked[T any](ctx context.Context, in Runner, function string, args ...any) (result T, err error) {
 	mask, masking := MaskOf(ctx)
 	if !masking {

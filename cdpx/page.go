@@ -142,7 +142,7 @@ func (p *Page) blocker() error {
 }
 
 func (p *Page) crash() error {
-	return fault.New(fault.BrowserLost, "the renderer of tab %d crashed, and with it went the page and whatever was entered there", p.options.PageID).
+	return fault.New(fault.BrowserLost, "the renderer of tab %d crashed, and with it went the page and whatever was entered there", p.ID()).
 		Then("Call browser_goto to load a page again. Earlier uids are void.")
 }
 
@@ -186,7 +186,8 @@ func (p *Page) diagnose(err error) error {
 		return p.crash()
 	case errors.Is(err, ErrSilent) && loading.Pending != "":
 		p.Loading.Stop()
-		return fault.New(fault.Timeout, "the tab was waiting for %s, which did not answer, so that navigation was stopped", ShortAddress(loading.address)).
+		address := ShortAddress(loading.address)
+		return fault.New(fault.Timeout, "the tab was waiting for %s, which did not answer, so that navigation was stopped", address).
 			Then("Take a snapshot to see the page as it is now.")
 	}
 	return err

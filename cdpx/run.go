@@ -46,7 +46,7 @@ func (w *World) invocation(function string, args ...any) runtime.CallFunctionOnP
 	return params
 }
 
-// group names the remote objects that release frees.
+// group names the remote objects that Release frees.
 func (w *World) group() string { return worldName + strconv.Itoa(int(w.Context)) }
 
 // Release frees the objects that calls have returned.
@@ -84,7 +84,7 @@ func Run[T any](ctx context.Context, in Runner, function string, args ...any) (T
 	return reply.Result.Value, err
 }
 
-// Do is run for a function whose result does not matter.
+// Do is Run for a function whose result does not matter.
 func (w *World) Do(ctx context.Context, function string, args ...any) error {
 	_, err := Run[jsonv2.Value](ctx, w, function, args...)
 	return err

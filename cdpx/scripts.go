@@ -37,7 +37,8 @@ func earlyScripts(channel string) []page.AddScriptToEvaluateOnNewDocumentParams 
 var bundle = sync.OnceValue(func() string {
 	joined := modules.Join(moduleFiles, "js/*.js")
 	// The recorder has installed them already, and its ids must stay.
-	return "if (globalThis.skiff?.isWitnessing()) return document;\n" + joined.Source + "globalThis.skiff = {" + strings.Join(joined.Functions, ",") + "};\nreturn document;"
+	return "if (globalThis.skiff?.isRecording()) return document;\n" + joined.Source +
+		"globalThis.skiff = {" + strings.Join(joined.Functions, ",") + "};\nreturn document;"
 })
 
 // ResultFunction is the source of the function that writes a script's result as JSON, in the main world.

@@ -48,7 +48,7 @@ func (a *Action) Attempt(ctx context.Context, l locate.Locator, step func(read.E
 	}, step)
 }
 
-// AttemptOn is attempt for an element that no Locator names.
+// AttemptOn is Attempt for an element that no Locator names.
 func (a *Action) AttemptOn(ctx context.Context, find func(*outline.Snapshot) (read.Element, error), step func(read.Element) error) error {
 	return a.waitUntil(ctx, func(snapshot *outline.Snapshot) error {
 		el, err := find(snapshot)

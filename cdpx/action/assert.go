@@ -42,7 +42,8 @@ func Assert(ctx context.Context, r *read.Reader, l locate.Locator, want Expectat
 }
 
 func unmet(format string, args ...any) *fault.Error {
-	return fault.New(fault.Assertion, format, args...).Then("If the page is wrong, report that; do not loosen the check. If it is only slow, raise timeoutMs.")
+	return fault.New(fault.Assertion, format, args...).
+		Then("If the page is wrong, report that; do not loosen the check. If it is only slow, raise timeoutMs.")
 }
 
 func seen(text string) string { return outline.Quote(outline.Shorten(text, longestSeen)) }
@@ -105,7 +106,8 @@ func meetsValue(ctx context.Context, a *Action, located read.Element, want strin
 	case f.Kind == "":
 		return fault.New(fault.InvalidArgument, "%s is no field, so it has no value", el.Label).Then("Check its text instead.")
 	case f.Secret:
-		return fault.New(fault.Permission, "%s is a field for a secret, whose value is never read out", el.Label).Then("Check what follows submitting it instead.")
+		return fault.New(fault.Permission, "%s is a field for a secret, whose value is never read out", el.Label).
+			Then("Check what follows submitting it instead.")
 	case f.Value != want:
 		if mask, ok := cdpx.MaskOf(ctx); ok {
 			f.Value = mask.Text(f.Value) // before it is shortened

@@ -42,8 +42,7 @@ func Drag(ctx context.Context, r *read.Reader, from, to locate.Locator, options 
 					return err
 				}
 				start, a.Acted = at, true
-				_, err := cdpx.Ask(ctx, r.Page.Session(), input.DispatchMouseEvent, Press{}.event(at, true, 1))
-				return err
+				return cdpx.Command(ctx, r.Page, input.DispatchMouseEvent, Press{}.event(at, true, 1))
 			})
 		}); err != nil {
 			letGo(a, start)
@@ -54,8 +53,7 @@ func Drag(ctx context.Context, r *read.Reader, from, to locate.Locator, options 
 			letGo(a, start)
 			return err
 		}
-		_, err = cdpx.Ask(ctx, r.Page.Session(), input.DispatchMouseEvent, Press{}.event(end, false, 1))
-		return err
+		return cdpx.Command(ctx, r.Page, input.DispatchMouseEvent, Press{}.event(end, false, 1))
 	})
 }
 
@@ -63,7 +61,8 @@ func Drag(ctx context.Context, r *read.Reader, from, to locate.Locator, options 
 func letGo(a *Action, start cdpx.Point) {
 	if a.Acted {
 		wire.Post(a.Page.Session(), input.CancelDragging, cdp.Empty{})
-		wire.Post(a.Page.Session(), input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseMoved", X: start.X, Y: start.Y, Button: "left", Buttons: 1})
+		back := input.DispatchMouseEventParams{Type: "mouseMoved", X: start.X, Y: start.Y, Button: "left", Buttons: 1}
+		wire.Post(a.Page.Session(), input.DispatchMouseEvent, back)
 		wire.Post(a.Page.Session(), input.DispatchMouseEvent, Press{}.event(start, false, 0))
 	}
 }
@@ -92,7 +91,8 @@ func carry(ctx context.Context, a *Action, start cdpx.Point, target read.Element
 	if shown, err := target.Box(ctx, true); err == nil && shown.Scrolled {
 		box = shown
 	} else if _, blocked := errors.AsType[*read.ObstacleError](err); blocked {
-		return cdpx.Point{}, fault.New(fault.NotActionable, "%s went away when the drag began", target.Label).Then("Take a snapshot, and drag onto what is there now.")
+		return cdpx.Point{}, fault.New(fault.NotActionable, "%s went away when the drag began", target.Label).
+			Then("Take a snapshot, and drag onto what is there now.")
 	} else if err != nil {
 		return cdpx.Point{}, err
 	}
@@ -100,7 +100,7 @@ func carry(ctx context.Context, a *Action, start cdpx.Point, target read.Element
 	if err := glide(ctx, a, at, end, dragSteps); err != nil {
 		return cdpx.Point{}, err
 	}
-	// Rest, then stir: a library that was animating ignores moves until it has finished.
+	// Rest, then move a little: a library that was animating ignores moves until it has finished.
 	if err := a.AwaitReaction(ctx); err != nil {
 		return cdpx.Point{}, err
 	}

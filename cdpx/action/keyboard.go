@@ -18,8 +18,9 @@ import (
 
 // PressKey presses a key or chord on an element, or on whatever has the focus if
 // l is zero. If the focus moves, it also returns the label of what has it then.
-func PressKey(ctx context.Context, r *read.Reader, l locate.Locator, chord keys.Chord, options Options) (outcome Outcome, focused string, err error) {
-	outcome, err = Run(ctx, r, options, func(ctx context.Context, a *Action) (err error) {
+func PressKey(ctx context.Context, r *read.Reader, l locate.Locator, chord keys.Chord, options Options) (Outcome, string, error) {
+	var focused string
+	outcome, err := Run(ctx, r, options, func(ctx context.Context, a *Action) (err error) {
 		var el read.Element
 		if l.IsZero() {
 			el, err = a.BeginAtFocus(ctx)
@@ -118,7 +119,8 @@ func (a *Action) press(ctx context.Context, d *read.Document, chord keys.Chord) 
 	var replies []wire.Reply[cdp.Empty]
 	send := func(down bool, key keys.Key, held int, commands []string) {
 		event := input.DispatchKeyEventParams{
-			Type: "keyUp", Modifiers: int64(held), Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: int64(key.KeyCode), Location: int64(key.Location),
+			Type: "keyUp", Modifiers: int64(held), Key: key.Key, Code: key.Code,
+			WindowsVirtualKeyCode: int64(key.KeyCode), Location: int64(key.Location),
 		}
 		if key.Location == keys.LocationNumpad {
 			event.IsKeypad = new(true)
@@ -172,11 +174,11 @@ func (a *Action) TypeText(ctx context.Context, d *read.Document, text string) er
 // InsertText enters text at once, as an input method would.
 func (a *Action) InsertText(ctx context.Context, text string) error {
 	a.Acted = true
-	_, err := cdpx.Ask(ctx, a.Page.Session(), input.InsertText, input.InsertTextParams{Text: text})
-	return err
+	return cdpx.Command(ctx, a.Page, input.InsertText, input.InsertTextParams{Text: text})
 }
 
 // ReadOnly is the failure to enter anything into el.
 func ReadOnly(el read.Element) error {
-	return fault.New(fault.NotActionable, "%s is read-only", el.Label).Then("Click it to see whether it opens a picker, or use the control that sets it.")
+	return fault.New(fault.NotActionable, "%s is read-only", el.Label).
+		Then("Click it to see whether it opens a picker, or use the control that sets it.")
 }

@@ -116,8 +116,7 @@ func moveMouse(ctx context.Context, r *read.Reader, to cdpx.Point, buttons int64
 	if buttons != 0 {
 		event.Button, event.Buttons, event.Force = "left", buttons, PressedForce
 	}
-	_, err := cdpx.Ask(ctx, r.Page.Session(), input.DispatchMouseEvent, event)
-	return err
+	return cdpx.Command(ctx, r.Page, input.DispatchMouseEvent, event)
 }
 
 // PressedForce is the pressure that a mouse reports while a button is down.
@@ -159,6 +158,7 @@ func pressLost(a *Action, el read.Element) error {
 			Then("Take a snapshot to see what happened before you repeat the call.")
 	}
 	a.Page.Loading.Stop()
-	return fault.New(fault.NotActionable, "the press did not reach %s, perhaps because the browser was asking for an HTTP password for part of the page; loading was stopped, which closes such a prompt", el.Label).
+	return fault.New(fault.NotActionable, "the press did not reach %s, perhaps because the browser was asking for an HTTP password "+
+		"for part of the page; loading was stopped, which closes such a prompt", el.Label).
 		Then("Take a snapshot, and repeat the call if nothing happened.")
 }

@@ -42,8 +42,7 @@ func Reload(ctx context.Context, r *read.Reader, options NavigateOptions) (Outco
 			return load(ctx, a, stuck.Current().URL)
 		}
 		return move(ctx, a, func() error {
-			_, err := cdpx.Ask(ctx, r.Page.Session(), page.Reload, page.ReloadParams{})
-			return err
+			return cdpx.Command(ctx, r.Page, page.Reload, page.ReloadParams{})
 		})
 	})
 }
@@ -68,8 +67,7 @@ func Step(ctx context.Context, r *read.Reader, by int, options NavigateOptions) 
 			return load(ctx, a, to.URL) // the blank page has taken the place of what lay ahead
 		}
 		return move(ctx, a, func() error {
-			_, err := cdpx.Ask(ctx, r.Page.Session(), page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: to.ID})
-			return err
+			return cdpx.Command(ctx, r.Page, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: to.ID})
 		})
 	})
 }

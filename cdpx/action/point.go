@@ -19,8 +19,8 @@ type PointClick struct {
 	Hit string     // what lay there
 }
 
-// struck mirrors the result of struckAt in point.js.
-type struck struct {
+// pointHit mirrors the result of hitAt in point.js.
+type pointHit struct {
 	Found  read.Found  `json:"found"`
 	Inside *cdpx.Point `json:"inside"` // the same point within a frame
 }
@@ -53,7 +53,7 @@ func centreOn(ctx context.Context, a *Action, at cdpx.Point) (cdpx.Point, error)
 		return cdpx.Point{}, err
 	}
 	if !at.Within(view.PageWidth, view.PageHeight) {
-		return cdpx.Point{}, fault.New(fault.InvalidArgument, "%v,%v lies outside the page, which is %vx%v", at.X, at.Y, view.PageWidth, view.PageHeight).
+		return at, fault.New(fault.InvalidArgument, "%v,%v lies outside the page, which is %vx%v", at.X, at.Y, view.PageWidth, view.PageHeight).
 			Then("Take the coordinates from a full-page screenshot, divided by its scale, or click by uid.")
 	}
 	main, err := a.BeginOnPage(ctx)
@@ -90,7 +90,7 @@ func panTo(ctx context.Context, a *Action, main *read.Document, at cdpx.Point) e
 	return err
 }
 
-// BeginOnPage is begin for an action on the page as a whole.
+// BeginOnPage is Begin for an action on the page as a whole.
 func (a *Action) BeginOnPage(ctx context.Context) (*read.Document, error) {
 	if _, err := a.Look(ctx); err != nil {
 		return nil, err
@@ -136,7 +136,7 @@ func elementAt(ctx context.Context, a *Action, at cdpx.Point) (read.Element, err
 	}
 	el := read.Element{Doc: d}
 	for d != nil {
-		hit, err := cdpx.Run[*struck](ctx, d, "struckAt", at)
+		hit, err := cdpx.Run[*pointHit](ctx, d, "hitAt", at)
 		if err != nil || hit == nil {
 			return el, err
 		}

@@ -164,7 +164,8 @@ func Reveal(ctx context.Context, r *read.Reader, l locate.Locator, options Optio
 				return err
 			}
 			view, err := a.Reader.Viewport(ctx)
-			if err == nil && (at.To.X <= view.Pan.X || at.To.Y <= view.Pan.Y || at.From.X >= view.Pan.X+view.Width || at.From.Y >= view.Pan.Y+view.Height) {
+			from, to := at.From.Sub(view.Pan), at.To.Sub(view.Pan)
+			if err == nil && (to.X <= 0 || to.Y <= 0 || from.X >= view.Width || from.Y >= view.Height) {
 				return el.Obstacle("offscreen")
 			}
 			return err

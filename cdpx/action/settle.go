@@ -36,7 +36,7 @@ func (a *Action) Settle(ctx context.Context) error {
 				return nil
 			}
 		}
-		quiet, err := a.quieten(ctx, deadline)
+		quiet, err := a.settleOnce(ctx, deadline)
 		if err != nil || quiet {
 			return err
 		}
@@ -47,8 +47,8 @@ func (a *Action) Settle(ctx context.Context) error {
 	}
 }
 
-// quieten waits out one round of the page's work, and reports whether that was the last.
-func (a *Action) quieten(ctx context.Context, deadline time.Time) (bool, error) {
+// settleOnce waits out one round of the page's work, and reports whether that was the last.
+func (a *Action) settleOnce(ctx context.Context, deadline time.Time) (bool, error) {
 	ctx, stop := a.Page.Loading.WhileStaying(ctx)
 	defer stop()
 	activity := a.Page.Requests.Activity()

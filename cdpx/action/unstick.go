@@ -95,7 +95,7 @@ func blankOut(ctx context.Context, a *Action) error {
 	if err := ping(ctx, a.Page.Session()); err != nil && !wire.Refused(err) {
 		return err
 	}
-	if _, err := cdpx.Ask(ctx, a.Page.Session(), emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{}); err != nil {
+	if err := cdpx.Command(ctx, a.Page, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{}); err != nil {
 		return err
 	}
 	err = ping(ctx, a.Page.Session())

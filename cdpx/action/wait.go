@@ -25,8 +25,9 @@ const (
 
 // WaitFor waits until an element is in the given state, and reports what changed meanwhile.
 // It returns the element's backend node id, or 0 if there is none.
-func WaitFor(ctx context.Context, r *read.Reader, l locate.Locator, state string, options Options) (outcome Outcome, node int64, err error) {
-	outcome, err = Run(ctx, r, options, func(ctx context.Context, a *Action) error {
+func WaitFor(ctx context.Context, r *read.Reader, l locate.Locator, state string, options Options) (Outcome, int64, error) {
+	var node int64
+	outcome, err := Run(ctx, r, options, func(ctx context.Context, a *Action) error {
 		return a.waitUntil(ctx, func(snapshot *outline.Snapshot) error {
 			matches, err := present(ctx, a.Reader, snapshot, l, state)
 			if err != nil {

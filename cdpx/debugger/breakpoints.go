@@ -88,7 +88,8 @@ func (d *Debugger) draft(ctx context.Context, place Place, mask Mask) (*breakpoi
 	case err != nil:
 		return nil, nil, err
 	case len(file) == 0:
-		return nil, nil, fault.New(fault.InvalidArgument, "%.200q is not a script with an address", place.Source).Then("Choose a script from debugger_list_sources.")
+		return nil, nil, fault.New(fault.InvalidArgument, "%.200q is not a script with an address", place.Source).
+			Then("Choose a script from debugger_list_sources.")
 	case place.Text != "":
 		found, err := file.locate(ctx, place.Text, mask, bodyOf)
 		if err != nil {
@@ -99,7 +100,8 @@ func (d *Debugger) draft(ctx context.Context, place Place, mask Mask) (*breakpoi
 		source = file.At(at)
 		address = source.URL
 		if at.Line < source.Start.Line || at.Line > source.endLine {
-			return nil, nil, fault.New(fault.InvalidArgument, "line %d is outside the script, which runs from line %d to %d", at.Line, source.Start.Line, source.endLine).
+			return nil, nil, fault.New(fault.InvalidArgument,
+				"line %d is outside the script, which runs from line %d to %d", at.Line, source.Start.Line, source.endLine).
 				Then("Find the line with debugger_search_sources.")
 		}
 		if at.compare(source.Start) < 0 {
@@ -168,10 +170,12 @@ func (d *Debugger) install(ctx context.Context, b *breakpoint) (*Source, error) 
 	d.mu.Lock()
 	if len(d.breakpoints) >= mostBreakpoints {
 		d.mu.Unlock()
-		return nil, fault.New(fault.InvalidArgument, "the tab has %d breakpoints already", mostBreakpoints).Then("Remove some with debugger_remove_breakpoint.")
+		return nil, fault.New(fault.InvalidArgument, "the tab has %d breakpoints already", mostBreakpoints).
+			Then("Remove some with debugger_remove_breakpoint.")
 	}
 	d.remove(func(old *breakpoint) bool {
-		return old.params.URL == b.params.URL && old.params.LineNumber == b.params.LineNumber && *old.params.ColumnNumber == *b.params.ColumnNumber
+		was, now := old.params, b.params
+		return was.URL == now.URL && was.LineNumber == now.LineNumber && *was.ColumnNumber == *now.ColumnNumber
 	})
 	d.numbered++
 	b.ID = "bp-" + strconv.Itoa(d.numbered)
@@ -272,6 +276,7 @@ func (d *Debugger) arm() {
 func (d *Debugger) sendRules(t *target) {
 	wire.Post(t.session, cdpdebugger.SetSkipAllPauses, cdpdebugger.SetSkipAllPausesParams{Skip: !d.armed})
 	if d.armed {
-		wire.Post(t.session, cdpdebugger.SetPauseOnExceptions, cdpdebugger.SetPauseOnExceptionsParams{State: cdpdebugger.SetPauseOnExceptionsState(d.rules.Exceptions)})
+		state := cdpdebugger.SetPauseOnExceptionsState(d.rules.Exceptions)
+		wire.Post(t.session, cdpdebugger.SetPauseOnExceptions, cdpdebugger.SetPauseOnExceptionsParams{State: state})
 	}
 }

@@ -216,8 +216,9 @@ func on[E any](d *Debugger, t *target, event cdp.Event[E], handle func(*target, 
 }
 
 func whileAnswering(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, replyLimit, fault.New(fault.Timeout, "the page does not answer the debugger; it may be busy, loading or showing a dialog").
-		Then("Answer any dialog and repeat the call. browser_reload stops a script that is stuck."))
+	return context.WithTimeoutCause(ctx, replyLimit,
+		fault.New(fault.Timeout, "the page does not answer the debugger; it may be busy, loading or showing a dialog").
+			Then("Answer any dialog and repeat the call. browser_reload stops a script that is stuck."))
 }
 
 // ask sends a command and waits for its answer, but not for ever.

@@ -53,10 +53,12 @@ func (e Edit) CheckSyntax(ctx context.Context) (checked bool, err error) {
 	if earlier, err := syntaxError(ctx, s, e.Before); earlier != "" || err != nil {
 		return false, err
 	}
-	return true, fault.New(fault.InvalidArgument, "the script would not parse, so nothing was changed: %s", problem).Then("Correct the new text.")
+	return true, fault.New(fault.InvalidArgument, "the script would not parse, so nothing was changed: %s", problem).
+		Then("Correct the new text.")
 }
 
-// Apply changes a stylesheet at once. V8 cannot change a script that it has loaded, so for one this only notes the text that later edits build on.
+// Apply changes a stylesheet at once. V8 cannot change a script that it has loaded,
+// so for one this only notes the text that later edits build on.
 func (d *Debugger) Apply(ctx context.Context, e Edit) error {
 	for _, s := range e.copies {
 		if s.Kind == Script {

@@ -83,7 +83,8 @@ func (d *Debugger) scriptParsed(t *target, e *cdpdebugger.EventScriptParsed) {
 	}
 	if jsonv2.Unmarshal(e.ExecutionContextAuxData, &world) != nil || !world.IsDefault || slices.Contains(d.ownHashes, e.Hash) {
 		// V8 then steps through it, and does not stop for its exceptions.
-		wire.Post(t.session, cdpdebugger.SetBlackboxedRanges, cdpdebugger.SetBlackboxedRangesParams{ScriptID: e.ScriptID, Positions: []*cdpdebugger.ScriptPosition{{}}})
+		whole := cdpdebugger.SetBlackboxedRangesParams{ScriptID: e.ScriptID, Positions: []*cdpdebugger.ScriptPosition{{}}}
+		wire.Post(t.session, cdpdebugger.SetBlackboxedRanges, whole)
 		return
 	}
 	if t.scripts[e.ScriptID] != nil || e.ScriptLanguage == "WebAssembly" {
@@ -193,7 +194,8 @@ func (d *Debugger) Find(ctx context.Context, name string, mask Mask) (File, erro
 			for _, s := range found[:min(len(found), mostCandidates)] {
 				names = append(names, s.id+" "+s.address())
 			}
-			return nil, fault.New(fault.Ambiguous, "%d sources fit %.200q, such as %s", len(found), name, strings.Join(names, ", ")).Then("Pass the id of one.")
+			return nil, fault.New(fault.Ambiguous, "%d sources fit %.200q, such as %s", len(found), name, strings.Join(names, ", ")).
+				Then("Pass the id of one.")
 		}
 		if len(found) > 0 {
 			return found, nil
@@ -277,5 +279,6 @@ func (f File) locate(ctx context.Context, text string, mask Mask, read func(cont
 	case 1:
 		return found, nil
 	}
-	return found, fault.New(fault.Ambiguous, "%s holds %.200q %d times", f[0].address(), text, count).Then("Include more of the text around it.")
+	return found, fault.New(fault.Ambiguous, "%s holds %.200q %d times", f[0].address(), text, count).
+		Then("Include more of the text around it.")
 }

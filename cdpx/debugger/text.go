@@ -149,7 +149,9 @@ func runeStart(text string, i int) int {
 
 // Search returns a line for each match after the first skip, up to count, and whether more follow.
 // Each source's matches come under its own line.
-func Search(ctx context.Context, sources []*Source, pattern *regexp.Regexp, skip, count int, mask Mask) (report string, matches int, more bool, err error) {
+func Search(
+	ctx context.Context, sources []*Source, pattern *regexp.Regexp, skip, count int, mask Mask,
+) (report string, matches int, more bool, err error) {
 	var out []string
 	for _, s := range sources {
 		text, err := s.Read(ctx, mask)

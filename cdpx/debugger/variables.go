@@ -77,7 +77,9 @@ func (p *Pause) Variables(ctx context.Context, index int, path string, offset in
 }
 
 // Evaluate runs an expression in a frame's scope, if permit allows that frame's origin, and returns what it came to.
-func (d *Debugger) Evaluate(ctx context.Context, index int, expression string, limit time.Duration, permit func(origin string) error, mask Mask) (string, error) {
+func (d *Debugger) Evaluate(
+	ctx context.Context, index int, expression string, limit time.Duration, permit func(origin string) error, mask Mask,
+) (string, error) {
 	p, err := d.Pause()
 	if err != nil {
 		return "", err
@@ -95,11 +97,13 @@ func (d *Debugger) Evaluate(ctx context.Context, index int, expression string, l
 	}).Wait(ctx)
 	switch {
 	case wire.Refused(err) && !p.Over():
-		return "", fault.New(fault.Timeout, "the expression was stopped after %v; what it had done by then stays done", limit).Then("Shorten it. The tab is still paused.").Because(err)
+		return "", fault.New(fault.Timeout, "the expression was stopped after %v; what it had done by then stays done", limit).
+			Then("Shorten it. The tab is still paused.").Because(err)
 	case err != nil:
 		return "", err
 	case ran.ExceptionDetails != nil:
-		return "", fault.New(fault.InvalidArgument, "the expression threw %s", describe(ran.Result, mask)).Then("Correct it. The tab is still paused.")
+		return "", fault.New(fault.InvalidArgument, "the expression threw %s", describe(ran.Result, mask)).
+			Then("Correct it. The tab is still paused.")
 	}
 	text, next, err := p.reader(mask).expand(ctx, ran.Result, 0)
 	if next > 0 {
@@ -229,7 +233,8 @@ func (r reader) members(ctx context.Context, of *runtime.RemoteObject, wanted se
 	}
 	var total int
 	_ = jsonv2.Unmarshal(counted.Value, &total) // without a count, the browser's own list serves
-	if small := wanted.From == 0 && total <= wanted.Count || wanted.Name != "" && total <= pageOfMembers; !small || of.Subtype == "map" || of.Subtype == "set" {
+	small := wanted.From == 0 && total <= wanted.Count || wanted.Name != "" && total <= pageOfMembers
+	if !small || of.Subtype == "map" || of.Subtype == "set" {
 		argument, _ := jsonv2.Marshal(wanted, jsonv2.AllowInvalidUTF8(true)) // plain numbers and a string
 		if of, err = r.callMembers(ctx, of, &runtime.CallArgument{Value: argument}); err != nil {
 			return nil, 0, err
@@ -239,10 +244,10 @@ func (r reader) members(ctx context.Context, of *runtime.RemoteObject, wanted se
 	return members, total, err
 }
 
-func (r reader) callMembers(ctx context.Context, of *runtime.RemoteObject, arguments ...*runtime.CallArgument) (*runtime.RemoteObject, error) {
+func (r reader) callMembers(ctx context.Context, of *runtime.RemoteObject, args ...*runtime.CallArgument) (*runtime.RemoteObject, error) {
 	called, err := ask(ctx, r.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: strings.Replace(membersScript, "export ", "", 1), ObjectID: of.ObjectID,
-		Arguments: arguments, ObjectGroup: objectGroup, Silent: new(true),
+		Arguments: args, ObjectGroup: objectGroup, Silent: new(true),
 	})
 	if err == nil && called.ExceptionDetails != nil {
 		err = fault.New(fault.Permission, "the object cannot be read: %s", describe(called.Result, r.mask)).Then("Read another value.")
@@ -252,7 +257,8 @@ func (r reader) callMembers(ctx context.Context, of *runtime.RemoteObject, argum
 
 // properties returns all that an object holds, with its private fields and what the engine keeps for it.
 func (r reader) properties(ctx context.Context, object runtime.RemoteObjectID) ([]member, error) {
-	found, err := ask(ctx, r.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: object, OwnProperties: new(true), GeneratePreview: new(true)})
+	params := runtime.GetPropertiesParams{ObjectID: object, OwnProperties: new(true), GeneratePreview: new(true)}
+	found, err := ask(ctx, r.session, runtime.GetProperties, params)
 	var members []member
 	for _, p := range found.Result {
 		members = append(members, member{p.Name, p.Value})

@@ -182,9 +182,11 @@ func (e evaluation) run(ctx context.Context, program string) ([]byte, error) {
 	case ran.Result.ObjectID == "":
 		return e.withinSize(primitiveJSON(ran.Result))
 	}
+	maxBytes := jsonv2.Value(strconv.Itoa(e.MaxBytes))
+	arguments := []*runtime.CallArgument{{ObjectID: ran.Result.ObjectID}, {Value: maxBytes}, {Value: e.Arg}}
 	written, err := wire.Send(e.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: cdpx.ResultFunction(), UniqueContextID: e.world,
-		Arguments:    append([]*runtime.CallArgument{{ObjectID: ran.Result.ObjectID}, {Value: jsonv2.Value(strconv.Itoa(e.MaxBytes))}, {Value: e.Arg}}, e.elements...),
+		Arguments:    append(arguments, e.elements...),
 		AwaitPromise: new(true), ReturnByValue: new(true), Silent: new(true), ObjectGroup: evaluationGroup,
 	}).Wait(ctx)
 	var result scriptResult
@@ -194,11 +196,13 @@ func (e evaluation) run(ctx context.Context, program string) ([]byte, error) {
 	case written.ExceptionDetails != nil:
 		return nil, threw(written.ExceptionDetails)
 	case jsonv2.Unmarshal(written.Result.Value, &result, jsonv2.AllowInvalidUTF8(true)) != nil:
-		return nil, fault.New(fault.InvalidArgument, "the script ran, but the page has replaced JSON.stringify").Then("Return a string or a number.")
+		return nil, fault.New(fault.InvalidArgument, "the script ran, but the page has replaced JSON.stringify").
+			Then("Return a string or a number.")
 	case result.Oversize > 0:
 		return nil, e.tooLarge(result.Oversize)
 	case result.Unwritable != "" || result.JSON != "" && !jsonv2.Value(result.JSON).IsValid(jsonv2.AllowInvalidUTF8(true)):
-		return nil, fault.New(fault.InvalidArgument, "the script ran, but its result has no JSON form: %s", outline.Quote(outline.Shorten(result.Unwritable, longestThrow))).
+		why := outline.Quote(outline.Shorten(result.Unwritable, longestThrow))
+		return nil, fault.New(fault.InvalidArgument, "the script ran, but its result has no JSON form: %s", why).
 			Then("Return plain data.")
 	default:
 		return e.withinSize([]byte(result.JSON))

@@ -15,12 +15,14 @@ func LoadFailure(url, reason string) error {
 			Then("Only the person who starts skiff can allow it.")
 	}
 	if reason == Blocked {
-		return New(Navigation, "the browser itself stopped %s: its HTTPS-First warning for a site without HTTPS, an extension or a network rule", url).
+		return New(Navigation,
+			"the browser itself stopped %s: its HTTPS-First warning for a site without HTTPS, an extension or a network rule", url).
 			Then("Use https:// if the site has it. Else ask the user to let the page through, or call browser_launch for a browser of skiff's own.")
 	}
 	if reason == "net::ERR_INVALID_AUTH_CREDENTIALS" {
 		return New(Navigation, "%s asks for a user name and password (HTTP authentication)", url).
 			Then("Ask the user to sign in at the browser's prompt, or for an address of the form https://name:password@host/.")
 	}
-	return New(Navigation, "%s could not be loaded: %s", url, reason).Then("Check the address, and that the site is up.").Because(NetError(reason))
+	return New(Navigation, "%s could not be loaded: %s", url, reason).
+		Then("Check the address, and that the site is up.").Because(NetError(reason))
 }

@@ -37,7 +37,9 @@ type option struct {
 
 // SelectOptions chooses options by label or value, in a native select or a
 // custom list, and returns their labels.
-func SelectOptions(ctx context.Context, r *read.Reader, l locate.Locator, wanted []string, options action.Options) (outcome action.Outcome, filled Filled, err error) {
+func SelectOptions(
+	ctx context.Context, r *read.Reader, l locate.Locator, wanted []string, options action.Options,
+) (outcome action.Outcome, filled Filled, err error) {
 	outcome, err = action.Run(ctx, r, options, func(ctx context.Context, a *action.Action) error {
 		return a.Attempt(ctx, l, func(located read.Element) error {
 			el, f, err := located.Field(ctx)
@@ -134,7 +136,8 @@ func matchOption(el read.Element, options []option, name string) (option, error)
 	case len(matches) == 0:
 		return option{}, noSuchOption(el, options, name)
 	case len(usable) == 0:
-		return option{}, fault.New(fault.NotActionable, "the option %s of %s is disabled", outline.Quote(name), el.Label).Then("Choose another option.")
+		return option{}, fault.New(fault.NotActionable, "the option %s of %s is disabled", outline.Quote(name), el.Label).
+			Then("Choose another option.")
 	case slices.ContainsFunc(usable, func(o option) bool { return o.Value != usable[0].Value }):
 		values := make([]string, len(usable))
 		for i, o := range usable {
@@ -151,7 +154,8 @@ func noSuchOption(el read.Element, options []option, name string) error {
 	stem := strings.ToLower(string([]rune(name)[:min(3, len([]rune(name)))]))
 	var near, far []string
 	for _, o := range options {
-		if label := outline.Quote(outline.Shorten(o.Label, 60)); len(options) > mostListedOptions && strings.Contains(strings.ToLower(o.Label), stem) {
+		label := outline.Quote(outline.Shorten(o.Label, 60))
+		if len(options) > mostListedOptions && strings.Contains(strings.ToLower(o.Label), stem) {
 			near = append(near, label)
 		} else {
 			far = append(far, label)

@@ -46,7 +46,8 @@ func (l *customList) choose(ctx context.Context, name string) (string, error) {
 			return "", err
 		}
 		if len(offered) == 0 {
-			return "", fault.New(fault.NotActionable, "%s shows no list of options", l.el.Label).Then("Click it and read what appears, or use browser_fill if it takes text.")
+			return "", fault.New(fault.NotActionable, "%s shows no list of options", l.el.Label).
+				Then("Click it and read what appears, or use browser_fill if it takes text.")
 		}
 		return "", noSuchOption(l.el, offered, name)
 	}
@@ -57,7 +58,8 @@ func (l *customList) choose(ctx context.Context, name string) (string, error) {
 	case match.Selected: // in a list of many, a click would take it away again
 		return match.Label, l.close(ctx)
 	}
-	if err := l.action.Attempt(ctx, locate.Locator{UID: match.node.UID.String()}, func(o read.Element) error { return l.action.Click(ctx, o, action.Press{}) }); err != nil {
+	click := func(o read.Element) error { return l.action.Click(ctx, o, action.Press{}) }
+	if err := l.action.Attempt(ctx, locate.Locator{UID: match.node.UID.String()}, click); err != nil {
 		return "", err
 	}
 	l.action.CentreOn(l.el)

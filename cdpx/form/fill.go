@@ -37,8 +37,9 @@ type Filled struct {
 }
 
 // Fill replaces the value of a field of any kind, and reads it back once the page has reacted.
-func Fill(ctx context.Context, r *read.Reader, l locate.Locator, typing Typing, options action.Options) (outcome action.Outcome, filled Filled, err error) {
-	outcome, err = action.Run(ctx, r, options, func(ctx context.Context, a *action.Action) (err error) {
+func Fill(ctx context.Context, r *read.Reader, l locate.Locator, typing Typing, options action.Options) (action.Outcome, Filled, error) {
+	var filled Filled
+	outcome, err := action.Run(ctx, r, options, func(ctx context.Context, a *action.Action) (err error) {
 		if filled, err = fill(ctx, a, l, typing); err != nil {
 			return err
 		}
@@ -97,7 +98,8 @@ func enter(ctx context.Context, a *action.Action, el read.Element, f read.Field,
 	case f.Kind == "file":
 		return "", fault.New(fault.InvalidArgument, "%s takes files, not text", el.Label).Then("Use browser_set_input_files.")
 	}
-	return "", fault.New(fault.NotActionable, "%s is not a field", el.Label).Then("Pass the uid of a textbox, or click this element if it opens one.")
+	return "", fault.New(fault.NotActionable, "%s is not a field", el.Label).
+		Then("Pass the uid of a textbox, or click this element if it opens one.")
 }
 
 func enterText(ctx context.Context, a *action.Action, el read.Element, f read.Field, typing Typing) (string, error) {

@@ -264,7 +264,8 @@ func (f *filler) readPart(ctx context.Context, part *formPart) error {
 	}
 	shown, err := cdpx.Run[string](ctx, part.el.Doc, "choiceShownById", part.el.ID)
 	part.Value = shown
-	part.Altered = slices.ContainsFunc(part.chosen, func(label string) bool { return !strings.Contains(significant(shown), significant(label)) })
+	lacks := func(label string) bool { return !strings.Contains(significant(shown), significant(label)) }
+	part.Altered = slices.ContainsFunc(part.chosen, lacks)
 	return err
 }
 

@@ -23,7 +23,8 @@ type Typing struct {
 // Type sends text key by key to an element, or to whatever has the focus if l is zero.
 func Type(ctx context.Context, r *read.Reader, l locate.Locator, typing Typing, options action.Options) (action.Outcome, error) {
 	if count := len([]rune(typing.Text)); count > longestTyped {
-		return action.Outcome{}, fault.New(fault.InvalidArgument, "%d characters are too many to type key by key; the limit is %d", count, longestTyped).
+		return action.Outcome{}, fault.New(fault.InvalidArgument,
+			"%d characters are too many to type key by key; the limit is %d", count, longestTyped).
 			Then("Use browser_fill, which enters any amount at once.")
 	}
 	return action.Run(ctx, r, options, func(ctx context.Context, a *action.Action) error {
@@ -58,7 +59,8 @@ func focusForTyping(ctx context.Context, a *action.Action, l locate.Locator) (el
 		return el, f, err
 	}
 	if el.ID == 0 {
-		return el, f, fault.New(fault.InvalidArgument, "nothing has the focus, so the text would go nowhere").Then("Pass the uid of the field to type into.")
+		return el, f, fault.New(fault.InvalidArgument, "nothing has the focus, so the text would go nowhere").
+			Then("Pass the uid of the field to type into.")
 	}
 	return el.Field(ctx)
 }

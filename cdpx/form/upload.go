@@ -154,7 +154,8 @@ func dropFiles(ctx context.Context, a *action.Action, el read.Element, paths []s
 	data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: copyLinkOrMove}
 	send := func(steps ...input.DispatchDragEventType) error {
 		for _, step := range steps {
-			if _, err := cdpx.Ask(ctx, a.Page.Session(), input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: at.X, Y: at.Y, Data: data}); err != nil {
+			event := input.DispatchDragEventParams{Type: step, X: at.X, Y: at.Y, Data: data}
+			if err := cdpx.Command(ctx, a.Page, input.DispatchDragEvent, event); err != nil {
 				return err
 			}
 		}

@@ -11,7 +11,7 @@ import (
 // Reading the whole page after each field would make a form's cost the square of
 // its size. So between fields, the outline may fall behind as long as the next field is unaffected.
 
-// changes mirrors the result of stirSinceReading in form.js.
+// changes mirrors the result of changesSinceReading in form.js.
 type changes struct {
 	Changed  bool `json:"changed"`
 	Busy     bool `json:"busy"`     // it has timers to run
@@ -94,7 +94,7 @@ func (f *filler) changesSinceReading(ctx context.Context) (page changes, left bo
 		if d.IsGone() {
 			continue
 		}
-		now, err := cdpx.Run[changes](ctx, d, "stirSinceReading")
+		now, err := cdpx.Run[changes](ctx, d, "changesSinceReading")
 		if err != nil && !d.MovedOn(err) {
 			return changes{}, false, err
 		}
@@ -115,7 +115,8 @@ func (f *filler) keepUpAfterWait(ctx context.Context, mustRead bool) error {
 // keepUp reads the page again if it has other fields now. After a lesser change, findNow decides.
 func (f *filler) keepUp(ctx context.Context, page changes, mustRead bool) error {
 	f.behind = page.Changed
-	if mustRead || page.Changed && page.Reshaped || f.action.Reader.Latest == nil || f.action.Reader.DocumentOf(f.action.Reader.Latest.Root).IsGone() {
+	r := f.action.Reader
+	if mustRead || page.Changed && page.Reshaped || r.Latest == nil || r.DocumentOf(r.Latest.Root).IsGone() {
 		return f.reread(ctx)
 	}
 	return nil

@@ -1,4 +1,5 @@
 // Waits for what an action started within this document: timers, animations, scrolling.
+import { animatedProperties } from './basics.js';
 import { askHooks } from './dom.js';
 import { canHearEvents } from './guard.js';
 import { knownRoots, observeAll } from './read.js';
@@ -8,7 +9,8 @@ const FRAME_FALLBACK_MS = 60;
 /** A framework renders in several steps. More rounds of changes than this is a page that never rests. */
 const MOST_RENDER_ROUNDS = 3;
 /** Animating only these changes nothing that can be read or hit. */
-const COSMETIC = /^(offset|computedOffset|easing|composite|color|background|border|boxShadow|outline|fill|stroke|filter|backdropFilter|textDecoration|textShadow|caretColor)/;
+const COSMETIC = new RegExp('^(offset|computedOffset|easing|composite|color|background|border|boxShadow|outline|fill|stroke|filter'
+  + '|backdropFilter|textDecoration|textShadow|caretColor)');
 
 /** @type {Set<Animation> | null} */
 let earlierAnimations = null;
@@ -93,7 +95,7 @@ export async function settle(atMostMs) {
       const left = deadline - performance.now();
       const animations = startedAnimations();
       const brief = animations.filter((animation) => timeLeft(animation) < left);
-      if (askHooks('busy')) await within(left, new Promise((resolve) => performance.addEventListener(`${CHANNEL}idle`, resolve, { once: true })));
+      if (askHooks('busy')) await within(left, hooksIdle());
       else if (brief.length) await within(left, Promise.allSettled(brief.map((animation) => animation.finished)));
       else if (scrolledSinceFrame && earlierAnimations) scrolledSinceFrame = false;
       else if (!changed || rounds++ >= MOST_RENDER_ROUNDS) return animations.length === 0;
@@ -133,7 +135,13 @@ function startedAnimations() {
     if (!(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement) return false;
     // A ripple or a progress bar has nothing in it, though a backdrop that fades out is in the way.
     const { target } = effect;
-    if (!target.textContent?.trim() && !target.querySelector('img,input,button,slot') && getComputedStyle(target).position !== 'fixed') return false;
-    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !COSMETIC.test(property)));
+    const empty = !target.textContent?.trim() && !target.querySelector('img,input,button,slot');
+    if (empty && getComputedStyle(target).position !== 'fixed') return false;
+    return animatedProperties(effect).some((property) => !COSMETIC.test(property));
   });
+}
+
+/** Resolves once early/hooks.js has no more timers of the action to wait for. */
+function hooksIdle() {
+  return new Promise((resolve) => performance.addEventListener(`${CHANNEL}idle`, resolve, { once: true }));
 }

@@ -1,13 +1,15 @@
 // Finds the points at which a real click would reach an element, or says why there are none.
+import { animatedProperties, isDisplayed, mayScrollDown, NATIVE_FIELDS, viewportBox } from './basics.js';
 import { closest, elementOf, encloses, hitTest, imageOf, nodeOf, parentOf, rectsOf, squeeze } from './dom.js';
-import { sheetOf } from './editors.js';
+import { editorTextBox } from './editors.js';
 import { describe } from './find.js';
 import { Listens, listensFor } from './listeners.js';
 import { modalOver } from './modal.js';
 import { labelsOf, nameOf } from './names.js';
+import { cornerPoints, drawnBounds } from './placement.js';
 import { FIELD_ROLES, isBackingField, isControl, roleOf } from './roles.js';
-import { isVisible } from './sight.js';
 import { isDisabled, isInert } from './states.js';
+import { isVisible } from './visibility.js';
 
 /** Each in turn frees an element from a different sticky edge. @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ['center', 'end', 'start'];
@@ -85,7 +87,7 @@ function nudging(node, reachable) {
   /** @type {Map<Element, number>} */
   const rest = new Map();
   closest(node, (up) => {
-    if (up.scrollHeight > up.clientHeight && (up === document.scrollingElement || /auto|scroll/.test(getComputedStyle(up).overflowY))) rest.set(up, up.scrollTop);
+    if (up.scrollHeight > up.clientHeight && (up === document.scrollingElement || mayScrollDown(up))) rest.set(up, up.scrollTop);
     return false;
   });
   for (const nudge of rest.size ? [...NUDGES, 0] : []) {
@@ -163,12 +165,12 @@ function covered(hit, target) {
  * @returns {Node[]}
  */
 export function surfacesOf(node) {
-  const sheet = node instanceof Element && sheetOf(node);
-  if (sheet) return isVisible(sheet) ? [sheet] : [];
+  const textBox = node instanceof Element && editorTextBox(node);
+  if (textBox) return isVisible(textBox) ? [textBox] : [];
   const own = isVisible(node) ? [node] : [];
   if (!(node instanceof Element) || !FIELD_ROLES.has(roleOf(node)) && !(node instanceof HTMLInputElement)) return own;
   const labels = labelsOf(node).filter(isVisible);
-  const wrapper = node.checkVisibility({ visibilityProperty: true }) ? wrappersOf(node).find((box) => box.clientWidth > 4 && isVisible(box)) : null;
+  const wrapper = isDisplayed(node) ? wrappersOf(node).find((box) => box.clientWidth > 4 && isVisible(box)) : null;
   const speck = own.length > 0 && rectsOf(node).every((rect) => rect.width < 4 || rect.height < 4);
   const others = [...labels, ...(wrapper ? [wrapper] : [])];
   // A text field's label only gives it the focus, while its box also opens its list.
@@ -184,8 +186,8 @@ export function wrappersOf(field) {
   const tallest = field.getBoundingClientRect().height + WRAPPER_SLACK_PX;
   const wrappers = [];
   for (let box = parentOf(field); box && box !== document.body && wrappers.length < WRAPPER_LEVELS; box = parentOf(box)) {
-    const others = [...box.querySelectorAll('input:not([type=hidden]),select,textarea')].filter((other) => other !== field && !field.contains(other) && !isBackingField(other));
-    if (others.length || box.getBoundingClientRect().height > tallest) break;
+    const shared = [...box.querySelectorAll(NATIVE_FIELDS)].some((other) => !field.contains(other) && !isBackingField(other));
+    if (shared || box.getBoundingClientRect().height > tallest) break;
     wrappers.push(box);
   }
   return wrappers;
@@ -209,13 +211,14 @@ export function reaches(node, hit) {
 function reachOf(node, hit) {
   const el = elementOf(node);
   if (!el || !hit) return Reach.none;
-  /** @param {Element} outer whether something else would take the click on its way up to outer */
-  const intercepted = (outer) => closest(hit, (up) => up === outer || (up !== el && (isControl(up) || (listensFor(up, Listens.press) && !isFaceOf(el, up))))) !== outer;
-  if (encloses(el, hit)) return intercepted(el) ? Reach.throughAnother : Reach.direct;
+  /** @param {Element} up */
+  const takesClick = (up) => up !== el && (isControl(up) || (listensFor(up, Listens.press) && !isFaceOf(el, up)));
+  if (encloses(el, hit)) return closest(hit, (up) => up === el || takesClick(up)) === el ? Reach.direct : Reach.throughAnother;
   // A caption that ignores the pointer lets the click fall on the control around it.
-  if (encloses(hit, el) && !isControl(el) && getComputedStyle(el).pointerEvents === 'none' && closest(hit, (up) => isControl(up) || getComputedStyle(up).cursor === 'pointer')) return Reach.direct;
+  const fallsThrough = encloses(hit, el) && !isControl(el) && getComputedStyle(el).pointerEvents === 'none';
+  if (fallsThrough && closest(hit, (up) => isControl(up) || getComputedStyle(up).cursor === 'pointer')) return Reach.direct;
   if (node !== el || !(FIELD_ROLES.has(roleOf(el)) || el instanceof HTMLInputElement)) return Reach.none;
-  const standIn = [sheetOf(el), ...labelsOf(el), ...wrappersOf(el)].find((box) => box && encloses(box, hit));
+  const standIn = [editorTextBox(el), ...labelsOf(el), ...wrappersOf(el)].find((box) => box && encloses(box, hit));
   const takenBy = standIn && closest(hit, (up) => up === standIn || isControl(up));
   return standIn && takenBy === standIn ? Reach.direct : Reach.none;
 }
@@ -260,7 +263,8 @@ function pointsOn(node) {
   // A label may be nearly all link, so its own words are tried too.
   const words = node instanceof HTMLLabelElement ? [...node.childNodes].filter((child) => child instanceof Text).flatMap(rectsOf) : [];
   return [...rectsOf(node).slice(0, 4), ...words.slice(0, 4)].flatMap((rect) => {
-    const [left, right] = [Math.max(rect.left, offsetLeft), Math.min(rect.right, offsetLeft + Math.max(width, document.documentElement.clientWidth))];
+    const widest = Math.max(width, document.documentElement.clientWidth);
+    const [left, right] = [Math.max(rect.left, offsetLeft), Math.min(rect.right, offsetLeft + widest)];
     const [top, bottom] = [Math.max(rect.top, offsetTop), Math.min(rect.bottom, offsetTop + height)];
     if (right <= left || bottom <= top) return [];
     return SHARES.flatMap((down) => SHARES.map((across) => ({ x: left + (right - left) * across, y: top + (bottom - top) * down })));
@@ -282,9 +286,10 @@ export function scrollTo(node, block) {
   const [rect] = rectsOf(node);
   if (!el || el === node || !rect) return;
   // Bare text has no scrollIntoView, and the element around it may be far taller than the view.
-  const scroller = closest(el, (up) => up !== document.body && up.scrollHeight > up.clientHeight && /auto|scroll/.test(getComputedStyle(up).overflowY));
-  const view = scroller?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
-  if (rect.top < view.top || rect.top > view.bottom - 4) (scroller ?? window).scrollBy({ top: rect.top - view.top - view.height / 2, behavior: 'instant' });
+  const scroller = closest(el, (up) => up !== document.body && up.scrollHeight > up.clientHeight && mayScrollDown(up));
+  const view = scroller?.getBoundingClientRect() ?? viewportBox();
+  if (rect.top >= view.top && rect.top <= view.bottom - 4) return;
+  (scroller ?? window).scrollBy({ top: rect.top - view.top - view.height / 2, behavior: 'instant' });
 }
 
 /**
@@ -295,7 +300,7 @@ export function scrollTo(node, block) {
 function isMoving(el) {
   return closest(el, (up) => up.getAnimations().some(({ playState, effect }) => playState === 'running' && effect instanceof KeyframeEffect
     && Number.isFinite(Number(effect.getComputedTiming().endTime)) && !isHoverEffect(up, effect)
-    && effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => GEOMETRY.test(property))))) !== null;
+    && animatedProperties(effect).some((property) => GEOMETRY.test(property)))) !== null;
 }
 
 /**
@@ -317,11 +322,7 @@ export function cornersOf(id, reveal) {
   if (!node) return { problem: 'gone' };
   const [surface] = surfacesOf(node);
   if (!surface) return { problem: 'hidden' };
-  const measure = () => {
-    const rects = rectsOf(surface);
-    const from = { x: Math.min(...rects.map((r) => r.left)), y: Math.min(...rects.map((r) => r.top)) };
-    return [from, { x: Math.max(...rects.map((r) => r.right)), y: Math.max(...rects.map((r) => r.bottom)) }];
-  };
+  const measure = () => cornerPoints(drawnBounds(surface));
   const scrolled = reveal && (window !== top || !measure().every(inViewport) || !reaching(node, pointsOn(surface).slice(0, 1), 1).length);
   if (scrolled) scrollTo(surface, 'center');
   return { points: measure(), scrolled };

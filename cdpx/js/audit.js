@@ -45,7 +45,7 @@ function complaintAbout(el) {
 }
 
 /**
- * Returns one entry for each field or question that is missing or rejected. Mirrors cdpx.FormProblem.
+ * Returns one entry for each field or question that is missing or rejected. Mirrors form.Problem.
  * @param {boolean} withSelectors
  */
 export function auditFields(withSelectors) {
@@ -71,6 +71,7 @@ export function auditFields(withSelectors) {
     const name = el.getAttribute('name') ?? '';
     const asked = questions.of(el)[0]?.text;
     const label = squeeze((grouped ? asked || name : '') || captionOf(el) || asked || name || el.getAttribute('id'));
-    return { field: describe(el), missing, kind: auditedKind(el), label, message, groupName: grouped ? name : '', selector: selectorOf?.(el) };
+    const groupName = grouped ? name : '';
+    return { field: describe(el), missing, kind: auditedKind(el), label, message, groupName, selector: selectorOf?.(el) };
   });
 }

@@ -1,22 +1,22 @@
 // Playwright's locators: steps that each narrow what the one before found.
+import { isDisplayed } from './basics.js';
 import { renderedText } from './digest.js';
-import { closest, descendants, elementById, elementOf, idOf, referenced, squeeze } from './dom.js';
+import { closest, descendants, elementById, idOf, referenced } from './dom.js';
 import { FACTS } from './facts.js';
-import { describe, innermostWithText } from './find.js';
+import { describe } from './find.js';
 import { forgetLabels, labelsOf, nameOf } from './names.js';
-import { askedRole, CELL_ROLES } from './roles.js';
-import { deepText, selectAll, selectorProblem } from './selector.js';
-import { isRendered, isVisible } from './sight.js';
-import { isDisabled, statesOf } from './states.js';
+import { CELL_ROLES } from './roles.js';
+import { byText, deepText, patternTest, roleTest, selectAll, selectorProblem } from './selector.js';
+import { isRendered, isVisible } from './visibility.js';
 
 /**
- * Mirrors cdpx.followed.
+ * Mirrors locate.followed.
  * @param {ChainStep[]} steps
  * @param {number} rootId 0 for the whole document
- * @param {{fact: string, attribute: string, most: number}} reading
+ * @param {{fact?: string, attribute?: string, most?: number}} reading
  * @param {number} mostDescribed
  */
-export function followChain(steps, rootId, { fact, attribute, most }, mostDescribed) {
+export function followChain(steps, rootId, { fact = '', attribute = '', most = 0 }, mostDescribed) {
   const root = rootId ? elementById(rootId) : document;
   forgetLabels();
   let matches;
@@ -56,8 +56,8 @@ function takeStep(step, found, root) {
   const fits = 'pattern' in step ? patternTest(step.pattern) : () => false;
   switch (step.kind) {
     case 'selector': return within((scope) => selectAll(step.selector, scope));
-    case 'role': return below(roleTest(step));
-    case 'text': return within((scope) => showingText(fits, scope));
+    case 'role': return below(stepRoleTest(step));
+    case 'text': return within((scope) => byText(fits, scope));
     case 'label': return below((el) => labelTexts(el).some(fits));
     case 'attribute': return below((el) => el.hasAttribute(step.name) && fits(el.getAttribute(step.name) ?? ''));
     case 'inside': return within((scope) => followSteps(step.steps, scope));
@@ -77,30 +77,6 @@ function inTreeOrder(nodes) {
   return wanted.size < 2 ? [...wanted] : [...descendants(document)].filter((el) => wanted.has(el));
 }
 
-/**
- * @param {TextPattern} pattern
- * @returns {(text: string) => boolean}
- */
-function patternTest({ text, exact, flags }) {
-  if (flags !== undefined) {
-    const compiled = new RegExp(text, flags.replace(/[gy]/g, ''));
-    return (seen) => compiled.test(seen) || compiled.test(squeeze(seen));
-  }
-  const wanted = squeeze(text);
-  return exact ? (seen) => squeeze(seen) === wanted : (seen) => squeeze(seen).toLowerCase().includes(wanted.toLowerCase());
-}
-
-/**
- * @param {(text: string) => boolean} fits
- * @param {ParentNode} scope
- */
-function showingText(fits, scope) {
-  /** @type {Set<Element | null>} */
-  const shown = new Set();
-  innermostWithText(scope instanceof Element ? scope : document.documentElement, fits, (node) => shown.add(closest(elementOf(node), (el) => el.localName !== 'slot')));
-  return [...shown].filter((el) => el !== null);
-}
-
 /** @param {Element} el */
 function labelTexts(el) {
   const named = referenced(el, 'aria-labelledby').map(deepText);
@@ -114,16 +90,12 @@ function labelTexts(el) {
  * @param {Extract<ChainStep, {kind: 'role'}>} step
  * @returns {(el: Element) => boolean}
  */
-function roleTest({ role, name, includeHidden, states = {} }) {
-  const { role: wanted, has } = askedRole(role);
+function stepRoleTest({ role, name, includeHidden, states = {} }) {
   const fits = name && patternTest(name);
-  /** @param {Element} el */
-  const exposed = (el) => (el.checkVisibility({ visibilityProperty: true }) || isRendered(el)) && !closest(el, (up) => up.ariaHidden === 'true');
-  /** @param {Element} el */
-  const stateFits = (el) => Object.entries(states).every(([key, value]) =>
-    String(key === 'disabled' ? isDisabled(el) : statesOf(el, wanted)[/** @type {keyof States} */ (key)] ?? false) === String(value));
-  // The outline leaves rows and cells unnamed, since it shows their content.
-  /** @param {Element} el */
-  const fullName = (el) => nameOf(el, wanted) || (wanted === 'row' || CELL_ROLES.has(wanted) ? renderedText(el) : '');
-  return (el) => has(el) && (includeHidden || exposed(el)) && stateFits(el) && (!fits || fits(fullName(el)));
+  return roleTest(role, Object.entries(states), (el, known) => {
+    const exposed = () => (isDisplayed(el) || isRendered(el)) && !closest(el, (up) => up.ariaHidden === 'true');
+    // The outline leaves rows and cells unnamed, since it shows their content.
+    const fullName = () => nameOf(el, known) || (known === 'row' || CELL_ROLES.has(known) ? renderedText(el) : '');
+    return (includeHidden || exposed()) && (!fits || fits(fullName()));
+  });
 }

@@ -1,4 +1,5 @@
 // Things with no role that a person could still click or drag.
+import { hasWords } from './basics.js';
 import { rootOf, squeeze } from './dom.js';
 import { elementsIn, textsIn } from './items.js';
 import { Listens, listensFor } from './listeners.js';
@@ -35,7 +36,8 @@ export function invitationOf(el, newCursor, attributed) {
  * @param {Element} el
  */
 export function isCaption(el) {
-  return el.localName === 'label' && !!el.id && !!rootOf(el).querySelector(`[aria-labelledby~="${CSS.escape(el.id)}"]:is(input,[role])`)?.checkVisibility();
+  if (el.localName !== 'label' || !el.id) return false;
+  return !!rootOf(el).querySelector(`[aria-labelledby~="${CSS.escape(el.id)}"]:is(input,[role])`)?.checkVisibility();
 }
 
 /**
@@ -67,5 +69,6 @@ export function clickableName(el, invitation, content) {
   if (invitation === Invitation.listens && isPanel) return null;
   const shown = controls.length || text.length > LONGEST_TEXT_NAME ? texts.find((part) => part.length <= LONGEST_TEXT_NAME) : text;
   const title = squeeze(el.getAttribute('title'));
-  return authoredName(el) || (/[\p{L}\p{N}]/u.test(shown ?? '') ? shown : title || shown?.replace(/[\ue000-\uf8ff]/g, '').trim()) || (text.length > LONGEST_TEXT_NAME ? '' : hintOf(el));
+  const own = hasWords(shown) ? shown : title || shown?.replace(/[\ue000-\uf8ff]/g, '').trim();
+  return authoredName(el) || own || (text.length > LONGEST_TEXT_NAME ? '' : hintOf(el));
 }

@@ -1,4 +1,5 @@
 // Walks the flat tree once, and collects what a sighted person could read or use.
+import { hasWords, isInline } from './basics.js';
 import { Invitation, invitationOf, INVITING_CURSORS, isCaption } from './clickable.js';
 import { descendants, isClobberedForm, naturalize, shadowOf, squeeze, unclobbered } from './dom.js';
 import { considerHost } from './hosts.js';
@@ -7,9 +8,11 @@ import { detectModal } from './modal.js';
 import { generatedText, noteRulesOf, scanningRules } from './names.js';
 import { In, NodeMaker, TEXT_UNSEEN, withScrolling } from './nodes.js';
 import { isPlainBlock } from './retext.js';
-import { CELL_ROLES, CONTROL_ROLES, FIELD_ROLES, isControl, isEditingHost, LEAF_ROLES, nativeRole, roleOf, TABLE_ROLES, wordSet } from './roles.js';
+import { CELL_ROLES, CONTROL_ROLES, FIELD_ROLES, LEAF_ROLES, TABLE_ROLES } from './roles.js';
+import { isControl, isEditingHost, nativeRole, roleOf, wordSet } from './roles.js';
 import { scrollRoom } from './scrollers.js';
-import { Concealment, concealmentOf, isAboutToShow, isLegible, SEEN } from './sight.js';
+import { isViewportBox } from './shown.js';
+import { Concealment, concealmentOf, isAboutToShow, isLegible, SEEN } from './visibility.js';
 
 const UNSEEN_TAGS = wordSet('script style head template noscript link meta title desc defs datalist area');
 /** What is inside these is a value or a fallback, and is not drawn as content. */
@@ -67,23 +70,23 @@ export class Collector {
     if (UNSEEN_TAGS.has(tag)) return;
     const style = getComputedStyle(el);
     const { display } = style;
-    let flags = this.#sight(el, style, display, inherited);
+    let flags = this.#visibility(el, style, display, inherited);
     if (flags < 0) return;
     if (tag === 'br') return flags & In.pre ? addText(out, '\n') : addBreak(out);
 
     const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby') && display !== 'math';
     let floats = false;
     let scrolls = false;
-    if (display !== 'inline' && display !== 'contents' && !display.startsWith('table-')) {
+    if (!isInline(display) && !display.startsWith('table-')) {
       const { position, overflow } = style;
       floats = position === 'absolute' || position === 'fixed';
-      if (floats || overflow !== 'visible' || (this.thorough && el.hasAttributes() && (style.transform !== 'none' || style.clipPath !== 'none'))) {
+      if (floats || overflow !== 'visible' || (this.#looksClosely(el) && (style.transform !== 'none' || style.clipPath !== 'none'))) {
         const concealment = concealmentOf(el, position, overflow);
         this.boxes.set(el, concealment);
         if (concealment === Concealment.folded) return;
         if (concealment === Concealment.faint) flags |= In.faint;
         if (concealment === Concealment.offPage) flags |= In.offPage;
-        scrolls = /(auto|scroll)$/.test(overflow) && !OPAQUE_TAGS.has(tag) && tag !== 'html' && el !== document.scrollingElement && this.#scrolls(el);
+        scrolls = /(auto|scroll)$/.test(overflow) && !OPAQUE_TAGS.has(tag) && this.#scrolls(el);
       }
     }
 
@@ -91,7 +94,7 @@ export class Collector {
     if (attributed && el.hasAttribute('inert')) flags |= In.inert;
     if (attributed && el.getAttribute('aria-disabled') === 'true') flags |= In.disabled;
     // Words under aria-hidden are no part of a label's name, so they need a line of their own.
-    if (attributed && flags & In.label && el.getAttribute('aria-hidden') === 'true' && /[\p{L}\p{N}]/u.test(el.textContent ?? '')) flags &= ~In.label;
+    if (attributed && flags & In.label && el.getAttribute('aria-hidden') === 'true' && hasWords(el.textContent)) flags &= ~In.label;
     let role = attributed ? roleOf(el) : nativeRole(el, tag);
     const editable = (attributed || tag === 'body') && isEditingHost(el);
     if (editable && !FIELD_ROLES.has(role)) role = 'textbox';
@@ -110,9 +113,9 @@ export class Collector {
     else if (tag === 'label' && !labelled && isCaption(el)) inner |= In.label;
 
     const custom = tag.includes('-');
-    if (!block && !role && !invitation && !attributed && !scrolls && !custom) {
+    if (isInline(display) && !role && !invitation && !attributed && !scrolls && !custom) {
       // The common case: a wrapper within a line adds nothing of its own.
-      if (display === 'inline' || display === 'contents') return this.#visitContent(el, tag, style, out, inner, depth);
+      return this.#visitContent(el, tag, style, out, inner, depth);
     }
     /** @type {Item[]} */
     const content = [];
@@ -136,7 +139,7 @@ export class Collector {
    * @param {string} display
    * @param {number} flags
    */
-  #sight(el, style, display, flags) {
+  #visibility(el, style, display, flags) {
     if (el.checkVisibility(SEEN)) {
       this.seen.push(el);
       return flags & ~In.invisible;
@@ -153,8 +156,13 @@ export class Collector {
   }
 
   /** @param {Element} el */
+  #looksClosely(el) {
+    return this.thorough && el.hasAttributes();
+  }
+
+  /** @param {Element} el */
   #scrolls(el) {
-    if (el === document.body && getComputedStyle(document.documentElement).overflow === 'visible') return false;
+    if (el.localName === 'html' || el === document.scrollingElement || isViewportBox(el)) return false;
     this.scrollers.push(el);
     return scrollRoom(el) !== '';
   }
@@ -176,7 +184,7 @@ export class Collector {
     } else {
       considerHost(el, tag, this.small);
     }
-    const folded = tag === 'details' ? !el.hasAttribute('open') : this.thorough && el.hasAttributes() && style.contentVisibility === 'hidden';
+    const folded = tag === 'details' ? !el.hasAttribute('open') : this.#looksClosely(el) && style.contentVisibility === 'hidden';
     const textShows = !(flags & TEXT_UNSEEN) && !folded;
     if (textShows && this.thorough) addGenerated(el, '::before', out);
     /** @type {boolean | undefined} */
@@ -205,7 +213,10 @@ export class Collector {
       visitText(el.textContent ?? ''); // a script pays for each node that it touches
     } else {
       // Stepping through siblings is several times faster than iterating over childNodes.
-      for (let child = (root ?? el).firstChild; child; child = child instanceof HTMLFormElement ? unclobbered(child, 'nextSibling') : child.nextSibling) visitChild(child);
+      for (let child = (root ?? el).firstChild; child; ) {
+        visitChild(child);
+        child = child instanceof HTMLFormElement ? unclobbered(child, 'nextSibling') : child.nextSibling;
+      }
     }
     if (textShows && this.thorough) addGenerated(el, '::after', out);
   }
@@ -250,5 +261,7 @@ function drawnText(text, style, flags) {
  */
 function addGenerated(el, pseudo, out) {
   const text = generatedText(el, pseudo);
-  if (/[\p{L}\p{N}]/u.test(text) && getComputedStyle(el, pseudo).opacity !== '0' && getComputedStyle(el, pseudo).visibility === 'visible') addText(out, text);
+  if (!hasWords(text)) return;
+  const { opacity, visibility } = getComputedStyle(el, pseudo);
+  if (opacity !== '0' && visibility === 'visible') addText(out, text);
 }

@@ -1,6 +1,7 @@
 // Date fields that the page draws itself: in segments, or as text with a calendar.
+import { isFloating } from './basics.js';
 import { closest, descendants, elementById, idOf, squeeze } from './dom.js';
-import { SEEN } from './sight.js';
+import { SEEN } from './visibility.js';
 
 const DAYS_IN_ANY_MONTH = 28;
 
@@ -11,7 +12,7 @@ const DAYS_IN_ANY_MONTH = 28;
 export function dateSegments(el) {
   const segments = [...el.querySelectorAll('[role=spinbutton]')];
   /** @type {(least: number, most: number) => Element[]} */
-  const reaching = (least, most) => segments.filter((segment) => Number(segment.ariaValueMax) >= least && Number(segment.ariaValueMax) <= most);
+  const reaching = (least, most) => segments.filter(({ ariaValueMax: max }) => Number(max) >= least && Number(max) <= most);
   const parts = [reaching(1000, Infinity), reaching(12, 12), reaching(DAYS_IN_ANY_MONTH, 31)];
   return segments.length === 3 && parts.every((part) => part.length === 1) ? parts.flat() : [];
 }
@@ -27,7 +28,10 @@ export function dateSegmentIds(id) {
  * @param {Element} el
  */
 export function segmentedDate(el) {
-  const parts = dateSegments(el).map((segment) => (/\d/.test(segment.ariaValueText ?? segment.textContent ?? '') || segment.ariaValueNow ? segment.ariaValueNow ?? squeeze(segment.textContent) : ''));
+  const parts = dateSegments(el).map(({ ariaValueText, ariaValueNow, textContent }) => {
+    const isSet = ariaValueNow || /\d/.test(ariaValueText ?? textContent ?? '');
+    return isSet ? ariaValueNow ?? squeeze(textContent) : '';
+  });
   return parts.some(Boolean) ? parts.map((part, i) => part.padStart(i ? 2 : 4, part ? '0' : '_')).join('-') : '';
 }
 
@@ -37,7 +41,7 @@ export function showsCalendar() {
   const dayIn = (el) => (!el.firstElementChild && /^\s*\d\d?\s*$/.test(el.textContent ?? '') ? Number(el.textContent) : 0);
   return [...descendants(document)].some((el) => {
     if (dayIn(el) !== DAYS_IN_ANY_MONTH || !el.checkVisibility(SEEN)) return false;
-    const popup = closest(el, (up) => /absolute|fixed/.test(getComputedStyle(up).position));
+    const popup = closest(el, isFloating);
     return !!popup && new Set([...descendants(popup)].map(dayIn)).size > DAYS_IN_ANY_MONTH;
   });
 }

@@ -1,4 +1,5 @@
 // A document as plain text, links and headings.
+import { isInline } from './basics.js';
 import { childrenOf, descendants, shadowOf, squeeze } from './dom.js';
 
 const MOST_HEADINGS = 20;
@@ -9,8 +10,8 @@ const LONGEST_LINK_TEXT = 200;
  * @param {Element} el
  */
 export function renderedText(el) {
-  const plain = el instanceof HTMLElement && ![el, ...el.querySelectorAll('*')].some((inner) => shadowOf(inner) || inner.localName === 'slot');
-  return squeeze(plain ? el.innerText : composedText(el));
+  const composed = [el, ...el.querySelectorAll('*')].some((inner) => shadowOf(inner) || inner.localName === 'slot');
+  return squeeze(el instanceof HTMLElement && !composed ? el.innerText : composedText(el));
 }
 
 /**
@@ -22,13 +23,16 @@ function composedText(el) {
   if (el.localName === 'br') return ' ';
   if (el.localName === 'textarea' || (display !== 'contents' && !el.checkVisibility())) return '';
   /** @param {Node} child */
-  const textOf = (child) => (child instanceof Element ? composedText(child) : (child instanceof Text && visibility === 'visible' && child.data) || '');
+  const textOf = (child) => {
+    if (child instanceof Element) return composedText(child);
+    return child instanceof Text && visibility === 'visible' ? child.data : '';
+  };
   const text = [...childrenOf(el)].map(textOf).join('');
-  return display === 'inline' || display === 'contents' ? text : ` ${text} `;
+  return isInline(display) ? text : ` ${text} `;
 }
 
 /**
- * Mirrors cdpx.Digest.
+ * Mirrors query.Digest.
  * @param {number} mostLinks
  */
 export function digest(mostLinks) {

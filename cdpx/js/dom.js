@@ -6,8 +6,9 @@ const closedRoots = new WeakMap();
 const idsByNode = new WeakMap();
 /** @type {Map<number, WeakRef<Node>>} */
 const nodesById = new Map();
-const NEEDED_OF_A_FORM = `parentNode parentElement firstChild nextSibling childNodes children localName shadowRoot assignedSlot classList textContent
-  matches closest contains getAttribute hasAttribute hasAttributes querySelector querySelectorAll checkVisibility getBoundingClientRect`.split(/\s+/);
+const NEEDED_OF_A_FORM = `parentNode parentElement firstChild nextSibling childNodes children localName shadowRoot assignedSlot
+  classList textContent matches closest contains getAttribute hasAttribute hasAttributes querySelector querySelectorAll
+  checkVisibility getBoundingClientRect`.split(/\s+/);
 let lastId = 0;
 let sweepIdsAt = 50000;
 
@@ -192,7 +193,8 @@ export function hitTest({ x, y }) {
  */
 function slotAt(root, x, y) {
   /** @param {Node} node */
-  const under = (node) => node instanceof Text && rectsOf(node).some((r) => x >= r.left && x <= r.right && y >= r.top - 2 && y <= r.bottom + 2);
+  const under = (node) => node instanceof Text
+    && rectsOf(node).some((r) => x >= r.left && x <= r.right && y >= r.top - 2 && y <= r.bottom + 2);
   /** @type {(slot: HTMLSlotElement) => HTMLSlotElement} */
   const innermost = (slot) => (slot.assignedSlot ? innermost(slot.assignedSlot) : slot);
   const slot = [...root.querySelectorAll('slot')].find((s) => s.assignedNodes().some(under));
@@ -238,7 +240,8 @@ function areaRects(area) {
   const [x, y, radius] = numbers;
   const corners = area.shape.startsWith('circ') ? [x - radius, y - radius, x + radius, y + radius] : numbers;
   const [xs, ys] = [0, 1].map((axis) => corners.filter((_, i) => i % 2 === axis));
-  return [new DOMRect(image.x + Math.min(...xs), image.y + Math.min(...ys), Math.max(...xs) - Math.min(...xs), Math.max(...ys) - Math.min(...ys))];
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
 }
 
 export function focusedElement() {
@@ -268,4 +271,9 @@ export function squeeze(text) {
  */
 export function askHooks(message) {
   return !performance.dispatchEvent(new Event(CHANNEL + message, { cancelable: true }));
+}
+
+/** @param {Element[]} elements */
+export function joinedText(elements) {
+  return squeeze(elements.map((el) => el.textContent).join(' '));
 }

@@ -12,14 +12,15 @@ const GAP_PX = 100;
  * Returns the box that shows what is typed into el, if el is an editor's hidden field.
  * @param {Element | null} el
  */
-export function sheetOf(el) {
-  if (!el || !(el instanceof HTMLTextAreaElement || Reflect.get(el, 'editContext')) || el.getAttribute('aria-hidden') === 'true') return null;
+export function editorTextBox(el) {
+  const takesKeys = el && (el instanceof HTMLTextAreaElement || Reflect.get(el, 'editContext'));
+  if (!takesKeys || el.getAttribute('aria-hidden') === 'true') return null;
   const { position, opacity, visibility } = getComputedStyle(el);
   const hidden = opacity === '0' || el.clientWidth < CARET_WIDTH_PX || el.parentElement?.clientHeight === 0;
   if (position !== 'absolute' || visibility !== 'visible' || !hidden) return null;
   for (let box = parentOf(el), level = 1; box && box !== document.body && level < EDITOR_LEVELS; box = parentOf(box), level++) {
-    const sheet = [...box.querySelectorAll('div')].find((inner) => getComputedStyle(inner).cursor === 'text' && inner.clientWidth > CARET_WIDTH_PX);
-    if (sheet) return sheet;
+    const textBox = [...box.querySelectorAll('div')].find((inner) => hasTextCursor(inner) && inner.clientWidth > CARET_WIDTH_PX);
+    if (textBox) return textBox;
   }
   return null;
 }
@@ -29,23 +30,23 @@ export function sheetOf(el) {
  * @param {Element} el
  */
 export function hiddenFieldFor(el) {
-  let sheet = getComputedStyle(el).cursor === 'text' ? el : null;
-  for (let up; sheet && (up = parentOf(sheet)) && getComputedStyle(up).cursor === 'text'; ) sheet = up;
-  for (let box = sheet, level = 0; box && level <= EDITOR_LEVELS; box = parentOf(box), level++) {
-    const field = [...box.querySelectorAll('textarea,[role=textbox]')].find((inner) => sheetOf(inner) === sheet);
+  let textBox = hasTextCursor(el) ? el : null;
+  for (let up; textBox && (up = parentOf(textBox)) && hasTextCursor(up); ) textBox = up;
+  for (let box = textBox, level = 0; box && level <= EDITOR_LEVELS; box = parentOf(box), level++) {
+    const field = [...box.querySelectorAll('textarea,[role=textbox]')].find((inner) => editorTextBox(inner) === textBox);
     if (field) return field;
   }
   return null;
 }
 
 /**
- * Returns the lines that a sheet draws, from the top. Blank ones leave no trace.
- * @param {Element} sheet
+ * Returns the lines that an editor's box draws, from the top. Blank ones leave no trace.
+ * @param {Element} textBox
  */
-export function drawnLines(sheet) {
+export function drawnLines(textBox) {
   /** @type {Map<Element | null, {top: number, text: string}>} */
   const lines = new Map();
-  const walker = document.createTreeWalker(sheet, NodeFilter.SHOW_TEXT);
+  const walker = document.createTreeWalker(textBox, NodeFilter.SHOW_TEXT);
   for (let node; (node = walker.nextNode()); ) {
     const [rect] = rectsOf(node);
     if (!rect || !node.parentElement?.checkVisibility({ visibilityProperty: true })) continue;
@@ -53,7 +54,8 @@ export function drawnLines(sheet) {
     const line = lines.get(block) ?? { top: rect.top, text: '' };
     lines.set(block, { top: line.top, text: line.text + node.nodeValue });
   }
-  return [...lines.values()].sort((a, b) => a.top - b.top).map(({ text }) => text).join('\n').replace(/\u00a0/g, ' ').replace(/[\u200b\u200c]/g, '');
+  const fromTop = [...lines.values()].sort((a, b) => a.top - b.top);
+  return fromTop.map(({ text }) => text).join('\n').replace(/\u00a0/g, ' ').replace(/[\u200b\u200c]/g, '');
 }
 
 /**
@@ -75,4 +77,9 @@ export function offerPaste(id, text) {
   clipboardData.setData('text/plain', text);
   const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
   return (focusedElement() ?? elementById(id))?.dispatchEvent(event) === false;
+}
+
+/** @param {Element} el */
+function hasTextCursor(el) {
+  return getComputedStyle(el).cursor === 'text';
 }

@@ -1,8 +1,9 @@
 // What a locator can read of an element. A fact is null where it does not apply.
+import { isTick } from './basics.js';
 import { disclosedValue } from './list.js';
 import { drawnBounds, wholePixels } from './placement.js';
-import { isVisible } from './sight.js';
 import { isDisabled } from './states.js';
+import { isVisible } from './visibility.js';
 import { disclosedAttribute, disclosedHTML } from './withheld.js';
 
 /** @type {Map<string, (el: Element, attribute: string) => unknown>} */
@@ -28,7 +29,7 @@ function labelledControl(el) {
 
 /** @param {Element} el */
 function tickOf(el) {
-  if (el.matches('input[type=checkbox],input[type=radio]')) return el.matches(':checked');
+  if (isTick(el)) return el.matches(':checked');
   return el.ariaChecked === null ? null : el.ariaChecked === 'true';
 }
 

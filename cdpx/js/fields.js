@@ -1,18 +1,20 @@
 // Reading and preparing form fields. The text itself arrives as real input.
 import { barrier, wrappersOf } from './aim.js';
+import { isTextField, isTick, mayScrollDown } from './basics.js';
 import { dateSegments, segmentedDate } from './dates.js';
 import { closest, descendants, elementById, encloses, focusedElement, idOf, parentOf, referenced, squeeze } from './dom.js';
-import { drawnLines, hiddenFieldFor, sheetOf, skipsLines } from './editors.js';
+import { drawnLines, editorTextBox, hiddenFieldFor, skipsLines } from './editors.js';
 import { Listens, listensFor } from './listeners.js';
 import { FIELD_ROLES, isBackingField, isControl, isEditingHost, roleOf, wordSet } from './roles.js';
+import { SLACK_PX } from './scrollers.js';
 import { secretKindOf } from './secretkind.js';
-import { editorText, isDisabled, isOpenSelect, isSecret } from './states.js';
+import { editorText, isDisabled, isOpenSelect, isSecret, selectedLabels } from './states.js';
 
 const PICKER_TYPES = wordSet('date time datetime-local month week color range');
 const BUTTON_TYPES = wordSet('button submit reset image hidden');
 
 /**
- * Mirrors cdpx.field.
+ * Mirrors read.Field.
  * @typedef {object} Field
  * @property {number} id
  * @property {string} kind text, editor, picker, segments, toggle, select, combobox, slider, file, option or ''
@@ -34,17 +36,18 @@ const BUTTON_TYPES = wordSet('button submit reset image hidden');
 export function kindOf(el) {
   if (el instanceof HTMLSelectElement) return 'select';
   if (el instanceof HTMLOptionElement && el.closest('select')) return 'option';
-  if (sheetOf(el)) return 'editor';
+  if (editorTextBox(el)) return 'editor';
   if (el instanceof HTMLTextAreaElement) return 'text';
   if (el instanceof HTMLInputElement && !BUTTON_TYPES.has(el.type)) {
-    if (el.type === 'checkbox' || el.type === 'radio') return 'toggle';
+    if (isTick(el)) return 'toggle';
     return el.type === 'file' ? 'file' : PICKER_TYPES.has(el.type) ? 'picker' : 'text';
   }
   const role = roleOf(el);
   if (isEditingHost(el) || role === 'textbox' || role === 'searchbox') return 'editor';
   if (/checkbox|radio$|switch/.test(role) || el.hasAttribute('aria-pressed')) return 'toggle';
   if (role === 'slider' || role === 'spinbutton') return 'slider';
-  return role === 'combobox' || role === 'listbox' || role === 'radiogroup' || /^(listbox|menu|true)$/.test(el.getAttribute('aria-haspopup') ?? '') ? 'combobox' : '';
+  const opensList = /^(listbox|menu|true)$/.test(el.getAttribute('aria-haspopup') ?? '');
+  return opensList || role === 'combobox' || role === 'listbox' || role === 'radiogroup' ? 'combobox' : '';
 }
 
 /**
@@ -55,17 +58,19 @@ function fieldAt(el) {
   const kind = kindOf(el);
   const box = isBackingField(el) ? parentOf(el) : el;
   if (box && isSegmented(box)) return box;
-  if (kind && (kind !== 'editor' || isEditingHost(el) || sheetOf(el))) return el;
+  if (kind && (kind !== 'editor' || isEditingHost(el) || editorTextBox(el))) return el;
   const outer = closest(el, (up) => isEditingHost(up) || (up instanceof HTMLLabelElement && up.control));
   if (outer) return outer instanceof HTMLLabelElement ? outer.control ?? outer : outer;
-  const inner = [...descendants(el)].filter((child) => kindOf(child) && kindOf(child) !== 'option' && (child.checkVisibility() || kindOf(child) === 'file'));
+  const inner = [...descendants(el)].filter((child) => kindOf(child) && kindOf(child) !== 'option')
+    .filter((child) => child.checkVisibility() || kindOf(child) === 'file');
   const used = inner.length > 1 ? inner.filter((child) => !isBackingField(child)) : inner;
   return used.length === 1 ? used[0] : hiddenFieldFor(el) ?? fileInputBeside(el) ?? el;
 }
 
 /** @param {Element} el */
 function isSegmented(el) {
-  return dateSegments(el).length > 0 && !el.querySelector('textarea,select,input:not([tabindex="-1"],[type=hidden],[hidden],[role=spinbutton])');
+  const otherField = 'textarea,select,input:not([tabindex="-1"],[type=hidden],[hidden],[role=spinbutton])';
+  return dateSegments(el).length > 0 && !el.querySelector(otherField);
 }
 
 /**
@@ -74,7 +79,8 @@ function isSegmented(el) {
  */
 function fileInputBeside(el) {
   const inputs = closest(el, isControl) ? [] : [...parentOf(el)?.querySelectorAll(':scope > input[type=file]') ?? []];
-  return inputs.length === 1 && inputs[0].clientWidth <= 1 && !listensFor(el, Listens.press) && parentOf(el) !== document.body ? inputs[0] : null;
+  const oneHidden = inputs.length === 1 && inputs[0].clientWidth <= 1;
+  return oneHidden && !listensFor(el, Listens.press) && parentOf(el) !== document.body ? inputs[0] : null;
 }
 
 /**
@@ -91,18 +97,18 @@ export function inspectField(id) {
   return {
     id: idOf(el),
     kind,
-    type: el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el.type : roleOf(el),
+    type: isTextField(el) ? el.type : roleOf(el),
     value: valueOf(el, kind),
     secret: isSecret(el) || secretKindOf(el) !== '',
     readonly: (kind !== 'toggle' && input.readOnly === true) || (FIELD_ROLES.has(roleOf(el)) && el.getAttribute('aria-readonly') === 'true')
       || (kind === 'editor' && el.getAttribute('contenteditable') === 'false'),
     keyed: el instanceof HTMLInputElement && listensFor(el, Listens.keys) && !listensFor(el, Listens.input),
-    drawn: sheetOf(el) !== null,
+    drawn: editorTextBox(el) !== null,
     partial: kind === 'editor' && skipsLines(el),
     closed: el.getAttribute('aria-expanded') === 'false',
     multiple: input.multiple === true || el.getAttribute('aria-multiselectable') === 'true',
     open: el instanceof HTMLSelectElement ? isOpenSelect(el) : el.getAttribute('aria-expanded') === 'true',
-    suggests: kind === 'text' && (el.getAttribute('role') === 'combobox' || el.hasAttribute('aria-haspopup') || el.hasAttribute('aria-autocomplete')),
+    suggests: kind === 'text' && (el.getAttribute('role') === 'combobox' || el.matches('[aria-haspopup],[aria-autocomplete]')),
     popups: [...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns')].map(idOf),
   };
 }
@@ -112,11 +118,11 @@ export function inspectField(id) {
  * @param {string} kind
  */
 export function valueOf(el, kind) {
-  const sheet = sheetOf(el);
-  if (sheet) return drawnLines(sheet);
+  const textBox = editorTextBox(el);
+  if (textBox) return drawnLines(textBox);
   if (kind === 'segments') return segmentedDate(el);
-  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => squeeze(option.label)).join(', ');
-  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
+  if (el instanceof HTMLSelectElement) return selectedLabels(el);
+  if (isTextField(el)) {
     return kind === 'toggle' ? String(/** @type {HTMLInputElement} */ (el).checked) : el.value;
   }
   if (kind === 'toggle') return el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed') ?? 'false';
@@ -136,8 +142,8 @@ export function focusOn(id, caret) {
   if (!had) el.focus({ preventScroll: true });
   const focused = focusedElement();
   if (!encloses(el, focused)) return false;
-  if (!caret || sheetOf(el) || (had && caret === 'end')) return true;
-  if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) {
+  if (!caret || editorTextBox(el) || (had && caret === 'end')) return true;
+  if (isTextField(focused)) {
     focused.select();
     // Unlike setSelectionRange, this works in email and number fields.
     if (caret === 'end' && focused.value) getSelection()?.modify('move', 'forward', 'documentboundary');
@@ -173,13 +179,14 @@ export function pickValue(id, value) {
 }
 
 /**
- * Lists a native select's options. Mirrors cdpx.option.
+ * Lists a native select's options. Mirrors form.option.
  * @param {number} id
  */
 export function optionsOf(id) {
   const select = elementById(id)?.closest('select');
   return [...(select?.options ?? [])].map((option) => ({
-    id: idOf(option), label: squeeze(option.label), value: option.value, selected: option.selected, disabled: option.matches(':disabled') || option.hidden === true,
+    id: idOf(option), label: squeeze(option.label), value: option.value, selected: option.selected,
+    disabled: option.matches(':disabled') || option.hidden === true,
   }));
 }
 
@@ -250,8 +257,8 @@ export function scrollList(id, toTop) {
  * @param {Element} el
  */
 function scrollsAsList(el) {
-  const { overflowY } = getComputedStyle(el);
-  return overflowY === 'hidden' ? el.scrollHeight > el.clientHeight * 1.5 : /auto|scroll/.test(overflowY) && el.scrollHeight > el.clientHeight + 2;
+  if (getComputedStyle(el).overflowY === 'hidden') return el.scrollHeight > el.clientHeight * 1.5;
+  return mayScrollDown(el) && el.scrollHeight > el.clientHeight + SLACK_PX;
 }
 
 /**
@@ -262,7 +269,8 @@ function scrollsAsList(el) {
 export function showsAsChosen(id, label) {
   const el = elementById(id);
   const box = el && wrappersOf(el).at(-1);
-  return !!box && [...box.querySelectorAll('*')].some((chip) => squeeze(chip.textContent) === label && chip.checkVisibility() && !chip.closest('label,[role=listbox],[aria-live]'));
+  const chips = [...box?.querySelectorAll('*') ?? []].filter((chip) => squeeze(chip.textContent) === label);
+  return chips.some((chip) => chip.checkVisibility() && !chip.closest('label,[role=listbox],[aria-live]'));
 }
 
 export function isMac() {

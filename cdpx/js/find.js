@@ -3,8 +3,8 @@ import { childrenOf, closest, elementOf, focusedElement, idOf, nodeOf, squeeze }
 import { modalOver } from './modal.js';
 import { hintOf, nameOf } from './names.js';
 import { isControl, roleOf, wordSet } from './roles.js';
-import { isVisible } from './sight.js';
 import { isDisabled, isSecret } from './states.js';
+import { isVisible } from './visibility.js';
 
 const TEXTLESS_TAGS = wordSet('script style template noscript head textarea select');
 const LONGEST_DESCRIPTION = 80;
@@ -19,7 +19,10 @@ export function describe(node) {
   const el = node instanceof Element ? node : null;
   const role = el ? roleOf(el) : 'text';
   const name = (el && nameOf(el, role)) || squeeze(node.textContent?.slice(0, 10 * LONGEST_DESCRIPTION)) || (el ? hintOf(el) : '');
-  return { id: idOf(node), role: role || 'generic', name: name.slice(0, LONGEST_DESCRIPTION).toWellFormed(), visible: isVisible(node), disabled: !!el && isDisabled(el) };
+  return {
+    id: idOf(node), role: role || 'generic', name: name.slice(0, LONGEST_DESCRIPTION).toWellFormed(),
+    visible: isVisible(node), disabled: !!el && isDisabled(el),
+  };
 }
 
 /** @param {number} id */
@@ -104,6 +107,7 @@ export function findText(wanted, hiddenToo) {
  * @param {Node} node
  */
 function insideControl(node) {
-  const el = closest(node, (up) => (isControl(up) && !(/** @type {HTMLElement} */ (up).isContentEditable)) || (up instanceof HTMLLabelElement && up.control));
+  const el = closest(node, (up) => (isControl(up) && !(/** @type {HTMLElement} */ (up).isContentEditable))
+    || (up instanceof HTMLLabelElement && up.control));
   return el instanceof HTMLLabelElement ? el.control : el;
 }

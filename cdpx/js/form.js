@@ -7,7 +7,7 @@ import { captionOf, formFieldsIn, isOnShow, MAYBE_FIELD, peersOf, Questions, tic
 import { hasMutated, knownRoots } from './read.js';
 import { isDisabled } from './states.js';
 
-/** How well a label fits, the best first. Mirrors cdpx.labelFit. */
+/** How well a label fits, the best first. Mirrors the ranks in form/label.go. */
 const LabelFit = { exact: 0, exactHint: 1, words: 2, wordsOfHint: 3, attribute: 4, fragment: 5, none: 6 };
 /** How far above a custom list its choice may be shown. */
 const CHOICE_LEVELS = 3;
@@ -18,7 +18,8 @@ const NAMING_ATTRIBUTES = ['aria-label', 'placeholder', 'title'];
  * @param {string | null | undefined} label
  */
 function bareLabel(label) {
-  return squeeze(squeeze(label).normalize('NFKC').toLowerCase().replace(/[‘’]/g, '\'').replace(/\*|\((required|optional)\)/g, ' ')).replace(/ ?[:?]$/, '');
+  const folded = squeeze(label).normalize('NFKC').toLowerCase().replace(/[‘’]/g, '\'');
+  return squeeze(folded.replace(/\*|\((required|optional)\)/g, ' ')).replace(/ ?[:?]$/, '');
 }
 
 /**
@@ -113,7 +114,7 @@ function allFields(anew) {
 }
 
 /**
- * Returns the fields that label names, and the first option of each question that it names. Mirrors cdpx.labelled.
+ * Returns the fields that label names, and the first option of each question that it names. Mirrors form.labelled.
  * @param {string} label
  * @param {boolean} anew whether to forget what earlier calls found
  */
@@ -126,8 +127,8 @@ export function findLabelled(label, anew) {
   for (const el of fields) {
     const { tick, caption, placeholder, hint, attributes, questions: texts } = labelsFor(el, questions);
     const byAttribute = attributes.includes(wanted) ? LabelFit.attribute : LabelFit.none;
-    const byText = Math.min(fitOfLabel(caption, wanted, false), fitOfLabel(placeholder, wanted, true), fitOfLabel(hint, wanted, true));
-    const own = tick === 'radio' ? byText : Math.min(byText, byAttribute);
+    const byWords = Math.min(fitOfLabel(caption, wanted, false), fitOfLabel(placeholder, wanted, true), fitOfLabel(hint, wanted, true));
+    const own = tick === 'radio' ? byWords : Math.min(byWords, byAttribute);
     if (own < LabelFit.none) matches.push({ el, rank: own, tick, question: '' });
     if (!tick) continue;
     const rank = Math.min(byAttribute, ...texts.map((text, i) => fitOfLabel(text, wanted, i > 0)));
@@ -137,11 +138,12 @@ export function findLabelled(label, anew) {
     asked.add(group);
     matches.push({ el, rank, tick, question: questions.of(el)[0]?.text ?? label });
   }
-  return matches.sort((a, b) => a.rank - b.rank).slice(0, MOST_MATCHES).map(({ el, ...match }) => ({ ...describe(el), ...match, visible: isOnShow(el) }));
+  const best = matches.sort((a, b) => a.rank - b.rank).slice(0, MOST_MATCHES);
+  return best.map(({ el, ...match }) => ({ ...describe(el), ...match, visible: isOnShow(el) }));
 }
 
 /**
- * Lists the radios or checkboxes that an element holds, or is one of. Mirrors cdpx.option.
+ * Lists the radios or checkboxes that an element holds, or is one of. Mirrors form.option.
  * @param {number} id
  */
 export function ticksAround(id) {
@@ -167,7 +169,8 @@ export function ticksAround(id) {
  */
 export function choiceShownBy(el) {
   const options = [...el.querySelectorAll('[role=option]')];
-  if (options.length) return options.filter((option) => option.matches('[aria-selected=true],[aria-checked=true]')).map((option) => nameOf(option)).join(', ');
+  const chosen = options.filter((option) => option.matches('[aria-selected=true],[aria-checked=true]'));
+  if (options.length) return chosen.map((option) => nameOf(option)).join(', ');
   if (el instanceof HTMLInputElement && el.value) return el.value;
   // A searchable list empties its input, and draws the choice beside it.
   let levels = el instanceof HTMLInputElement ? CHOICE_LEVELS : 0;
@@ -182,17 +185,17 @@ export function choiceShownById(id) {
 }
 
 /** @type {Element[]} */
-let candidatesAtLastStir = [];
+let lastCandidates = [];
 
-/** Reports what the page has done since it was read. Mirrors cdpx.stir. */
-export function stirSinceReading() {
-  const before = candidatesAtLastStir;
-  candidatesAtLastStir = fieldCandidates();
-  return { changed: hasMutated(), busy: askHooks('busy'), reshaped: !areSame(before, candidatesAtLastStir) };
+/** Reports what the page has done since it was read. Mirrors form.changes. */
+export function changesSinceReading() {
+  const before = lastCandidates;
+  lastCandidates = fieldCandidates();
+  return { changed: hasMutated(), busy: askHooks('busy'), reshaped: !areSame(before, lastCandidates) };
 }
 
 /**
- * Returns a field's name, and the text of the nearest box that has any besides its label. Mirrors cdpx.setting.
+ * Returns a field's name, and the text of the nearest box that has any besides its label. Mirrors form.setting.
  * @param {number} id
  */
 export function settingOf(id) {

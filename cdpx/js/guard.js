@@ -21,7 +21,7 @@ function onGuardedEvent(event) {
     return;
   }
   if (!guard.armedAt || performance.now() - guard.armedAt > GUARD_LIFETIME_MS) return;
-  guard.verdict ||= guard.node && reaches(guard.node, hitTest({ x: event.clientX, y: event.clientY })) ? 'hit' : 'missed';
+  guard.verdict ||= guard.node && reaches(guard.node, hitTest(event)) ? 'hit' : 'missed';
   if (guard.verdict === 'hit') return;
   event.preventDefault();
   event.stopImmediatePropagation();
@@ -54,7 +54,7 @@ export function armGuard(points, scrolled) {
   if (!guard?.node?.isConnected) return { problem: 'gone' };
   const { node, box, hovered } = guard;
   const now = rectsOf(node)[0];
-  const moved = box && (!now || Math.hypot(now.x + now.width / 2 - box.x - box.width / 2, now.y + now.height / 2 - box.y - box.height / 2) > STILL_PX);
+  const moved = box && (!now || distanceBetween(now, box) > STILL_PX);
   if (moved || (scrolled && hasMutated()) || !points.some((point) => reaches(node, hitTest(point)))) return { problem: 'moving' };
   // Just after a scroll, the browser may still route the mouse to another frame.
   if (!hovered && window !== top && canHearEvents() && !isFrame(node)) return { problem: 'moving' };
@@ -64,7 +64,8 @@ export function armGuard(points, scrolled) {
 
 /** Lifts the guard, and returns 'hit', 'missed', or '' if no press arrived. */
 export function liftGuard() {
-  const deaf = guard?.node && (!canHearEvents() || isFrame(guard.node) || (guard.node instanceof Element && guard.node.matches(':disabled')));
+  const node = guard?.node;
+  const deaf = node && (!canHearEvents() || isFrame(node) || (node instanceof Element && node.matches(':disabled')));
   const verdict = guard?.verdict || (deaf ? 'hit' : '');
   guard = null;
   return verdict;
@@ -79,3 +80,6 @@ function isFrame(node) {
 export function canHearEvents() {
   return !matchMedia('(scripting: none)').matches;
 }
+
+/** @type {(a: DOMRect, b: DOMRect) => number} between their centres */
+const distanceBetween = (a, b) => Math.hypot(a.x + a.width / 2 - b.x - b.width / 2, a.y + a.height / 2 - b.y - b.height / 2);

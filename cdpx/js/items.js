@@ -1,4 +1,5 @@
 // Building and reading lists of collected items.
+import { isInline } from './basics.js';
 import { idOf, squeeze } from './dom.js';
 import { wordSet } from './roles.js';
 
@@ -85,7 +86,7 @@ export function place(el, node, role, content, out, { block, display, small }) {
   } else if (block) {
     addBlock(out, node ? [node] : trimItems(content), el, role);
   } else {
-    const spaced = display !== 'inline' && display !== 'contents';
+    const spaced = !isInline(display);
     const [first, last] = [content[0], content[content.length - 1]];
     if (spaced || (node && typeof first === 'string' && first.startsWith(' '))) addText(out, ' ');
     if (node) out.push(node);

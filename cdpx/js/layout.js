@@ -1,11 +1,12 @@
 // Where things lie in a document, and whether its text tells the whole story.
+import { isInline, viewportBox } from './basics.js';
 import { childrenOf, closest, descendants, squeeze } from './dom.js';
 import { describe } from './find.js';
 import { roughCut } from './list.js';
 import { authoredName } from './names.js';
 import { drawnBounds, sharedBox, showsUnscrolled, wholePixels } from './placement.js';
 import { isControl, roleOf, wordSet } from './roles.js';
-import { isVisible } from './sight.js';
+import { isVisible } from './visibility.js';
 
 const LAYOUT_REGIONS = wordSet('banner navigation main contentinfo complementary search form dialog alertdialog article table iframe');
 /** A picture over this share of the viewport may be the content. */
@@ -15,7 +16,7 @@ const PICTURE_SHARE = 0.25;
 const SPARSE_TEXT = 200;
 
 /**
- * Mirrors cdpx.Layout. Of each kind, what is in view comes first.
+ * Mirrors query.Layout. Of each kind, what is in view comes first.
  * @param {number} most of each kind
  * @param {number} maxText
  */
@@ -58,7 +59,7 @@ function flowingText(el) {
 
 /** @param {Element} el */
 function textBlockOf(el) {
-  return closest(el, (up) => !/^(inline|contents)$/.test(getComputedStyle(up).display));
+  return closest(el, (up) => !isInline(getComputedStyle(up).display));
 }
 
 /**
@@ -66,7 +67,7 @@ function textBlockOf(el) {
  * @param {number} textInView
  */
 function pictureHints(all, textInView) {
-  const view = new DOMRect(0, 0, innerWidth, innerHeight);
+  const view = viewportBox();
   /** @param {string} css */
   const survey = (css) => {
     const shown = all.filter((el) => el.matches(css) && isVisible(el));

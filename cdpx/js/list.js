@@ -1,20 +1,21 @@
 // A flat list of a frame's elements.
+import { isTextField, isTick, mayScrollDown, pageScroller, viewportBox } from './basics.js';
 import { renderedText } from './digest.js';
 import { descendants, elementById, squeeze } from './dom.js';
 import { describe } from './find.js';
 import { authoredName, forgetLabels, nameOf } from './names.js';
 import { drawnBounds, placedInTab, sharedBox, showsUnscrolled, wholePixels } from './placement.js';
 import { isControl } from './roles.js';
-import { isVisible } from './sight.js';
+import { SLACK_PX } from './scrollers.js';
 import { isSecret } from './states.js';
 import { selectorWriter } from './unique.js';
+import { isVisible } from './visibility.js';
 
 const LISTED_CONTROLS = `a[href],button,input,select,textarea,label[for],label[data-test-text-selectable-option__label],[onclick],
   [role=button],[role=link],[role=radio],[role=checkbox]`;
-const LIST_SCROLL_SLACK_PX = 2;
 
 /**
- * Mirrors cdpx.ListRequest.
+ * Mirrors query.ListRequest.
  * @typedef {object} ListRequest
  * @property {number} offset
  * @property {number} limit
@@ -27,7 +28,7 @@ const LIST_SCROLL_SLACK_PX = 2;
  */
 
 /**
- * Mirrors cdpx.Listing.
+ * Mirrors query.Listing.
  * @param {ListRequest} request
  * @param {number} rootId 0 for the whole document
  * @param {import('./placement.js').Placement | null} placement
@@ -50,7 +51,7 @@ export function listElements(request, rootId, placement) {
     accepted: accepted.length,
     outOfView: eligible.length - accepted.length,
     rootSelector: rootId ? selectorOf?.(root) : '',
-    document: listScrollExtent(document.scrollingElement ?? document.documentElement),
+    document: listScrollExtent(pageScroller()),
     container: listContainer(rootId ? root : null, all),
     items: accepted.slice(request.offset, request.offset + request.limit).map((el) => ({
       ...listedFacts(el, request.maxText),
@@ -66,7 +67,7 @@ export function listElements(request, rootId, placement) {
  * @param {Element} el
  */
 export function disclosedValue(el) {
-  const holdsValue = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement || el instanceof HTMLSelectElement
+  const holdsValue = isTextField(el) || el instanceof HTMLSelectElement
     || el instanceof HTMLOptionElement || el instanceof HTMLButtonElement || el instanceof HTMLOutputElement;
   return holdsValue && !isSecret(el) ? el.value : null;
 }
@@ -94,7 +95,7 @@ function listedFacts(el, maxText) {
     text: roughCut(shown || nameOf(el) || squeeze(value), maxText),
     ariaLabel: roughCut(squeeze(el.getAttribute('aria-label')), maxText),
     ariaChecked: el.getAttribute('aria-checked') ?? '',
-    checked: el.matches('input[type=radio],input[type=checkbox]') ? el.matches(':checked') : undefined,
+    checked: isTick(el) ? el.matches(':checked') : undefined,
     href: el.getAttribute('href') ?? '',
     value: roughCut(value ?? '', maxText),
     valueLength: isSecret(el) ? undefined : [...(value ?? '')].length,
@@ -105,7 +106,7 @@ function listedFacts(el, maxText) {
 function listScrollExtent({ scrollTop, scrollHeight, clientHeight }) {
   const travel = scrollHeight - clientHeight;
   const top = Math.round(scrollTop < 0 ? travel + scrollTop : scrollTop); // negative in a reversed column
-  return { scrollTop: top, scrollHeight, clientHeight, atTop: top <= LIST_SCROLL_SLACK_PX, atBottom: top >= travel - LIST_SCROLL_SLACK_PX };
+  return { scrollTop: top, scrollHeight, clientHeight, atTop: top <= SLACK_PX, atBottom: top >= travel - SLACK_PX };
 }
 
 /**
@@ -115,10 +116,10 @@ function listScrollExtent({ scrollTop, scrollHeight, clientHeight }) {
  */
 function listContainer(root, all) {
   /** @param {Element} el */
-  const scrolls = (el) => el.scrollHeight - el.clientHeight > LIST_SCROLL_SLACK_PX && /auto|scroll/.test(getComputedStyle(el).overflowY);
+  const scrolls = (el) => el.scrollHeight - el.clientHeight > SLACK_PX && mayScrollDown(el);
   /** @param {Element} el */
   const area = (el) => {
-    const box = sharedBox(el.getBoundingClientRect(), new DOMRect(0, 0, innerWidth, innerHeight));
+    const box = sharedBox(el.getBoundingClientRect(), viewportBox());
     return box.width * box.height;
   };
   if (root && scrolls(root)) return { kind: 'root', ...listScrollExtent(root) };

@@ -1,7 +1,7 @@
 // Which elements have event listeners. Only CDP can tell, so Go reports them here.
 import { naturalize } from './dom.js';
 
-/** Mirrors the listener kinds of cdpx. */
+/** Mirrors read.listenerKinds. */
 export const Listens = { press: 1, keys: 2, input: 4, drop: 8 };
 
 /** @type {WeakMap<Node, number>} */

@@ -1,4 +1,5 @@
 // The page as HTML for extractors that know a site: what is on show, with live values and uids.
+import { isLaidOut, isTextField } from './basics.js';
 import { childrenOf, elementById } from './dom.js';
 import { wordSet } from './roles.js';
 import { isSecret } from './states.js';
@@ -13,11 +14,11 @@ function belongsInMarkup(el) {
   if (el instanceof HTMLScriptElement) return el.type === 'application/ld+json';
   if (UNREAD_TAGS.has(el.localName)) return false;
   // A closed list still says what it offers.
-  return el.checkVisibility() || el === document.head || el.closest('select,[role=listbox]') !== null || getComputedStyle(el).display === 'contents';
+  return isLaidOut(el) || el === document.head || el.closest('select,[role=listbox]') !== null;
 }
 
 /**
- * Mirrors cdpx.Markup.
+ * Mirrors query.Markup.
  * @param {Record<string, string>} uidsById
  */
 export function markup(uidsById) {
@@ -30,7 +31,7 @@ export function markup(uidsById) {
     for (const name of ['style', 'src', 'srcset', UID_ATTRIBUTE]) copy.removeAttribute(name);
     const uid = uids.get(el);
     if (uid) copy.setAttribute(UID_ATTRIBUTE, uid);
-    if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
+    if (isTextField(el)) {
       copy.setAttribute('value', isSecret(el) ? '' : el.value);
       return copy;
     }

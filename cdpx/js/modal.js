@@ -1,5 +1,6 @@
 // Modal dialogs. ARIA alone is no guide: cookie banners claim aria-modal and
 // block nothing, while some libraries block everything and claim nothing.
+import { isFloating } from './basics.js';
 import { closest, encloses, hitTest } from './dom.js';
 
 /** A box this much of the viewport in both directions is taken for a backdrop. */
@@ -15,7 +16,7 @@ let openModal = null;
  */
 export function detectModal(dialogs, floating) {
   // A list opened from a modal dialog may cover it, or take the pointer from it.
-  const blocking = dialogs.filter((dialog) => dialog.matches(':modal') || ((dialog === openModal?.dialog || isOnTop(dialog)) && hasBackdrop(dialog)));
+  const blocking = dialogs.filter((el) => el.matches(':modal') || ((el === openModal?.dialog || isOnTop(el)) && hasBackdrop(el)));
   const dialog = blocking.find(isOnTop) ?? blocking.at(-1);
   if (!dialog) return (openModal = null);
   /** @type {Element[]} */
@@ -57,7 +58,7 @@ function hasBackdrop(dialog) {
     const { width, height } = el.getBoundingClientRect();
     if (width < innerWidth * BACKDROP_SHARE || height < innerHeight * BACKDROP_SHARE) return false;
     // A full-screen application frame is no backdrop: it holds the rest of the page.
-    return /fixed|absolute/.test(getComputedStyle(el).position) && (el.textContent?.trim().length ?? 0) <= (encloses(el, dialog) ? ownText : 0);
+    return isFloating(el) && (el.textContent?.trim().length ?? 0) <= (encloses(el, dialog) ? ownText : 0);
   };
   const probes = [[0.03, 0.03], [0.95, 0.03], [0.03, 0.95], [0.95, 0.95], [0.5, 0.5]];
   const hits = probes.map(([x, y]) => hitTest({ x: x * innerWidth, y: y * innerHeight }));

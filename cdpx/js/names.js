@@ -1,5 +1,6 @@
 // Accessible names as Chrome computes them, and hints for what has none.
-import { childrenOf, referenced, rootOf, shadowOf, squeeze } from './dom.js';
+import { isLaidOut, isTextField } from './basics.js';
+import { childrenOf, joinedText, referenced, rootOf, shadowOf, squeeze } from './dom.js';
 import { NAMED_BY_CONTENT, roleOf, wordSet } from './roles.js';
 import { isSecret } from './states.js';
 
@@ -92,8 +93,7 @@ export function authoredName(el) {
 
 /** @param {Element} el */
 function isUnexposed(el) {
-  const style = getComputedStyle(el);
-  return el.getAttribute('aria-hidden') === 'true' || style.visibility !== 'visible' || (style.display !== 'contents' && !el.checkVisibility());
+  return el.getAttribute('aria-hidden') === 'true' || getComputedStyle(el).visibility !== 'visible' || !isLaidOut(el);
 }
 
 /** @param {Element} el */
@@ -133,7 +133,7 @@ function builtInName(el) {
 function textAlternative(el, named, withHidden, depth) {
   if (el.localName === 'br') return ' ';
   if (el.hasAttributes() || el.localName === 'svg' || LABELABLE.has(el.localName)) {
-    const labelled = depth > 0 && el.hasAttribute('aria-labelledby') && squeeze(referenced(el, 'aria-labelledby').map((source) => source.textContent).join(' '));
+    const labelled = depth > 0 && el.hasAttribute('aria-labelledby') && joinedText(referenced(el, 'aria-labelledby'));
     const own = (el !== named && embeddedValue(el)) || labelled || squeeze(el.getAttribute('aria-label')) || builtInName(el);
     if (own) return ` ${own} `;
   }
@@ -155,7 +155,7 @@ export function isEmbeddedInName(el) {
 /** @param {Element} el */
 function embeddedValue(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(' ');
-  const typed = el instanceof HTMLTextAreaElement || (el instanceof HTMLInputElement && /^(text|search|email|tel|url|number|range)$/.test(el.type));
+  const typed = isTextField(el) && /^(textarea|text|search|email|tel|url|number|range)$/.test(el.type);
   if (typed) embedded.add(el);
   return typed && !isSecret(el) ? el.value : '';
 }
@@ -248,10 +248,11 @@ export function hintOf(el) {
   const family = [el, ...[...el.querySelectorAll('*')].slice(0, 5)];
   /** @param {(member: Element) => string | null | undefined} clue */
   const first = (clue) => family.map(clue).find((found) => found?.trim());
-  const hint = first((m) => m.getAttribute('aria-label') || m.getAttribute('title') || m.getAttribute('alt') || (m.localName === 'title' ? m.textContent : ''))
+  const hint = first((m) => m.getAttribute('aria-label') || m.getAttribute('title') || m.getAttribute('alt')
+      || (m.localName === 'title' ? m.textContent : ''))
     ?? first((m) => (LABELABLE.has(m.localName) ? m.getAttribute('name') : ''))
     ?? (/^[a-z][\w-]+$/i.test(el.getAttribute('id') ?? '') ? el.getAttribute('id') : null)
-    ?? first((m) => m.getAttribute('data-icon') || (m.localName === 'use' ? m.getAttribute('href') ?? m.getAttribute('xlink:href') : '')?.replace(/.*#/, ''))
+    ?? first((m) => m.getAttribute('data-icon') || spriteName(m))
     ?? first((m) => ([...m.classList].some((name) => TELLING_CLASS.test(name)) ? [...m.classList].slice(0, 3).join(' ') : ''))
     ?? first((m) => m.getAttribute('data-testid'))
     ?? first((m) => imageFile(m))
@@ -263,4 +264,9 @@ export function hintOf(el) {
 function imageFile(el) {
   const url = el.getAttribute('src') ?? /url\("([^"]*)"/.exec(getComputedStyle(el).backgroundImage)?.[1] ?? '';
   return /^(data|blob):/.test(url) ? '' : url.replace(/[?#].*/, '').replace(/.*\//, '');
+}
+
+/** @param {Element} el */
+function spriteName(el) {
+  return el.localName === 'use' ? (el.getAttribute('href') ?? el.getAttribute('xlink:href'))?.replace(/.*#/, '') : '';
 }

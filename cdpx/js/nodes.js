@@ -1,15 +1,18 @@
 // Decides which elements get a line in the outline, and describes them.
+import { isDisplayed } from './basics.js';
 import { clickableName, Invitation } from './clickable.js';
 import { idOf, imageOf, rootOf, squeeze } from './dom.js';
 import { Kind, textsIn, trimItems } from './items.js';
 import { authoredName, hintOf, labelsOf, nameOf } from './names.js';
 import { CELL_ROLES, CONTAINER_ROLES, CONTROL_ROLES, FIELD_ROLES, isBackingField, LEAF_ROLES, roleOf } from './roles.js';
 import { scrollRoom, virtualRows } from './scrollers.js';
-import { isRendered } from './sight.js';
 import { isOpenSelect, statesOf } from './states.js';
+import { isRendered } from './visibility.js';
 
 /** What an element inherits from those around it, as bits. */
-export const In = { pointer: 1, inert: 2, disabled: 4, table: 8, pre: 16, faint: 32, offPage: 64, label: 128, invisible: 256, control: 512 };
+export const In = {
+  pointer: 1, inert: 2, disabled: 4, table: 8, pre: 16, faint: 32, offPage: 64, label: 128, invisible: 256, control: 512,
+};
 export const TEXT_UNSEEN = In.faint | In.offPage | In.label | In.invisible;
 
 export class NodeMaker {
@@ -26,7 +29,7 @@ export class NodeMaker {
    */
   labelNamesControl(label, control, out, flags) {
     const authored = authoredName(control);
-    if (control.checkVisibility({ visibilityProperty: true })) return !authored || authored === squeeze(label.textContent);
+    if (isDisplayed(control)) return !authored || authored === squeeze(label.textContent);
     if (!isStyledChoice(control) || flags & TEXT_UNSEEN || labelsOf(control).find(isRendered) !== label) return false;
     const role = roleOf(control);
     const node = this.#element(control, role, nameOf(control, role) || hintOf(label), [], flags);
@@ -71,7 +74,8 @@ export class NodeMaker {
     if (role === 'row' || CELL_ROLES.has(role)) return this.#tablePart(el, role, invitation, trimItems(content), flags, attributed);
     if (flags & In.invisible || (flags & In.offPage && !isStyledChoice(el) && role !== 'combobox')) return null;
     if (LEAF_ROLES.has(role)) {
-      if (attributed && isBackingField(el) && (flags & In.faint || Number(getComputedStyle(el).zIndex) < 0) && !nameOf(el, role)) return null;
+      const behind = attributed && isBackingField(el) && (flags & In.faint || Number(getComputedStyle(el).zIndex) < 0);
+      if (behind && !nameOf(el, role)) return null;
       const drawn = content.length > 0 || FIELD_ROLES.has(role) || isStyledChoice(el) || isRendered(el);
       const speck = (role === 'iframe' || role === 'canvas') && (el.clientWidth < 4 || el.clientHeight < 4);
       return drawn && !speck ? this.#element(el, role, nameOf(el, role), content, flags) : null;
@@ -104,7 +108,9 @@ export class NodeMaker {
     // In a grid every cell can take the focus, and one that holds a control is clicked through it.
     const invites = invitation && (invitation === Invitation.shows || !el.hasAttribute('tabindex') || role !== 'gridcell')
       && (role === 'row' || clickableName(el, invitation, content) !== null);
-    const node = (stateful || invites) && !(flags & TEXT_UNSEEN) ? this.#element(el, role, role === 'row' ? '' : (role === 'columnheader' ? nameOf(el, role) : authoredName(el)) || textsIn(content).join(' '), [], flags) : {};
+    const getsLine = (stateful || invites) && !(flags & TEXT_UNSEEN);
+    const cellName = () => (role === 'columnheader' ? nameOf(el, role) : authoredName(el)) || textsIn(content).join(' ');
+    const node = getsLine ? this.#element(el, role, role === 'row' ? '' : cellName(), [], flags) : {};
     node.k = role === 'row' ? Kind.row : Kind.cell;
     node.c = content;
     if (attributed && el instanceof HTMLTableCellElement) Object.assign(node, { w: el.colSpan, d: el.rowSpan });
@@ -147,7 +153,8 @@ export function nodeFor(el, role, name, content, flags) {
     states.hint = hintOf(el);
     node.q = role !== 'link' && el.localName.includes('-');
   }
-  if (el instanceof HTMLIFrameElement && el.loading === 'lazy' && el.src && el.contentDocument?.URL === 'about:blank') states.hint = 'loads when scrolled to';
+  const lazy = el instanceof HTMLIFrameElement && el.loading === 'lazy' && el.src && el.contentDocument?.URL === 'about:blank';
+  if (lazy) states.hint = 'loads when scrolled to';
   if (Object.values(states).some(Boolean)) node.s = states;
   if (role === 'link') node.h = el.getAttribute('href') ?? undefined;
   if (role === 'clickable' && el.localName.includes('-')) node.q = true;

@@ -1,14 +1,16 @@
 // The text on show, block by block, for judging whether a page rendered properly.
+import { isInline } from './basics.js';
 import { childrenOf } from './dom.js';
-import { isVisible } from './sight.js';
+import { isVisible } from './visibility.js';
 
 /**
- * Mirrors cdpx.Passage.
+ * Mirrors query.Passage.
  * @typedef {{text: string, kind: string}} Passage
  */
 
 /** What a page marks as a sample of code, or hands to a person to edit. */
-const SAMPLE_MARKUP = `code, kbd, samp, var, tt, textarea, [role=code], [contenteditable]:not([contenteditable=false]), .CodeMirror, .cm-editor, .monaco-editor,
+const SAMPLE_MARKUP = `code, kbd, samp, var, tt, textarea, [role=code], [contenteditable]:not([contenteditable=false]),
+  .CodeMirror, .cm-editor, .monaco-editor,
   :is(.highlight, .sourceCode, [class*=language-]) pre, pre:is(.highlight, .prettyprint, [class*=language-], [class*=brush])`;
 
 /** Returns this document's text without its code samples, and the status that it was served with. */
@@ -27,7 +29,7 @@ export function shownPassages() {
   const visit = (el, around) => {
     const { display, whiteSpaceCollapse } = /** @type {CSSStyleDeclaration & {whiteSpaceCollapse: string}} */ (getComputedStyle(el));
     if (display === 'none') return;
-    const inline = display === 'inline' || display === 'contents';
+    const inline = isInline(display);
     const kind = around === 'preformatted' ? around : passageKind(el) || around;
     const entered = enteredText(el);
     if (entered || !inline) endPassage();

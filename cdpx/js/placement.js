@@ -1,8 +1,9 @@
 // Where an element lies in the tab, and whether it is in view there.
+import { isRootOrBody, viewportBox } from './basics.js';
 import { parentOf, rectsOf } from './dom.js';
 
 /**
- * How this frame's viewport lies in the tab's. Mirrors cdpx.placement.
+ * How this frame's viewport lies in the tab's. Mirrors query.placement.
  * @typedef {{matrix: number[], width: number, height: number}} Placement
  */
 
@@ -11,14 +12,21 @@ import { parentOf, rectsOf } from './dom.js';
  * @param {Node} node
  */
 export function drawnBounds(node) {
-  return boxAround(rectsOf(node).flatMap((r) => [{ x: r.left, y: r.top }, { x: r.right, y: r.bottom }]));
+  return boxAround(rectsOf(node).flatMap(cornerPoints));
+}
+
+/** @param {DOMRect} box */
+export function cornerPoints(box) {
+  return [{ x: box.left, y: box.top }, { x: box.right, y: box.bottom }];
 }
 
 /** @param {Point[]} points */
-function boxAround(points) {
+export function boxAround(points) {
   let { x: left, y: top } = points[0] ?? { x: 0, y: 0 };
   let [right, bottom] = [left, top];
-  for (const { x, y } of points) [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
+  for (const { x, y } of points) {
+    [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
+  }
   return new DOMRect(left, top, right - left, bottom - top);
 }
 
@@ -32,7 +40,7 @@ export function placedInTab(box, placement) {
 }
 
 /**
- * Mirrors cdpx.Bounds.
+ * Mirrors query.Bounds.
  * @param {DOMRect} box
  */
 export function wholePixels(box, dx = 0, dy = 0) {
@@ -54,14 +62,15 @@ export function sharedBox(a, b) {
  * @param {Placement | null} placement null to ask about this frame alone
  */
 export function showsUnscrolled(el, placement) {
-  let box = sharedBox(drawnBounds(el), new DOMRect(0, 0, innerWidth, innerHeight));
+  let box = sharedBox(drawnBounds(el), viewportBox());
   let { position } = getComputedStyle(el);
-  for (let up = parentOf(el); up && up !== document.body && up !== document.documentElement && position !== 'fixed' && box.height > 0; up = parentOf(up)) {
+  for (let up = parentOf(el); up && !isRootOrBody(up) && position !== 'fixed' && box.height > 0; up = parentOf(up)) {
     const style = getComputedStyle(up);
     if (position === 'absolute' && style.position === 'static' && style.transform === 'none') continue;
     if (/auto|scroll/.test(style.overflow) && up.clientHeight > 0) box = sharedBox(box, up.getBoundingClientRect());
     position = style.position;
   }
-  if (placement && box.width * box.height > 0) box = sharedBox(placedInTab(box, placement), new DOMRect(0, 0, placement.width, placement.height));
+  if (box.width * box.height <= 0) return false;
+  if (placement) box = sharedBox(placedInTab(box, placement), new DOMRect(0, 0, placement.width, placement.height));
   return box.width * box.height > 0;
 }

@@ -1,16 +1,17 @@
 // What lies at a point of the viewport.
 import { pointsThrough } from './aim.js';
+import { isRootOrBody } from './basics.js';
 import { closest, hitTest, idOf } from './dom.js';
 import { describe } from './find.js';
 import { isControl } from './roles.js';
 
 /**
- * Mirrors cdpx.struck. It is null where there is only the page's background or its scroll bar.
+ * Mirrors action.pointHit. It is null where there is only the page's background or its scroll bar.
  * @param {Point} point
  */
-export function struckAt(point) {
+export function hitAt(point) {
   const hit = hitTest(point);
-  if (!hit || hit === document.documentElement || hit === document.body) return null;
+  if (!hit || isRootOrBody(hit)) return null;
   if (/^i?frame$/.test(hit.localName)) return { found: describe(hit), inside: pointInside(idOf(hit), point) };
   const taker = closest(hit, (el) => isControl(el) || el instanceof HTMLLabelElement) ?? hit;
   return { found: describe(taker instanceof HTMLLabelElement ? taker.control ?? taker : taker) };
@@ -23,7 +24,8 @@ export function struckAt(point) {
  */
 function pointInside(id, point) {
   const [origin, right, down] = pointsThrough(id, [{ x: 0, y: 0 }, { x: 1, y: 0 }, { x: 0, y: 1 }]);
-  const { x, y } = new DOMMatrix([right.x - origin.x, right.y - origin.y, down.x - origin.x, down.y - origin.y, origin.x, origin.y]).inverse().transformPoint(point);
+  const outwards = new DOMMatrix([right.x - origin.x, right.y - origin.y, down.x - origin.x, down.y - origin.y, origin.x, origin.y]);
+  const { x, y } = outwards.inverse().transformPoint(point);
   return { x, y };
 }
 

@@ -5,12 +5,12 @@ import { describe } from './find.js';
 import { disclosedValue, roughCut } from './list.js';
 import { drawnBounds, wholePixels } from './placement.js';
 import { deepText, selectAll, selectorProblem } from './selector.js';
-import { isVisible } from './sight.js';
 import { selectorWriter } from './unique.js';
+import { isVisible } from './visibility.js';
 import { disclosedAttribute, disclosedHTML } from './withheld.js';
 
 /**
- * Mirrors cdpx.answered.
+ * Mirrors query.answered.
  * @template T
  * @param {() => Element[]} select
  * @param {(matches: Element[]) => T} answer

@@ -1,12 +1,13 @@
 // What a form asks: its fields, the questions above them, and the options that answer one question.
 import { surfacesOf } from './aim.js';
+import { hasWords, NATIVE_FIELDS } from './basics.js';
 import { closest, descendants, parentOf, rootOf, squeeze } from './dom.js';
 import { kindOf } from './fields.js';
 import { modalOver } from './modal.js';
 import { labelsOf, nameOf } from './names.js';
 import { roleOf } from './roles.js';
-import { isVisible } from './sight.js';
 import { isInert } from './states.js';
+import { isVisible } from './visibility.js';
 
 export const MAYBE_FIELD = 'input:not([type=hidden]),select,textarea,[role],[contenteditable],[aria-haspopup=listbox]';
 /** How many boxes may lie between a field and the text that asks for it. */
@@ -24,7 +25,8 @@ function isFormField(el) {
   if (!el.matches(MAYBE_FIELD)) return false;
   const role = roleOf(el);
   // A radio group is answered through its radios, and a menu button sets nothing.
-  return !['', 'option'].includes(kindOf(el)) && role !== 'radiogroup' && !(role === 'button' && el.getAttribute('aria-haspopup') !== 'listbox');
+  const menuButton = role === 'button' && el.getAttribute('aria-haspopup') !== 'listbox';
+  return !['', 'option'].includes(kindOf(el)) && role !== 'radiogroup' && !menuButton;
 }
 
 /**
@@ -119,7 +121,7 @@ export class Questions {
     if (!named || !group) return lead ? [lead] : [];
     if (!lead || lead.text === named.text || !group.contains(lead.node)) return [named];
     // A fieldset with other fields in it is a section, and the text before the options is their question.
-    return [...group.querySelectorAll('input:not([type=hidden]),select,textarea')].every((other) => mayBePeers(el, other)) ? [named, lead] : [lead, named];
+    return [...group.querySelectorAll(NATIVE_FIELDS)].every((other) => mayBePeers(el, other)) ? [named, lead] : [lead, named];
   }
 
   /**
@@ -128,7 +130,9 @@ export class Questions {
    * @param {Element[]} fields
    */
   groupOf(el, fields) {
-    if (el instanceof HTMLInputElement && el.type === 'radio' && el.name) return fields.find((other) => other instanceof HTMLInputElement && other.name === el.name && mayBePeers(el, other)) ?? el;
+    if (el instanceof HTMLInputElement && el.type === 'radio' && el.name) {
+      return fields.find((other) => other instanceof HTMLInputElement && other.name === el.name && mayBePeers(el, other)) ?? el;
+    }
     return this.of(el)[0]?.node ?? groupAround(el) ?? (tickKind(el) === 'radio' ? parentOf(el) : null) ?? el;
   }
 
@@ -152,7 +156,8 @@ export class Questions {
         if (earlier) return mayBePeers(el, earlier) ? this.#leadOf(earlier) : null;
         const shown = node instanceof HTMLElement && node.checkVisibility() ? node.innerText : '';
         const text = squeeze(node instanceof Text ? node.data : shown);
-        if (/[\p{L}\p{N}]/u.test(text) && !(box instanceof HTMLElement && box.parentElement?.localName === 'label' && tickKind(el))) return { node, text: text.slice(0, LONGEST_QUESTION) };
+        const ownCaption = box instanceof HTMLElement && box.parentElement?.localName === 'label' && tickKind(el);
+        if (hasWords(text) && !ownCaption) return { node, text: text.slice(0, LONGEST_QUESTION) };
       }
     }
     return null;

@@ -3,15 +3,16 @@
 // A MutationObserver misses form values, popovers, hover and stylesheet edits.
 // So fields are compared by value, and Go reports whether Chrome has restyled
 // anything since the last reading.
+import { isAnimating } from './basics.js';
 import { Collector } from './collect.js';
 import { beginHostSearch, countUnprobedHosts } from './hosts.js';
 import { forgetLabels } from './names.js';
 import { mirrorsValue, retext, retextedBy, revalue } from './retext.js';
 import { scrollRoom } from './scrollers.js';
-import { concealmentOf, SEEN } from './sight.js';
 import { fieldFingerprint } from './states.js';
+import { concealmentOf, SEEN } from './visibility.js';
 
-const LARGEST_THOROUGH_PAGE = 5000;
+export const LARGEST_THOROUGH_PAGE = 5000;
 /** Chrome's tree has a node for each line of text, so few elements can still make a large one. */
 const LONGEST_SMALL_TREE = 500_000;
 const LONGEST_TITLE = 1000;
@@ -22,7 +23,7 @@ const EVERY_MUTATION = { subtree: true, childList: true, attributes: true, chara
 let lastReading = null;
 let mutated = true;
 /** Whether something happened that restyles a page without changing its rules. */
-let stirred = false;
+let sawRestyleEvent = false;
 
 /** The elements whose text changed, or null once anything more has. @type {Set<Element> | null} */
 let retexted = null;
@@ -43,7 +44,7 @@ function noteMutations(records) {
 }
 
 for (const type of ['pointerover', 'pointerdown', 'focusin', 'focusout', 'scroll', 'hashchange', 'transitionend', 'animationend']) {
-  addEventListener(type, () => { stirred = true; }, { capture: true, passive: true });
+  addEventListener(type, () => { sawRestyleEvent = true; }, { capture: true, passive: true });
 }
 
 document.addEventListener('load', ({ target }) => {
@@ -91,7 +92,7 @@ export function read({ restyled, force, smallPage, mostElements, mostChars }) {
   forgetLabels();
   beginHostSearch();
   // Elements in shadow roots are counted only by a reading.
-  const elements = Math.max(lastReading?.collector.seen.length ?? 0, document.getElementsByTagName('*').length);
+  const elements = Math.max(lastReading?.collector.seen.length ?? 0, countElements());
   if (elements > mostElements) return { tooLarge: true };
   const small = elements <= smallPage;
   const collector = new Collector(small, elements <= LARGEST_THOROUGH_PAGE);
@@ -103,7 +104,7 @@ export function read({ restyled, force, smallPage, mostElements, mostChars }) {
   lastReading = { collector, items, json, fingerprint: fingerprintOf(collector) };
   mutations.disconnect();
   observeAll(mutations);
-  mutated = stirred = false;
+  mutated = sawRestyleEvent = false;
   retexted = new Set();
   const quickForChrome = small && collector.seen.length <= smallPage && json.length <= LONGEST_SMALL_TREE;
   return { ...about, tree: same ? undefined : json, small: quickForChrome, hosts: countUnprobedHosts() };
@@ -117,8 +118,8 @@ function stillHolds(restyled) {
   if (!restyled) return true;
   // Hover, focus and animation restyle a large page all the time. They matter
   // when they show or hide something, which is far cheaper to check than to collect.
-  const explained = stirred || document.getAnimations().some((animation) => animation.playState === 'running');
-  stirred = false;
+  const explained = sawRestyleEvent || isAnimating(document);
+  sawRestyleEvent = false;
   return explained && !collector.small && looksTheSame(collector);
 }
 
@@ -131,10 +132,11 @@ function takeNewTexts(reading) {
   if (!retexted || collector.small) return false;
   const typedIn = collector.nodes.fields.filter(hasNewValue);
   if (retexted.size + typedIn.length === 0 || fingerprint !== fingerprintOf(collector)) return false;
-  if (![...retexted].every((el) => retext(el, collector.plainBlocks.get(el))) || !typedIn.every(revalue) || !looksTheSame(collector)) return false;
+  const patched = [...retexted].every((el) => retext(el, collector.plainBlocks.get(el))) && typedIn.every(revalue);
+  if (!patched || !looksTheSame(collector)) return false;
   reading.json = JSON.stringify({ c: items });
   retexted.clear();
-  mutated = stirred = false;
+  mutated = sawRestyleEvent = false;
   return true;
 }
 
@@ -156,7 +158,8 @@ function looksTheSame({ seen, unseen, boxes }) {
 function fingerprintOf({ roots, nodes, scrollers, revealsOnScroll }) {
   const sheets = roots.flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets]);
   const focus = document.activeElement?.getAttribute('aria-activedescendant');
-  return [innerWidth, innerHeight, revealsOnScroll && scrollY, focus, ...sheets.map(ruleCount), ...scrollers.map(scrollRoom), ...nodes.fields.map(({ el }) => fieldFingerprint(el))].join('\n');
+  const parts = [...sheets.map(ruleCount), ...scrollers.map(scrollRoom), ...nodes.fields.map(({ el }) => fieldFingerprint(el))];
+  return [innerWidth, innerHeight, revealsOnScroll && scrollY, focus, ...parts].join('\n');
 }
 
 /** @param {CSSStyleSheet} sheet */

@@ -4,23 +4,23 @@ import { idOf, parentOf, squeeze } from './dom.js';
 import { disclosedValue } from './list.js';
 import { nameOf } from './names.js';
 import { deepText, selectAll, selectorProblem } from './selector.js';
-import { isVisible } from './sight.js';
 import { isDisabled } from './states.js';
 import { tableRecords } from './tables.js';
+import { isVisible } from './visibility.js';
 import { disclosedAttribute } from './withheld.js';
 
 const ADDRESS_ATTRIBUTE = /^(?:(?:data-(?:lazy-)?)?(?:href|src|url)|action|poster|cite)$/i;
 const DISABLED_CLASS = /(?:^|[-_])(?:disabled|inactive)$/i;
 
-/** @typedef {{name: string, selector: string, attribute: string, list: boolean}} RecordField mirrors records.Field */
+/** @typedef {{name: string, selector?: string, attribute?: string, list?: boolean}} RecordField mirrors records.Field */
 /** @typedef {{name: string, text?: string | null, list?: string[]}} RecordCell mirrors records.Cell */
 
 /**
- * Mirrors cdpx.sheet.
+ * Mirrors scrape.reading.
  * @param {{selector: string, fields: RecordField[] | null, next: string}} request
  */
 export function readRecords({ selector, fields, next }) {
-  for (const each of [selector, next, ...(fields ?? []).map((field) => field.selector)].filter(Boolean)) {
+  for (const each of [selector, next, ...(fields ?? []).map((field) => field.selector ?? '')].filter(Boolean)) {
     try {
       selectAll(each, document.createElement('div'));
     } catch (error) {
@@ -82,7 +82,7 @@ function attributeValue(el, name) {
 
 /** @param {Element} card */
 function plainCells(card) {
-  return [cellOf(card, { name: 'text', selector: '', attribute: '', list: false }), cellOf(card, { name: 'url', selector: 'a[href]', attribute: 'href', list: false })];
+  return [cellOf(card, { name: 'text' }), cellOf(card, { name: 'url', selector: 'a[href]', attribute: 'href' })];
 }
 
 /**
@@ -102,7 +102,7 @@ function cardKey(card, cells) {
 }
 
 /**
- * Mirrors cdpx.pagerState. A pager is often shown twice, so matches with one name are one control.
+ * Mirrors scrape.pagerState. A pager is often shown twice, so matches with one name are one control.
  * @param {string} selector
  */
 function pagerState(selector) {

@@ -7,5 +7,5 @@
  */
 export async function requestUnfollowed(addresses, limitMs) {
   const signal = AbortSignal.timeout(limitMs);
-  await Promise.allSettled(addresses.map((address) => fetch(address, { mode: 'same-origin', redirect: 'manual', cache: 'no-store', signal })));
+  await Promise.allSettled(addresses.map((url) => fetch(url, { mode: 'same-origin', redirect: 'manual', cache: 'no-store', signal })));
 }

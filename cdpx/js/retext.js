@@ -1,5 +1,6 @@
 // A counter, a clock or a field being typed in changes only its own text. On a large
 // page, putting that text into the last tree is far cheaper than collecting anew.
+import { isRootOrBody } from './basics.js';
 import { INVITING_CURSORS } from './clickable.js';
 import { closest, rootOf, shadowOf, squeeze } from './dom.js';
 import { Listens, listensFor } from './listeners.js';
@@ -39,7 +40,8 @@ export function retextedBy({ type, target, addedNodes, removedNodes }) {
  */
 export function retext(el, node) {
   const text = el.textContent ?? '';
-  if (!node || el.childElementCount > 0 || !text || text.length > LONGEST_RETEXT || text !== squeeze(text) || closest(el, namesSomething)) return false;
+  const plain = el.childElementCount === 0 && text && text.length <= LONGEST_RETEXT && text === squeeze(text);
+  if (!node || !plain || closest(el, namesSomething)) return false;
   node.c = [text];
   return true;
 }
@@ -70,8 +72,9 @@ export function revalue(field) {
  * @param {Element} el
  */
 function namesSomething(el) {
-  if (NAMED_BY_CONTENT.has(roleOf(el)) || el.matches('label,legend,caption,[tabindex],[draggable],[title],[aria-label]:not(main,nav,header,[role])')) return true;
-  if (INVITING_CURSORS.has(getComputedStyle(el).cursor) || (listensFor(el, Listens.press) && el !== document.body && el !== document.documentElement)) return true;
+  const naming = 'label,legend,caption,[tabindex],[draggable],[title],[aria-label]:not(main,nav,header,[role])';
+  if (NAMED_BY_CONTENT.has(roleOf(el)) || el.matches(naming)) return true;
+  if (INVITING_CURSORS.has(getComputedStyle(el).cursor) || (listensFor(el, Listens.press) && !isRootOrBody(el))) return true;
   const id = CSS.escape(el.getAttribute('id') ?? '');
   return id !== '' && rootOf(el).querySelector(REFERRING_ATTRIBUTES.map((name) => `[${name}~="${id}"]`).join()) !== null;
 }

@@ -8,9 +8,9 @@ export function wordSet(list) {
 }
 
 export const FIELD_ROLES = wordSet('textbox searchbox combobox spinbutton slider checkbox radio switch date datetime inputtime colorwell');
-export const CONTROL_ROLES = new Set([...FIELD_ROLES, ...wordSet('button link option tab menuitem menuitemcheckbox menuitemradio treeitem disclosuretriangle')]);
-export const NAMED_BY_CONTENT = wordSet(`button link option tab menuitem menuitemcheckbox menuitemradio treeitem disclosuretriangle
-  checkbox radio switch heading tooltip cell gridcell columnheader rowheader`);
+const PRESSED_ROLES = wordSet('button link option tab menuitem menuitemcheckbox menuitemradio treeitem disclosuretriangle');
+export const CONTROL_ROLES = FIELD_ROLES.union(PRESSED_ROLES);
+export const NAMED_BY_CONTENT = PRESSED_ROLES.union(wordSet('checkbox radio switch heading tooltip cell gridcell columnheader rowheader'));
 export const CELL_ROLES = wordSet('cell gridcell columnheader rowheader');
 export const TABLE_ROLES = wordSet('table grid treegrid');
 /** These get a line even when they hold nothing. */
@@ -21,7 +21,8 @@ export const CONTAINER_ROLES = new Set([...TABLE_ROLES, ...wordSet(`banner navig
 
 const ARIA_ROLES = new Set([...LEAF_ROLES, ...CONTAINER_ROLES, ...CELL_ROLES, ...wordSet(`application article blockquote caption code
   definition document feed figure form generic group image img list listitem marquee math none note paragraph presentation region
-  row rowgroup scrollbar separator term`)].filter((role) => !/^(date|inputtime|colorwell|disclosure|iframe|canvas|video|audio)/.test(role)));
+  row rowgroup scrollbar separator term`)]
+  .filter((role) => !/^(date|inputtime|colorwell|disclosure|iframe|canvas|video|audio)/.test(role)));
 
 /** Roles that Playwright gives to elements which the outline treats as plain text, or names otherwise. */
 const UNLISTED_ROLES = new Map(Object.entries({
@@ -154,7 +155,8 @@ function holdsData(table) {
  * @param {Element} el
  */
 export function isEditingHost(el) {
-  return el instanceof HTMLElement && el.isContentEditable && (el === document.body || !el.parentElement?.isContentEditable) && el !== document.documentElement;
+  if (!(el instanceof HTMLElement) || !el.isContentEditable || el === document.documentElement) return false;
+  return el === document.body || !el.parentElement?.isContentEditable;
 }
 
 /**

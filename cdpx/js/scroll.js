@@ -1,19 +1,20 @@
 // Scrolling on request, and finding what there is to scroll. Id 0 is the document.
 import { scrollTo } from './aim.js';
+import { pageScroller } from './basics.js';
 import { closest, descendants, elementById, idOf, nodeOf } from './dom.js';
 import { describe } from './find.js';
 import { scrollRoom, SLACK_PX } from './scrollers.js';
 import { isViewportBox } from './shown.js';
-import { isVisible } from './sight.js';
 import { selectorWriter } from './unique.js';
+import { isVisible } from './visibility.js';
 
 /** @param {number} id */
 function scrollerById(id) {
-  return id ? elementById(id) : document.scrollingElement ?? document.documentElement;
+  return id ? elementById(id) : pageScroller();
 }
 
 /**
- * Mirrors cdpx.ScrollState. It is null for a box that has left the document.
+ * Mirrors action.ScrollState. It is null for a box that has left the document.
  * @param {number} id
  */
 export function scrollStateOf(id) {
@@ -22,7 +23,8 @@ export function scrollStateOf(id) {
   const { scrollTop, scrollHeight, clientHeight, scrollLeft, scrollWidth, clientWidth } = el;
   const room = scrollRoom(el);
   const sideways = scrollWidth - clientWidth > SLACK_PX ? { scrollLeft: Math.round(scrollLeft), scrollWidth, clientWidth } : {};
-  return { scrollTop: Math.round(scrollTop), scrollHeight, clientHeight, atTop: !room.includes('up'), atBottom: !room.includes('down'), ...sideways };
+  const [atTop, atBottom] = [!room.includes('up'), !room.includes('down')];
+  return { scrollTop: Math.round(scrollTop), scrollHeight, clientHeight, atTop, atBottom, ...sideways };
 }
 
 /**
@@ -52,7 +54,8 @@ export function centreInView(id) {
  */
 export function scrollerOf(id) {
   const own = elementById(id);
-  const box = closest(own, (el) => hasTravel(el) || (el === own && !isViewportBox(el) && (/auto|scroll/.test(getComputedStyle(el).overflow) || isCropped(el))));
+  const ownScrolls = own && !isViewportBox(own) && (/auto|scroll/.test(getComputedStyle(own).overflow) || isCropped(own));
+  const box = ownScrolls ? own : closest(own, hasTravel);
   return box && describe(box);
 }
 
@@ -61,7 +64,12 @@ export function scrollerOf(id) {
  * @param {Element} el
  */
 function isCropped(el) {
-  return getComputedStyle(el).overflow === 'hidden' && Math.max(el.scrollHeight - el.clientHeight, el.scrollWidth - el.clientWidth) > SLACK_PX;
+  return getComputedStyle(el).overflow === 'hidden' && overflows(el);
+}
+
+/** @param {Element} el */
+function overflows(el) {
+  return Math.max(el.scrollHeight - el.clientHeight, el.scrollWidth - el.clientWidth) > SLACK_PX;
 }
 
 /** @param {Element} el */
@@ -74,17 +82,18 @@ function hasTravel(el) {
 
 /** Returns the ids of the visible boxes that scroll, with their areas. */
 export function scrollingBoxes() {
-  return [...descendants(document)].filter((el) => hasTravel(el) && isVisible(el)).map((el) => ({ id: idOf(el), area: el.clientWidth * el.clientHeight }));
+  const boxes = [...descendants(document)].filter((el) => hasTravel(el) && isVisible(el));
+  return boxes.map((el) => ({ id: idOf(el), area: el.clientWidth * el.clientHeight }));
 }
 
 /** Returns the area of this document's viewport if it scrolls, else 0. */
 export function scrollingArea() {
-  const { scrollHeight, clientHeight, scrollWidth, clientWidth } = document.scrollingElement ?? document.documentElement;
-  return Math.max(scrollHeight - clientHeight, scrollWidth - clientWidth) > SLACK_PX ? clientWidth * clientHeight : 0;
+  const page = pageScroller();
+  return overflows(page) ? page.clientWidth * page.clientHeight : 0;
 }
 
 /**
- * Mirrors the part of cdpx.Scrollable that comes from its element.
+ * Mirrors the part of action.Scrollable that comes from its element.
  * @param {number} id
  */
 export function describeScrollable(id) {
@@ -93,12 +102,15 @@ export function describeScrollable(id) {
   const attribute = (/** @type {string} */ name) => el.getAttribute(name)?.slice(0, 120).toWellFormed() ?? '';
   return {
     found: describe(el),
-    attributes: { selector: selectorWriter()(el), tag: el.localName, id: attribute('id'), className: attribute('class'), ariaLabel: attribute('aria-label'), role: attribute('role') },
+    attributes: {
+      selector: selectorWriter()(el), tag: el.localName,
+      id: attribute('id'), className: attribute('class'), ariaLabel: attribute('aria-label'), role: attribute('role'),
+    },
   };
 }
 
 /**
- * Mirrors cdpx.Extent.
+ * Mirrors action.Extent.
  * @param {number} id
  */
 export function extentOf(id) {

@@ -14,7 +14,8 @@ export function scrollRoom(el) {
   const travel = el.scrollHeight - el.clientHeight;
   if (travel <= SLACK_PX) return '';
   // A reversed column, as in a chat, counts from its bottom.
-  const reversed = el.scrollTop < 0 || (el.scrollTop === 0 && el !== document.scrollingElement && getComputedStyle(el).flexDirection === 'column-reverse');
+  const reversed = el.scrollTop < 0
+    || (el.scrollTop === 0 && el !== document.scrollingElement && getComputedStyle(el).flexDirection === 'column-reverse');
   const top = reversed ? travel + el.scrollTop : el.scrollTop;
   return [top > SLACK_PX && 'up', top < travel - SLACK_PX && 'down'].filter(Boolean).join(',');
 }

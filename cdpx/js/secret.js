@@ -1,7 +1,8 @@
 // Entering a secret, so that it reaches one field and shows nowhere.
 import { nextFrame } from './activity.js';
+import { isTextField } from './basics.js';
 import { elementById, focusedElement } from './dom.js';
-import { codeBoxesOf } from './secretkind.js';
+import { codeBoxesOf, showsDots } from './secretkind.js';
 import { markSecret } from './states.js';
 
 const DOTS = '-webkit-text-security';
@@ -19,7 +20,7 @@ export function documentOrigin() {
  */
 export function insertSecret(id, boundOrigin, value) {
   const el = elementById(id);
-  if (window.origin !== boundOrigin || !(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return false;
+  if (window.origin !== boundOrigin || !isTextField(el)) return false;
   const boxes = codeBoxesOf(el);
   if (boxes[0] !== el || boxes.length !== value.length) return replaceText(el, value);
   return boxes.every((box, at) => {
@@ -49,7 +50,7 @@ let concealed = [];
 /** Draws what was typed into secret fields as dots, and returns once that is on the screen. */
 export async function concealSecrets() {
   concealed = [...(globalThis.typedSecrets ?? [])].filter((el) => el instanceof HTMLElement)
-    .filter((el) => el.isConnected && getComputedStyle(el).getPropertyValue(DOTS) === 'none');
+    .filter((el) => el.isConnected && !showsDots(el));
   for (const el of concealed) el.style.setProperty(DOTS, 'disc', 'important');
   if (concealed.length) await nextFrame();
 }

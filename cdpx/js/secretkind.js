@@ -8,8 +8,10 @@ const ABOUT_A_SECRET = /\b(name|hint|label|title|description|search|filter|holde
 const SECRET_KINDS = [
   ['password', /-password\b/, /\b(pass ?(word|phrase|code)|passwd|pwd)\b/],
   ['card', /\bcc-number\b/, /\b((card|cc) ?(number|num|no)|(credit|debit) ?card$)\b|kartennummer|numéro de carte|número de (la )?tarjeta/],
-  ['code', /\b(cc-csc|one-time-code)\b/, /\b(cv[cv]2?|csc|t?otp|2fa|mfa|pin(?! ?code)|(security|verification|authenticat\w+|one time|two factor|recovery|backup|access|sms|login|digit) code)\b/],
-  ['key', null, /\b((api|access|private|stream|licen[cs]e) ?key|secret( key)?$|(api|access|auth\w*|bearer|bot|refresh) token|^token$|(recovery|seed) phrase)\b/],
+  ['code', /\b(cc-csc|one-time-code)\b/, anyPhrase(/cv[cv]2?|csc|t?otp|2fa|mfa|pin(?! ?code)/,
+    /(security|verification|authenticat\w+|one time|two factor|recovery|backup|access|sms|login|digit) code/)],
+  ['key', null, anyPhrase(/(api|access|private|stream|licen[cs]e) ?key|secret( key)?$/,
+    /(api|access|auth\w*|bearer|bot|refresh) token|^token$|(recovery|seed) phrase/)],
 ];
 
 /**
@@ -24,7 +26,7 @@ export function secretKindOf(el) {
   const named = SECRET_KINDS.find(([, , words]) => clues.some((clue) => words.test(clue) && !ABOUT_A_SECRET.test(clue)));
   if (declared || named) return (declared ?? named)?.[0] ?? '';
   if (codeBoxesOf(el).length) return 'code';
-  return el.type === 'password' || getComputedStyle(el).getPropertyValue('-webkit-text-security') !== 'none' ? 'password' : '';
+  return el.type === 'password' || showsDots(el) ? 'password' : '';
 }
 
 /**
@@ -39,7 +41,8 @@ function cluesToSecret(el) {
 /** @param {string | null} clue such as "API key (required)", "apiKey" or "user[api_key]" */
 function asWords(clue) {
   const longest = 200;
-  return (clue ?? '').slice(0, longest).replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').replace(/\(.*?\)/g, (aside) => (/\s|required|optional/i.test(aside) ? '' : aside))
+  return (clue ?? '').slice(0, longest).replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .replace(/\(.*?\)/g, (aside) => (/\s|required|optional/i.test(aside) ? '' : aside))
     .replace(/[^\p{L}\p{N}]+/gu, ' ').trim().toLowerCase();
 }
 
@@ -59,4 +62,14 @@ export function codeBoxesOf(el) {
     return boxes.length <= most && clues.some((clue) => /\b(code|t?otp|pin|digit|password)\b/.test(clue)) ? boxes : [];
   }
   return [];
+}
+
+/** @param {Element} el */
+export function showsDots(el) {
+  return getComputedStyle(el).getPropertyValue('-webkit-text-security') !== 'none';
+}
+
+/** @param {RegExp[]} phrases */
+function anyPhrase(...phrases) {
+  return new RegExp(`\\b(${phrases.map(({ source }) => source).join('|')})\\b`);
 }

@@ -1,11 +1,12 @@
 // Playwright's selector dialect: CSS that pierces shadow roots, text=, xpath=,
 // role=, nth=, visible=, >>, :has-text(), :text(), :text-is() and :visible.
+import { isDisplayed } from './basics.js';
 import { childrenOf, closest, descendants, elementOf, parentOf, squeeze } from './dom.js';
 import { describe, innermostWithText, MOST_MATCHES } from './find.js';
 import { forgetLabels, nameOf } from './names.js';
 import { askedRole, wordSet } from './roles.js';
-import { isVisible } from './sight.js';
 import { isDisabled, statesOf } from './states.js';
+import { isVisible } from './visibility.js';
 
 const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/.source;
 const EXTRA_PSEUDO = /:(visible(?![\w-])|(has-text|text-is|text)\()/;
@@ -35,7 +36,7 @@ export function selectAll(selector, scope = document) {
 }
 
 /**
- * Describes what selector matches, visible elements first. Mirrors cdpx.selection.
+ * Describes what selector matches, visible elements first. Mirrors locate.selection.
  * @param {string} selector
  * @returns {{found?: Found[], invalid?: string}}
  */
@@ -126,24 +127,33 @@ function unquote(text) {
  * @returns {(text: string) => boolean}
  */
 function textTest(pattern, exact) {
-  const regex = /^\/(.+)\/([imsu]*)$/s.exec(pattern);
-  if (regex) {
-    const compiled = new RegExp(regex[1], regex[2]);
-    return (text) => compiled.test(text);
+  const [, source, flags] = /^\/(.+)\/([imsu]*)$/s.exec(pattern) ?? [];
+  return patternTest({ text: source ?? unquote(pattern), exact, flags });
+}
+
+/**
+ * @param {TextPattern} pattern
+ * @returns {(text: string) => boolean}
+ */
+export function patternTest({ text, exact, flags }) {
+  if (flags !== undefined) {
+    const compiled = new RegExp(text, flags.replace(/[gy]/g, ''));
+    return (seen) => compiled.test(seen) || compiled.test(squeeze(seen));
   }
-  const wanted = squeeze(unquote(pattern));
-  return exact ? (text) => text === wanted : (text) => text.toLowerCase().includes(wanted.toLowerCase());
+  const wanted = squeeze(text);
+  return exact ? (seen) => squeeze(seen) === wanted : (seen) => squeeze(seen).toLowerCase().includes(wanted.toLowerCase());
 }
 
 /**
  * @param {(text: string) => boolean} test
  * @param {ParentNode} scope
  */
-function byText(test, scope) {
+export function byText(test, scope) {
   /** @type {Set<Element | null>} */
   const found = new Set();
-  innermostWithText(scope instanceof Element ? scope : document.documentElement, test, (node) => found.add(elementOf(node)));
-  return [...found].map((el) => (el instanceof HTMLSlotElement ? closest(el, (up) => up.localName !== 'slot') : el)).filter((el) => el !== null);
+  const top = scope instanceof Element ? scope : document.documentElement;
+  innermostWithText(top, test, (node) => found.add(closest(node, (el) => el.localName !== 'slot')));
+  return [...found].filter((el) => el !== null);
 }
 
 /**
@@ -156,7 +166,8 @@ function byXPath(path, scope) {
     throw new SyntaxError('the XPath gives a value, not elements');
   }
   const result = document.evaluate(relative, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-  return Array.from({ length: result.snapshotLength }, (_, i) => elementOf(/** @type {Node} */ (result.snapshotItem(i)))).filter((el) => el !== null);
+  const nodes = Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i));
+  return nodes.map((node) => node && elementOf(node)).filter((el) => el !== null);
 }
 
 /**
@@ -166,20 +177,39 @@ function byXPath(path, scope) {
 function byRole(query, scope) {
   const written = query.replace(ROLE_FILTER, '').trim().toLowerCase();
   if (!/^[a-z-]+$/.test(written)) throw new SyntaxError('write a role as role=button[name="Save"]');
-  const { role, has } = askedRole(written);
-  const filters = [...query.matchAll(ROLE_FILTER)];
-  if (filters.some(([, key]) => !ROLE_FILTER_KEYS.has(key))) throw new SyntaxError(`a role takes only ${[...ROLE_FILTER_KEYS].join(', ')}`);
-  const hiddenToo = filters.some(([, key]) => key === 'include-hidden');
+  const filters = [...query.matchAll(ROLE_FILTER)].map(([, key, operator, value = 'true', flag]) => ({ key, operator, value, flag }));
+  const states = filters.filter(({ key }) => key !== 'name' && key !== 'include-hidden');
+  const hiddenToo = filters.some(({ key }) => key === 'include-hidden');
+  const names = filters.filter(({ key }) => key === 'name').map(nameFilterTest);
+  const test = roleTest(written, states.map(({ key, value }) => [key, unquote(value)]),
+    (el, role) => (hiddenToo || isDisplayed(el)) && names.every((fits) => fits(nameOf(el, role))));
+  if (filters.some(({ key }) => !ROLE_FILTER_KEYS.has(key))) throw new SyntaxError(`a role takes only ${[...ROLE_FILTER_KEYS].join(', ')}`);
   forgetLabels();
-  return [...descendants(scope)].filter((el) => has(el) && (hiddenToo || el.checkVisibility({ visibilityProperty: true }))
-    && filters.every(([, key, operator, value = 'true', flag]) => {
-      if (key === 'include-hidden') return true;
-      if (key === 'disabled') return String(isDisabled(el)) === unquote(value);
-      if (key !== 'name') return String(statesOf(el, role)[/** @type {keyof States} */ (key)] ?? false) === unquote(value);
-      const name = nameOf(el, role);
-      if (value.startsWith('/') || operator === '*=') return textTest(value, false)(name);
-      return flag === 's' ? name === squeeze(unquote(value)) : name.toLowerCase() === squeeze(unquote(value)).toLowerCase();
-    }));
+  return [...descendants(scope)].filter(test);
+}
+
+/**
+ * @param {{operator: string, value: string, flag: string}} filter
+ * @returns {(name: string) => boolean}
+ */
+function nameFilterTest({ operator, value, flag }) {
+  if (value.startsWith('/') || operator === '*=') return textTest(value, false);
+  const wanted = squeeze(unquote(value));
+  return (name) => (flag === 's' ? name === wanted : name.toLowerCase() === wanted.toLowerCase());
+}
+
+/**
+ * Returns the test behind role= and getByRole, which differ only in what they take for hidden and for a name.
+ * @param {string} asked
+ * @param {[string, unknown][]} states
+ * @param {(el: Element, role: string) => boolean} shownAndNamed
+ * @returns {(el: Element) => boolean}
+ */
+export function roleTest(asked, states, shownAndNamed) {
+  const { role, has } = askedRole(asked);
+  /** @type {(el: Element, key: string) => unknown} */
+  const stateOf = (el, key) => (key === 'disabled' ? isDisabled(el) : statesOf(el, role)[/** @type {keyof States} */ (key)] ?? false);
+  return (el) => has(el) && states.every(([key, value]) => String(stateOf(el, key)) === String(value)) && shownAndNamed(el, role);
 }
 
 /**

@@ -1,9 +1,11 @@
 // The part of an element that a picture of the page shows.
 import { pointsThrough, reaches, surfacesOf } from './aim.js';
+import { isInline } from './basics.js';
 import { closest, encloses, hitTest, nodeOf, rectsOf } from './dom.js';
+import { boxAround, drawnBounds } from './placement.js';
 
 /**
- * Mirrors cdpx.area.
+ * Mirrors read.Area.
  * @typedef {{left: number, top: number, right: number, bottom: number}} Area
  */
 
@@ -42,8 +44,7 @@ export function areasThrough(id, areas, beyond) {
   return areas.map((inner) => {
     if (!inner || !frame) return null;
     const corners = pointsThrough(id, [inner.left, inner.right].flatMap((x) => [{ x, y: inner.top }, { x, y: inner.bottom }]));
-    const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
-    const area = clippedArea(frame, { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) }, beyond);
+    const area = clippedArea(frame, boxAround(corners), beyond);
     return area && isUncovered(area, (hit) => encloses(hit, frame)) ? area : null;
   });
 }
@@ -56,10 +57,7 @@ export function areasThrough(id, areas, beyond) {
 export function exposedArea(id, beyond) {
   const node = nodeOf(id);
   const [surface] = node ? surfacesOf(node) : [];
-  if (!surface) return null;
-  const bounds = rectsOf(surface).map(({ left, top, right, bottom }) => ({ left, top, right, bottom })).reduce((a, b) => (
-    { left: Math.min(a.left, b.left), top: Math.min(a.top, b.top), right: Math.max(a.right, b.right), bottom: Math.max(a.bottom, b.bottom) }));
-  return clippedArea(surface, bounds, beyond);
+  return surface ? clippedArea(surface, drawnBounds(surface), beyond) : null;
 }
 
 /**
@@ -69,14 +67,16 @@ export function exposedArea(id, beyond) {
  * @returns {Area | null}
  */
 function clippedArea(node, { left, top, right, bottom }, beyond) {
-  if (!beyond) [left, top, right, bottom] = [Math.max(left, 0), Math.max(top, 0), Math.min(right, innerWidth), Math.min(bottom, innerHeight)];
+  if (!beyond) {
+    [left, top, right, bottom] = [Math.max(left, 0), Math.max(top, 0), Math.min(right, innerWidth), Math.min(bottom, innerHeight)];
+  }
   let position = 'static'; // of the last box on the way up that the clipping applies to
   closest(node, (el) => {
     const style = getComputedStyle(el);
     const holds = style.transform !== 'none' || (position === 'absolute' ? style.position !== 'static' : position !== 'fixed');
     if (!holds) return false;
     position = style.position;
-    if (el !== node && !isViewportBox(el) && !/^(inline|contents)$/.test(style.display)) {
+    if (el !== node && !isViewportBox(el) && !isInline(style.display)) {
       const box = el.getBoundingClientRect();
       if (style.overflowX !== 'visible') [left, right] = [Math.max(left, box.left), Math.min(right, box.right)];
       if (style.overflowY !== 'visible') [top, bottom] = [Math.max(top, box.top), Math.min(bottom, box.bottom)];

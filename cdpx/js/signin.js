@@ -2,8 +2,8 @@
 import { descendants, squeeze } from './dom.js';
 import { describe } from './find.js';
 import { nameOf } from './names.js';
-import { isVisible } from './sight.js';
 import { isDisabled, isSecret } from './states.js';
+import { isVisible } from './visibility.js';
 
 const ACCOUNT_WORDS = /user|login|e-?mail|account|identifier|benutzer|usuario|utilisateur/i;
 const CODE_WORDS = /one-time|\b(t?otp|2fa|mfa)\b|(verification|security|authentication|digit) code/i;
@@ -15,22 +15,22 @@ function cluesOf(input) {
   return [input.getAttribute('autocomplete'), input.type, input.name, input.id, input.placeholder, nameOf(input)].join(' ');
 }
 
-/**
- * Mirrors cdpx.signInParts.
- */
+/** Mirrors query.signInParts. */
 export function signInParts() {
   const all = [...descendants(document)];
   const fields = all.filter((el) => el instanceof HTMLInputElement)
     .filter((el) => /^(text|email|tel|number|password)$/.test(el.type) && !el.readOnly && !isDisabled(el) && isVisible(el)
       && !(el.tabIndex < 0 && el.closest('[aria-hidden=true]'))); // a decoy for password managers
   const passwords = fields.filter((el) => el.type === 'password' && !el.autocomplete.includes('new-password'));
-  const formMates = (/** @type {HTMLInputElement} */ of, /** @type {HTMLInputElement[]} */ among) => among.filter((el) => el.form === of.form);
+  /** @type {(of: HTMLInputElement, among: HTMLInputElement[]) => HTMLInputElement[]} */
+  const formMates = (of, among) => among.filter((el) => el.form === of.form);
   // A form that asks twice registers or changes a password.
   const password = passwords.find((el) => formMates(el, passwords).length === 1);
   const code = fields.find((el) => CODE_WORDS.test(cluesOf(el)));
   const plain = fields.filter((el) => el.type !== 'password' && el !== code);
   const named = plain.filter((el) => ACCOUNT_WORDS.test(cluesOf(el)) || isSecret(el));
-  const before = (/** @type {HTMLInputElement[]} */ among) => password && formMates(password, among).findLast((el) => fields.indexOf(el) < fields.indexOf(password));
+  /** @param {HTMLInputElement[]} among */
+  const before = (among) => password && formMates(password, among).findLast((el) => fields.indexOf(el) < fields.indexOf(password));
 
   const controls = all.filter((el) => el.matches('a[href],button,input[type=submit],input[type=button],[role=button]') && isVisible(el));
   const says = (/** @type {Element} */ el, /** @type {RegExp} */ words) => words.test(squeeze(nameOf(el)));
@@ -42,5 +42,8 @@ export function signInParts() {
     : named.find((el) => /username/.test(el.getAttribute('autocomplete') ?? '') || buttonFor(el));
   const last = password ?? account;
   const button = last ? buttonFor(last) : controls.find((el) => says(el, ENTRY_WORDS));
-  return { account: account && describe(account), password: password && describe(password), button: button && describe(button), code: !!code && !password };
+  return {
+    account: account && describe(account), password: password && describe(password), button: button && describe(button),
+    code: !!code && !password,
+  };
 }

@@ -1,7 +1,9 @@
 // What a model would get wrong about an element from its role and name alone.
-import { closest, focusedElement, referenced, squeeze } from './dom.js';
-import { sheetOf } from './editors.js';
+import { isTextField, isTick } from './basics.js';
+import { closest, focusedElement, joinedText, referenced, squeeze } from './dom.js';
+import { editorTextBox } from './editors.js';
 import { FIELD_ROLES, isEditingHost, TABLE_ROLES, wordSet } from './roles.js';
+import { showsDots } from './secretkind.js';
 
 const CHECKABLE_ROLES = wordSet('checkbox radio switch menuitemcheckbox menuitemradio option treeitem');
 const SELECTABLE_ROLES = wordSet('option tab treeitem row gridcell columnheader rowheader');
@@ -22,14 +24,15 @@ export function statesOf(el, role) {
   if (role === 'heading') states.level = Number(el.getAttribute('aria-level')) || Number(el.localName[1]) || 2;
   else if (role === 'disclosuretriangle') states.expanded = String(el.parentElement?.hasAttribute('open'));
   else if (el instanceof HTMLOptionElement) states.selected = el.selected;
-  else if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement || el instanceof HTMLSelectElement) addNativeStates(states, el);
+  else if (isTextField(el) || el instanceof HTMLSelectElement) addNativeStates(states, el);
   else if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) addGaugeStates(states, el);
   else if (el instanceof HTMLElement && (isEditingHost(el) || role === 'textbox' || role === 'searchbox')) states.value = editorText(el);
-  if (role === 'textbox' && sheetOf(el)) states.value = undefined; // only the words around the caret
+  if (role === 'textbox' && editorTextBox(el)) states.value = undefined; // only the words around the caret
   // This only says that the list cannot be searched, and would read as "cannot be changed".
   if (role === 'combobox' && el instanceof HTMLInputElement) states.readonly = undefined;
   if (role !== 'link' && el.matches(':disabled')) states.disabled = true;
-  if (el instanceof HTMLButtonElement && el.popoverTargetElement) states.expanded ??= String(el.popoverTargetElement.matches(':popover-open'));
+  const popover = el instanceof HTMLButtonElement && el.popoverTargetElement;
+  if (popover) states.expanded ??= String(popover.matches(':popover-open'));
   if (role !== 'link' && el.hasAttribute('id') && isActiveDescendant(el)) states.active = true;
   return states;
 }
@@ -86,7 +89,7 @@ export function shareOfRows(rows, declared) {
  */
 export function pageMessage(el) {
   for (const attribute of ['aria-errormessage', 'aria-describedby']) {
-    const text = squeeze(referenced(el, attribute).filter((source) => source.checkVisibility()).map((source) => source.textContent).join(' '));
+    const text = joinedText(referenced(el, attribute).filter((source) => source.checkVisibility()));
     if (text) return text;
   }
   return undefined;
@@ -104,7 +107,7 @@ function addNativeStates(states, el) {
     states.problem ??= el.validationMessage;
   }
   if (el instanceof HTMLSelectElement) {
-    states.value = [...el.selectedOptions].map((option) => squeeze(option.label)).join(', ');
+    states.value = selectedLabels(el);
     states.options = el.length;
     if (isOpenSelect(el)) states.expanded = 'true';
     return;
@@ -116,7 +119,7 @@ function addNativeStates(states, el) {
   else if (!VALUELESS_TYPES.has(el.type)) states.value = el.getAttribute('aria-valuetext') ?? el.value;
   if (!el.value) states.placeholder = squeeze(el.placeholder);
   if (!(el instanceof HTMLInputElement)) return;
-  if (el.type === 'checkbox' || el.type === 'radio') states.checked = el.type === 'checkbox' && el.indeterminate ? 'mixed' : String(el.checked);
+  if (isTick(el)) states.checked = el.type === 'checkbox' && el.indeterminate ? 'mixed' : String(el.checked);
   states.min = el.min || (el.type === 'range' ? '0' : states.min);
   states.max = el.max || (el.type === 'range' ? '100' : states.max);
 }
@@ -148,7 +151,7 @@ export function isSecret(el) {
   if (globalThis.typedSecrets?.has(el)) return true;
   if (!(el instanceof HTMLInputElement)) return passwordFields.has(el);
   if (el.type === 'password') passwordFields.add(el);
-  return passwordFields.has(el) || /-password\b/.test(el.autocomplete) || getComputedStyle(el).getPropertyValue('-webkit-text-security') !== 'none';
+  return passwordFields.has(el) || /-password\b/.test(el.autocomplete) || showsDots(el);
 }
 
 /** @param {HTMLSelectElement} select */
@@ -165,8 +168,11 @@ export function editorText(editor) {
   /** @type {(el: HTMLElement) => string} */
   const linesOf = (el) => {
     const parts = [...el.childNodes].filter((part) => part instanceof Element || part.nodeValue?.trim());
-    const blocks = parts.filter((part) => part instanceof HTMLElement && !getComputedStyle(part).display.startsWith('inline') && part.localName !== 'br');
-    if (blocks.length && blocks.length === parts.length) return /** @type {HTMLElement[]} */ (blocks).filter((block) => block.checkVisibility() && !isPlaceholder(block)).map(linesOf).join('\n');
+    const blocks = parts.filter((part) => part instanceof HTMLElement)
+      .filter((part) => !getComputedStyle(part).display.startsWith('inline') && part.localName !== 'br');
+    if (blocks.length && blocks.length === parts.length) {
+      return blocks.filter((block) => block.checkVisibility() && !isPlaceholder(block)).map(linesOf).join('\n');
+    }
     const placeholder = [...el.querySelectorAll('[contenteditable=false]')].find(isPlaceholder);
     return placeholder && squeeze(placeholder.textContent) === squeeze(el.textContent) ? '' : el.innerText.replace(/\n$/, '');
   };
@@ -180,7 +186,7 @@ function isPlaceholder(el) {
 
 /** @param {Element} el */
 export function isDisabled(el) {
-  return closest(el, (up) => up.getAttribute('aria-disabled') === 'true' || (up.matches(':disabled') && up.localName !== 'fieldset')) !== null;
+  return !!closest(el, (up) => up.getAttribute('aria-disabled') === 'true' || up.matches(':disabled:not(fieldset)'));
 }
 
 /** @param {Element} el */
@@ -197,4 +203,9 @@ export function fieldFingerprint(el) {
   const choice = el instanceof HTMLSelectElement ? [isOpenSelect(el), ...[...el.selectedOptions].map((option) => option.index)] : '';
   const problem = field.validity.valid || field.validationMessage + el.matches(':user-invalid');
   return `${field.checked}|${field.indeterminate}|${choice}|${problem}`;
+}
+
+/** @param {HTMLSelectElement} select */
+export function selectedLabels(select) {
+  return [...select.selectedOptions].map((option) => squeeze(option.label)).join(', ');
 }

@@ -1,5 +1,5 @@
 // Tables, native or ARIA, as records keyed by their headers.
-import { isVisible } from './sight.js';
+import { isVisible } from './visibility.js';
 
 const RECORD_TABLE = 'table,[role=table],[role=grid],[role=treegrid]';
 const RECORD_ROW = 'tr,[role=row]';
@@ -28,7 +28,8 @@ export function tableRecords(matches, textOf) {
  * @param {(cell: Element) => string} textOf
  */
 function recordsOfTable(table, textOf) {
-  const rows = [...table.querySelectorAll(RECORD_ROW)].filter((row) => row.closest(RECORD_TABLE) === table && !row.closest('tfoot') && isVisible(row));
+  const rows = [...table.querySelectorAll(RECORD_ROW)]
+    .filter((row) => row.closest(RECORD_TABLE) === table && !row.closest('tfoot') && isVisible(row));
   const grid = spannedGrid(rows);
   const width = grid.reduce((most, cells) => Math.max(most, cells.length), 0);
   /** @param {number} y */
@@ -41,8 +42,10 @@ function recordsOfTable(table, textOf) {
   const names = columnNames(grid.slice(0, bodyStart).filter((_, y) => !isBanner(y) || bodyStart === 1 && isHeader(y)), width, textOf);
   const headerTexts = new Set(rows.slice(0, bodyStart).map(textOf));
   // A lone row across the table says "Loading" or "No results"; long tables repeat their header.
-  const isData = (/** @type {number} */ y) => y >= bodyStart && !(isBanner(y) && rows.length === bodyStart + 1) && !(isHeader(y) && headerTexts.has(textOf(rows[y])));
-  return rows.flatMap((el, y) => (isData(y) ? { el, cells: names.map((name, x) => ({ name, text: grid[y][x] ? textOf(grid[y][x]) : null })) } : []));
+  return rows.flatMap((el, y) => {
+    if (y < bodyStart || (isBanner(y) && rows.length === bodyStart + 1) || (isHeader(y) && headerTexts.has(textOf(el)))) return [];
+    return { el, cells: names.map((name, x) => ({ name, text: grid[y][x] ? textOf(grid[y][x]) : null })) };
+  });
 }
 
 /**
@@ -80,7 +83,8 @@ function spannedGrid(rows) {
 function columnNames(headers, width, textOf) {
   const taken = new Set();
   return Array.from({ length: width }, (_, x) => {
-    const stem = [...new Set(headers.map((cells) => cells[x]))].map((cell) => cell && textOf(cell)).filter(Boolean).join(' / ') || `column ${x + 1}`;
+    const stacked = [...new Set(headers.map((cells) => cells[x]))];
+    const stem = stacked.map((cell) => cell && textOf(cell)).filter(Boolean).join(' / ') || `column ${x + 1}`;
     let name = stem;
     for (let n = 2; taken.has(name); n++) name = `${stem} ${n}`;
     taken.add(name);

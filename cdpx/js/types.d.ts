@@ -75,7 +75,7 @@ interface Point {
   y: number;
 }
 
-/** Why an element cannot be used now, or where it can be. Mirrors cdpx.aim. */
+/** Why an element cannot be used now, or where it can be. Mirrors read.Aim. */
 interface Aim {
   problem?: string;
   /** what lies on top, innermost first */
@@ -84,7 +84,7 @@ interface Aim {
   scrolled?: boolean;
 }
 
-/** A DOM node that a search turned up. Mirrors cdpx.found. */
+/** A DOM node that a search turned up. Mirrors read.Found. */
 interface Found {
   id: number;
   role: string;
@@ -108,7 +108,7 @@ interface TextPattern {
   flags?: string;
 }
 
-/** One step of a cdpx.Chain. */
+/** One step of a locate.Chain. */
 type ChainStep =
   | { kind: 'selector'; selector: string }
   | { kind: 'role'; role: string; name?: TextPattern; includeHidden?: boolean; states?: Record<string, boolean | number | undefined> }

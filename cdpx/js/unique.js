@@ -1,4 +1,5 @@
 // Selectors that match one element and no other, shadow roots included.
+import { isTick } from './basics.js';
 import { descendants, elementOf, nodeOf, shadowOf, squeeze } from './dom.js';
 import { selectAll } from './selector.js';
 
@@ -12,7 +13,9 @@ export function selectorWriter() {
   /** @type {Map<string, number>} */
   const uses = new Map();
   // In lower case, because quirks mode matches ids in any case.
-  for (const el of descendants(document)) for (const hook of selectorHooks(el)) uses.set(hook.toLowerCase(), (uses.get(hook.toLowerCase()) ?? 0) + 1);
+  for (const el of descendants(document)) {
+    for (const hook of selectorHooks(el)) uses.set(hook.toLowerCase(), (uses.get(hook.toLowerCase()) ?? 0) + 1);
+  }
   return (el) => {
     const steps = [];
     let doubtful = false;
@@ -44,13 +47,13 @@ function selectorHooks(el) {
   const having = (name) => (el.getAttribute(name) ? `[${name}="${CSS.escape(el.getAttribute(name) ?? '')}"]` : '');
   const id = el.getAttribute('id');
   const named = having('name') && CSS.escape(el.localName) + having('name');
-  const isChoice = el instanceof HTMLInputElement && (el.type === 'radio' || el.type === 'checkbox');
+  const isChoice = el instanceof HTMLInputElement && isTick(el);
   const chosen = isChoice && named && having('value') ? `${named}[type=${el.type}]${having('value')}` : '';
   return [id ? `#${CSS.escape(id)}` : '', having('data-testid'), named, chosen].filter((hook) => hook && hook.length <= LONGEST_HOOK);
 }
 
 /**
- * Returns what may name a node again after a reload, unique or not. Mirrors cdpx.handles.
+ * Returns what may name a node again after a reload, unique or not. Mirrors place.Handles.
  * @param {number} id
  */
 export function lastingHandles(id) {

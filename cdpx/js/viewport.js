@@ -1,12 +1,13 @@
 // Where the viewport lies in the page, and keeping it so while a picture is taken.
 import { nextFrame } from './activity.js';
+import { pageScroller } from './basics.js';
 
 /** The visual viewport leaves out a scroll bar. Any narrower, and a phone is showing only part of the page's width. */
 const WIDEST_SCROLL_BAR = 24;
 
-/** Returns where the viewport lies in the page, in CSS pixels. Mirrors cdpx.viewport. */
+/** Returns where the viewport lies in the page, in CSS pixels. Mirrors read.Viewport. */
 export function viewportOf() {
-  const page = document.scrollingElement ?? document.documentElement;
+  const page = pageScroller();
   const visual = /** @type {VisualViewport} */ (visualViewport);
   const partial = innerWidth - visual.width > WIDEST_SCROLL_BAR;
   const leftwards = getComputedStyle(document.body ?? page).direction === 'rtl';
@@ -32,8 +33,9 @@ let beforeCapture = null;
  */
 export function holdLayout() {
   const sheet = new CSSStyleSheet();
-  const bar = innerWidth - (document.scrollingElement ?? document.documentElement).clientWidth;
-  if (bar > 0 && bar <= WIDEST_SCROLL_BAR) sheet.replaceSync(`:root { scrollbar-width: none !important; border-right: ${bar}px solid transparent !important }`);
+  const bar = innerWidth - pageScroller().clientWidth;
+  const blank = `:root { scrollbar-width: none !important; border-right: ${bar}px solid transparent !important }`;
+  if (bar > 0 && bar <= WIDEST_SCROLL_BAR) sheet.replaceSync(blank);
   beforeCapture = { sheet, left: scrollX, top: scrollY };
   document.adoptedStyleSheets.push(sheet);
 }

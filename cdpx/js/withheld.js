@@ -38,5 +38,5 @@ export function disclosedHTML(el) {
 function valueHolders(scope) {
   const holders = 'input,iframe,template';
   const own = scope instanceof Element && scope.matches(holders) ? [scope] : [];
-  return [...own, ...scope.querySelectorAll(holders)].flatMap((el) => (el instanceof HTMLTemplateElement ? valueHolders(el.content) : [el]));
+  return [...own, ...scope.querySelectorAll(holders)].flatMap((el) => (el instanceof HTMLTemplateElement ? valueHolders(el.content) : el));
 }

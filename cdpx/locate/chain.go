@@ -103,7 +103,8 @@ func followChain(ctx context.Context, r *read.Reader, chain *Chain, reading Fact
 
 func enterFrame(ctx context.Context, r *read.Reader, d *read.Document, owners []int) (read.Element, error) {
 	if len(owners) > 1 {
-		return read.Element{}, fault.New(fault.Ambiguous, "the frame locator fits %d elements", len(owners)).Then("Narrow its selector to one iframe.")
+		return read.Element{}, fault.New(fault.Ambiguous, "the frame locator fits %d elements", len(owners)).
+			Then("Narrow its selector to one iframe.")
 	}
 	f, err := d.FrameAt(ctx, owners[0])
 	if err != nil {

@@ -110,7 +110,8 @@ func Document(ctx context.Context, r *read.Reader, l Frame) (*read.Document, err
 	if l.ID != "" {
 		f := r.Page.Frames.ByLabel(l.ID)
 		if f == nil {
-			return nil, fault.New(fault.NotFound, "this tab has no frame %s", outline.Quote(l.ID)).Then("Call browser_list_frames for the current ids.")
+			return nil, fault.New(fault.NotFound, "this tab has no frame %s", outline.Quote(l.ID)).
+				Then("Call browser_list_frames for the current ids.")
 		}
 		return r.DocumentIn(ctx, f)
 	}

@@ -38,6 +38,7 @@ func (l Locator) IsZero() bool {
 	return l.UID == "" && l.Listed == 0 && l.Place == nil && l.Selector == "" && l.Text == ""
 }
 
+// String returns l as messages name it.
 func (l Locator) String() string {
 	switch {
 	case l.UID != "":
@@ -57,7 +58,8 @@ func One(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l Loca
 	}
 	if l.Listed != 0 {
 		if l.Listed < 0 || l.Listed > len(r.List.Items) {
-			return read.Element{}, fault.New(fault.StaleRef, "the latest list has no element %d", l.Listed).Then("Call browser_list again, or pass a uid.")
+			return read.Element{}, fault.New(fault.StaleRef, "the latest list has no element %d", l.Listed).
+				Then("Call browser_list again, or pass a uid.")
 		}
 		return r.ByUID(ctx, snapshot, r.List.Items[l.Listed-1].String())
 	}

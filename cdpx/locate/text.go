@@ -10,7 +10,10 @@ import (
 	"github.com/skiff/skiff/cdpx/read"
 )
 
-func byText(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, top *read.Document, l Locator, hiddenToo bool) ([]read.Found, error) {
+// byText returns what shows l's text in top and its frames, or has it for a name.
+func byText(
+	ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, top *read.Document, l Locator, hiddenToo bool,
+) ([]read.Found, error) {
 	text := strings.Join(strings.Fields(l.Text), " ")
 	var matches []read.Found
 	for _, d := range top.WithFrames() {

@@ -39,7 +39,8 @@ func Draw(picture []byte, marks []Mark, jpegQuality int) ([]byte, error) {
 	}
 	for i, tag := range placeTags(marks, canvas.Rect) {
 		draw.Draw(canvas, tag, inkFor(marks[i].Role), image.Point{}, draw.Src)
-		pen := font.Drawer{Dst: canvas, Src: image.White, Face: basicfont.Face7x13, Dot: fixed.P(tag.Min.X+tagPadding, tag.Min.Y+basicfont.Face7x13.Ascent)}
+		baseline := fixed.P(tag.Min.X+tagPadding, tag.Min.Y+basicfont.Face7x13.Ascent)
+		pen := font.Drawer{Dst: canvas, Src: image.White, Face: basicfont.Face7x13, Dot: baseline}
 		pen.DrawString(marks[i].Text)
 	}
 	var encoded bytes.Buffer

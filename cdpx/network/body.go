@@ -22,7 +22,8 @@ func (d Detail) Body(ctx context.Context) ([]byte, error) {
 	case d.Failed:
 		return nil, fault.New(fault.NotFound, "the request failed, so there is no body").Then("See errorText.")
 	}
-	reply, err := cdp.Call(ctx, d.session, cdpnetwork.GetResponseBody, cdpnetwork.GetResponseBodyParams{RequestID: cdpnetwork.RequestID(d.browserID)})
+	params := cdpnetwork.GetResponseBodyParams{RequestID: cdpnetwork.RequestID(d.browserID)}
+	reply, err := cdp.Call(ctx, d.session, cdpnetwork.GetResponseBody, params)
 	switch {
 	case err == nil && len(reply.Body) == 0 && d.announcesBody():
 		return nil, fault.New(fault.NotFound, "the browser kept no copy of the body, as happens when a page reads it as a Blob").
@@ -30,7 +31,8 @@ func (d Detail) Body(ctx context.Context) ([]byte, error) {
 	case err == nil:
 		return reply.Body, nil
 	case wire.Refused(err) && !d.Finished:
-		return nil, fault.New(fault.NotFound, "the body has not arrived in full, or the page never read it").Then("Ask again once the request has finished.").Because(err)
+		return nil, fault.New(fault.NotFound, "the body has not arrived in full, or the page never read it").
+			Then("Ask again once the request has finished.").Because(err)
 	case wire.Refused(err) || fault.Is(err, fault.Navigation):
 		return nil, fault.New(fault.NotFound, "the browser no longer holds the body; it drops them on navigation and when they are very large").
 			Then("Repeat the request, and ask before leaving the page.").Because(err)

@@ -62,7 +62,7 @@ func pruneContent(n *Node) {
 		dropRepeats(n, essence(n.Name))
 	}
 	// A control's own icon or caption with a listener is not a second control.
-	if IsControl(n.Role) && len(n.Children) == 1 && n.Children[0].Role == "clickable" && (n.Role != "clickable" || n.Children[0].Name == n.Name) && repeats(n.Name, n.Children[0].PlainText()) {
+	if wrapsOwnFace(n) {
 		n.Children = nil
 	}
 }
@@ -165,4 +165,13 @@ func isCaption(n *Node, name string) bool {
 		n = n.Children[0]
 	}
 	return n.Kind == Text && essence(n.Name) == essence(name)
+}
+
+// wrapsOwnFace reports whether n is a control whose only child is a clickable that says the same.
+func wrapsOwnFace(n *Node) bool {
+	if !IsControl(n.Role) || len(n.Children) != 1 {
+		return false
+	}
+	child := n.Children[0]
+	return child.Role == "clickable" && (n.Role != "clickable" || child.Name == n.Name) && repeats(n.Name, child.PlainText())
 }

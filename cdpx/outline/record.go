@@ -28,7 +28,7 @@ func recordOf(n, before, after *Node) *Node {
 }
 
 // shareCards gives a control without lookalikes the record of its neighbours on a card, as for the one "Unfollow" among many "Follow".
-func shareCards(shown []sighting) {
+func shareCards(shown []shownElement) {
 	cards := map[*Node]bool{}
 	for _, s := range shown {
 		if s.record != nil && s.record.Unit && !s.record.isRecord() && IsControl(s.Role) {
@@ -65,7 +65,7 @@ func titleText(n *Node) string {
 func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
 // recordTitle returns the title of the record that s acts on, or 0. A field or a link of its own name says itself what it is.
-func (s *sighting) recordTitle() uint64 {
+func (s *shownElement) recordTitle() uint64 {
 	selfNamed := IsField(s.Role) && s.Role != "checkbox" || s.Role == "link" && !s.repeated
 	if s.record == nil || selfNamed || !IsControl(s.Role) {
 		return 0
@@ -74,13 +74,13 @@ func (s *sighting) recordTitle() uint64 {
 }
 
 // outlastsAction reports whether the element that was acted on still means what id did. In doubt, it does not.
-func (r *Registry) outlastsAction(id *Identity, now *sighting) bool {
-	at := slices.IndexFunc(r.shown, func(s sighting) bool { return s.id == id })
+func (r *Registry) outlastsAction(id *Identity, now *shownElement) bool {
+	at := slices.IndexFunc(r.shown, func(s shownElement) bool { return s.id == id })
 	if at < 0 {
 		return id.fits(now) || id.Adopted && id.Name == now.Name
 	}
 	was := r.shown[at]
-	var peers []sighting // whose place it may have taken
+	var peers []shownElement // whose place it may have taken
 	for _, s := range r.shown {
 		if s.id != id && s.Doc == was.Doc && s.Role == was.Role && (s.Name == was.Name || s.Name == now.Name) {
 			peers = append(peers, s)
@@ -88,16 +88,16 @@ func (r *Registry) outlastsAction(id *Identity, now *sighting) bool {
 	}
 	if id.fits(now) {
 		// Of rows that read the same, the last node goes, whichever record did.
-		return !slices.ContainsFunc(peers, func(s sighting) bool {
+		return !slices.ContainsFunc(peers, func(s shownElement) bool {
 			return s.id.seen != r.generation && !s.id.Retired && s.id.row == id.row && s.id.title == id.title
 		})
 	}
-	shifted := slices.ContainsFunc(peers, func(s sighting) bool { return s.id.seen != r.generation })
+	shifted := slices.ContainsFunc(peers, func(s shownElement) bool { return s.id.seen != r.generation })
 	return wasEdited(was, *now, peers, shifted)
 }
 
 // wasEdited reports whether now is was with a new label or a changed row. If shifted, some peer has changed or gone too.
-func wasEdited(was, now sighting, peers []sighting, shifted bool) bool {
+func wasEdited(was, now shownElement, peers []shownElement, shifted bool) bool {
 	before, after := wordSet(was.rowWords()...), wordSet(now.rowWords()...)
 	lost := func(word string) bool { return !after[word] }
 	label, newLabel := wordsOf(was.Name), wordSet(wordsOf(now.Name))
@@ -140,7 +140,7 @@ func namingWords(texts [][]string, setApart bool) (words []string) {
 }
 
 // ownWords is rowWords without those that a peer's row has too.
-func (s *sighting) ownWords(peers []sighting) [][]string {
+func (s *shownElement) ownWords(peers []shownElement) [][]string {
 	var others [][]string
 	for _, peer := range peers {
 		others = append(others, peer.rowWords()...)
@@ -153,7 +153,7 @@ func (s *sighting) ownWords(peers []sighting) [][]string {
 }
 
 // rowWords returns the words of each text, name and value in s's row, but for s's own.
-func (s *sighting) rowWords() (texts [][]string) {
+func (s *shownElement) rowWords() (texts [][]string) {
 	var gather func(*Node)
 	gather = func(n *Node) {
 		if n == s.Node && n.Kind != Row {

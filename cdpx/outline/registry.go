@@ -42,7 +42,7 @@ type Registry struct {
 	byRef      map[Ref]*Identity
 	byUID      map[UID]*Identity
 	generation int
-	shown      []sighting // in the last generation
+	shown      []shownElement // in the last generation
 }
 
 // NewRegistry returns a registry that draws fresh uids from next.
@@ -85,8 +85,8 @@ type likeness struct {
 	role, name string
 }
 
-// A sighting is an element in its surroundings, as one generation shows it.
-type sighting struct {
+// A shownElement is an element in its surroundings, as one generation shows it.
+type shownElement struct {
 	*Node
 	id       *Identity
 	repeated bool  // another element of its document has the same role and name
@@ -99,8 +99,8 @@ type sighting struct {
 func (r *Registry) Assign(root *Node, actedOn Ref) {
 	r.generation++
 	r.measure(root, nil, 0)
-	shown := sightingsIn(root)
-	acted := slices.IndexFunc(shown, func(s sighting) bool { return s.Ref() == actedOn })
+	shown := shownElementsIn(root)
+	acted := slices.IndexFunc(shown, func(s shownElement) bool { return s.Ref() == actedOn })
 	for i := range shown {
 		if i != acted {
 			r.identify(&shown[i], (*Identity).fits)
@@ -113,7 +113,7 @@ func (r *Registry) Assign(root *Node, actedOn Ref) {
 	r.trim(len(shown))
 }
 
-func sightingsIn(root *Node) []sighting {
+func shownElementsIn(root *Node) []shownElement {
 	elements := slices.Collect(root.Elements())
 	// For each element, its nearest lookalike on either side.
 	before, after := make([]*Node, len(elements)), make([]*Node, len(elements))
@@ -125,9 +125,9 @@ func sightingsIn(root *Node) []sighting {
 		}
 		latest[like] = i
 	}
-	shown := make([]sighting, len(elements))
+	shown := make([]shownElement, len(elements))
 	for i, n := range elements {
-		shown[i] = sighting{
+		shown[i] = shownElement{
 			Node: n, repeated: before[i] != nil || after[i] != nil,
 			around: rowOf(n, before[i], after[i]), record: recordOf(n, before[i], after[i]),
 		}
@@ -137,7 +137,7 @@ func sightingsIn(root *Node) []sighting {
 }
 
 // identify gives s the uid that its node had if that still holds, and else a new one.
-func (r *Registry) identify(s *sighting, holds func(*Identity, *sighting) bool) {
+func (r *Registry) identify(s *shownElement, holds func(*Identity, *shownElement) bool) {
 	id := r.byRef[s.Ref()]
 	if id == nil || id.seen == r.generation && !id.Adopted || !holds(id, s) {
 		id = r.issue(s.Ref())
@@ -157,7 +157,7 @@ func (id *Identity) SameRecord(other *Identity) bool { return mayMatch(id.title,
 func mayMatch(title, other uint64) bool { return title == other || title == 0 || other == 0 }
 
 // fits reports whether s still means what id did.
-func (id *Identity) fits(s *sighting) bool {
+func (id *Identity) fits(s *shownElement) bool {
 	if id.Role != s.Role || id.Name != s.Name || !mayMatch(id.title, s.recordTitle()) {
 		return false
 	}

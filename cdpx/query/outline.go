@@ -52,8 +52,10 @@ func OutlineRecords(ctx context.Context, r *read.Reader, scope locate.Locator, f
 	return records, err
 }
 
+type inspector func(ctx context.Context, snapshot *outline.Snapshot, scope *outline.Node) error
+
 // inspect runs look on the current outline, with the node that scope names, if any.
-func inspect(ctx context.Context, r *read.Reader, scope locate.Locator, look func(context.Context, *outline.Snapshot, *outline.Node) error) error {
+func inspect(ctx context.Context, r *read.Reader, scope locate.Locator, look inspector) error {
 	return r.Page.Use(ctx, func(ctx context.Context) error {
 		snapshot, err := r.Refresh(ctx)
 		if err != nil {

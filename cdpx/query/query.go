@@ -95,7 +95,9 @@ func HTMLOf(ctx context.Context, r *read.Reader, in locate.Frame, selector strin
 	return extractFirst(ctx, r, in, selector, "firstHTML", limit)
 }
 
-func extractFirst(ctx context.Context, r *read.Reader, in locate.Frame, selector, function string, limit time.Duration) (first Result[string], err error) {
+func extractFirst(
+	ctx context.Context, r *read.Reader, in locate.Frame, selector, function string, limit time.Duration,
+) (first Result[string], err error) {
 	err = locate.InFrame(ctx, r, in, limit, func(ctx context.Context, d *read.Document) (err error) {
 		if first, err = extractFrom[string](ctx, d, selector, function, selector); err != nil || first.Total > 0 {
 			return err
@@ -110,7 +112,8 @@ func extractFirst(ctx context.Context, r *read.Reader, in locate.Frame, selector
 // request.Root and the Selector, Offset, Limit and MaxText of request.
 func TextsOf(ctx context.Context, r *read.Reader, request Request, limit time.Duration) (texts Result[[]string], err error) {
 	err = locate.InFrame(ctx, r, request.Root.Frame, limit, func(ctx context.Context, d *read.Document) (err error) {
-		texts, err = extractFrom[[]string](ctx, d, request.Selector, "everyText", request.Selector, request.Offset, request.Limit, request.MaxText)
+		selector := request.Selector
+		texts, err = extractFrom[[]string](ctx, d, selector, "everyText", selector, request.Offset, request.Limit, request.MaxText)
 		return err
 	})
 	return texts, err

@@ -91,7 +91,8 @@ func (d *Document) askChrome(ctx context.Context, nodes []*outline.Node, wholeTr
 		asked[native.Value.ID] = ids[i]
 		if !wholeTree {
 			command := cdp.Command[accessibility.GetPartialAXTreeParams, axTree]{Method: accessibility.GetPartialAXTree.Method}
-			replies = append(replies, wire.Send(d.Session, command, accessibility.GetPartialAXTreeParams{BackendNodeID: native.Value.ID, FetchRelatives: new(false)}))
+			params := accessibility.GetPartialAXTreeParams{BackendNodeID: native.Value.ID, FetchRelatives: new(false)}
+			replies = append(replies, wire.Send(d.Session, command, params))
 		}
 	}
 	if wholeTree {

@@ -126,7 +126,10 @@ func (d *Document) read(ctx context.Context) (changed bool, err error) {
 		return false, err
 	}
 	restyles := restyleCount(counted.Metrics)
-	request := readRequest{Restyled: restyles != d.restyles || err != nil, Force: listening || !d.current, SmallPage: smallPage, MostElements: mostElements, MostChars: mostTreeChars}
+	request := readRequest{
+		Restyled: restyles != d.restyles || err != nil, Force: listening || !d.current,
+		SmallPage: smallPage, MostElements: mostElements, MostChars: mostTreeChars,
+	}
 
 	d.current = false // if a reply goes missing now, the page's last tree is not ours
 	result, err := d.collect(ctx, request)
@@ -134,7 +137,8 @@ func (d *Document) read(ctx context.Context) (changed bool, err error) {
 		return false, err
 	}
 	if result.TooLarge {
-		return false, fault.New(fault.Unsupported, "the page is too large to read: it has over %d elements or %d MiB of content", mostElements, mostTreeChars>>20).
+		return false, fault.New(fault.Unsupported,
+			"the page is too large to read: it has over %d elements or %d MiB of content", mostElements, mostTreeChars>>20).
 			Then("Open a smaller view of it, such as one page of its results or a search.")
 	}
 	d.title, d.BaseURL, d.restyles = result.Title, result.Base, restyles

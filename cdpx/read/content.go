@@ -27,9 +27,9 @@ type Content struct {
 }
 
 // Content takes the turn, and returns what the tab presents now.
-func (r *Reader) Content(ctx context.Context) (front Content, err error) {
+func (r *Reader) Content(ctx context.Context) (content Content, err error) {
 	err = r.Page.Use(ctx, func(ctx context.Context) (err error) {
-		front, err = acrossNavigations(ctx, r, func(ctx context.Context) (Content, error) {
+		content, err = acrossNavigations(ctx, r, func(ctx context.Context) (Content, error) {
 			if _, err := r.RefreshOnce(ctx); err != nil {
 				return Content{}, err
 			}
@@ -37,16 +37,16 @@ func (r *Reader) Content(ctx context.Context) (front Content, err error) {
 		})
 		return err
 	})
-	return front, err
+	return content, err
 }
 
-// ContentIfShort is Front for a page that has just been read. It returns nil for one that is too long to be a wall, or does not answer.
-func (r *Reader) ContentIfShort(ctx context.Context) (front *Content) {
+// ContentIfShort is Content for a page that has just been read. It returns nil for one that is too long to be a wall, or does not answer.
+func (r *Reader) ContentIfShort(ctx context.Context) (content *Content) {
 	_ = r.Page.Use(ctx, func(ctx context.Context) error { // a blocked page is the next call's to report
-		front = r.ShortContent(ctx)
+		content = r.ShortContent(ctx)
 		return nil
 	})
-	return front
+	return content
 }
 
 // ShortContent is ContentIfShort for a caller that has the turn.
@@ -64,11 +64,11 @@ func (r *Reader) ShortContent(ctx context.Context) *Content {
 	} else if elements, err := cdpx.Run[int](ctx, main, "countElements"); err != nil || elements > largestWallElements {
 		return nil
 	}
-	front, err := r.content(ctx)
+	content, err := r.content(ctx)
 	if err != nil {
 		return nil
 	}
-	return &front
+	return &content
 }
 
 func (r *Reader) hasRead(d *Document) bool { return r.Latest != nil && r.Latest.Root == d.tree }
@@ -82,19 +82,19 @@ func (r *Reader) content(ctx context.Context) (Content, error) {
 	if err != nil {
 		return Content{}, err
 	}
-	front := Content{URL: r.Page.Info().URL, HTML: html, Header: http.Header{}}
+	content := Content{URL: r.Page.Info().URL, HTML: html, Header: http.Header{}}
 	if r.hasRead(main) {
-		front.Text = r.Latest.Root.PlainText()
+		content.Text = r.Latest.Root.PlainText()
 	}
 	// A navigation's request has its loader's id.
 	if hops := r.Page.Network.Hops(string(r.Page.Loading.State().Loader)); len(hops) > 0 {
-		front.RequestedURL = hops[0].URL
+		content.RequestedURL = hops[0].URL
 		if response := hops[len(hops)-1].Response; response != nil {
-			front.Status = response.Status
+			content.Status = response.Status
 			for name, value := range response.Headers {
-				front.Header.Add(name, value)
+				content.Header.Add(name, value)
 			}
 		}
 	}
-	return front, nil
+	return content, nil
 }

@@ -18,6 +18,7 @@ type Element struct {
 // Ref returns what the outline knows el by.
 func (el Element) Ref() outline.Ref { return outline.Ref{Doc: &el.Doc.Document, ID: el.ID} }
 
+// ElementOf returns the element that a node of the outline stands for.
 func (r *Reader) ElementOf(n *outline.Node) Element {
 	return Element{Doc: r.DocumentOf(n), ID: n.ID, Label: n.Label()}
 }

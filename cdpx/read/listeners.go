@@ -49,7 +49,8 @@ type eventListeners struct {
 // no script can see. It reports whether that has changed.
 func (d *Document) noteListeners(ctx context.Context) (bool, error) {
 	command := cdp.Command[domdebugger.GetEventListenersParams, eventListeners]{Method: domdebugger.GetEventListeners.Method}
-	found, err := cdpx.Ask(ctx, d.Session, command, domdebugger.GetEventListenersParams{ObjectID: d.PageDocument, Depth: new(int64(-1)), Pierce: new(true)})
+	everywhere := domdebugger.GetEventListenersParams{ObjectID: d.PageDocument, Depth: new(int64(-1)), Pierce: new(true)}
+	found, err := cdpx.Ask(ctx, d.Session, command, everywhere)
 	if err != nil {
 		return false, err
 	}

@@ -17,7 +17,8 @@ func (r *Reader) ByUID(ctx context.Context, snapshot *outline.Snapshot, text str
 	}
 	was := r.UIDs.Lookup(uid)
 	if was == nil {
-		return Element{}, fault.New(fault.StaleRef, "%s is no uid of the page in tab %d; it may be from an earlier page or another tab", outline.Quote(text), r.Page.ID()).
+		return Element{}, fault.New(fault.StaleRef,
+			"%s is no uid of the page in tab %d; it may be from an earlier page or another tab", outline.Quote(text), r.Page.ID()).
 			Then("Call browser_take_snapshot and use a uid from it, such as ax-12.")
 	}
 	d := r.documents[was.Ref.Doc]

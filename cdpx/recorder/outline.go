@@ -11,11 +11,11 @@ import (
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
-// readEvery is how often a witnessed tab is read. Only a reading tells its
-// scripts of listeners and closed shadow roots, and that must precede the deed.
+// readEvery is how often a recorded tab is read. Only a reading tells its
+// scripts of listeners and closed shadow roots, and that must precede the event.
 const readEvery = 300 * time.Millisecond
 
-// documentState is one document at the instant of a deed. It mirrors sceneAround in scene.js.
+// documentState is one document at the instant of an event. It mirrors documentState in recorded.js.
 type documentState struct {
 	Tree    string        `json:"tree"`
 	Tag     string        `json:"tag"`
@@ -28,42 +28,42 @@ type worldKey struct {
 	context runtime.ExecutionContextID
 }
 
-// tabOutline is a recent outline of a whole tab, which supplies the frames around and within a scene. It never changes.
+// tabOutline is a recent outline of a whole tab, which supplies the frames around and within a documentState. It never changes.
 type tabOutline struct {
 	from      *outline.Snapshot
 	root      *outline.Node
 	documents map[worldKey]*outline.Document
 }
 
-func (w *tabRecorder) keepOutline(ctx context.Context) {
+func (t *tabRecorder) keepOutline(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(readEvery):
-			w.readOutline(ctx)
+			t.readOutline(ctx)
 		}
 	}
 }
 
-// readOutline returns the newest backdrop that can be had, or nil.
-func (w *tabRecorder) readOutline(ctx context.Context) *tabOutline {
-	_ = w.page.TakeTurn(ctx, func(ctx context.Context) error { // after a failure, the last one must do
-		if w.page.Loading.State().Pending != "" {
+// readOutline returns the newest outline that can be had, or nil.
+func (t *tabRecorder) readOutline(ctx context.Context) *tabOutline {
+	_ = t.page.TakeTurn(ctx, func(ctx context.Context) error { // after a failure, the last one must do
+		if t.page.Loading.State().Pending != "" {
 			return nil
 		}
-		snapshot, err := w.reader.RefreshOnce(ctx)
-		if last := w.latest.Load(); err != nil || last != nil && last.from == snapshot {
+		snapshot, err := t.reader.RefreshOnce(ctx)
+		if last := t.latest.Load(); err != nil || last != nil && last.from == snapshot {
 			return err
 		}
 		fresh := &tabOutline{from: snapshot, root: copyTree(snapshot.Root, nil), documents: map[worldKey]*outline.Document{}}
-		for _, d := range w.reader.Documents() {
+		for _, d := range t.reader.Documents() {
 			fresh.documents[worldKey{d.Session, d.Context}] = &d.Document
 		}
-		w.latest.Store(fresh)
+		t.latest.Store(fresh)
 		return nil
 	})
-	return w.latest.Load()
+	return t.latest.Load()
 }
 
 // copyTree copies a tree. If swap is set, it takes the place of its own document.
@@ -80,39 +80,39 @@ func copyTree(n, swap *outline.Node) *outline.Node {
 }
 
 // around returns the tab's tree with own as one of its documents.
-func (b *tabOutline) around(own *outline.Node) *outline.Node {
+func (o *tabOutline) around(own *outline.Node) *outline.Node {
 	frames := map[outline.Ref]*outline.Node{}
 	for n := range own.Elements() {
 		if n.Role == "iframe" {
 			frames[n.Ref()] = n
 		}
 	}
-	for n := range b.root.Elements() {
+	for n := range o.root.Elements() {
 		if frame := frames[n.Ref()]; frame != nil {
 			frame.Children = copyTree(n, nil).Children
 		}
 	}
-	return copyTree(b.root, own)
+	return copyTree(o.root, own)
 }
 
-func (b *tabOutline) document(world worldKey) *outline.Document {
-	if b == nil {
+func (o *tabOutline) document(world worldKey) *outline.Document {
+	if o == nil {
 		return nil
 	}
-	return b.documents[world]
+	return o.documents[world]
 }
 
-// target names the element of a deed as an action's target would have. known is the backdrop at the time.
-func (w *tabRecorder) target(ctx context.Context, known *tabOutline, world worldKey, told report) place.Target {
-	target := place.Target{Label: "<" + told.Document.Tag + ">", Secret: told.Secret}
+// target names the element of an event as an action would have. known is the outline at the time.
+func (t *tabRecorder) target(ctx context.Context, known *tabOutline, world worldKey, reported report) place.Target {
+	target := place.Target{Label: "<" + reported.Document.Tag + ">", Secret: reported.Secret}
 	if known.document(world) == nil {
-		known = w.readOutline(ctx)
+		known = t.readOutline(ctx)
 	}
 	doc := known.document(world)
 	if doc == nil {
 		doc, known = new(outline.Document), nil
 	}
-	own, err := outline.Decode(told.Document.Tree, doc)
+	own, err := outline.Decode(reported.Document.Tree, doc)
 	if err != nil {
 		return target
 	}
@@ -126,15 +126,15 @@ func (w *tabRecorder) target(ctx context.Context, known *tabOutline, world world
 	var frame *place.Locator
 	if owner := own.Parent(); owner != nil {
 		frame = place.Of(root, owner)
-	} else if !told.Top {
+	} else if !reported.Top {
 		return target
 	}
 	for n := range own.Elements() {
-		if n.Ref() == (outline.Ref{Doc: doc, ID: told.ID}) && !n.Doubtful {
+		if n.Ref() == (outline.Ref{Doc: doc, ID: reported.ID}) && !n.Doubtful {
 			target.Label, target.Locator = (&place.Locator{Role: n.Role, Name: n.Name}).String(), place.Of(root, n)
 		}
 	}
-	if others := told.Document.Handles.Locators(); target.Locator == nil && len(others) > 0 {
+	if others := reported.Document.Handles.Locators(); target.Locator == nil && len(others) > 0 {
 		target.Locator = &others[0]
 		target.Locator.In = frame
 	}

@@ -19,16 +19,16 @@ import (
 )
 
 const (
-	// binding is the function by which deeds.js reports. It exists only in the isolated world.
-	binding = "skiffDeed"
-	// backlog is how far the reader of deeds may fall behind.
+	// binding is the function by which recorder.js reports. It exists only in the isolated world.
+	binding = "skiffRecord"
+	// backlog is how far the reader of events may fall behind.
 	backlog = 4096
 )
 
 // Kind is what a person did.
 type Kind string
 
-// The kinds of deed. Those from DeedClick on mirror deeds.js.
+// The kinds of event. Those from Click on mirror recorder.js.
 const (
 	TabOpened   Kind = "opened"
 	TabClosed   Kind = "closed"
@@ -64,24 +64,24 @@ type Event struct {
 	Tab     int          `json:"-"`
 	From    string       `json:"-"` // the tab's address before
 	URL     string       `json:"-"` // of a visit
-	Element string       `json:"-"` // the same for all deeds on one element; empty if there is none
-	Target  place.Target `json:"-"` // zero if the deed continues one on the same element
+	Element string       `json:"-"` // the same for all events on one element; empty if there is none
+	Target  place.Target `json:"-"` // zero if the event continues one on the same element
 }
 
-// FromBlank reports whether the tab held no page before the deed.
-func (d Event) FromBlank() bool {
-	return d.From == "about:blank" || strings.HasPrefix(d.From, "chrome://new")
+// FromBlank reports whether the tab held no page before the event.
+func (e Event) FromBlank() bool {
+	return e.From == "about:blank" || strings.HasPrefix(e.From, "chrome://new")
 }
 
-// report mirrors what tellDeed sends.
+// report mirrors what tellRecorder sends.
 type report struct {
 	Event
 	ID       int            `json:"id"`
 	Top      bool           `json:"top"`
-	Document *documentState `json:"scene"`
+	Document *documentState `json:"state"`
 }
 
-// Pending is a deed that has yet to be made out. The zero Deed means that it was not the person's.
+// Pending is an event that has yet to be worked out. The zero Event means that it was not the person's.
 type Pending func(context.Context) Event
 
 // Recorder reports what a person does in the tabs of one client, in order.
@@ -90,24 +90,24 @@ type Recorder struct {
 	lost   atomic.Int64
 }
 
-// New returns a witness that watches no tab yet.
+// New returns a Recorder that watches no tab yet.
 func New() *Recorder { return &Recorder{events: make(chan Pending, backlog)} }
 
-// Events yields each deed as it happens.
-func (w *Recorder) Events() <-chan Pending { return w.events }
+// Events yields each event as it happens.
+func (rec *Recorder) Events() <-chan Pending { return rec.events }
 
-// Lost returns how many deeds came too fast to be kept.
-func (w *Recorder) Lost() int { return int(w.lost.Load()) }
+// Lost returns how many events came too fast to be kept.
+func (rec *Recorder) Lost() int { return int(rec.lost.Load()) }
 
-func (w *Recorder) add(deed Pending) {
+func (rec *Recorder) add(event Pending) {
 	select {
-	case w.events <- deed:
+	case rec.events <- event:
 	default: // the connection's reader may not wait
-		w.lost.Add(1)
+		rec.lost.Add(1)
 	}
 }
 
-// tabRecorder is a Witness's part in one tab.
+// tabRecorder is a Recorder's part in one tab.
 type tabRecorder struct {
 	*Recorder
 	page   *cdpx.Page
@@ -122,118 +122,118 @@ type tabRecorder struct {
 }
 
 // Watch starts to report what is done in a tab. It must come before Page.Start, so that it sees each event first.
-func (w *Recorder) Watch(r *read.Reader) {
-	tab := &tabRecorder{Recorder: w, page: r.Page, reader: r}
+func (rec *Recorder) Watch(r *read.Reader) {
+	tab := &tabRecorder{Recorder: rec, page: r.Page, reader: r}
 	s := r.Page.Session()
 	tab.emit(tab.event(TabOpened))
 	tab.watchDialogs(s)
 	tab.watchAddress(s)
-	r.Page.RunEarly("skiff.witnessDeeds()", binding, tab.hear)
+	r.Page.RunEarly("skiff.startRecording()", binding, tab.hear)
 	go func() {
 		tab.keepOutline(s.Context())
 		tab.emit(tab.event(TabClosed))
 	}()
 }
 
-func (w *tabRecorder) event(kind Kind) Event {
-	return Event{Kind: kind, Tab: w.page.ID(), From: w.page.Info().URL}
+func (t *tabRecorder) event(kind Kind) Event {
+	return Event{Kind: kind, Tab: t.page.ID(), From: t.page.Info().URL}
 }
 
-func (w *tabRecorder) emit(deed Event) { w.add(func(context.Context) Event { return deed }) }
+func (t *tabRecorder) emit(event Event) { t.add(func(context.Context) Event { return event }) }
 
-// hear takes a report of deeds.js.
-func (w *tabRecorder) hear(s *wire.Session, e *runtime.EventBindingCalled) {
-	told := report{Event: w.event("")}
-	if jsonv2.Unmarshal([]byte(e.Payload), &told, jsonv2.AllowInvalidUTF8(true)) != nil {
+// hear takes a report of recorder.js.
+func (t *tabRecorder) hear(s *wire.Session, e *runtime.EventBindingCalled) {
+	reported := report{Event: t.event("")}
+	if jsonv2.Unmarshal([]byte(e.Payload), &reported, jsonv2.AllowInvalidUTF8(true)) != nil {
 		return
 	}
-	if told.Kind == scripted {
-		if w.traverses {
-			w.leaving = nil
+	if reported.Kind == scripted {
+		if t.traverses {
+			t.leaving = nil
 		}
 		return
 	}
-	if told.ID != 0 {
-		told.Element = fmt.Sprint(s.ID(), e.ExecutionContextID, told.ID)
+	if reported.ID != 0 {
+		reported.Element = fmt.Sprint(s.ID(), e.ExecutionContextID, reported.ID)
 	}
-	known := w.latest.Load()
-	w.add(func(ctx context.Context) Event {
-		if told.Document != nil {
-			told.Target = w.target(ctx, known, worldKey{s, e.ExecutionContextID}, told)
+	known := t.latest.Load()
+	t.add(func(ctx context.Context) Event {
+		if reported.Document != nil {
+			reported.Target = t.target(ctx, known, worldKey{s, e.ExecutionContextID}, reported)
 		}
-		return told.Event
+		return reported.Event
 	})
 }
 
-func (w *tabRecorder) watchDialogs(s *wire.Session) {
-	wire.On(s, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) { w.dialog = string(e.Type) })
+func (t *tabRecorder) watchDialogs(s *wire.Session) {
+	wire.On(s, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) { t.dialog = string(e.Type) })
 	wire.On(s, page.JavascriptDialogClosed, func(e *page.EventJavascriptDialogClosed) {
-		deed := w.event(Accept)
+		event := t.event(Accept)
 		switch {
-		case w.dialog == "beforeunload":
-			deed.Kind = Leave
+		case t.dialog == "beforeunload":
+			event.Kind = Leave
 		case !e.Result:
-			deed.Kind = Dismiss
-		case w.dialog == "prompt":
-			deed.Value = &e.UserInput
+			event.Kind = Dismiss
+		case t.dialog == "prompt":
+			event.Value = &e.UserInput
 		}
-		w.emit(deed)
+		t.emit(event)
 	})
 }
 
 // watchAddress reports the navigations that the person starts from the browser's own controls.
-func (w *tabRecorder) watchAddress(s *wire.Session) {
-	isMain := w.page.Frames.IsMain
+func (t *tabRecorder) watchAddress(s *wire.Session) {
+	isMain := t.page.Frames.IsMain
 	wire.On(s, page.FrameRequestedNavigation, func(e *page.EventFrameRequestedNavigation) {
-		w.requested = w.requested || isMain(e.FrameID) && e.Disposition == "currentTab"
+		t.requested = t.requested || isMain(e.FrameID) && e.Disposition == "currentTab"
 	})
 	wire.On(s, page.FrameStartedNavigating, func(e *page.EventFrameStartedNavigating) {
 		if !isMain(e.FrameID) {
 			return
 		}
-		deed, how := w.event(Visit), string(e.NavigationType)
-		if deed.URL = e.URL; strings.HasPrefix(how, "reload") {
-			deed.Kind = Reload
+		event, how := t.event(Visit), string(e.NavigationType)
+		if event.URL = e.URL; strings.HasPrefix(how, "reload") {
+			event.Kind = Reload
 		}
-		w.leaving, w.traverses = &deed, strings.HasPrefix(how, "history")
-		if w.requested || strings.HasPrefix(e.URL, "chrome") || e.URL == "about:blank" {
-			w.leaving = nil
+		t.leaving, t.traverses = &event, strings.HasPrefix(how, "history")
+		if t.requested || strings.HasPrefix(e.URL, "chrome") || e.URL == "about:blank" {
+			t.leaving = nil
 		}
-		w.requested = false
+		t.requested = false
 	})
 	wire.On(s, page.FrameNavigated, func(e *page.EventFrameNavigated) {
 		if e.Frame.ParentID == "" {
-			w.arrive(e.Frame.URL+e.Frame.URLFragment, e.Frame.UnreachableURL == "")
+			t.arrive(e.Frame.URL+e.Frame.URLFragment, e.Frame.UnreachableURL == "")
 		}
 	})
 	wire.On(s, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) {
-		if isMain(e.FrameID) && w.leaving != nil && w.leaving.URL == e.URL {
-			w.arrive(e.URL, true)
+		if isMain(e.FrameID) && t.leaving != nil && t.leaving.URL == e.URL {
+			t.arrive(e.URL, true)
 		}
 	})
 }
 
-func (w *tabRecorder) arrive(address string, reached bool) {
-	deed := w.leaving
-	w.leaving, w.requested = nil, false
+func (t *tabRecorder) arrive(address string, reached bool) {
+	event := t.leaving
+	t.leaving, t.requested = nil, false
 	switch {
-	case deed == nil || !reached:
-	case deed.Kind == Reload || w.traverses:
-		w.emit(*deed)
+	case event == nil || !reached:
+	case event.Kind == Reload || t.traverses:
+		t.emit(*event)
 	default:
-		w.add(func(ctx context.Context) Event {
-			if !w.wasTyped(ctx, address, deed.FromBlank()) {
+		t.add(func(ctx context.Context) Event {
+			if !t.wasTyped(ctx, address, event.FromBlank()) {
 				return Event{}
 			}
-			return *deed
+			return *event
 		})
 	}
 }
 
 // wasTyped asks the history, since a popup's first address, and one that
 // another process sets, come with no request either.
-func (w *tabRecorder) wasTyped(ctx context.Context, address string, first bool) bool {
-	if past, err := w.page.Loading.History(ctx); err == nil {
+func (t *tabRecorder) wasTyped(ctx context.Context, address string, first bool) bool {
+	if past, err := t.page.Loading.History(ctx); err == nil {
 		for _, entry := range slices.Backward(past.Entries[:past.CurrentIndex+1]) {
 			if entry.URL == address {
 				return entry.TransitionType != "link" && entry.TransitionType != "form_submit"

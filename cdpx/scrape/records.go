@@ -3,11 +3,11 @@ package scrape
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/skiff/skiff/cdpx"
-	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/outline"
@@ -23,7 +23,7 @@ type Request struct {
 	// whole page is one card or, without Fields, its tables are read.
 	Selector string          `json:"selector"`
 	Fields   []records.Field `json:"fields"`
-	Next     string          `json:"next"` // the control that Harvest clicks for more
+	Next     string          `json:"next"` // the control that Scrape clicks for more
 }
 
 // reading is one reading of a page. It mirrors the result of readRecords in records.js.
@@ -44,8 +44,8 @@ type card struct {
 	Cells records.Record `json:"cells"`
 }
 
-func firstReading(ctx context.Context, r *read.Reader, request Request, options action.Options) (reading, error) {
-	first, err := awaitReading(ctx, r, request, options, func(s reading) bool { return len(s.Cards) > 0 })
+func firstReading(ctx context.Context, r *read.Reader, request Request, timeout time.Duration) (reading, error) {
+	first, err := awaitReading(ctx, r, request, timeout, func(s reading) bool { return len(s.Cards) > 0 })
 	if err != nil || len(first.Cards) > 0 {
 		return first, err
 	}
@@ -70,10 +70,11 @@ func (r Request) cards() string {
 }
 
 // awaitReading reads the page, again after each change, until enough says so or the patience runs out, which is no error.
-func awaitReading(ctx context.Context, r *read.Reader, request Request, options action.Options, enough func(reading) bool) (s reading, err error) {
-	err = r.Page.Use(ctx, func(ctx context.Context) error {
-		return r.Wait(ctx, cmp.Or(options.Timeout, read.DefaultPatience), func() error {
-			d, err := locate.AwaitFrame(ctx, r, request.Frame, options.Timeout)
+func awaitReading(ctx context.Context, r *read.Reader, request Request, timeout time.Duration, enough func(reading) bool) (reading, error) {
+	var s reading
+	err := r.Page.Use(ctx, func(ctx context.Context) error {
+		return r.Wait(ctx, cmp.Or(timeout, read.DefaultPatience), func() error {
+			d, err := locate.AwaitFrame(ctx, r, request.Frame, timeout)
 			if err != nil {
 				return err
 			}

@@ -17,10 +17,10 @@ import (
 	"github.com/skiff/skiff/cdpx/records"
 )
 
-// mostRecords bounds the memory of a harvest: no further page is opened beyond it.
+// mostRecords bounds the memory of a run: no further page is opened beyond it.
 const mostRecords = 100_000
 
-// A harvest of up to shortHarvest pages pauses after harvestLimit, so that its reply comes before
+// A run of up to fewPages pages pauses after fewPagesLimit, so that its reply comes before
 // a client gives up. A caller who asks for more pages, or sets a timeout, means to wait.
 const (
 	fewPages      = 10
@@ -64,41 +64,42 @@ type Result struct {
 }
 
 // Scrape reads records and clicks request.Next for more, up to maxPages.
-// Once the first page is read, a failure only ends the harvest, and Stopped tells of it.
-// A harvest that paused for time goes on when the same request comes again.
-func (sc *Scraper) Scrape(ctx context.Context, request Request, maxPages int, options action.Options, progress func(pages int)) (*Result, error) {
+// Once the first page is read, a failure only ends the run, and Stopped tells of it.
+// A run that paused for time goes on when the same request comes again.
+func (sc *Scraper) Scrape(ctx context.Context, request Request, maxPages int, options action.Options, progress func(int)) (*Result, error) {
 	began := time.Now()
-	h, err := sc.start(ctx, request, options)
+	res, err := sc.start(ctx, request, options)
 	if err != nil || request.Next == "" {
-		return h, err
+		return res, err
 	}
-	for h.goesOn(maxPages) {
+	for res.goesOn(maxPages) {
 		if options.Timeout == 0 && maxPages <= fewPages && time.Since(began) > fewPagesLimit {
-			h.Stopped, h.Unfinished, h.paused = "the pages are slow; repeat the same call to go on, and it returns these records too", true, true
+			res.Stopped = "the pages are slow; repeat the same call to go on, and it returns these records too"
+			res.Unfinished, res.paused = true, true
 			break
 		}
-		progress(h.Pages)
-		if err := turnPage(ctx, sc.reader, h, options); err != nil {
-			h.Stopped, h.Unfinished = fmt.Sprintf("page %d failed: %s", h.Pages+1, fault.From(err).Message), true
+		progress(res.Pages)
+		if err := turnPage(ctx, sc.reader, res, options); err != nil {
+			res.Stopped, res.Unfinished = fmt.Sprintf("page %d failed: %s", res.Pages+1, fault.From(err).Message), true
 			break
 		}
 	}
-	if h.endedAt = sc.reader.Page.Info().URL; !h.paused {
-		h.last, h.seen = reading{}, nil
+	if res.endedAt = sc.reader.Page.Info().URL; !res.paused {
+		res.last, res.seen = reading{}, nil
 	}
-	sc.kept.Store(h)
-	return h, nil
+	sc.kept.Store(res)
+	return res, nil
 }
 
-// start returns the harvest that paused here, or else a new one with the records of this page.
+// start returns the run that paused here, or else a new one with the records of this page.
 func (sc *Scraper) start(ctx context.Context, request Request, options action.Options) (*Result, error) {
-	h := sc.Kept(request)
+	res := sc.Kept(request)
 	sc.kept.Store(nil)
-	if h != nil && h.paused && !h.last.doc.IsGone() {
-		h.Stopped, h.Unfinished, h.paused = "", false, false
-		return h, nil
+	if res != nil && res.paused && !res.last.doc.IsGone() {
+		res.Stopped, res.Unfinished, res.paused = "", false, false
+		return res, nil
 	}
-	first, err := firstReading(ctx, sc.reader, request, options)
+	first, err := firstReading(ctx, sc.reader, request, options.Timeout)
 	if err != nil {
 		return nil, err
 	}
@@ -106,69 +107,71 @@ func (sc *Scraper) start(ctx context.Context, request Request, options action.Op
 		return nil, fault.New(fault.Ambiguous, "next, %s, fits several different controls", outline.Quote(request.Next)).
 			Then(`Narrow it to the one that leads on, for example with :has-text("Next") or [rel=next].`)
 	}
-	h = &Result{Frame: first.doc.Frame.Label, request: request, seen: map[string]int{}}
-	h.add(first)
-	return h, nil
+	res = &Result{Frame: first.doc.Frame.Label, request: request, seen: map[string]int{}}
+	res.add(first)
+	return res, nil
 }
 
-// Kept returns the latest harvest that turned pages, if it was for this request and the tab is still where it ended.
+// Kept returns the latest run that turned pages, if it was for this request and the tab is still where it ended.
 func (sc *Scraper) Kept(request Request) *Result {
-	if h := sc.kept.Load(); h != nil && reflect.DeepEqual(h.request, request) && h.endedAt == sc.reader.Page.Info().URL {
-		return h
+	if res := sc.kept.Load(); res != nil && reflect.DeepEqual(res.request, request) && res.endedAt == sc.reader.Page.Info().URL {
+		return res
 	}
 	return nil
 }
 
-func (h *Result) goesOn(maxPages int) bool {
-	switch next := h.last.Next; {
+func (res *Result) goesOn(maxPages int) bool {
+	switch next := res.last.Next; {
 	case next == pagerMissing:
-		h.Stopped = "no next control is on show"
+		res.Stopped = "no next control is on show"
 	case next == pagerDisabled:
-		h.Stopped = "the next control is disabled"
+		res.Stopped = "the next control is disabled"
 	case next == pagerAmbiguous:
-		h.Stopped, h.Unfinished = "next fits several different controls", true
-	case h.Pages >= maxPages:
-		h.Stopped, h.Unfinished = "maxPages was reached", true
-	case len(h.Records) >= mostRecords:
-		h.Stopped, h.Unfinished = fmt.Sprintf("the limit of %d records was reached", mostRecords), true
+		res.Stopped, res.Unfinished = "next fits several different controls", true
+	case res.Pages >= maxPages:
+		res.Stopped, res.Unfinished = "maxPages was reached", true
+	case len(res.Records) >= mostRecords:
+		res.Stopped, res.Unfinished = fmt.Sprintf("the limit of %d records was reached", mostRecords), true
 	}
-	return h.Stopped == ""
+	return res.Stopped == ""
 }
 
-func turnPage(ctx context.Context, r *read.Reader, h *Result, options action.Options) error {
+func turnPage(ctx context.Context, r *read.Reader, res *Result, options action.Options) error {
 	options.MaxBytes = 0
 	start := r.Page.Network.Mark()
-	outcome, err := action.Click(ctx, r, locate.Locator{Selector: h.request.Next, Frame: h.request.Frame, First: true}, action.Press{}, options)
+	next := locate.Locator{Selector: res.request.Next, Frame: res.request.Frame, First: true}
+	outcome, err := action.Click(ctx, r, next, action.Press{}, options)
 	if err != nil {
 		return err
 	}
 	// Cards may arrive in batches, and the control after them, so two readings must agree.
 	var previous reading
-	now, err := awaitReading(ctx, r, h.request, options, func(s reading) bool {
+	now, err := awaitReading(ctx, r, res.request, options.Timeout, func(s reading) bool {
 		steady := len(s.Cards) == len(previous.Cards) && s.Blank == previous.Blank && s.Next == previous.Next
 		previous = s
-		return steady && len(h.unseen(s)) > 0
+		return steady && len(res.unseen(s)) > 0
 	})
 	switch failed := r.Page.Network.FailedSince(start); {
 	case err != nil:
 		return err
-	case len(h.unseen(now)) > 0:
-		h.add(now)
+	case len(res.unseen(now)) > 0:
+		res.add(now)
 	case len(failed) > 0 && failed[0].Status != nil:
 		return fault.New(fault.Navigation, "no new records came, and %.200s answered HTTP %d", failed[0].URL, *failed[0].Status)
 	case len(failed) == 0 && !outcome.Unsettled && len(now.Cards) > 0 && now.Next != pagerReady:
-		h.last.Next = now.Next // a "load more" that found nothing more, and went away
+		res.last.Next = now.Next // a "load more" that found nothing more, and went away
 	default:
-		h.Stopped, h.Unfinished = "the next control brought no new records", true
+		res.Stopped, res.Unfinished = "the next control brought no new records", true
 	}
 	return nil
 }
 
 // carried returns how many cards at the start of s are the last reading's own nodes, as after "load more".
 // They are known even if their text has changed, unless all has: then the nodes were reused for another page.
-func (h *Result) carried(s reading) int {
-	old := h.last.Cards
-	if s.doc != h.last.doc || len(s.Cards) <= len(old) || !slices.EqualFunc(old, s.Cards[:len(old)], func(a, b card) bool { return a.ID == b.ID }) {
+func (res *Result) carried(s reading) int {
+	old := res.last.Cards
+	sameNode := func(a, b card) bool { return a.ID == b.ID }
+	if s.doc != res.last.doc || len(s.Cards) <= len(old) || !slices.EqualFunc(old, s.Cards[:len(old)], sameNode) {
 		return 0
 	}
 	if slices.EqualFunc(old, s.Cards[:len(old)], func(a, b card) bool { return a.Key != b.Key }) {
@@ -178,32 +181,32 @@ func (h *Result) carried(s reading) int {
 }
 
 // unseen returns the cards that no earlier page showed. Twins on one page all count.
-func (h *Result) unseen(s reading) []card {
-	if carried := h.carried(s); carried > 0 {
+func (res *Result) unseen(s reading) []card {
+	if carried := res.carried(s); carried > 0 {
 		return s.Cards[carried:]
 	}
 	counts := map[string]int{}
 	return slices.DeleteFunc(slices.Clone(s.Cards), func(c card) bool {
 		counts[c.Key]++
-		return counts[c.Key] <= h.seen[c.Key]
+		return counts[c.Key] <= res.seen[c.Key]
 	})
 }
 
-func (h *Result) add(s reading) {
-	fresh := h.unseen(s)
+func (res *Result) add(s reading) {
+	fresh := res.unseen(s)
 	for _, card := range fresh {
-		h.Records = append(h.Records, card.Cells)
+		res.Records = append(res.Records, card.Cells)
 	}
-	old := h.last.Cards
+	old := res.last.Cards
 	if grew := len(old) > 0 && len(s.Cards)-len(fresh) == len(old); grew {
-		h.Blank -= h.last.Blank // they are still there
+		res.Blank -= res.last.Blank // they are still there
 	} else {
-		h.Duplicates += len(s.Cards) - len(fresh)
+		res.Duplicates += len(s.Cards) - len(fresh)
 	}
 	counts := map[string]int{}
 	for _, card := range s.Cards {
 		counts[card.Key]++
-		h.seen[card.Key] = max(h.seen[card.Key], counts[card.Key])
+		res.seen[card.Key] = max(res.seen[card.Key], counts[card.Key])
 	}
-	h.Pages, h.Blank, h.last = h.Pages+1, h.Blank+s.Blank, s
+	res.Pages, res.Blank, res.last = res.Pages+1, res.Blank+s.Blank, s
 }

@@ -115,6 +115,5 @@ func (in Input) Answer(ctx context.Context, id string, accept bool, text string)
 func deliver[P any](ctx context.Context, tab *cdpx.Page, command cdp.Command[P, cdp.Empty], params P) error {
 	ctx, stop := tab.WhileUnblocked(ctx)
 	defer stop()
-	_, err := cdpx.Ask(ctx, tab.Session(), command, params)
-	return err
+	return cdpx.Command(ctx, tab, command, params)
 }

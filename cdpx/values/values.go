@@ -81,7 +81,10 @@ func date(text string) (string, error) {
 	plain = regexp.MustCompile(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bof\b`).ReplaceAllString(plain, "")
 	plain = regexp.MustCompile(`(?i)\bsept\b`).ReplaceAllString(plain, "Sep")
 	plain = strings.Join(strings.FieldsFunc(plain, func(r rune) bool { return strings.ContainsRune(" ,./-年月日", r) }), " ")
-	if value, ok := reformat(plain, time.DateOnly, "2006 1 2", "20060102", "2 January 2006", "2 Jan 2006", "January 2 2006", "Jan 2 2006", "2006 January 2", "2006 Jan 2"); ok {
+	layouts := []string{
+		"2006 1 2", "20060102", "2 January 2006", "2 Jan 2006", "January 2 2006", "Jan 2 2006", "2006 January 2", "2006 Jan 2",
+	}
+	if value, ok := reformat(plain, time.DateOnly, layouts...); ok {
 		return value, nil
 	}
 	dayFirst, dayFirstFits := reformat(plain, time.DateOnly, "2 1 2006")

@@ -203,7 +203,8 @@ func (c *call) decode(msg *cdproto.Message, result any) error {
 		return fault.New(fault.Unsupported, "this browser does not offer %s", method).
 			Then("Use a current Chrome or Chromium that skiff launches itself.").Because(msg.Error)
 	case msg.Error != nil:
-		return fault.New(fault.Navigation, "the browser refused %s (%s), most often because the page changed during the call", method, msg.Error.Message).
+		return fault.New(fault.Navigation,
+			"the browser refused %s (%s), most often because the page changed during the call", method, msg.Error.Message).
 			Then("Take a snapshot to see the page as it is now, then repeat the call if it is still needed.").Because(msg.Error)
 	case result == nil || len(msg.Result) == 0:
 		return nil

@@ -65,7 +65,8 @@ function endDraft() {
  */
 function isPublic(value) {
   if (!/^[\p{L}\p{N}]{4,15}$/u.test(value)) return false;
-  const fields = [...document.querySelectorAll('input')].filter((input) => input.type !== 'hidden' && !secretKindOf(input) && !secretFields.has(input));
+  const fields = [...document.querySelectorAll('input')]
+    .filter((input) => input.type !== 'hidden' && !secretKindOf(input) && !secretFields.has(input));
   const shown = [location.href, document.title, document.body?.innerText, ...fields.flatMap((input) => [input.value, input.placeholder])];
   return new RegExp(`(?<![\\p{L}\\p{N}])${value}(?![\\p{L}\\p{N}])`, 'iu').test(shown.join('\n'));
 }

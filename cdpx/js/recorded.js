@@ -1,28 +1,28 @@
 // The document at one instant, for Go to name an element by after both have gone.
+import { isRootOrBody } from './basics.js';
 import { followChain } from './chain.js';
 import { Collector } from './collect.js';
 import { closest, idOf } from './dom.js';
 import { forgetLabels } from './names.js';
-import { countElements } from './read.js';
+import { countElements, LARGEST_THOROUGH_PAGE } from './read.js';
 import { CONTROL_ROLES } from './roles.js';
 import { lastingHandles } from './unique.js';
 
 /** A person waits while the tree is collected, so a larger document goes without. */
-const LARGEST_SCENE = 50_000;
-const LARGEST_THOROUGH_SCENE = 5000;
+const LARGEST_RECORDED = 50_000;
 
 /**
- * Returns the control at or around hit, and the scene that it is in. Mirrors cdpx.scene.
+ * Returns the element meant, and the state of its document. Mirrors recorder.documentState.
  * @param {Element} hit
- * @param {boolean} [exact] whether hit itself is meant
+ * @param {boolean} [orAround] whether a control around hit is meant instead
  */
-export function sceneAround(hit, exact) {
+export function documentState(hit, orAround) {
   const size = countElements();
   forgetLabels();
-  const items = size > LARGEST_SCENE ? [] : new Collector(false, size <= LARGEST_THOROUGH_SCENE).collect();
+  const items = size > LARGEST_RECORDED ? [] : new Collector(false, size <= LARGEST_THOROUGH_PAGE).collect();
   const controls = new Set(controlIds(items));
-  const el = (!exact && closest(hit, (around) => controls.has(idOf(around)))) || hit;
-  return { el, scene: { tree: JSON.stringify({ c: items }), tag: el.localName, handles: soleHandles(el) } };
+  const el = (orAround && closest(hit, (around) => controls.has(idOf(around)))) || hit;
+  return { el, state: { tree: JSON.stringify({ c: items }), tag: el.localName, handles: soleHandles(el) } };
 }
 
 /**
@@ -42,10 +42,10 @@ function* controlIds(items) {
  * @param {Element} el
  */
 function soleHandles(el) {
-  if (el === document.body || el === document.documentElement) return {};
+  if (isRootOrBody(el)) return {};
   const { testId = '', text = '', selectors = [] } = lastingHandles(idOf(el));
   /** @param {ChainStep} step */
-  const fitsOne = (step) => followChain([step, { kind: 'visible', visible: true }], 0, { fact: '', attribute: '', most: 0 }, 0).ids?.length === 1;
+  const fitsOne = (step) => followChain([step, { kind: 'visible', visible: true }], 0, {}, 0).ids?.length === 1;
   return {
     testId: testId && fitsOne({ kind: 'attribute', name: 'data-testid', pattern: { text: testId, exact: true } }) ? testId : '',
     text: text && fitsOne({ kind: 'text', pattern: { text, exact: true } }) ? text : '',

@@ -1,6 +1,7 @@
 // What a sighted person can see.
+import { isAnimating, isFloating, isInline, isRootOrBody } from './basics.js';
 import { childrenOf, closest, elementOf, rectsOf } from './dom.js';
-import { sheetOf } from './editors.js';
+import { editorTextBox } from './editors.js';
 
 export const SEEN = { opacityProperty: true, visibilityProperty: true };
 
@@ -23,17 +24,18 @@ export const Concealment = {
 export function concealmentOf(el, position, overflow) {
   const floats = position === 'absolute' || position === 'fixed';
   const box = el.getBoundingClientRect();
-  if (overflow !== 'visible' && el !== document.body && el !== document.documentElement) {
+  if (overflow !== 'visible' && !isRootOrBody(el)) {
     const flat = box.height < 1 && !overflow.endsWith(' visible');
     const thin = box.width < 1 && !overflow.startsWith('visible ');
-    if ((flat || thin) && (sheetOf(el) || sheetOf(el.firstElementChild))) return Concealment.faint;
+    if ((flat || thin) && (editorTextBox(el) || editorTextBox(el.firstElementChild))) return Concealment.faint;
     if ((flat || thin) && !holdsEscapee(el, floats)) return box.width <= 1 && box.height <= 1 ? Concealment.offPage : Concealment.folded;
     if (box.width <= 1 && box.height <= 1 && floats) return Concealment.faint;
   }
   const scaledAway = (box.width === 0 || box.height === 0) && el.clientWidth > 0 && el.clientHeight > 0;
-  if (scaledAway && !el.getAnimations().some((animation) => animation.playState === 'running')) return Concealment.offPage;
+  if (scaledAway && !isAnimating(el)) return Concealment.offPage;
   const { clip, clipPath } = getComputedStyle(el);
-  if ((floats && /^rect\((0|1)px, (0|1)px, (0|1)px/.test(clip)) || /^(inset\((50|100)%\)|circle\(0(px|%))/.test(clipPath)) return Concealment.faint;
+  if (floats && /^rect\((0|1)px, (0|1)px, (0|1)px/.test(clip)) return Concealment.faint;
+  if (/^(inset\((50|100)%\)|circle\(0(px|%))/.test(clipPath)) return Concealment.faint;
   return floats && box.width > 0 && box.height > 0 && isOffPage(el, box, position === 'fixed') ? Concealment.offPage : Concealment.none;
 }
 
@@ -74,7 +76,8 @@ function isOffPage(el, box, fixed) {
  */
 export function isLegible(style) {
   if (parseFloat(style.fontSize) < 2) return false;
-  return !/^rgba\(.*, 0\)$/.test(style.color) || style.backgroundClip.includes('text') || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
+  if (!/^rgba\(.*, 0\)$/.test(style.color)) return true;
+  return style.backgroundClip.includes('text') || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
 }
 
 /**
@@ -83,9 +86,9 @@ export function isLegible(style) {
  * @param {CSSStyleDeclaration} style
  */
 export function isAboutToShow(el, style) {
-  if (el.getAnimations().some((animation) => animation.playState === 'running')) return true;
+  if (isAnimating(el)) return true;
   const fades = /opacity|all/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
-  return fades && !/absolute|fixed/.test(style.position) && el.getBoundingClientRect().top > innerHeight;
+  return fades && !isFloating(el) && el.getBoundingClientRect().top > innerHeight;
 }
 
 /**
@@ -108,7 +111,7 @@ export function isVisible(node) {
   return isRendered(node) && !closest(node, (el) => {
     const { display, position, overflow, opacity, pointerEvents } = getComputedStyle(el);
     if (opacity === '0' && pointerEvents === 'none') return true;
-    if (display === 'inline' || display === 'contents' || (position === 'static' && overflow === 'visible')) return false;
+    if (isInline(display) || (position === 'static' && overflow === 'visible')) return false;
     return concealmentOf(el, position, overflow) >= Concealment.offPage;
   });
 }

@@ -1,8 +1,9 @@
-// Tells Go what a person does. Only trusted events count, and each deed carries
+// Tells Go what a person does. Only trusted events count, and each report carries
 // the page as it was before any of its handlers ran, since they may navigate at once.
+import { isTextField, isTick } from './basics.js';
 import { closest, encloses, focusedElement, hitTest, idOf, shadowOf, squeeze } from './dom.js';
+import { documentState } from './recorded.js';
 import { isEditingHost, wordSet } from './roles.js';
-import { sceneAround } from './scene.js';
 import { editorText, isSecret } from './states.js';
 
 /** A press that travels further is a drag. */
@@ -15,7 +16,7 @@ const EDITING_CHORD = /^[acvxyz]$/i;
 const BROWSER_CHORD = /^([lnqrtw0=+-]|Tab)$/i;
 
 /** @type {Document | null} */
-let witnessed = null;
+let recorded = null;
 /** The element that the person last pressed or struck a key on. @type {{el: Element, kind: string} | null} */
 let gesture = null;
 /** @type {{el: Element, x: number, y: number} | null} */
@@ -25,19 +26,19 @@ let typing = null;
 /** The field that the browser said the person is about to edit. @type {Element | null} */
 let aboutToEdit = null;
 
-export function isWitnessing() {
-  return witnessed === document;
+export function isRecording() {
+  return recorded === document;
 }
 
 /** Starts to report. It runs before the page's scripts, so its listeners come first. */
-export function witnessDeeds() {
+export function startRecording() {
   // A replay never meets the browser's own pages, such as a new tab's or an error's.
-  if (isWitnessing() || /^(chrome|edge|brave)/.test(location.protocol)) return;
-  witnessed = document;
+  if (isRecording() || /^(chrome|edge|brave)/.test(location.protocol)) return;
+  recorded = document;
   hear('pointerdown', onPress);
   hear('pointerup', onRelease);
   hear('dragstart', endAsDrag);
-  hear('dblclick', () => gesture?.kind === 'click' && !isEntry(gesture.el) && tellDeed({ kind: 'double', id: idOf(gesture.el) }));
+  hear('dblclick', () => gesture?.kind === 'click' && !isEntry(gesture.el) && tellRecorder({ kind: 'double', id: idOf(gesture.el) }));
   hear('keydown', onKey);
   hear('beforeinput', (event) => { aboutToEdit = editedBy(event); });
   hear('input', onEdit);
@@ -50,7 +51,7 @@ export function witnessDeeds() {
   // A script's click on a checkbox ends in a trusted input event.
   addEventListener('click', (event) => { if (!event.isTrusted && gesture && isTick(gesture.el)) gesture = null; }, true);
   Reflect.get(globalThis, 'navigation')?.addEventListener('navigate', (/** @type {Event & {userInitiated: boolean}} */ event) => {
-    if (event.isTrusted && !event.userInitiated && window === top) tellDeed({ kind: 'scripted', id: 0 });
+    if (event.isTrusted && !event.userInitiated && window === top) tellRecorder({ kind: 'scripted', id: 0 });
   });
 }
 
@@ -61,17 +62,20 @@ export function witnessDeeds() {
  */
 function hear(type, handle) {
   // A popup's window can outlive its first, empty document.
-  addEventListener(type, (event) => event.isTrusted && isWitnessing() && handle(event), true);
+  addEventListener(type, (event) => event.isTrusted && isRecording() && handle(event), true);
 }
 
-/** @param {{kind: string, id: number} & Record<string, unknown>} deed mirrors cdpx.testimony */
-function tellDeed(deed) {
-  Reflect.get(globalThis, 'skiffDeed')(JSON.stringify({ ...deed, top: window === top }));
+/** @param {{kind: string, id: number} & Record<string, unknown>} report mirrors recorder.report */
+function tellRecorder(report) {
+  Reflect.get(globalThis, 'skiffRecord')(JSON.stringify({ ...report, top: window === top }));
 }
 
-/** @param {Element} el */
-function isTick(el) {
-  return el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio');
+/**
+ * @param {Element} el
+ * @param {{kind: string} & Record<string, unknown>} report
+ */
+function tellAbout(el, report) {
+  tellRecorder({ ...report, id: idOf(el), state: documentState(el).state });
 }
 
 /**
@@ -88,31 +92,40 @@ function heldModifiers(event) {
   return ['Control', 'Alt', 'Meta', 'Shift'].filter((name) => event.getModifierState(name));
 }
 
+/**
+ * @param {PointerEvent} event
+ * @param {Element} el
+ */
+function isOnScrollBar({ target, offsetX, offsetY }, el) {
+  if (target !== el || el.clientWidth === 0) return false;
+  return (el.scrollHeight > el.clientHeight && offsetX >= el.clientWidth)
+    || (el.scrollWidth > el.clientWidth && offsetY >= el.clientHeight);
+}
+
 /** @param {PointerEvent} event */
 function onPress(event) {
   typing = aboutToEdit = heldDown = gesture = null;
-  const hit = hitTest({ x: event.clientX, y: event.clientY });
-  const onScrollbar = hit && hit.clientWidth > 0 && (hit.scrollHeight > hit.clientHeight && event.offsetX >= hit.clientWidth || hit.scrollWidth > hit.clientWidth && event.offsetY >= hit.clientHeight);
-  if (!hit || event.button > 2 || (onScrollbar && event.target === hit) || closest(hit, (el) => el instanceof HTMLSelectElement)) return;
+  const hit = hitTest(event);
+  if (!hit || event.button > 2 || isOnScrollBar(event, hit) || closest(hit, (el) => el instanceof HTMLSelectElement)) return;
   const label = closest(hit, (el) => el.matches('label, a[href], button, input, textarea'));
-  const { el, scene } = sceneAround((label instanceof HTMLLabelElement && label.control) || closest(hit, isEditingHost) || hit);
+  const { el, state } = documentState((label instanceof HTMLLabelElement && label.control) || closest(hit, isEditingHost) || hit, true);
   gesture = { el, kind: 'click' };
   heldDown = { el, x: event.clientX, y: event.clientY };
   // Not on release: a menu may act on the press, and be gone by then.
-  tellDeed({ kind: 'click', id: idOf(el), scene, button: ['', 'middle', 'right'][event.button], modifiers: heldModifiers(event) });
+  tellRecorder({ kind: 'click', id: idOf(el), state, button: ['', 'middle', 'right'][event.button], modifiers: heldModifiers(event) });
 }
 
 /** @param {PointerEvent} event */
 function onRelease(event) {
   if (heldDown && Math.hypot(event.clientX - heldDown.x, event.clientY - heldDown.y) > CLICK_SLACK_PX) {
-    const stillOnIt = heldDown.el.matches('a, button, input') && encloses(heldDown.el, hitTest({ x: event.clientX, y: event.clientY }));
+    const stillOnIt = heldDown.el.matches('a, button, input') && encloses(heldDown.el, hitTest(event));
     if (!stillOnIt) endAsDrag();
   }
   heldDown = null;
 }
 
 function endAsDrag() {
-  if (heldDown && !isEntry(heldDown.el)) tellDeed({ kind: 'drag', id: idOf(heldDown.el), supersedes: true });
+  if (heldDown && !isEntry(heldDown.el)) tellRecorder({ kind: 'drag', id: idOf(heldDown.el), supersedes: true });
   heldDown = null;
 }
 
@@ -126,7 +139,8 @@ function onKey(event) {
   const key = [...(isCharacter ? [] : heldModifiers(event)), event.key === ' ' ? 'Space' : event.key].join('+');
   typing = aboutToEdit = null;
   gesture = el && { el, kind: 'press' };
-  tellDeed(el && el !== document.body ? { kind: 'press', key, id: idOf(el), scene: sceneAround(el, true).scene } : { kind: 'press', key, id: 0 });
+  if (el && el !== document.body) tellAbout(el, { kind: 'press', key });
+  else tellRecorder({ kind: 'press', key, id: 0 });
 }
 
 /**
@@ -149,7 +163,8 @@ function onlyEdits(el, key, command) {
 function editedBy(event) {
   const [first] = event.composedPath();
   if (!(first instanceof Element)) return null;
-  const el = shadowOf(first) && !isEntry(first) ? (gesture && isTick(gesture.el) && encloses(first, gesture.el) ? gesture.el : focusedElement()) : first;
+  const ticked = gesture && isTick(gesture.el) && encloses(first, gesture.el) ? gesture.el : null;
+  const el = shadowOf(first) && !isEntry(first) ? ticked ?? focusedElement() : first;
   return el && (closest(el, isEditingHost) ?? el);
 }
 
@@ -160,11 +175,11 @@ function onEdit(event) {
   const [id, cause] = [idOf(el), gesture?.el === el ? gesture.kind : ''];
   const how = event instanceof InputEvent ? event.inputType : '';
   if (el instanceof HTMLSelectElement) {
-    tellDeed({ kind: 'select', id, scene: sceneAround(el, true).scene, values: [...el.selectedOptions].map((option) => squeeze(option.label) || option.value) });
+    tellAbout(el, { kind: 'select', values: [...el.selectedOptions].map((option) => squeeze(option.label) || option.value) });
   } else if (el instanceof HTMLInputElement && isTick(el)) {
-    if (cause) tellDeed({ kind: el.checked ? 'check' : 'uncheck', id, scene: sceneAround(el, true).scene, supersedes: true });
+    if (cause) tellAbout(el, { kind: el.checked ? 'check' : 'uncheck', supersedes: true });
   } else if (el instanceof HTMLInputElement && el.type === 'file') {
-    tellDeed({ kind: 'upload', id, supersedes: true });
+    tellRecorder({ kind: 'upload', id, supersedes: true });
   } else if (!how || aboutToEdit === el) { // a script's execCommand is trusted too, but is not announced
     tellTyping(el, cause === 'click' || (cause === 'press' && /^insert(LineBreak|Paragraph)$/.test(how)));
   }
@@ -178,10 +193,10 @@ function onEdit(event) {
  */
 function tellTyping(el, supersedes) {
   if (!isEntry(el) || !(el instanceof HTMLElement)) return;
-  const value = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el.value : editorText(el);
+  const value = isTextField(el) ? el.value : editorText(el);
   if (typing?.el === el && typing.value === value) return;
-  const scene = typing?.el === el ? undefined : sceneAround(el, true).scene;
+  const state = typing?.el === el ? undefined : documentState(el).state;
   typing = { el, value };
   const secret = isSecret(el) && value !== '';
-  tellDeed({ kind: 'fill', id: idOf(el), scene, supersedes, secret, value: secret ? '' : value.toWellFormed() });
+  tellRecorder({ kind: 'fill', id: idOf(el), state, supersedes, secret, value: secret ? '' : value.toWellFormed() });
 }
