@@ -200,9 +200,6 @@ var knownFaults = map[string][]string{
 		`only Chrome: button "Save"`, `only skiff: button "Own"`,
 		`only Chrome: button "Send it"`, `only skiff: button "it"`,
 	},
-	"asides":  {`only skiff: complementary ""`},
-	"seed-4":  {`only skiff: complementary ""`},
-	"seed-10": {`only skiff: complementary ""`},
 }
 
 // agreesWithChrome requires the open page to differ from Chrome's tree in the known ways, and in no other.

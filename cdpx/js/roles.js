@@ -37,7 +37,7 @@ const KNOWN_ROLES = new Set([
 ]);
 
 const ROLE_BY_TAG = new Map(Object.entries({
-  article: 'article', aside: 'complementary', audio: 'audio', button: 'button', canvas: 'canvas', details: 'group', dialog: 'dialog',
+  article: 'article', audio: 'audio', button: 'button', canvas: 'canvas', details: 'group', dialog: 'dialog',
   embed: 'iframe', fieldset: 'group', figure: 'figure', form: 'form', frame: 'iframe', h1: 'heading', h2: 'heading', h3: 'heading',
   h4: 'heading', h5: 'heading', h6: 'heading', iframe: 'iframe', img: 'image', li: 'listitem', main: 'main', menu: 'list',
   meter: 'meter', nav: 'navigation', ol: 'list', optgroup: 'group', option: 'option', output: 'status', progress: 'progressbar',
@@ -131,6 +131,9 @@ export function nativeRole(el, tag = el.localName) {
     case 'header': case 'footer':
       if (closest(parentOf(el), (up) => up.matches(SECTIONING))) return '';
       return tag === 'header' ? 'banner' : 'contentinfo';
+    case 'aside':
+      if (el.matches('[aria-label],[aria-labelledby],[title]')) return 'complementary';
+      return closest(parentOf(el), (up) => up.matches(SECTIONING) && !up.matches('main,[role=main]')) ? '' : 'complementary';
     case 'table':
       return holdsData(/** @type {HTMLTableElement} */ (el)) ? 'table' : '';
     case 'th':
