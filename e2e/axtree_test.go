@@ -88,7 +88,8 @@ func outlineElements(outline string) (elements []axElement) {
 		insideFrame = "\n"
 		for _, e := range harness.ParseOutline(line) {
 			if e.Role == "iframe" {
-				insideFrame = line[:strings.Index(line, e.UID)] + " "
+				indentation, _, _ := strings.Cut(line, e.UID)
+				insideFrame = indentation + " "
 			}
 			states := comparedState.FindAllString(quoted.ReplaceAllString(e.States, ""), -1)
 			if element := newAXElement(e.Role, e.Name, states); element.isCompared() {

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 // Kind chooses between the two builds of Chromium.
@@ -115,7 +114,7 @@ func StartChromeIn(tb testing.TB, kind Kind, profile string, args ...string) *Ch
 	tb.Cleanup(c.Kill)
 
 	var path string
-	if !eventually(30*time.Second, func() (found bool) {
+	if !eventually(func() (found bool) {
 		address, _ := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
 		c.Port, path, found = strings.Cut(strings.TrimSpace(string(address)), "\n")
 		return found

@@ -93,7 +93,7 @@ func (s *Site) Expect(key, want string) {
 	var got string
 	var found bool
 	switch {
-	case eventually(patience, func() bool { got, found = s.Reported(key); return found && got == want }):
+	case eventually(func() bool { got, found = s.Reported(key); return found && got == want }):
 	case found:
 		s.tb.Fatalf("the page reported %s=%q, want %q", key, got, want)
 	default:

@@ -95,7 +95,7 @@ func (s *Skiff) Find(name, role string) Element {
 func (s *Skiff) Await(name, role string) Element {
 	s.tb.Helper()
 	var snapshot *Reply
-	eventually(patience, func() bool {
+	eventually(func() bool {
 		snapshot = s.Snapshot()
 		return len(snapshot.Outline().All(name, role)) > 0
 	})
@@ -108,13 +108,13 @@ const patience = 30 * time.Second
 // Eventually polls until done, and fails the test if what it waits for never comes.
 func Eventually(tb testing.TB, what string, done func() bool) {
 	tb.Helper()
-	if !eventually(patience, done) {
+	if !eventually(done) {
 		tb.Fatalf("gave up waiting for %s", what)
 	}
 }
 
-func eventually(limit time.Duration, done func() bool) bool {
-	for deadline := time.Now().Add(limit); !done(); time.Sleep(20 * time.Millisecond) {
+func eventually(done func() bool) bool {
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			return false
 		}
