@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -87,6 +88,36 @@ func TestAReusedTabStartsFromItsSessionEachTime(t *testing.T) {
 			s.MustCall("web_fetch", harness.Args{"url": url, "reuseTab": true, "session": "output/state.json"}).Says(want)
 		}
 	}
+}
+
+func TestAReusedTabTakesNoCookieFromARequestThatOutlivedItsPage(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	asked, nextAsked, ended := make(chan struct{}), make(chan struct{}), make(chan struct{})
+	await := func(r *http.Request, event chan struct{}) {
+		select {
+		case <-event:
+		case <-r.Context().Done():
+		}
+	}
+	// The beacon ends with its browser context, or else follows the redirect once it has stored the cookie.
+	end := sync.OnceFunc(func() { close(ended) })
+	site.Handle("/stored", func(http.ResponseWriter, *http.Request) { end() })
+	site.Handle("/beacon", func(w http.ResponseWriter, r *http.Request) {
+		close(asked)
+		if await(r, nextAsked); r.Context().Err() != nil {
+			end()
+		}
+		answering(http.StatusSeeOther, "", "Set-Cookie", "member=marit", "Location", "/stored")(w, r)
+	})
+	site.Handle("/asked.js", func(_ http.ResponseWriter, r *http.Request) { await(r, asked) })
+	first := site.Page(`<p>First</p><script>navigator.sendBeacon('/beacon')</script><script src="/asked.js"></script>`)
+	next := site.Handle("/next", func(w http.ResponseWriter, r *http.Request) {
+		close(nextAsked)
+		await(r, ended)
+		answering(http.StatusOK, tracesScript, "Content-Type", "text/html; charset=utf-8")(w, r)
+	})
+	s.MustCall("web_fetch", harness.Args{"url": first, "reuseTab": true}).Says("First")
+	s.MustCall("web_fetch", harness.Args{"url": next, "reuseTab": true}).Says("found()")
 }
 
 func TestALaterPageIsNeverOfAnotherSession(t *testing.T) {

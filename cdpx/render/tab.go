@@ -151,7 +151,9 @@ func (t *Tab) watchRequests() {
 		}
 	})
 	end := func(e *requestEvent) {
-		delete(t.traces.open, e.ID)
+		if e.Failure != "net::ERR_ABORTED" { // a beacon goes on after its page has stopped
+			delete(t.traces.open, e.ID)
+		}
 		if t.requests[e.ID] {
 			delete(t.requests, e.ID)
 			t.activity++
