@@ -109,14 +109,14 @@ func (w *World) HTML(ctx context.Context, limit int) (string, error) {
 	return reply.Result.Value.HTML, err
 }
 
-// nativeNode is a DOM node as CDP knows it. It is zero for a node that has left its document.
-type nativeNode struct {
+// NativeNode is a DOM node as CDP knows it. It is zero for a node that has left its document.
+type NativeNode struct {
 	Value nodeValue `json:"value"`
 }
 
 type nodeValue struct {
 	ID         cdp.BackendNodeID `json:"backendNodeId"`
-	ShadowRoot *nativeNode       `json:"shadowRoot"`
+	ShadowRoot *NativeNode       `json:"shadowRoot"`
 	Mode       string            `json:"mode"` // of a shadow root
 }
 
@@ -126,11 +126,11 @@ func withNodeIDs() *runtime.SerializationOptions {
 
 // NativeNodes calls a function that returns an array of nodes. Deep
 // serialization gives all their backend ids in one round trip.
-func (w *World) NativeNodes(ctx context.Context, function string, args ...any) ([]nativeNode, error) {
+func (w *World) NativeNodes(ctx context.Context, function string, args ...any) ([]NativeNode, error) {
 	defer w.Release()
 	params := w.invocation(function, args...)
 	params.SerializationOptions = withNodeIDs()
-	reply, err := call[[]nativeNode](ctx, w, function, params)
+	reply, err := call[[]NativeNode](ctx, w, function, params)
 	return reply.Result.Deep.Value, err
 }
 

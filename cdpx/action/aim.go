@@ -22,8 +22,8 @@ type aimNeeds struct {
 	Points  int  `json:"points"`
 }
 
-// spot is where to point at an element.
-type spot struct {
+// Spot is where to point at an element.
+type Spot struct {
 	cdpx.Point              // in the tab's viewport
 	local      []cdpx.Point // in the element's own frame; one of them is Point
 	Scrolled   bool
@@ -81,7 +81,7 @@ func (a *Action) waitUntil(ctx context.Context, try func(*outline.Snapshot) erro
 }
 
 // AimAt returns where a real click would reach el, scrolling as needed, or an obstacle.
-func (a *Action) AimAt(ctx context.Context, el read.Element, mustBeEnabled bool) (spot, error) {
+func (a *Action) AimAt(ctx context.Context, el read.Element, mustBeEnabled bool) (Spot, error) {
 	needs := aimNeeds{Enabled: mustBeEnabled, Force: a.Force, Points: 1}
 	if el.Doc.Frame.IsMain() {
 		return a.aimOnce(ctx, el, needs)
@@ -96,24 +96,24 @@ func (a *Action) AimAt(ctx context.Context, el read.Element, mustBeEnabled bool)
 	return at, err
 }
 
-func (a *Action) aimOnce(ctx context.Context, el read.Element, needs aimNeeds) (spot, error) {
+func (a *Action) aimOnce(ctx context.Context, el read.Element, needs aimNeeds) (Spot, error) {
 	inner, err := el.CheckIn(ctx, el.Doc, "aim", el.ID, needs)
 	if err != nil {
-		return spot{}, err
+		return Spot{}, err
 	}
 	points := inner.Points
 	for d := el.Doc; !d.Frame.IsMain(); d = d.Outer {
 		if d.Outer == nil {
-			return spot{}, el.Obstacle("hidden")
+			return Spot{}, el.Obstacle("hidden")
 		}
 		outer, err := el.CheckIn(ctx, d.Outer, "aimThrough", d.OwnerID, points, needs.Force)
 		if err != nil {
-			return spot{}, err
+			return Spot{}, err
 		}
 		points = outer.Points
 	}
 	at, err := onScreen(ctx, a.Reader, points[0])
-	return spot{Point: at, local: inner.Points, Scrolled: inner.Scrolled}, err
+	return Spot{Point: at, local: inner.Points, Scrolled: inner.Scrolled}, err
 }
 
 // onScreen converts the main document's client coordinates to the mouse's. They differ only where a phone has panned across a wider page.

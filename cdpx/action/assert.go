@@ -66,10 +66,10 @@ func meets(ctx context.Context, a *Action, snapshot *outline.Snapshot, l locate.
 	}
 	el, err := locate.One(ctx, a.Reader, snapshot, l)
 	if err == nil && text != "" {
-		err = meetsText(ctx, a, snapshot, el, text)
+		err = meetsText(ctx, snapshot, el, text)
 	}
 	if err == nil && want.Value != nil {
-		err = meetsValue(ctx, a, el, *want.Value)
+		err = meetsValue(ctx, el, *want.Value)
 	}
 	if err == nil {
 		a.outcome.Targets = []place.Target{a.Describe(ctx, el, l)}
@@ -85,7 +85,7 @@ func meetsCount(ctx context.Context, a *Action, snapshot *outline.Snapshot, l lo
 	return err
 }
 
-func meetsText(ctx context.Context, a *Action, snapshot *outline.Snapshot, el read.Element, want string) (err error) {
+func meetsText(ctx context.Context, snapshot *outline.Snapshot, el read.Element, want string) (err error) {
 	var shown string
 	if n := snapshot.At(el.Ref()); n != nil {
 		shown = n.PlainText()
@@ -98,7 +98,7 @@ func meetsText(ctx context.Context, a *Action, snapshot *outline.Snapshot, el re
 	return nil
 }
 
-func meetsValue(ctx context.Context, a *Action, located read.Element, want string) error {
+func meetsValue(ctx context.Context, located read.Element, want string) error {
 	el, f, err := located.Field(ctx)
 	switch {
 	case err != nil:

@@ -112,12 +112,12 @@ func scrollerFor(ctx context.Context, r *read.Reader, l locate.Locator, s *Scrol
 	if l.IsZero() {
 		box.Doc, err = r.Main(ctx)
 	} else if named, err = locate.One(ctx, r, snapshot, l); err == nil {
-		box, err = scrollerAround(ctx, r, named, s)
+		box, err = scrollerAround(ctx, named, s)
 	}
 	return named, box, err
 }
 
-func scrollerAround(ctx context.Context, r *read.Reader, el read.Element, s *Scrolling) (read.Element, error) {
+func scrollerAround(ctx context.Context, el read.Element, s *Scrolling) (read.Element, error) {
 	if _, err := el.Box(ctx, false); err != nil {
 		return read.Element{}, atOnce(err)
 	}

@@ -56,7 +56,7 @@ func Scrollables(ctx context.Context, r *read.Reader, limit int) (items []Scroll
 		}
 		total = len(all)
 		for _, s := range all[:min(limit, total)] {
-			item, err := describeScroller(ctx, r, s)
+			item, err := describeScroller(ctx, s)
 			switch {
 			case read.IsObstacle(err): // it has gone meanwhile
 				total--
@@ -97,7 +97,7 @@ func scrollers(ctx context.Context, r *read.Reader) ([]scroller, error) {
 	return all, nil
 }
 
-func describeScroller(ctx context.Context, r *read.Reader, s scroller) (Scrollable, error) {
+func describeScroller(ctx context.Context, s scroller) (Scrollable, error) {
 	el := read.Element{Doc: s.doc, ID: s.ID}
 	if s.ID == 0 {
 		el = read.Element{Doc: s.doc.Outer, ID: s.doc.OwnerID}
@@ -132,6 +132,6 @@ func largestScrollerBut(ctx context.Context, r *read.Reader, box read.Element) (
 	if other < 0 {
 		return "", err
 	}
-	item, err := describeScroller(ctx, r, all[other])
+	item, err := describeScroller(ctx, all[other])
 	return item.UID, read.IgnoreObstacle(err)
 }

@@ -251,7 +251,7 @@ func slide(ctx context.Context, a *action.Action, el read.Element, f read.Field,
 			return "", err
 		}
 		before := now
-		if now, err = sliderValue(ctx, a, el, before); err != nil {
+		if now, err = sliderValue(ctx, el, before); err != nil {
 			return "", err
 		}
 		switch {
@@ -265,7 +265,7 @@ func slide(ctx context.Context, a *action.Action, el read.Element, f read.Field,
 }
 
 // sliderValue reads a slider, giving it a frame to move on from before.
-func sliderValue(ctx context.Context, a *action.Action, el read.Element, before float64) (float64, error) {
+func sliderValue(ctx context.Context, el read.Element, before float64) (float64, error) {
 	for waited := false; ; waited = true {
 		_, f, err := el.Field(ctx)
 		now, _ := strconv.ParseFloat(f.Value, 64)

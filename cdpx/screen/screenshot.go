@@ -130,7 +130,7 @@ func framingFor(ctx context.Context, a *action.Action, request ScreenshotRequest
 	var subject *read.Area
 	if !request.Element.IsZero() {
 		if err := a.Attempt(ctx, request.Element, func(el read.Element) (err error) {
-			subject, err = expose(ctx, a, el)
+			subject, err = expose(ctx, el)
 			return err
 		}); err != nil {
 			return framing{}, err
@@ -156,7 +156,7 @@ func framingFor(ctx context.Context, a *action.Action, request ScreenshotRequest
 }
 
 // expose scrolls el into view, and returns the part of it that then shows.
-func expose(ctx context.Context, a *action.Action, el read.Element) (*read.Area, error) {
+func expose(ctx context.Context, el read.Element) (*read.Area, error) {
 	if _, err := el.Box(ctx, true); err != nil {
 		return nil, err
 	}
