@@ -169,7 +169,8 @@ func TestThePasswordOfAnAddressIsToldNowhere(t *testing.T) {
 func TestAScreenshotShowsATypedCardAsDots(t *testing.T) {
 	t.Parallel()
 	s, site := harness.Start(t, harness.Options{Args: []string{"--allow-evaluate", "--tools", "all"}}), harness.NewSite(t)
-	page := site.Page(`<p>Card on file</p><input aria-label="Card number" style="caret-color:transparent" spellcheck=false>`)
+	page := site.Page(`<input aria-label="Card number" style="caret-color:transparent" spellcheck=false>
+		<script>onbeforeprint = () => report('printed', getComputedStyle($('input')).webkitTextSecurity)</script>`)
 	shot := func(number string) string {
 		s.Fill(s.Goto(page).Find("Card number", ""), number)
 		return string(s.MustCall("browser_screenshot", nil).Images[0].Data)
@@ -178,6 +179,6 @@ func TestAScreenshotShowsATypedCardAsDots(t *testing.T) {
 		t.Error("two cards look different")
 	}
 	s.MustCall("browser_pdf", args{"path": "output/page.pdf"})
-	s.MustCall("files_read_pdf_text", args{"path": "output/page.pdf"}).Says("Card").Omits("4242", "typed:card")
+	site.Expect("printed", "disc")
 	s.MustCall("browser_evaluate", args{"expression": "getComputedStyle($('input')).webkitTextSecurity"}).Says("none")
 }

@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"math/rand/v2"
 	"net"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -23,12 +25,23 @@ func NewExtension(tb testing.TB) *Extension {
 	tb.Helper()
 	home, err := os.MkdirTemp(suite.dir, "home-")
 	check(tb, err)
-	listener, err := new(net.ListenConfig).Listen(tb.Context(), "tcp", "127.0.0.1:0")
-	check(tb, err)
-	defer listener.Close()
-	_, port, err := net.SplitHostPort(listener.Addr().String())
-	check(tb, err)
-	return &Extension{Home: home, Port: port}
+	return &Extension{Home: home, Port: sparePort(tb)}
+}
+
+// sparePort returns a port that is free, and that stays so until skiff opens it. It lies below
+// those that the system hands out, which another test's server or connection could get meanwhile.
+func sparePort(tb testing.TB) string {
+	tb.Helper()
+	const lowest, count, tries = 12_000, 20_000, 100
+	for range tries {
+		port := strconv.Itoa(lowest + rand.N(count))
+		if listener, err := new(net.ListenConfig).Listen(tb.Context(), "tcp", "127.0.0.1:"+port); err == nil {
+			check(tb, listener.Close())
+			return port
+		}
+	}
+	tb.Fatal("no port is free")
+	return ""
 }
 
 // StartExtension runs "skiff browser start", which also hosts the relay, until the test ends.
