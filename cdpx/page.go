@@ -81,7 +81,7 @@ type Page struct {
 	channel     string // between the scripts of the two worlds
 	turn        *semaphore.Weighted
 	instrument  func(*wire.Session)
-	secretTyped atomic.Bool
+	secretEdits atomic.Int64
 	onMac       *bool // guarded by turn
 
 	// What events report. Guarded by mu, as is the state of the parts from Frames on.

@@ -33,11 +33,11 @@ var typedScript = sync.OnceValue(func() string { return modules.Join(moduleFiles
 func (p *Page) watchSecretFields(s *wire.Session) {
 	addReporter(s, modules.Scoped(p.channel, typedScript()), typedBinding, func(_ *wire.Session, e *runtime.EventBindingCalled) {
 		if edit, ok := SecretEditOf(e); ok && p.options.OnSecret != nil {
-			p.secretTyped.Store(true)
+			p.secretEdits.Add(1)
 			p.options.OnSecret(edit)
 		}
 	})
 }
 
-// HasTypedSecret reports whether anything was ever typed into a secret field of the tab.
-func (p *Page) HasTypedSecret() bool { return p.secretTyped.Load() }
+// SecretEdits counts the edits of secret fields in the tab so far.
+func (p *Page) SecretEdits() int64 { return p.secretEdits.Load() }

@@ -33,16 +33,15 @@ func PressKey(ctx context.Context, r *read.Reader, l locate.Locator, chord keys.
 		if err != nil {
 			return err
 		}
-		if el.ID != 0 && chord.Key.Text != "" {
-			_, f, _ := el.Field(ctx) // the press itself will meet any fault
-			a.NoteIfSecret(f)
-		}
 		a.afterReport = func(ctx context.Context) {
 			if now, err := a.Reader.Focused(ctx); err == nil && now.ID != 0 && now.Ref() != el.Ref() {
 				focused = now.Label
 			}
 		}
-		return a.press(ctx, el.Doc, chord)
+		edits := a.Page.SecretEdits()
+		err = a.press(ctx, el.Doc, chord)
+		a.NoteIfSecret(read.Field{Secret: a.Page.SecretEdits() > edits}) // the page tells of an edit before it answers the key
+		return err
 	})
 	return outcome, focused, err
 }

@@ -201,7 +201,7 @@ func concealSecrets(ctx context.Context, r *read.Reader) (restore func(), err er
 			d.Post("revealSecrets")
 		}
 	}
-	if !r.Page.HasTypedSecret() {
+	if r.Page.SecretEdits() == 0 {
 		return restore, nil
 	}
 	if _, err := r.Refresh(ctx); err != nil {

@@ -144,6 +144,16 @@ func TestACheckoutReplaysWithoutItsCardOrCodesInTheFlow(t *testing.T) {
 	site.Expect("paid", "Petrel4242 4242 4242 4242552123456")
 }
 
+func TestACodePressedKeyByKeyIsNotInTheFlow(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Start(t, harness.Options{}), harness.NewSite(t)
+	s.Goto(site.Page(`<input aria-label="Verification code" oninput="report('code', value)">`))
+	s.Click(s.Find("Verification code", "textbox"))
+	s.Press("8", "0", "4", "Tab")
+	site.Expect("code", "804")
+	s.MustCall("flow_save", args{"name": "code"}).Says("press of a character in a secret field (3 times", `"steps":3`)
+}
+
 func TestThePasswordOfAnAddressIsToldNowhere(t *testing.T) {
 	t.Parallel()
 	const word = "Heron-Quay-7741"

@@ -15,6 +15,8 @@ globalThis.typedSecrets = secretFields;
  * @type {{el: HTMLInputElement | HTMLTextAreaElement, kind: string, value: string, draft: boolean, erased: boolean} | null}
  */
 let editing = null;
+/** The ordinary field that has the keyboard. To find its labels takes a search of the document. @type {Element | null} */
+let ordinary = null;
 
 /**
  * A page's own edits announce themselves with neither of these events, so it cannot have just any text masked.
@@ -26,9 +28,10 @@ function beforeEdit(event) {
   const el = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement ? target : globalThis.skiff?.focusedElement();
   if (el !== editing?.el) {
     editing = null;
-    if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return;
+    if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) || (el === ordinary && el.type !== 'password')) return;
     const kind = secretKindOf(el) || (secretFields.has(el) || globalThis.skiff?.isSecret(el) ? 'password' : '');
     if (kind) editing = { el, kind, value: secretIn(el), draft: false, erased: false };
+    else ordinary = el;
   }
   if (event instanceof KeyboardEvent && event.key === 'Enter') endDraft();
 }
@@ -56,6 +59,7 @@ function afterEdit() {
 
 function endDraft() {
   afterEdit();
+  ordinary = null;
   if (editing) editing.draft = false;
 }
 
