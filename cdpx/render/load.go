@@ -92,7 +92,7 @@ func (t *Tab) navigate(ctx context.Context, address string) (int, error) {
 		switch {
 		case wire.Refused(err):
 			abandon(fault.New(fault.Navigation, "the browser cannot open %s", address).Then("Check the address.").Because(err))
-		case reply.ErrorText == "net::ERR_BLOCKED_BY_CLIENT": // only the request's own end says by whom
+		case reply.ErrorText == fault.Blocked: // only the request's own end says by whom
 		case reply.ErrorText != "" && !answered(reply.ErrorText):
 			abandon(fault.LoadFailure(address, reply.ErrorText))
 		}

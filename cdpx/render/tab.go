@@ -161,7 +161,7 @@ func (t *Tab) watchRequests() {
 		if e.Type == "Document" && e.Failure != "" {
 			t.failure = e.Failure
 			if e.Blocked == "inspector" {
-				t.failure = "net::ERR_BLOCKED_BY_CLIENT.Inspector"
+				t.failure = fault.Blocked + ".Inspector"
 			}
 		}
 		// A document's request has the id of its loader. Only the page itself aborts it, as with window.stop.
