@@ -154,6 +154,20 @@ func TestACodePressedKeyByKeyIsNotInTheFlow(t *testing.T) {
 	s.MustCall("flow_save", args{"name": "code"}).Says("press of a character in a secret field (3 times", `"steps":3`)
 }
 
+func TestAFieldThatBecomesOneForACodeIsSecretFromThen(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Start(t, harness.Options{}), harness.NewSite(t)
+	s.Goto(site.Page(`<label><span id=asks>Phone</span> <input id=field></label><script>field.oninput = () => {
+		if (field.value == '5550') [asks.textContent, field.value] = ['Verification code', ''];
+		console.log('holds', field.value);
+		report('held', field.value);
+	}</script>`))
+	s.Type(s.Find("Phone", "textbox"), "5550")
+	s.MustCall("browser_type", args{"text": "804417"})
+	site.Expect("held", "804417")
+	s.MustCall("browser_list_console_messages", nil).Says("holds <typed:code>").Omits("804417")
+}
+
 func TestThePasswordOfAnAddressIsToldNowhere(t *testing.T) {
 	t.Parallel()
 	const word = "Heron-Quay-7741"

@@ -28,7 +28,8 @@ function beforeEdit(event) {
   const el = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement ? target : globalThis.skiff?.focusedElement();
   if (el !== editing?.el) {
     editing = null;
-    if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) || (el === ordinary && el.type !== 'password')) return;
+    if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return;
+    if (el === ordinary && el.value !== '' && el.type !== 'password') return; // a page empties a field to ask for something else in it
     const kind = secretKindOf(el) || (secretFields.has(el) || globalThis.skiff?.isSecret(el) ? 'password' : '');
     if (kind) editing = { el, kind, value: secretIn(el), draft: false, erased: false };
     else ordinary = el;
