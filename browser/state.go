@@ -91,7 +91,7 @@ type Import struct {
 	Tab            *Tab
 	ClosedPrevious bool
 	Dropped        []storage.Cookie // those that the browser would not keep
-	Omitted        []jar.Omission
+	Omitted        []fault.Omission
 }
 
 // Import switches to a fresh context that holds state and one blank tab,

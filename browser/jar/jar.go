@@ -7,6 +7,7 @@ import (
 
 	"github.com/skiff/skiff/browser/internal/contexts"
 	"github.com/skiff/skiff/browser/storage"
+	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -30,13 +31,7 @@ func New(c *contexts.Context, visited []string, limited bool) *Jar {
 type Export struct {
 	State   storage.State
 	Limited bool // as in Jar
-	Omitted []Omission
-}
-
-// Omission is a part of a session that was not saved or not restored.
-type Omission struct {
-	What string `json:"what"`
-	Next string `json:"next"`
+	Omitted []fault.Omission
 }
 
 const useAProfile = "If the sign-in needs it, call browser_launch with a userDataDir and sign in there."
@@ -54,7 +49,7 @@ func (j *Jar) Export(ctx context.Context, tabs []Tab, seed *Seed) (export Export
 	}
 	export.Omitted = append(export.Omitted, collectSessionStorage(ctx, tabs, seed, origins)...)
 	if !j.context.Browser.IsTemporary() && !j.context.IsFresh() && !j.Limited {
-		export.Omitted = append(export.Omitted, Omission{
+		export.Omitted = append(export.Omitted, fault.Omission{
 			What: "the storage, but not the cookies, of sites that this profile visited only before skiff came",
 			Next: "If you need such a site, open it and export again.",
 		})
@@ -64,7 +59,7 @@ func (j *Jar) Export(ctx context.Context, tabs []Tab, seed *Seed) (export Export
 		return Export{}, err
 	}
 	for _, what := range export.State.ShedDatabases() {
-		export.Omitted = append(export.Omitted, Omission{what, useAProfile})
+		export.Omitted = append(export.Omitted, fault.Omission{What: what, Next: useAProfile})
 	}
 	return export, nil
 }

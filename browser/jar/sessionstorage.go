@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/skiff/skiff/browser/storage"
+	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -81,7 +82,7 @@ type Tab struct {
 }
 
 // collectSessionStorage fills in the sessionStorage of each origin.
-func collectSessionStorage(ctx context.Context, tabs []Tab, seed *Seed, origins []storage.Origin) []Omission {
+func collectSessionStorage(ctx context.Context, tabs []Tab, seed *Seed, origins []storage.Origin) []fault.Omission {
 	readings := make([]tabStorage, len(tabs))
 	var readers sync.WaitGroup
 	for i, tab := range tabs {
@@ -90,7 +91,7 @@ func collectSessionStorage(ctx context.Context, tabs []Tab, seed *Seed, origins 
 	readers.Wait()
 
 	var found []storage.Origin
-	var omitted []Omission
+	var omitted []fault.Omission
 	for i, reading := range readings {
 		found = append(found, reading.shown...)
 		omitted = append(omitted, reading.omissions(tabs[i].ID, origins)...)
@@ -148,10 +149,10 @@ func (r *tabStorage) readFrames(ctx context.Context, tab *wire.Session, tree *pa
 }
 
 // omissions names only origins that are in reach.
-func (r *tabStorage) omissions(tabID int, inReach []storage.Origin) []Omission {
+func (r *tabStorage) omissions(tabID int, inReach []storage.Origin) []fault.Omission {
 	if r.err != nil {
 		what := fmt.Sprintf("any sessionStorage of tab %d, which did not answer", tabID)
-		return []Omission{{what, "Answer its dialog or let it load, and export again."}}
+		return []fault.Omission{{What: what, Next: "Answer its dialog or let it load, and export again."}}
 	}
 	var left []string
 	for _, visit := range r.history {
@@ -164,5 +165,5 @@ func (r *tabStorage) omissions(tabID int, inReach []storage.Origin) []Omission {
 		return nil
 	}
 	what := fmt.Sprintf("any sessionStorage of %s, which tab %d has left", strings.Join(left, ", "), tabID)
-	return []Omission{{what, "If the sign-in is kept there, open the site in that tab and export again."}}
+	return []fault.Omission{{What: what, Next: "If the sign-in is kept there, open the site in that tab and export again."}}
 }

@@ -71,7 +71,7 @@ func callStorage(ctx context.Context, s *wire.Session, id runtime.ExecutionConte
 var errOverQuota = errors.New("the storage is full")
 
 // collectStorage fills in the localStorage and IndexedDB of each origin.
-func (j *Jar) collectStorage(ctx context.Context, origins []storage.Origin) ([]Omission, error) {
+func (j *Jar) collectStorage(ctx context.Context, origins []storage.Origin) ([]fault.Omission, error) {
 	return j.atEachOrigin(ctx, origins, func(s *wire.Session, o *storage.Origin) ([]string, error) {
 		read, err := callStorage(ctx, s, 0, "readStorage", "")
 		o.LocalStorage, o.IndexedDB = read.LocalStorage, read.IndexedDB
@@ -80,7 +80,7 @@ func (j *Jar) collectStorage(ctx context.Context, origins []storage.Origin) ([]O
 }
 
 // RestoreStorage writes the localStorage and IndexedDB of each origin into an empty context.
-func (j *Jar) RestoreStorage(ctx context.Context, origins []storage.Origin) ([]Omission, error) {
+func (j *Jar) RestoreStorage(ctx context.Context, origins []storage.Origin) ([]fault.Omission, error) {
 	return j.atEachOrigin(ctx, origins, func(s *wire.Session, o *storage.Origin) ([]string, error) {
 		saved, err := json.Marshal(o)
 		if err != nil {
@@ -98,7 +98,7 @@ func (j *Jar) RestoreStorage(ctx context.Context, origins []storage.Origin) ([]O
 // storageWork reads or writes the storage of the origin that a session shows, and names what it had to leave out.
 type storageWork func(*wire.Session, *storage.Origin) (lost []string, err error)
 
-func (j *Jar) atEachOrigin(ctx context.Context, origins []storage.Origin, work storageWork) ([]Omission, error) {
+func (j *Jar) atEachOrigin(ctx context.Context, origins []storage.Origin, work storageWork) ([]fault.Omission, error) {
 	if len(origins) == 0 {
 		return nil, nil
 	}
@@ -107,7 +107,7 @@ func (j *Jar) atEachOrigin(ctx context.Context, origins []storage.Origin, work s
 		return nil, err
 	}
 	defer tab.close()
-	var omitted []Omission
+	var omitted []fault.Omission
 	for i, o := range origins {
 		var lost []string
 		if err = tab.load(ctx, o.Origin); err == nil {
@@ -119,7 +119,7 @@ func (j *Jar) atEachOrigin(ctx context.Context, origins []storage.Origin, work s
 			return nil, err
 		}
 		for _, what := range lost {
-			omitted = append(omitted, Omission{what, useAProfile})
+			omitted = append(omitted, fault.Omission{What: what, Next: useAProfile})
 		}
 	}
 	return omitted, nil

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/browser"
-	"github.com/skiff/skiff/browser/jar"
 	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/cdpx/fault"
@@ -25,12 +24,12 @@ type exportArgs struct {
 }
 
 type exportResult struct {
-	Status  string         `json:"status"`
-	Path    *string        `json:"path"`
-	Cookies int            `json:"cookies"`
-	Origins int            `json:"origins"`
-	Omitted []jar.Omission `json:"omitted,omitempty"`
-	State   *storage.State `json:"storageState,omitempty"`
+	Status  string           `json:"status"`
+	Path    *string          `json:"path"`
+	Cookies int              `json:"cookies"`
+	Origins int              `json:"origins"`
+	Omitted []fault.Omission `json:"omitted,omitempty"`
+	State   *storage.State   `json:"storageState,omitempty"`
 }
 
 var exportState = call.Tool[exportArgs, exportResult]{
@@ -76,7 +75,7 @@ func writeState(path security.Writable, state storage.State) error {
 }
 
 // warnOfOmitted is for a tool whose result has no omitted list.
-func warnOfOmitted(env *call.Env, omitted []jar.Omission) {
+func warnOfOmitted(env *call.Env, omitted []fault.Omission) {
 	for _, omission := range omitted {
 		env.Warn("The session lacks %s. %s", omission.What, omission.Next)
 	}
