@@ -11,9 +11,9 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/skiff/skiff/browser/internal/contexts"
-	"github.com/skiff/skiff/browser/internal/monitor"
 	"github.com/skiff/skiff/browser/internal/scratch"
 	"github.com/skiff/skiff/browser/news"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/wire"
 )
@@ -25,7 +25,7 @@ const maxNamedTabs = 5
 func newTabs(c *contexts.Context, downloadDir string, own *caller, count *counters) *tabs {
 	root := c.Browser.Session()
 	life, end := context.WithCancelCause(root.Context())
-	t := &tabs{caller: own, browser: c.Browser, context: c, count: count, end: end, mu: monitor.New(life), visited: map[string]bool{}}
+	t := &tabs{caller: own, browser: c.Browser, context: c, count: count, end: end, mu: await.Monitor{Life: life}, visited: map[string]bool{}}
 	t.inbox = news.NewInbox(life, &count.news, news.Folder{Dir: downloadDir, Local: c.Browser.IsLocal()})
 	// These events name no context. The tabs know which are theirs.
 	t.unsubscribe = []func(){

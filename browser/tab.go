@@ -2,12 +2,12 @@ package browser
 
 import (
 	"context"
-	"time"
 
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/cdpx/scrape"
@@ -35,12 +35,7 @@ func (t *Tab) Pace(ctx context.Context) error {
 	if pause <= 0 {
 		return nil
 	}
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+	return await.Sleep(ctx, pause)
 }
 
 // CheckAddress refuses a tab that shows an address which the policy forbids.

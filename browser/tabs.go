@@ -9,11 +9,11 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/skiff/skiff/browser/internal/contexts"
-	"github.com/skiff/skiff/browser/internal/monitor"
 	"github.com/skiff/skiff/browser/internal/scratch"
 	"github.com/skiff/skiff/browser/jar"
 	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/browser/news"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
@@ -38,7 +38,7 @@ type tabs struct {
 	unsubscribe []func()
 	end         context.CancelCauseFunc // ends every wait on the tabs and their inbox
 
-	mu       *monitor.Monitor
+	mu       await.Monitor
 	open     []*entry // oldest first
 	closed   []TabInfo
 	active   *entry

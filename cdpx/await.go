@@ -15,38 +15,13 @@ func on[E any](p *Page, s *wire.Session, event cdp.Event[E], handle func(*E)) {
 	wire.On(s, event, func(e *E) { p.update(func() { handle(e) }) })
 }
 
-func (p *Page) update(change func()) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	change()
-	close(p.changed)
-	p.changed = make(chan struct{})
-}
+func (p *Page) update(change func()) { p.mu.Change(change) }
 
 // peek returns something read from the page's state under its lock.
 func peek[T any](p *Page, read func() T) T {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return read()
-}
-
-// await returns once holds, which runs under the page's lock, is true.
-func (p *Page) await(ctx context.Context, holds func() bool) error {
-	for {
-		p.mu.Lock()
-		done, changed := holds(), p.changed
-		p.mu.Unlock()
-		if done {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-p.session.Done():
-			return p.session.Err()
-		}
-	}
 }
 
 // errTooLong is the cause of a wait that ran into its own limit, as opposed to its caller's.
@@ -56,7 +31,7 @@ var errTooLong = errors.New("the wait reached its limit")
 func (p *Page) awaitFor(ctx context.Context, limit time.Duration, holds func() bool) (bool, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, errTooLong)
 	defer cancel()
-	err := p.await(ctx, holds)
+	err := p.mu.Await(ctx, holds)
 	if errors.Is(err, errTooLong) {
 		return false, nil
 	}
@@ -72,7 +47,7 @@ func (p *Page) until(ctx context.Context, reason func() error) (context.Context,
 	}
 	go func() {
 		var cause error
-		if err := p.await(ctx, func() bool { cause = reason(); return cause != nil }); err != nil {
+		if err := p.mu.Await(ctx, func() bool { cause = reason(); return cause != nil }); err != nil {
 			cause = err
 		}
 		cancel(cause)

@@ -206,7 +206,7 @@ func (l LoadState) CutShort() string {
 
 // AwaitMove waits for the end of one navigation more than before counted.
 func (l *Loading) AwaitMove(ctx context.Context, before LoadState) error {
-	return l.page.await(ctx, func() bool { return l.state.Moves != before.Moves })
+	return l.page.mu.Await(ctx, func() bool { return l.state.Moves != before.Moves })
 }
 
 // Stop gives up the navigation under way.

@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/console"
 	"github.com/skiff/skiff/cdpx/debugger"
 	"github.com/skiff/skiff/cdpx/fault"
@@ -85,8 +86,7 @@ type Page struct {
 	onMac       *bool // guarded by turn
 
 	// What events report. Guarded by mu, as is the state of the parts from Frames on.
-	mu                 sync.Mutex
-	changed            chan struct{} // closed and replaced whenever any of it changes
+	mu                 await.Monitor
 	ready, crashed     bool
 	title              string
 	worlds             map[worldHome]MainWorld
@@ -102,7 +102,7 @@ func NewPage(s *wire.Session, options Options) *Page {
 		session: s,
 		channel: rand.Text(),
 		turn:    semaphore.NewWeighted(1),
-		changed: make(chan struct{}),
+		mu:      await.Monitor{Life: s.Context()},
 		worlds:  map[worldHome]MainWorld{},
 	}
 	p.Debugger = p.newDebugger()
@@ -195,7 +195,7 @@ func (p *Page) diagnose(err error) error {
 
 // Ready returns once the tab has answered the commands that Start sent.
 func (p *Page) Ready(ctx context.Context) error {
-	return p.await(ctx, func() bool { return p.ready || p.crashed || p.Dialogs.own() != nil })
+	return p.mu.Await(ctx, func() bool { return p.ready || p.crashed || p.Dialogs.own() != nil })
 }
 
 // Info returns the page's address and title without asking the browser.

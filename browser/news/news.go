@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/skiff/skiff/browser/internal/monitor"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
@@ -30,7 +30,7 @@ type Inbox struct {
 	count  *Counters
 	folder Folder
 
-	mu        *monitor.Monitor
+	mu        await.Monitor
 	popups    []*popup
 	open      map[int]*popup // by the id of its tab
 	downloads []*download
@@ -40,7 +40,7 @@ type Inbox struct {
 
 // NewInbox returns an inbox whose waits fail once life ends.
 func NewInbox(life context.Context, count *Counters, folder Folder) *Inbox {
-	return &Inbox{count: count, folder: folder, mu: monitor.New(life), open: map[int]*popup{}}
+	return &Inbox{count: count, folder: folder, mu: await.Monitor{Life: life}, open: map[int]*popup{}}
 }
 
 // Inboxes are those of all the browsers that a client has open.

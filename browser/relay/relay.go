@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/browser/internal/direct"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
@@ -168,10 +169,8 @@ func (r *Relay) hostWhenFree(p pairing) {
 		if listener, err := new(net.ListenConfig).Listen(r.life, "tcp", r.Address()); err == nil {
 			(&host{pairing: p}).serve(r.life, listener)
 		}
-		select {
-		case <-r.life.Done():
+		if await.Sleep(r.life, standbyInterval) != nil {
 			return
-		case <-time.After(standbyInterval):
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/wire"
 )
@@ -73,13 +74,8 @@ func blankOut(ctx context.Context, a *Action) error {
 	var stopper sync.WaitGroup
 	leaving, left := context.WithCancel(ctx)
 	stopper.Go(func() {
-		for {
-			select {
-			case <-leaving.Done():
-				return
-			case <-time.After(stopAgainAfter):
-				wire.Post(a.Page.Session(), runtime.TerminateExecution, cdp.Empty{})
-			}
+		for await.Sleep(leaving, stopAgainAfter) == nil {
+			wire.Post(a.Page.Session(), runtime.TerminateExecution, cdp.Empty{})
 		}
 	})
 	err := load(ctx, a, "about:blank")

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/outline"
@@ -111,12 +112,8 @@ func Sleep(ctx context.Context, r *read.Reader, duration time.Duration, options 
 		if _, err := a.Look(ctx); err != nil {
 			return err
 		}
-		select {
-		case <-time.After(duration):
-			return nil
-		case <-ctx.Done():
-			a.Acted = fault.Interrupted(context.Cause(ctx))
-			return context.Cause(ctx)
-		}
+		err := await.Sleep(ctx, duration)
+		a.Acted = fault.Interrupted(err)
+		return err
 	})
 }

@@ -12,6 +12,7 @@ import (
 	cdpdebugger "github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/cdproto/runtime"
 
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/wire"
 )
@@ -113,14 +114,7 @@ func (d *Debugger) Evaluate(
 }
 
 // Over reports whether the page has moved on.
-func (p *Pause) Over() bool {
-	select {
-	case <-p.ended:
-		return true
-	default:
-		return false
-	}
-}
+func (p *Pause) Over() bool { return await.Closed(p.ended) }
 
 // scopes lists up to count variables of each scope but the global one. If nearest, it ends with the function's own.
 func (r reader) scopes(ctx context.Context, f frame, count int, nearest bool) (string, error) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chromedp/cdproto/runtime"
 
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/cdpx/wire"
@@ -36,13 +37,8 @@ type tabOutline struct {
 }
 
 func (t *tabRecorder) keepOutline(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(readEvery):
-			t.readOutline(ctx)
-		}
+	for await.Sleep(ctx, readEvery) == nil {
+		t.readOutline(ctx)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/tools/sessions"
 )
@@ -135,9 +136,7 @@ func (p *Pending) Busy() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, s := range p.byName {
-		select {
-		case <-s.done:
-		default:
+		if !await.Closed(s.done) {
 			return true
 		}
 	}

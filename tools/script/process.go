@@ -75,13 +75,4 @@ func (p *process) send(o order) {
 	_ = p.orders.Encode(o)
 }
 
-func (p *process) hasEnded() bool {
-	select {
-	case <-p.ended:
-		return true
-	default:
-		return false
-	}
-}
-
 func (p *process) exitCode() int { return p.command.ProcessState.ExitCode() }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/tools/call"
 )
@@ -76,7 +77,7 @@ func (r *Runner) Run(ctx context.Context, env *call.Env, code string, limit time
 }
 
 func (r *Runner) ensureChild(env *call.Env) (err error) {
-	if r.child != nil && r.child.hasEnded() {
+	if r.child != nil && await.Closed(r.child.ended) {
 		env.Warn("The script process had ended, so state keeps only its plain data.")
 		r.child = nil
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
@@ -81,10 +82,8 @@ func (s switcher) turn(ctx context.Context, on bool) error {
 		case time.Now().After(deadline):
 			return errors.New("down did not take effect, since check still succeeds")
 		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(recheckAfter):
+		if err := await.Sleep(ctx, recheckAfter); err != nil {
+			return err
 		}
 	}
 }

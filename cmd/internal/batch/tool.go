@@ -9,8 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cmd/internal/batch/polite"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
 	"github.com/skiff/skiff/cmd/internal/batch/runner"
 	"github.com/skiff/skiff/tools/call"
@@ -92,7 +92,7 @@ func (f *toolFetcher) revive(ctx context.Context, job runner.Job, failure *fault
 		return nil
 	}
 	for range revivals {
-		if err = f.check(ctx, runner.Job{Media: job.Media}); err == nil || polite.Sleep(ctx, time.Second) != nil {
+		if err = f.check(ctx, runner.Job{Media: job.Media}); err == nil || await.Sleep(ctx, time.Second) != nil {
 			break
 		}
 	}

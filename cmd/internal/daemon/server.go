@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/browser/record"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/config"
 	"github.com/skiff/skiff/tools/call"
@@ -130,12 +131,7 @@ func (s *server) serve(ctx context.Context, listener net.Listener) {
 }
 
 func (s *server) endWhenIdle(ctx context.Context) {
-	for wait := s.idle; ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(wait):
-		}
+	for wait := s.idle; await.Sleep(ctx, wait) == nil; {
 		busy := s.backend.Busy()
 		s.change(func() {
 			if busy {

@@ -16,6 +16,7 @@ import (
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/screen"
 	"github.com/skiff/skiff/tools/call"
 )
@@ -183,10 +184,7 @@ func (v *viewer) startFilming(ctx context.Context, tab *browser.Tab) (stop func(
 	go func() {
 		for tab != nil && ctx.Err() == nil {
 			v.film(ctx, tab)
-			select {
-			case <-time.After(pollInterval): // a dialog or a busy script can hold up the first picture
-			case <-ctx.Done():
-			}
+			_ = await.Sleep(ctx, pollInterval) // a dialog or a busy script can hold up the first picture
 		}
 	}()
 	return stop

@@ -69,12 +69,3 @@ func RetryAfter(header string, now time.Time) time.Duration {
 	}
 	return 0
 }
-
-// Sleep waits for the pause to pass or ctx to end.
-func Sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-time.After(pause):
-	case <-ctx.Done():
-	}
-	return ctx.Err()
-}

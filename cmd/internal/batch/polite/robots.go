@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
@@ -88,7 +89,7 @@ func (r *Robots) load(ctx context.Context, url string) rules {
 		case err == nil:
 			return rules{group: found, expires: time.Now().Add(keepRules)}
 		case fault.Is(err, fault.Permission):
-		case try < robotsTries && Sleep(ctx, time.Duration(try)*time.Second) == nil:
+		case try < robotsTries && await.Sleep(ctx, time.Duration(try)*time.Second) == nil:
 			continue
 		}
 		err = fault.New(fault.Navigation, "%s cannot be read, so no page of the site is fetched: %v", url, err).

@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/batch/polite"
 )
@@ -73,7 +74,7 @@ func Connect(ctx context.Context, address string, log *slog.Logger) (*Queue, err
 	if q.js, err = jetstream.New(conn); err == nil {
 		// Processes that start together race to create the same streams.
 		for range 4 {
-			if err = q.declare(ctx); err == nil || polite.Sleep(ctx, retryPause) != nil {
+			if err = q.declare(ctx); err == nil || await.Sleep(ctx, retryPause) != nil {
 				break
 			}
 		}
@@ -139,7 +140,7 @@ func (q *Queue) persist(ctx context.Context, request func(context.Context) error
 		switch {
 		case err == nil:
 			return nil
-		case polite.Sleep(ctx, retryPause) != nil:
+		case await.Sleep(ctx, retryPause) != nil:
 			return ctx.Err()
 		case q.conn.IsClosed(), time.Since(began) > outage:
 			return unusable(err)
@@ -164,7 +165,7 @@ func (q *Queue) next(ctx context.Context, from jetstream.Consumer) (jetstream.Ms
 			return message, nil
 		}
 		if !errors.Is(err, nats.ErrTimeout) {
-			_ = polite.Sleep(ctx, retryPause) // the loop sees to ctx
+			_ = await.Sleep(ctx, retryPause) // the loop sees to ctx
 		}
 		// Asking the stream, since Info on a consumer is not safe beside its other users.
 		_, err = q.js.Consumer(ctx, from.CachedInfo().Stream, from.CachedInfo().Name)

@@ -11,7 +11,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/skiff/skiff/cmd/internal/batch/polite"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
 	"github.com/skiff/skiff/cmd/internal/batch/runner"
 )
@@ -76,7 +76,7 @@ func (q *Queue) do(ctx context.Context, message jetstream.Msg, visit Visit) erro
 func hold(ctx context.Context, message jetstream.Msg) (release func()) {
 	ctx, release = context.WithCancel(ctx)
 	go func() {
-		for polite.Sleep(ctx, ackWait/4) == nil {
+		for await.Sleep(ctx, ackWait/4) == nil {
 			_ = message.InProgress()
 		}
 	}()

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/batch/polite"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
@@ -51,7 +52,7 @@ func (v *Visitor) Visit(ctx context.Context, job Job) (record.Record, error) {
 		if err != nil || wait == 0 {
 			return r, err
 		}
-		if err := polite.Sleep(ctx, wait); err != nil {
+		if err := await.Sleep(ctx, wait); err != nil {
 			return r, err
 		}
 	}
@@ -86,7 +87,7 @@ func (v *Visitor) VisitIfDue(ctx context.Context, job Job) (record.Record, time.
 			wait = min(firstBackoff<<retries, maxBackoff)
 			retries++
 		}
-		if err := polite.Sleep(ctx, wait); err != nil {
+		if err := await.Sleep(ctx, wait); err != nil {
 			return record.Record{}, 0, err
 		}
 	}
