@@ -8,12 +8,12 @@ import (
 	"os"
 	"sync"
 
-	"github.com/skiff/skiff/browser/internal/bounded"
 	"github.com/skiff/skiff/browser/internal/scratch"
 	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/browser/news"
 	"github.com/skiff/skiff/browser/traffic"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/recorder"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/security/secrets"

@@ -10,9 +10,9 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"github.com/skiff/skiff/browser/internal/bounded"
 	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/cdpx/scrape"

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/wire"
@@ -63,11 +64,11 @@ type Dialogs struct {
 func timestamp() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
 func (ds *Dialogs) opened(e *page.EventJavascriptDialogOpening) {
-	ds.recent = append(ds.recent[max(0, len(ds.recent)+1-mostDialogs):], &Dialog{
+	ds.recent = bounded.Append(ds.recent, &Dialog{
 		ID: "dlg-" + strconv.FormatInt(ds.page.options.IDs.dialogs.Add(1), 10), PageID: ds.page.options.PageID, Type: string(e.Type),
 		Message: outline.Shorten(e.Message, longestMessage), DefaultValue: outline.Shorten(e.DefaultPrompt, longestMessage),
 		CreatedAt: timestamp(), Status: Pending, closed: make(chan struct{}),
-	})
+	}, mostDialogs)
 	opened := *ds.own()
 	for other := range ds.page.options.IDs.others(ds.page) {
 		go other.Dialogs.checkIfHeld(&opened)

@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -48,5 +49,5 @@ func (h *History) Beside(by int) *page.NavigationEntry {
 // PassOver makes entry a detour, which back and forward skip.
 func (l *Loading) PassOver(entry *page.NavigationEntry) {
 	const mostDetours = 50 // as many entries as Chrome's history holds
-	l.page.update(func() { l.detours = append(l.detours[max(0, len(l.detours)+1-mostDetours):], entry.ID) })
+	l.page.update(func() { l.detours = bounded.Append(l.detours, entry.ID, mostDetours) })
 }

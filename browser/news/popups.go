@@ -9,9 +9,9 @@ import (
 
 	"github.com/chromedp/cdproto/page"
 
-	"github.com/skiff/skiff/browser/internal/bounded"
 	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/fault"
 )
 
@@ -78,7 +79,7 @@ func complaints(log io.Reader) string {
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		line := strings.TrimSpace(origin.ReplaceAllString(lines.Text(), ""))
 		if line != "" && !slices.Contains(last, line) {
-			last = append(last[max(len(last)+1-mostComplaints, 0):], line)
+			last = bounded.Append(last, line, mostComplaints)
 		}
 	}
 	_, _ = io.Copy(io.Discard, log) // after a line too long to scan

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/skiff/skiff/cdpx/internal/bounded"
+	"github.com/skiff/skiff/cdpx/bounded"
 )
 
 // The event types below hold only what is shown, as they are decoded on the

@@ -5,7 +5,7 @@ import (
 	"math"
 	"net/http"
 
-	"github.com/skiff/skiff/cdpx/internal/bounded"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/security"
 )
 
@@ -87,7 +88,7 @@ func (r *Redactor) remember(value string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(value) <= longestArgument && !slices.Contains(r.hidden, value) {
-		r.hidden = append(r.hidden[max(len(r.hidden)+1-mostRemembered, 0):], value)
+		r.hidden = bounded.Append(r.hidden, value, mostRemembered)
 	}
 }
 

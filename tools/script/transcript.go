@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/tools/call"
 )
@@ -65,7 +66,7 @@ func (t *transcript) note(said report) {
 	case said.Step != "":
 		t.stepCount++
 		step := t.label(said.Step, longestStep)
-		t.steps = append(t.steps[max(len(t.steps)+1-mostSteps, 0):], step)
+		t.steps = bounded.Append(t.steps, step, mostSteps)
 		t.env.Progress(call.Progress{Done: float64(t.stepCount), Message: step})
 	}
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/chromedp/cdproto/fetch"
 
-	"github.com/skiff/skiff/browser/internal/bounded"
 	"github.com/skiff/skiff/browser/internal/intercept"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -44,7 +45,7 @@ func (h *history) add(r call.Record) {
 	defer h.mu.Unlock()
 	h.count++
 	s.Number = h.count
-	h.calls = append(h.calls[max(len(h.calls)+1-mostCalls, 0):], s)
+	h.calls = bounded.Append(h.calls, s, mostCalls)
 }
 
 // after returns the calls that follow the one with that number.

@@ -1,7 +1,13 @@
-// Package bounded keeps what a page sends from growing without limit.
+// Package bounded keeps lists and texts from growing without limit.
 package bounded
 
 import "unicode/utf8"
+
+// Append adds item, in place of the oldest if there are limit already. It overwrites
+// nothing, so a slice that was handed out earlier stays as it was.
+func Append[T any](items []T, item T, limit int) []T {
+	return append(items[max(len(items)+1-limit, 0):], item)
+}
 
 // Ring holds the newest items of a sequence. It is not safe for concurrent use.
 type Ring[T any] struct {
