@@ -6,7 +6,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx/debugger"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cdpx/internal/modules"
+	"github.com/skiff/skiff/cdpx/modules"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 

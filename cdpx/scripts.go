@@ -7,7 +7,7 @@ import (
 
 	"github.com/chromedp/cdproto/page"
 
-	"github.com/skiff/skiff/cdpx/internal/modules"
+	"github.com/skiff/skiff/cdpx/modules"
 )
 
 // worldName names the isolated world. The page can neither see nor alter what runs there.

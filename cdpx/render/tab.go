@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cdpx/internal/modules"
+	"github.com/skiff/skiff/cdpx/modules"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 

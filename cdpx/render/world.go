@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cdpx/internal/modules"
+	"github.com/skiff/skiff/cdpx/modules"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
