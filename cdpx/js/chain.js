@@ -1,4 +1,4 @@
-// Playwright's locators: steps that each narrow what the one before found.
+// How a selector, a place or a script's locator finds elements: steps that each narrow what the one before found.
 import { isDisplayed } from './basics.js';
 import { renderedText } from './digest.js';
 import { closest, descendants, elementById, idOf, referenced } from './dom.js';
@@ -13,10 +13,10 @@ import { isRendered, isVisible } from './visibility.js';
  * Mirrors locate.followed.
  * @param {ChainStep[]} steps
  * @param {number} rootId 0 for the whole document
- * @param {{fact?: string, attribute?: string, most?: number}} reading
+ * @param {{fact?: string, attribute?: string, most?: number, showing?: number}} reading
  * @param {number} mostDescribed
  */
-export function followChain(steps, rootId, { fact = '', attribute = '', most = 0 }, mostDescribed) {
+export function followChain(steps, rootId, { fact = '', attribute = '', most = 0, showing = 0 }, mostDescribed) {
   const root = rootId ? elementById(rootId) : document;
   forgetLabels();
   let matches;
@@ -25,12 +25,22 @@ export function followChain(steps, rootId, { fact = '', attribute = '', most = 0
   } catch (error) {
     return { invalid: selectorProblem(error) };
   }
+  if (showing) matches = shownOrElseHidden(matches, showing);
   const read = FACTS.get(fact);
   return {
     ids: matches.map(idOf),
     first: matches.slice(0, mostDescribed).map(describe),
     facts: read ? matches.slice(0, most).map((el) => read(el, attribute)) : [],
   };
+}
+
+/**
+ * @param {Element[]} matches
+ * @param {number} most
+ */
+function shownOrElseHidden(matches, most) {
+  const shown = matches.values().filter(isVisible).take(most).toArray();
+  return shown.length ? shown : matches.slice(0, most);
 }
 
 /**

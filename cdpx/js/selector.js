@@ -2,7 +2,7 @@
 // role=, nth=, visible=, >>, :has-text(), :text(), :text-is() and :visible.
 import { isDisplayed } from './basics.js';
 import { childrenOf, closest, descendants, elementOf, parentOf, squeeze } from './dom.js';
-import { describe, innermostWithText, MOST_MATCHES } from './find.js';
+import { innermostWithText } from './find.js';
 import { forgetLabels, nameOf } from './names.js';
 import { askedRole, wordSet } from './roles.js';
 import { isDisabled, statesOf } from './states.js';
@@ -33,24 +33,6 @@ export function selectAll(selector, scope = document) {
     else found = [...new Set(found.flatMap((parent) => runEngine(engine, body, parent)))];
   }
   return found.filter((el) => el instanceof Element);
-}
-
-/**
- * Describes what selector matches, visible elements first. Mirrors locate.selection.
- * @param {string} selector
- * @returns {{found?: Found[], invalid?: string}}
- */
-export function findSelector(selector) {
-  try {
-    /** @type {Element[][]} */
-    const [shown, hidden] = [[], []];
-    for (const el of selectAll(selector)) {
-      if ((isVisible(el) ? shown : hidden).push(el) === MOST_MATCHES && shown.length === MOST_MATCHES) break;
-    }
-    return { found: [...shown, ...hidden].slice(0, MOST_MATCHES).map(describe) };
-  } catch (error) {
-    return { invalid: selectorProblem(error) };
-  }
 }
 
 /**

@@ -5,7 +5,6 @@ import (
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/read"
 )
@@ -42,14 +41,6 @@ type Located struct {
 	Facts  []jsonv2.Value `json:"facts"`
 }
 
-// followed mirrors the result of followChain in chain.js.
-type followed struct {
-	Invalid string         `json:"invalid"`
-	IDs     []int          `json:"ids"`
-	First   []read.Found   `json:"first"`
-	Facts   []jsonv2.Value `json:"facts"`
-}
-
 // Facts takes the page's turn, and reads the elements that chain fits, without waiting for any.
 func Facts(ctx context.Context, r *read.Reader, chain *Chain, reading FactRequest) (located Located, err error) {
 	err = r.Page.Use(ctx, func(ctx context.Context) error {
@@ -83,12 +74,12 @@ func followChain(ctx context.Context, r *read.Reader, chain *Chain, reading Fact
 		root.Doc, err = r.Main(ctx)
 	}
 	for legs := chain.Legs; err == nil; legs = legs[1:] {
-		var asked FactRequest
+		want := wanted{Described: mostCandidates}
 		if len(legs) == 1 {
-			asked = reading
+			want.FactRequest = reading
 		}
 		var matches followed
-		matches, err = cdpx.RunMasked[followed](ctx, root.Doc, "followChain", legs[0], root.ID, asked, mostCandidates)
+		matches, err = follow(ctx, root, legs[0], want)
 		if matches.Invalid != "" {
 			err = fault.New(fault.InvalidArgument, "the locator is not valid: %s", matches.Invalid).
 				Then("Write CSS, text=, xpath= or aria-ref=UID, or use getByRole.")

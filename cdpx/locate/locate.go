@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/place"
@@ -73,9 +72,7 @@ func One(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l Loca
 	if err != nil {
 		return read.Element{}, err
 	}
-	if shown := slices.DeleteFunc(slices.Clone(matches), func(f read.Found) bool { return !f.Visible }); len(shown) > 0 {
-		matches = shown
-	}
+	matches = shownOrElseHidden(matches)
 	switch {
 	case len(matches) == 0:
 		return read.Element{}, absent(snapshot, l)
@@ -83,6 +80,13 @@ func One(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l Loca
 		return read.Element{}, Ambiguous(snapshot, l, matches)
 	}
 	return matches[0].Doc.Element(matches[0]), nil
+}
+
+func shownOrElseHidden(matches []read.Found) []read.Found {
+	if shown := slices.DeleteFunc(slices.Clone(matches), func(f read.Found) bool { return !f.Visible }); len(shown) > 0 {
+		return shown
+	}
+	return matches
 }
 
 // All returns what l's selector or text fits. Of texts, only the best kind of match counts.
@@ -98,28 +102,6 @@ func All(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l Loca
 		return bySelector(ctx, top, l.Selector)
 	}
 	return byText(ctx, r, snapshot, top, l, hiddenToo)
-}
-
-type selection struct {
-	Found   []read.Found `json:"found"`
-	Invalid string       `json:"invalid"`
-}
-
-func bySelector(ctx context.Context, d *read.Document, selector string) ([]read.Found, error) {
-	selected, err := cdpx.Run[selection](ctx, d, "findSelector", selector)
-	if selected.Invalid != "" {
-		return nil, InvalidSelector(selector, selected.Invalid)
-	}
-	for i := range selected.Found {
-		selected.Found[i].Doc = d
-	}
-	return selected.Found, err
-}
-
-// InvalidSelector is the failure of a selector that the page could not parse.
-func InvalidSelector(selector, problem string) error {
-	return fault.New(fault.InvalidArgument, "the selector %s is not valid: %s", outline.Quote(selector), problem).
-		Then("Write CSS, text=, xpath= or role=, or pass a uid from the outline.")
 }
 
 func absent(snapshot *outline.Snapshot, l Locator) error {

@@ -3,10 +3,10 @@ package locate
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/place"
@@ -88,9 +88,9 @@ func AtPlace(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l 
 
 // byRoleUnder is place.ByRole for a box that has no line in the outline.
 func byRoleUnder(ctx context.Context, snapshot *outline.Snapshot, box read.Element, l *place.Locator) ([]*outline.Node, error) {
-	inside, err := walkChain(ctx, []read.Element{box}, chainStep{Kind: "selector", Selector: "*"})
+	inside, err := byStep(ctx, box, step{Kind: "selector", Selector: "*"}, wanted{})
 	unfit := func(n *outline.Node) bool { return !place.HasRole(n, l.Role, l.Name) }
-	return slices.DeleteFunc(nodesOf(snapshot.Root, inside), unfit), err
+	return slices.DeleteFunc(nodesOf(snapshot.Root, inside), unfit), box.Doc.IgnoreMovedOn(err)
 }
 
 // nodesOf returns the elements of the outline that are among matches, in document order.
@@ -107,38 +107,23 @@ func nodesOf(root *outline.Node, matches []read.Found) (nodes []*outline.Node) {
 	return nodes
 }
 
-// chainStep mirrors the kinds of ChainStep in types.d.ts that a place needs.
-type chainStep struct {
-	Kind     string       `json:"kind"`
-	Selector string       `json:"selector,omitzero"`
-	Role     string       `json:"role,omitzero"`
-	Name     any          `json:"name,omitzero"` // of an attribute or, for a role, a textPattern
-	Pattern  *textPattern `json:"pattern,omitzero"`
-	Visible  bool         `json:"visible,omitzero"`
-}
-
-type textPattern struct {
-	Text  string `json:"text"`
-	Exact bool   `json:"exact"`
-}
-
 // inDOM returns what l's role, label, test id, text or selector fits in box, and in the frames under its node, scope.
 func inDOM(ctx context.Context, r *read.Reader, box read.Element, scope *outline.Node, l *place.Locator) ([]read.Found, error) {
-	var step chainStep
+	var s step
 	switch {
 	case l.Role != "":
-		step = chainStep{Kind: "role", Role: l.Role}
+		s = step{Kind: "role", Role: l.Role}
 		if l.Name != "" {
-			step.Name = textPattern{l.Name, true}
+			s.Name = textPattern{l.Name, true}
 		}
 	case l.Label != "":
-		step = chainStep{Kind: "label", Pattern: &textPattern{l.Label, true}}
+		s = step{Kind: "label", Pattern: &textPattern{l.Label, true}}
 	case l.TestID != "":
-		step = chainStep{Kind: "attribute", Name: "data-testid", Pattern: &textPattern{l.TestID, true}}
+		s = step{Kind: "attribute", Name: "data-testid", Pattern: &textPattern{l.TestID, true}}
 	case l.Text != "":
-		step = chainStep{Kind: "text", Pattern: &textPattern{l.Text, true}}
+		s = step{Kind: "text", Pattern: &textPattern{l.Text, true}}
 	case l.Selector != "":
-		step = chainStep{Kind: "selector", Selector: l.Selector}
+		s = step{Kind: "selector", Selector: l.Selector}
 	default:
 		return nil, fault.New(fault.InvalidArgument, "the locator names no element").Then("Give it a role, label, testId, text or selector.")
 	}
@@ -150,36 +135,13 @@ func inDOM(ctx context.Context, r *read.Reader, box read.Element, scope *outline
 			}
 		}
 	}
-	shown, err := walkChain(ctx, roots, step, chainStep{Kind: "visible", Visible: true})
-	for i := range shown {
-		shown[i].Visible = true
-	}
-	if err != nil || len(shown) > 0 {
-		return shown, err
-	}
-	return walkChain(ctx, roots, step)
-}
-
-// walkChain returns what steps lead to from each root. Only the first few of a document are described.
-func walkChain(ctx context.Context, roots []read.Element, steps ...chainStep) (matches []read.Found, err error) {
+	var matches []read.Found
 	for _, root := range roots {
-		got, err := cdpx.RunMasked[followed](ctx, root.Doc, "followChain", steps, root.ID, FactRequest{}, mostCandidates)
-		switch {
-		case got.Invalid != "" && steps[0].Role != "":
-			return nil, fault.New(fault.InvalidArgument, "%s", got.Invalid).Then("Spell the role as the outline does, and repeat the call.")
-		case got.Invalid != "":
-			return nil, InvalidSelector(steps[0].Selector, got.Invalid)
-		case err != nil && !root.Doc.MovedOn(err):
+		found, err := byStep(ctx, root, s, wanted{Showing: math.MaxInt32, Described: mostCandidates})
+		if err != nil && !root.Doc.MovedOn(err) {
 			return nil, err
 		}
-		for i, id := range got.IDs {
-			match := read.Found{ID: id}
-			if i < len(got.First) {
-				match = got.First[i]
-			}
-			match.Doc = root.Doc
-			matches = append(matches, match)
-		}
+		matches = append(matches, found...)
 	}
-	return matches, nil
+	return shownOrElseHidden(matches), nil
 }
