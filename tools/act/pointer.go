@@ -2,12 +2,13 @@ package act
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/keys"
+	"github.com/skiff/skiff/cdpx/locate"
+	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 	"github.com/skiff/skiff/tools/flow/notebook"
@@ -114,13 +115,13 @@ var Hover = call.Tool[Pointing, hoverResult]{
 
 // DragArgs are for Drag.
 type DragArgs struct {
-	UID        string          `json:"uid"`
-	Text       string          `json:"text"`
-	Selector   string          `json:"selector" arg:"hidden"`
-	ToUID      string          `json:"toUid" arg:"operand"`
-	ToText     string          `json:"toText"`
-	ToSelector string          `json:"toSelector" arg:"hidden"`
-	ToLocator  json.RawMessage `json:"toLocator" arg:"hidden"`
+	UID        string         `json:"uid"`
+	Text       string         `json:"text"`
+	Selector   string         `json:"selector" arg:"hidden"`
+	ToUID      string         `json:"toUid" arg:"operand"`
+	ToText     string         `json:"toText"`
+	ToSelector string         `json:"toSelector" arg:"hidden"`
+	ToPlace    *place.Locator `json:"toLocator" arg:"hidden"`
 	page.ByLocator
 	page.Timeout
 }
@@ -133,9 +134,8 @@ var Drag = call.Tool[DragArgs, page.Result]{
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-3","toText":"Done"}`,
 	Run: func(ctx context.Context, env *call.Env, a DragArgs) (page.Result, error) {
-		from := page.Target{UID: a.UID, Selector: a.Selector, ByLocator: a.ByLocator}.Locator(env)
-		to := page.Target{UID: a.ToUID, Selector: a.ToSelector, ByLocator: page.ByLocator{RawLocator: a.ToLocator}}.Locator(env)
-		from.Text, to.Text = a.Text, a.ToText
+		from := locate.Locator{UID: a.UID, Place: a.Place, Selector: a.Selector, Text: a.Text, First: env.Settings.Compat}
+		to := locate.Locator{UID: a.ToUID, Place: a.ToPlace, Selector: a.ToSelector, Text: a.ToText, First: env.Settings.Compat}
 		outcome, err := action.Drag(ctx, env.Reader, from, to, a.Options(env))
 		return page.Result{Status: "dragged", Effects: page.Report(env, outcome)}, err
 	},

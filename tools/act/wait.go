@@ -32,8 +32,8 @@ type WaitForArgs struct {
 // kind returns the name of the one argument that says what to wait for.
 func (a WaitForArgs) kind() (string, error) {
 	var given []string
-	for name, value := range map[string]string{"selector": a.Selector, "text": a.Text, "uid": a.UID, "locator": string(a.RawLocator)} {
-		if value != "" {
+	for name, isGiven := range map[string]bool{"selector": a.Selector != "", "text": a.Text != "", "uid": a.UID != "", "locator": a.Place != nil} {
+		if isGiven {
 			given = append(given, name)
 		}
 	}
@@ -46,7 +46,7 @@ func (a WaitForArgs) kind() (string, error) {
 
 func (a WaitForArgs) note(n notebook.Call) {
 	step := flowfile.Step{Action: flowfile.Wait, State: a.State}
-	step.Target = cmp.Or(a.Place(), &place.Locator{Text: a.Text, Selector: a.Selector})
+	step.Target = cmp.Or(a.Place, &place.Locator{Text: a.Text, Selector: a.Selector})
 	switch a.State {
 	case action.Visible:
 		step.State = ""
@@ -87,7 +87,7 @@ var WaitFor = call.Tool[WaitForArgs, waitForResult]{
 		if err != nil {
 			return waitForResult{}, err
 		}
-		locator := locate.Locator{UID: a.UID, Place: a.Place(), Selector: a.Selector, Text: a.Text, Exact: a.Exact, Frame: a.Frame()}
+		locator := locate.Locator{UID: a.UID, Place: a.Place, Selector: a.Selector, Text: a.Text, Exact: a.Exact, Frame: a.Frame()}
 		outcome, node, err := action.WaitFor(ctx, env.Reader, locator, a.State, page.Options(env, a.TimeoutMs))
 		result := waitForResult{
 			Status: "ready", Kind: kind, Selector: a.Selector, Text: a.Text, State: a.State, UID: a.UID,

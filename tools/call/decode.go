@@ -16,6 +16,7 @@ import (
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/security"
 )
 
@@ -92,6 +93,11 @@ func (d *decoder) set(target reflect.Value, t Type, param *Param, given any, pat
 			members[path], _ = json.Marshal(given)
 		}
 		target.SetBytes(members[path])
+		return nil
+	case t.goType == reflect.TypeFor[place.Locator]():
+		if raw, _ := json.Marshal(given); json.Unmarshal(raw, target.Addr().Interface()) != nil {
+			return d.mismatch(path, "a flow's locator", given)
+		}
 		return nil
 	case t.Kind == Any:
 		if given != nil {

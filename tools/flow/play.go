@@ -29,7 +29,7 @@ type player struct {
 func (p player) play(ctx context.Context, s flowfile.Step) call.Reply {
 	limit := page.Timeout{TimeoutMs: cmp.Or(s.TimeoutMs, p.timeoutMs)}
 	patienceMs := cmp.Or(limit.TimeoutMs, flowfile.UsualPatienceMs)
-	on := page.Target{ByLocator: page.At(s.Target)}
+	on := page.Target{ByLocator: page.ByLocator{Place: s.Target}}
 	pointing := act.Pointing{TextTarget: page.TextTarget{Target: on}, Timeout: limit}
 	fill := act.FillArgs{Target: on, Text: s.Value, Secret: s.Secret, Submit: s.Submit, Timeout: limit}
 	switch s.Action {
@@ -50,7 +50,7 @@ func (p player) play(ctx context.Context, s flowfile.Step) call.Reply {
 	case flowfile.Hover:
 		return act.Hover.Call(ctx, p, pointing).Reply
 	case flowfile.Drag:
-		return act.Drag.Call(ctx, p, act.DragArgs{ByLocator: on.ByLocator, ToLocator: page.At(s.To).RawLocator, Timeout: limit}).Reply
+		return act.Drag.Call(ctx, p, act.DragArgs{ByLocator: on.ByLocator, ToPlace: s.To, Timeout: limit}).Reply
 	case flowfile.Press:
 		return act.Press.Call(ctx, p, act.PressArgs{Key: s.Key, Target: on, Timeout: limit}).Reply
 	case flowfile.Fill, flowfile.Type:
@@ -122,7 +122,7 @@ func (p player) scroll(ctx context.Context, s flowfile.Step, timeoutMs int) call
 		return act.ScrollBy.Call(ctx, p, act.ScrollByArgs{Distance: by}).Reply
 	}
 	args := act.ScrollContainerArgs{Distance: by}
-	args.ByLocator = page.At(s.Target)
+	args.Place = s.Target
 	if shown := act.WaitFor.Call(ctx, p, act.WaitForArgs{ByLocator: args.ByLocator, TimeoutMs: timeoutMs}); shown.Err != nil {
 		return shown.Reply
 	}
@@ -134,7 +134,7 @@ func (p player) waitFor(ctx context.Context, s flowfile.Step, timeoutMs int) cal
 	if *s.Target == (place.Locator{Text: s.Target.Text}) {
 		args.Text = s.Target.Text
 	} else {
-		args.ByLocator = page.At(s.Target)
+		args.Place = s.Target
 	}
 	return act.WaitFor.Call(ctx, p, args).Reply
 }
@@ -143,7 +143,7 @@ func (p player) assert(ctx context.Context, s flowfile.Step, timeoutMs int) call
 	if _, prefix := place.SplitOrigin(p.base); strings.HasPrefix(s.URL, "/") {
 		s.URL = strings.TrimSuffix(prefix, "/") + s.URL
 	}
-	args := assertArgs{ByLocator: page.At(s.Target), Text: s.Text, Value: s.Value, URL: s.URL, Count: s.Count, TimeoutMs: timeoutMs}
+	args := assertArgs{ByLocator: page.ByLocator{Place: s.Target}, Text: s.Text, Value: s.Value, URL: s.URL, Count: s.Count, TimeoutMs: timeoutMs}
 	return assert.Call(ctx, p, args).Reply
 }
 

@@ -37,7 +37,7 @@ type assertArgs struct {
 // step returns the check as a flow holds it, but for an element that is named by uid.
 func (a assertArgs) step() flowfile.Step {
 	step := flowfile.Step{
-		Action: flowfile.Assert, Target: a.Place(), Text: a.Text, URL: a.URL, Value: a.Value, Count: a.Count, TimeoutMs: a.TimeoutMs,
+		Action: flowfile.Assert, Target: a.Place, Text: a.Text, URL: a.URL, Value: a.Value, Count: a.Count, TimeoutMs: a.TimeoutMs,
 	}
 	switch {
 	case step.Target != nil || a.UID != "":

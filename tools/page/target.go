@@ -3,8 +3,6 @@
 package page
 
 import (
-	"encoding/json"
-
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/locate"
@@ -25,27 +23,7 @@ func (f InFrame) Frame() locate.Frame {
 
 // ByLocator holds the argument by which a flow names an element.
 type ByLocator struct {
-	RawLocator json.RawMessage `json:"locator" arg:"hidden"`
-}
-
-// At returns the argument for a flow's locator, which may be nil.
-func At(l *place.Locator) (by ByLocator) {
-	if l != nil {
-		by.RawLocator, _ = json.Marshal(l) // strings always encode
-	}
-	return by
-}
-
-// Place returns nil without the argument. A malformed one gives a locator that cdpx refuses.
-func (p ByLocator) Place() *place.Locator {
-	if p.RawLocator == nil {
-		return nil
-	}
-	var l place.Locator
-	if json.Unmarshal(p.RawLocator, &l) != nil {
-		return &place.Locator{}
-	}
-	return &l
+	Place *place.Locator `json:"locator" arg:"hidden"`
 }
 
 // Target holds the arguments that name an element, in order of precedence.
@@ -60,13 +38,13 @@ type Target struct {
 // Locator returns the element as cdpx takes it.
 func (t Target) Locator(env *call.Env) locate.Locator {
 	return locate.Locator{
-		UID: t.UID, Listed: t.ElementID, Place: t.Place(), Selector: t.Selector, Frame: t.Frame(), First: env.Settings.Compat,
+		UID: t.UID, Listed: t.ElementID, Place: t.Place, Selector: t.Selector, Frame: t.Frame(), First: env.Settings.Compat,
 	}
 }
 
 // Given reports whether the arguments name an element.
 func (t Target) Given() bool {
-	return t.UID != "" || t.ElementID != 0 || t.Selector != "" || t.RawLocator != nil
+	return t.UID != "" || t.ElementID != 0 || t.Selector != "" || t.Place != nil
 }
 
 // Via returns the name of the argument that takes effect.
