@@ -55,7 +55,7 @@ func meets(ctx context.Context, a *Action, snapshot *outline.Snapshot, l locate.
 	text := strings.Join(strings.Fields(want.Text), " ")
 	if l.IsZero() {
 		if text != "" && !strings.Contains(snapshot.Root.PlainText(), text) {
-			return unmet("the page does not show %s", seen(text)).Because(locate.NearestTo(snapshot, &place.Locator{Text: text}))
+			return unmet("the page does not show %s", seen(text)).Because(locate.NearestTo(snapshot, &place.Place{Text: text}))
 		}
 		return nil
 	}

@@ -12,31 +12,31 @@ import (
 // Describe describes el, which given led to, before input reaches it. It asks
 // the page only about an element that the outline cannot tell from the rest.
 func (a *Action) Describe(ctx context.Context, el read.Element, given locate.Locator) place.Target {
-	target := place.Target{Locator: given.Place, Label: el.Label}
+	target := place.Target{Place: given.Place, Label: el.Label}
 	if a.Reader.Latest == nil {
 		return target
 	}
 	if n := el.Node(); n != nil {
 		target.Secret = n.State().Type == "password" || n.State().Filled
-		if target.Locator == nil {
-			target.Locator = place.Of(a.Reader.Latest.Root, n)
+		if target.Place == nil {
+			target.Place = place.Of(a.Reader.Latest.Root, n)
 		}
 	}
-	if target.Locator == nil {
-		target.Locator = placeInDOM(ctx, a, el, given)
+	if target.Place == nil {
+		target.Place = placeInDOM(ctx, a, el, given)
 	}
 	return target
 }
 
 // placeInDOM returns the first of el's test id, text and short selectors that fits el alone, or nil.
-func placeInDOM(ctx context.Context, a *Action, el read.Element, given locate.Locator) *place.Locator {
+func placeInDOM(ctx context.Context, a *Action, el read.Element, given locate.Locator) *place.Place {
 	has, err := cdpx.RunMasked[place.Handles](ctx, el.Doc, "lastingHandles", el.ID)
 	if err != nil {
 		return nil // the action's own checks will meet the same fault
 	}
-	candidates := has.Locators()
+	candidates := has.Places()
 	if given.UID == "" && place.Lasts(given.Selector) {
-		candidates = append(candidates, place.Locator{Selector: given.Selector})
+		candidates = append(candidates, place.Place{Selector: given.Selector})
 	}
 	for _, l := range candidates {
 		// A text is el's own, but may be found on a child of el, or on the element around a text node.

@@ -24,7 +24,7 @@ var ErrAbsent = errors.New("nothing matches")
 type Locator struct {
 	UID      string
 	Listed   int // the id of an item of the latest list
-	Place    *place.Locator
+	Place    *place.Place
 	Selector string
 	Text     string
 	Exact    bool // Text must be the whole text, in the same case

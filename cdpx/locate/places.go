@@ -14,7 +14,7 @@ import (
 )
 
 // byPlace returns the one element that l fits. It never settles for one of several, or for a likeness.
-func byPlace(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l *place.Locator) (read.Element, error) {
+func byPlace(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l *place.Place) (read.Element, error) {
 	matches, err := AtPlace(ctx, r, snapshot, l)
 	switch {
 	case err != nil:
@@ -34,7 +34,7 @@ func byPlace(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l 
 }
 
 // NearestTo returns the elements most like l, which may be nil.
-func NearestTo(snapshot *outline.Snapshot, l *place.Locator) *place.MissError {
+func NearestTo(snapshot *outline.Snapshot, l *place.Place) *place.MissError {
 	miss := &place.MissError{}
 	if l == nil {
 		return miss
@@ -50,7 +50,7 @@ func NearestTo(snapshot *outline.Snapshot, l *place.Locator) *place.MissError {
 }
 
 // AtPlace returns all that l fits now: what shows or, failing that, what is hidden.
-func AtPlace(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l *place.Locator) (matches []read.Found, err error) {
+func AtPlace(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l *place.Place) (matches []read.Found, err error) {
 	scope, box := snapshot.Root, read.Element{Doc: r.DocumentOf(snapshot.Root)}
 	if l.In != nil {
 		if box, err = byPlace(ctx, r, snapshot, l.In); err != nil {
@@ -87,7 +87,7 @@ func AtPlace(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l 
 }
 
 // byRoleUnder is place.ByRole for a box that has no line in the outline.
-func byRoleUnder(ctx context.Context, snapshot *outline.Snapshot, box read.Element, l *place.Locator) ([]*outline.Node, error) {
+func byRoleUnder(ctx context.Context, snapshot *outline.Snapshot, box read.Element, l *place.Place) ([]*outline.Node, error) {
 	inside, err := byStep(ctx, box, step{Kind: "selector", Selector: "*"}, wanted{})
 	unfit := func(n *outline.Node) bool { return !place.HasRole(n, l.Role, l.Name) }
 	return slices.DeleteFunc(nodesOf(snapshot.Root, inside), unfit), box.Doc.IgnoreMovedOn(err)
@@ -108,7 +108,7 @@ func nodesOf(root *outline.Node, matches []read.Found) (nodes []*outline.Node) {
 }
 
 // inDOM returns what l's role, label, test id, text or selector fits in box, and in the frames under its node, scope.
-func inDOM(ctx context.Context, r *read.Reader, box read.Element, scope *outline.Node, l *place.Locator) ([]read.Found, error) {
+func inDOM(ctx context.Context, r *read.Reader, box read.Element, scope *outline.Node, l *place.Place) ([]read.Found, error) {
 	var s step
 	switch {
 	case l.Role != "":

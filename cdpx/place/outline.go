@@ -45,9 +45,9 @@ func InRow(alike []*outline.Node, text string) (fits []*outline.Node) {
 	return fits
 }
 
-// Of returns a locator that fits n and nothing else under root, or nil if the outline offers none.
-func Of(root, n *outline.Node) *Locator {
-	var frame *Locator
+// Of returns a place that fits n and nothing else under root, or nil if the outline offers none.
+func Of(root, n *outline.Node) *Place {
+	var frame *Place
 	if owner := frameAround(n); owner != nil {
 		if frame = Of(root, owner); frame != nil {
 			root = owner
@@ -81,8 +81,8 @@ func frameAround(n *outline.Node) *outline.Node {
 }
 
 // among tells n from all else under scope, which in names, by its role, its name and its row.
-func among(scope, n *outline.Node, in *Locator) *Locator {
-	l := &Locator{Role: n.Role, Name: n.Name, In: in}
+func among(scope, n *outline.Node, in *Place) *Place {
+	l := &Place{Role: n.Role, Name: n.Name, In: in}
 	if len(n.Name) > longestText {
 		return nil
 	}

@@ -19,7 +19,7 @@ func indexed(root *outline.Node) *outline.Node {
 	return root
 }
 
-func fits(root *outline.Node, l *Locator) []*outline.Node {
+func fits(root *outline.Node, l *Place) []*outline.Node {
 	if l.In != nil {
 		scopes := fits(root, l.In)
 		if len(scopes) != 1 {

@@ -4,9 +4,9 @@ import "slices"
 
 // Target is an element that an action was aimed at, as it could be found again after a reload.
 type Target struct {
-	Locator *Locator // nil if nothing tells it from all others
-	Label   string
-	Secret  bool // it is a password, card, code or key field
+	Place  *Place // nil if nothing tells it from all others
+	Label  string
+	Secret bool // it is a password, card, code or key field
 
 	// How a field of a form was set.
 	Field   int // its index in the form
@@ -21,11 +21,11 @@ type Handles struct {
 	Selectors []string `json:"selectors"`
 }
 
-// Locators returns a locator for each handle, best first.
-func (h Handles) Locators() []Locator {
-	all := []Locator{{TestID: h.TestID}, {Text: h.Text}}
+// Places returns a place for each handle, best first.
+func (h Handles) Places() []Place {
+	all := []Place{{TestID: h.TestID}, {Text: h.Text}}
 	for _, selector := range h.Selectors {
-		all = append(all, Locator{Selector: selector})
+		all = append(all, Place{Selector: selector})
 	}
-	return slices.DeleteFunc(all, func(l Locator) bool { return l == Locator{} })
+	return slices.DeleteFunc(all, func(l Place) bool { return l == Place{} })
 }

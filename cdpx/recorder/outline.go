@@ -119,7 +119,7 @@ func (t *tabRecorder) target(ctx context.Context, known *tabOutline, world world
 	}
 	outline.NewRegistry(func() outline.UID { return 0 }).Assign(root, outline.Ref{}) // for the links between nodes
 
-	var frame *place.Locator
+	var frame *place.Place
 	if owner := own.Parent(); owner != nil {
 		frame = place.Of(root, owner)
 	} else if !reported.Top {
@@ -127,12 +127,12 @@ func (t *tabRecorder) target(ctx context.Context, known *tabOutline, world world
 	}
 	for n := range own.Elements() {
 		if n.Ref() == (outline.Ref{Doc: doc, ID: reported.ID}) && !n.Doubtful {
-			target.Label, target.Locator = (&place.Locator{Role: n.Role, Name: n.Name}).String(), place.Of(root, n)
+			target.Label, target.Place = (&place.Place{Role: n.Role, Name: n.Name}).String(), place.Of(root, n)
 		}
 	}
-	if others := reported.Document.Handles.Locators(); target.Locator == nil && len(others) > 0 {
-		target.Locator = &others[0]
-		target.Locator.In = frame
+	if others := reported.Document.Handles.Places(); target.Place == nil && len(others) > 0 {
+		target.Place = &others[0]
+		target.Place.In = frame
 	}
 	return target
 }

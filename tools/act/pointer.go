@@ -115,13 +115,13 @@ var Hover = call.Tool[Pointing, hoverResult]{
 
 // DragArgs are for Drag.
 type DragArgs struct {
-	UID        string         `json:"uid"`
-	Text       string         `json:"text"`
-	Selector   string         `json:"selector" arg:"hidden"`
-	ToUID      string         `json:"toUid" arg:"operand"`
-	ToText     string         `json:"toText"`
-	ToSelector string         `json:"toSelector" arg:"hidden"`
-	ToPlace    *place.Locator `json:"toLocator" arg:"hidden"`
+	UID        string       `json:"uid"`
+	Text       string       `json:"text"`
+	Selector   string       `json:"selector" arg:"hidden"`
+	ToUID      string       `json:"toUid" arg:"operand"`
+	ToText     string       `json:"toText"`
+	ToSelector string       `json:"toSelector" arg:"hidden"`
+	ToPlace    *place.Place `json:"toLocator" arg:"hidden"`
 	page.ByLocator
 	page.Timeout
 }
@@ -140,10 +140,10 @@ var Drag = call.Tool[DragArgs, page.Result]{
 		return page.Result{Status: "dragged", Effects: page.Report(env, outcome)}, err
 	},
 	Note: func(n notebook.Call, a DragArgs, _ page.Result) {
-		if to := n.Target(0); to.Locator == nil { // the destination is found first
+		if to := n.Target(0); to.Place == nil { // the destination is found first
 			n.On(to, flowfile.Step{Action: flowfile.Drag})
 		} else {
-			n.On(n.Target(1), flowfile.Step{Action: flowfile.Drag, To: to.Locator, TimeoutMs: a.TimeoutMs})
+			n.On(n.Target(1), flowfile.Step{Action: flowfile.Drag, To: to.Place, TimeoutMs: a.TimeoutMs})
 		}
 	},
 }

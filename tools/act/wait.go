@@ -46,7 +46,7 @@ func (a WaitForArgs) kind() (string, error) {
 
 func (a WaitForArgs) note(n notebook.Call) {
 	step := flowfile.Step{Action: flowfile.Wait, State: a.State}
-	step.Target = cmp.Or(a.Place, &place.Locator{Text: a.Text, Selector: a.Selector})
+	step.Target = cmp.Or(a.Place, &place.Place{Text: a.Text, Selector: a.Selector})
 	switch a.State {
 	case action.Visible:
 		step.State = ""

@@ -94,7 +94,7 @@ func (d *decoder) set(target reflect.Value, t Type, param *Param, given any, pat
 		}
 		target.SetBytes(members[path])
 		return nil
-	case t.goType == reflect.TypeFor[place.Locator]():
+	case t.goType == reflect.TypeFor[place.Place]():
 		if raw, _ := json.Marshal(given); json.Unmarshal(raw, target.Addr().Interface()) != nil {
 			return d.mismatch(path, "a flow's locator", given)
 		}

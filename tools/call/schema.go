@@ -79,7 +79,7 @@ func typeOf(t reflect.Type) Type {
 		described.Kind = Number
 	case kind == reflect.Bool:
 		described.Kind = Boolean
-	case t == reflect.TypeFor[json.RawMessage](), t == reflect.TypeFor[place.Locator](): // a place nests without end
+	case t == reflect.TypeFor[json.RawMessage](), t == reflect.TypeFor[place.Place](): // a place nests without end
 		described.Kind = Any
 	case kind == reflect.Slice:
 		described.Kind, described.Item = Array, new(typeOf(t.Elem()))

@@ -131,7 +131,7 @@ func (p player) scroll(ctx context.Context, s flowfile.Step, timeoutMs int) call
 
 func (p player) waitFor(ctx context.Context, s flowfile.Step, timeoutMs int) call.Reply {
 	args := act.WaitForArgs{State: s.State, TimeoutMs: timeoutMs}
-	if *s.Target == (place.Locator{Text: s.Target.Text}) {
+	if *s.Target == (place.Place{Text: s.Target.Text}) {
 		args.Text = s.Target.Text
 	} else {
 		args.Place = s.Target

@@ -156,11 +156,11 @@ func (e entry) step() (step flowfile.Step, lack string) {
 		return step, "a choice of files, whose paths the browser does not tell"
 	case e.Kind == recorder.Leave:
 		return step, "an answer to the question whether to leave the page"
-	case e.Element != "" && e.Target.Locator == nil:
+	case e.Element != "" && e.Target.Place == nil:
 		return step, fmt.Sprintf("%s on %s, which has no name, row or test id of its own", e.Kind, cmp.Or(e.Target.Label, "an element"))
 	}
 	step = flowfile.Step{
-		Action: flowfile.Action(e.Kind), Target: e.Target.Locator, Key: e.Key, Value: e.Value, Values: e.Values,
+		Action: flowfile.Action(e.Kind), Target: e.Target.Place, Key: e.Key, Value: e.Value, Values: e.Values,
 		Double: e.double, Button: e.Button,
 	}
 	if len(e.Modifiers) > 0 {

@@ -42,9 +42,9 @@ func (a assertArgs) step() flowfile.Step {
 	switch {
 	case step.Target != nil || a.UID != "":
 	case a.Role+a.Name+a.Selector != "":
-		step.Target = &place.Locator{Role: a.Role, Name: a.Name, Selector: a.Selector}
+		step.Target = &place.Place{Role: a.Role, Name: a.Name, Selector: a.Selector}
 	case a.Count != nil && a.Text != "":
-		step.Target, step.Text = &place.Locator{Text: a.Text}, ""
+		step.Target, step.Text = &place.Place{Text: a.Text}, ""
 	}
 	return step
 }
@@ -56,7 +56,7 @@ func (a assertArgs) validate() error {
 			return fault.New(fault.InvalidArgument, "a uid is one element, so it has no count").
 				Then("Count by role and name, by selector or by text.")
 		}
-		step.Target = &place.Locator{Text: a.UID}
+		step.Target = &place.Place{Text: a.UID}
 	}
 	if step.Text = strings.TrimSpace(step.Text); step.Validate() != nil {
 		return fault.New(fault.InvalidArgument, "%v", step.Validate()).

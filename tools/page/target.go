@@ -23,7 +23,7 @@ func (f InFrame) Frame() locate.Frame {
 
 // ByLocator holds the argument by which a flow names an element.
 type ByLocator struct {
-	Place *place.Locator `json:"locator" arg:"hidden"`
+	Place *place.Place `json:"locator" arg:"hidden"`
 }
 
 // Target holds the arguments that name an element, in order of precedence.

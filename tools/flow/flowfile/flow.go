@@ -94,7 +94,7 @@ const (
 type Pixels int
 
 // Locator names an element in a way that outlasts a uid.
-type Locator = place.Locator
+type Locator = place.Place
 
 // String returns the step on one line, without any value that it enters.
 func (s Step) String() string {

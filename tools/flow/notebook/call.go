@@ -50,7 +50,7 @@ func (c Call) InTab(tab int, step flowfile.Step) {
 
 // On notes a step on an element.
 func (c Call) On(target place.Target, step flowfile.Step) {
-	if step.Target = target.Locator; step.Target == nil {
+	if step.Target = target.Place; step.Target == nil {
 		c.Skip(string(step.Action) + " on " + target.Label + ", which has no name, row or test id of its own")
 		return
 	}
@@ -75,7 +75,7 @@ func (c Call) Entry(target place.Target, text string, step flowfile.Step) {
 		return
 	case target.Secret && text != "":
 		step.Action, step.Clear = flowfile.Fill, false
-		step.Secret = c.KeyFor(cmp.Or(target.Locator, &place.Locator{}).Name, text)
+		step.Secret = c.KeyFor(cmp.Or(target.Place, &place.Place{}).Name, text)
 	default:
 		step.Value = &text
 	}

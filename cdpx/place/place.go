@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// Locator names an element by exactly one of Role (with Name), Label, TestID,
+// Place names an element by exactly one of Role (with Name), Label, TestID,
 // Text and Selector. Names and texts match whole, in the same letter case.
-type Locator struct {
+type Place struct {
 	Role     string `json:"role,omitempty"` // as in the outline, where "clickable" is a control with no role
 	Name     string `json:"name,omitempty"` // any name if empty
 	Label    string `json:"label,omitempty"`
@@ -19,11 +19,11 @@ type Locator struct {
 	// Row is one whole text, such as a cell or a heading, in the row, list item or card around the element.
 	Row string `json:"row,omitempty"`
 	// In is an element around this one, such as a form, a dialog or an iframe.
-	In *Locator `json:"in,omitempty"`
+	In *Place `json:"in,omitempty"`
 }
 
-// String returns the locator as messages name it, such as `button "Delete" in row "Kettle"`.
-func (l *Locator) String() string {
+// String returns the place as messages name it, such as `button "Delete" in row "Kettle"`.
+func (l *Place) String() string {
 	if l == nil {
 		return "page"
 	}
@@ -44,7 +44,7 @@ func (l *Locator) String() string {
 	return strings.Join(words, " ")
 }
 
-// MissError is the cause of a failure to find the one element that a Locator means.
+// MissError is the cause of a failure to find the one element that a Place means.
 type MissError struct {
 	Candidates []string // what it fits or, if that is nothing, what is most like it
 }
