@@ -29,6 +29,13 @@ func SplitURL(address string) (o Origin, rest string, ok bool) {
 	return Origin{site.Scheme, asciiHost(site.Hostname()), cmp.Or(site.Port(), defaultPort(site.Scheme))}, rest, true
 }
 
+// Login returns the user name and password of an address, as they are written there.
+func Login(address string) string {
+	_, rest, _ := strings.Cut(address, "://")
+	authority, _ := cutAuthority(rest)
+	return authority[:max(strings.LastIndexByte(authority, '@'), 0)]
+}
+
 // cutAuthority splits what follows "://" before its path, query or fragment.
 func cutAuthority(text string) (authority, rest string) {
 	end := strings.IndexAny(text+"/", `/\?#`)

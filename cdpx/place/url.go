@@ -1,27 +1,21 @@
 package place
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
 
-// SplitOrigin splits a web address before its path. Any other address has no origin.
-func SplitOrigin(address string) (origin, rest string) {
-	scheme, after, _ := strings.Cut(address, "://")
-	if scheme != "http" && scheme != "https" {
-		return "", address
-	}
-	end := strings.IndexAny(after+"/", "/?#")
-	if origin, rest = scheme+"://"+after[:end], after[end:]; !strings.HasPrefix(rest, "/") {
-		rest = "/" + rest
-	}
-	return origin, rest
-}
+// webOrigin needs no parser, since a browser writes an address in one way, and always with a path.
+var webOrigin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^https?://[^/]*`) })
 
-// URLFits reports whether pattern is the whole of address or, if it starts with "/", all that follows the origin.
+// URLFits reports whether pattern is the whole of a tab's address or, if it starts with "/", all that follows the origin.
 // In pattern, * stands for any text.
 func URLFits(pattern, address string) bool {
-	origin, rest := SplitOrigin(address)
+	origin := webOrigin().FindString(address)
 	if strings.HasPrefix(pattern, "/") {
-		address = rest
-	} else if pattern == origin && rest == "/" {
+		address = address[len(origin):]
+	} else if pattern == origin && address == origin+"/" {
 		return true
 	}
 	parts := strings.Split(pattern, "*")

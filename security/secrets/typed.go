@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/skiff/skiff/security"
 )
 
 // mostTyped bounds the work of masking. Past it, the oldest value is forgotten.
@@ -48,11 +50,7 @@ func (t *Typed) Learn(edit Edit) {
 // LearnAddress masks the password of an address from now on, if it has one. Links that inherit
 // the name and password lose both, and still work, since the browser remembers them for the site.
 func (t *Typed) LearnAddress(address string) {
-	_, rest, _ := strings.Cut(address, "://")
-	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		rest = rest[:end]
-	}
-	userinfo := rest[:max(0, strings.LastIndexByte(rest, '@'))]
+	userinfo := security.Login(address)
 	if plain, err := url.PathUnescape(userinfo); err == nil {
 		userinfo = plain
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/security/secrets"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
@@ -99,8 +98,7 @@ func lentSecrets(f *flowfile.Flow) (lent []secrets.Secret, err error) {
 			return nil, fault.New(fault.InvalidArgument, "%s may be entered only at the flow's base, and it has none", variable).
 				Then("Give the flow a baseUrl, or pass --base-url.")
 		}
-		origin, _ := place.SplitOrigin(f.BaseURL)
-		secret, err := secrets.Lend(key, value, variable, origin)
+		secret, err := secrets.Lend(key, value, variable, f.BaseURL)
 		if err != nil {
 			return nil, err
 		}

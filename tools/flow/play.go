@@ -140,7 +140,7 @@ func (p player) waitFor(ctx context.Context, s flowfile.Step, timeoutMs int) cal
 }
 
 func (p player) assert(ctx context.Context, s flowfile.Step, timeoutMs int) call.Reply {
-	if _, prefix := place.SplitOrigin(p.base); strings.HasPrefix(s.URL, "/") {
+	if _, prefix, _ := security.SplitURL(p.base); strings.HasPrefix(s.URL, "/") {
 		s.URL = strings.TrimSuffix(prefix, "/") + s.URL
 	}
 	args := assertArgs{ByLocator: page.ByLocator{Place: s.Target}, Text: s.Text, Value: s.Value, URL: s.URL, Count: s.Count, TimeoutMs: timeoutMs}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 )
@@ -44,12 +43,13 @@ func (n *Notebook) Draft(name string, mask func(string) string) Draft {
 
 // add makes the origin of the first address the base, and addresses there relative.
 func (d *Draft) add(step flowfile.Step) {
-	origin, rest := place.SplitOrigin(step.URL)
-	if step.Action != flowfile.Assert {
-		d.BaseURL = cmp.Or(d.BaseURL, origin)
-	}
-	if origin != "" && origin == d.BaseURL {
-		step.URL = rest
+	if origin, rest, _ := security.SplitURL(step.URL); origin.IsWeb() {
+		if step.Action != flowfile.Assert {
+			d.BaseURL = cmp.Or(d.BaseURL, origin.String())
+		}
+		if origin.String() == d.BaseURL {
+			step.URL = "/" + strings.TrimPrefix(rest, "/")
+		}
 	}
 	d.Steps = append(d.Steps, step)
 }
@@ -72,8 +72,7 @@ func (n *notes) withoutSecrets(step flowfile.Step, mask func(string) string) (fl
 			texts = append(texts, *step.Value)
 		}
 	}
-	origin, _ := place.SplitOrigin(step.URL)
-	return step, !strings.Contains(origin, "@") && security.MaskFields(step.URL) == step.URL &&
+	return step, security.Login(step.URL) == "" && security.MaskFields(step.URL) == step.URL &&
 		!slices.ContainsFunc(texts, func(text string) bool { return mask(text) != text || keyOf(text) != "" })
 }
 
