@@ -9,18 +9,12 @@ import (
 	"github.com/skiff/skiff/cmd/internal/preset"
 )
 
-type presetName struct{ target *string }
-
-func (*presetName) Type() string     { return "NAME" }
-func (p *presetName) String() string { return *p.target }
-
-func (p *presetName) Set(value string) error {
+func parsePreset(value string) (string, error) {
 	named, ok := preset.Named(value)
 	if !ok && value != "" {
-		return errors.New("want one of " + strings.Join(preset.Names(), ", "))
+		return "", errors.New("want one of " + strings.Join(preset.Names(), ", "))
 	}
-	*p.target = named.Name
-	return nil
+	return named.Name, nil
 }
 
 // applyPreset fills in the settings that no flag, variable or file has given.

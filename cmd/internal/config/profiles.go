@@ -39,7 +39,7 @@ type profileKey struct {
 
 func (p *Profile) keys() []profileKey {
 	return []profileKey{
-		{"cdpUrl", &endpoint{&p.Endpoint}},
+		{"cdpUrl", &checked{&p.Endpoint, "URL", parseEndpoint}},
 		{"cdpPort", &number{target: &p.Port, least: 1, most: math.MaxUint16}},
 		{"executablePath", (*text)(&p.ExecutablePath)},
 		{"userDataDir", (*path)(&p.UserDataDir)},

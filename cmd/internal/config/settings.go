@@ -135,12 +135,13 @@ func (c *Config) settings() []setting {
 	paths := func(target *[]string) pflag.Value { return &list{target: target, split: splitPaths, paths: true} }
 	return []setting{
 		{"compat", "SKIFF_COMPAT", anyFile, (*boolean)(&c.Compat), "list dotted tool names and reply as the reference server does"},
-		{"preset", "SKIFF_PRESET", anyFile, &presetName{&c.Preset},
+		{"preset", "SKIFF_PRESET", anyFile, &checked{&c.Preset, "NAME", parsePreset},
 			"settings for one way of working, which any other source beats; skiff agent --help lists them"},
 		{"tools", "SKIFF_TOOLS", anyFile, words(&c.Toolsets),
 			"toolsets to offer: default, core, script, auth, debug, record, suite, memory, all"},
 		{"read-only", "SKIFF_READ_ONLY", anyFile, (*boolean)(&c.ReadOnly), "leave out tools that change a page or a file"},
-		{"capture-profile", "MCP_CAPTURE_PROFILE", anyFile, &profile{&c.CaptureProfile}, "how much replies hold: light, balanced or full"},
+		{"capture-profile", "MCP_CAPTURE_PROFILE", anyFile, &checked{&c.CaptureProfile, "NAME", parseCaptureProfile},
+			"how much replies hold: light, balanced or full"},
 		{"max-response-bytes", "MCP_MAX_RESPONSE_BYTES", anyFile, &number{&c.Ceiling, budget.MinCeiling, budget.MaxCeiling, true},
 			"ceiling on one reply, kept within 32768 to 2000000"},
 		{"idle-exit-ms", "SKIFF_IDLE_EXIT_MS", anyFile, milliseconds(&c.IdleExit),
@@ -180,7 +181,8 @@ func (c *Config) settings() []setting {
 		{"kill-chrome", "SKIFF_KILL_CHROME", anyFile, (*boolean)(&c.KillChrome),
 			"end the browser that holds a configured profile when skiff needs it"},
 
-		{"cdp-endpoint", "MCP_CDP_ENDPOINT", anyFile, &endpoint{&c.Endpoint}, "attach to the browser at this http or ws address"},
+		{"cdp-endpoint", "MCP_CDP_ENDPOINT", anyFile, &checked{&c.Endpoint, "URL", parseEndpoint},
+			"attach to the browser at this http or ws address"},
 		{"cdp-port", "MCP_CDP_PORT", anyFile, within(&c.Port, 1, math.MaxUint16), "attach to the browser at this loopback port, usually 9222"},
 		{"force-cdp", "MCP_FORCE_CDP", anyFile, (*boolean)(&c.ForceCDP), "only attach; refuse browser_launch"},
 		{"allow-all-cookies", "SKIFF_ALLOW_ALL_COOKIES", anyFile, (*boolean)(&c.AllowAllCookies),
@@ -194,7 +196,8 @@ func (c *Config) settings() []setting {
 		{"extension-browser", "SKIFF_EXTENSION_BROWSER", anyFile, (*text)(&c.ExtensionBrowser),
 			"which of several connected browsers to use; with skiff extension, the name to give one"},
 		{"tab-group", "SKIFF_TAB_GROUP", anyFile, (*text)(&c.TabGroup), "title of the group that holds the agent's tabs"},
-		{"tab-group-color", "SKIFF_TAB_GROUP_COLOR", anyFile, &color{&c.TabGroupColor}, "its colour, such as green or purple"},
+		{"tab-group-color", "SKIFF_TAB_GROUP_COLOR", anyFile, &checked{&c.TabGroupColor, "NAME", parseColor},
+			"its colour, such as green or purple"},
 
 		{"allow-evaluate", "MCP_ALLOW_EVALUATE", anyFile, (*boolean)(&c.AllowEvaluate), "let callers run JavaScript in pages"},
 		{"evaluate-origins", "MCP_EVALUATE_ALLOW_ORIGINS", anyFile, words(&c.EvaluateOrigins), "origins where they may; all if unset"},

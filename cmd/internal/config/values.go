@@ -4,14 +4,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/skiff/skiff/browser/relay"
 	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/security"
 )
 
 // The types below are pflag.Values, so one parser serves flag, variable and file.
@@ -102,35 +103,46 @@ func expandHome(name string) string {
 	return name
 }
 
-type profile struct{ target *string }
-
-func (*profile) Type() string     { return "NAME" }
-func (p *profile) String() string { return *p.target }
-
-func (p *profile) Set(value string) error {
-	value = strings.ToLower(value)
-	if !slices.Contains(budget.Profiles(), budget.Profile(value)) {
-		return errors.New("want light, balanced or full")
-	}
-	*p.target = value
-	return nil
+// checked is a text that parse refuses, or puts in its usual spelling.
+type checked struct {
+	target *string
+	kind   string
+	parse  func(string) (string, error)
 }
 
-type endpoint struct{ target *string }
+func (c *checked) Type() string   { return c.kind }
+func (c *checked) String() string { return *c.target }
 
-func (*endpoint) Type() string     { return "URL" }
-func (e *endpoint) String() string { return *e.target }
+func (c *checked) Set(value string) error {
+	parsed, err := c.parse(value)
+	if err == nil {
+		*c.target = parsed
+	}
+	return err
+}
 
-func (e *endpoint) Set(value string) error {
+func parseCaptureProfile(value string) (string, error) {
+	if value = strings.ToLower(value); !slices.Contains(budget.Profiles(), budget.Profile(value)) {
+		return "", errors.New("want light, balanced or full")
+	}
+	return value, nil
+}
+
+func parseColor(value string) (string, error) {
+	if value = strings.Replace(strings.ToLower(value), "gray", "grey", 1); !slices.Contains(relay.Colors(), value) {
+		return "", fmt.Errorf("want one of %s", strings.Join(relay.Colors(), ", "))
+	}
+	return value, nil
+}
+
+func parseEndpoint(value string) (string, error) {
 	if !strings.Contains(value, "://") && strings.Contains(value, ":") {
 		value = "http://" + value
 	}
-	parsed, err := url.Parse(value)
-	if err != nil || parsed.Hostname() == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, parsed.Scheme) {
-		return errors.New("want an address such as http://127.0.0.1:9222")
+	if _, err := security.ParseEndpoint(value); err != nil || !strings.Contains(value, "://") {
+		return "", errors.New("want an address such as http://127.0.0.1:9222")
 	}
-	*e.target = value
-	return nil
+	return value, nil
 }
 
 // list takes a JSON array or separated items, and grows when its flag is repeated.
