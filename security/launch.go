@@ -29,7 +29,7 @@ func (r LaunchRules) Executable(path string) (string, error) {
 	}
 	for _, known := range r.Executables {
 		// The asked path is never opened: on Windows, a look at a share sends it credentials.
-		if asked := filepath.Clean(path); asked == filepath.Clean(known) || asked == resolve(known) {
+		if asked := filepath.Clean(path); asked == filepath.Clean(known) || asked == ResolveLinks(known) {
 			return known, nil
 		}
 	}

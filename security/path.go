@@ -46,7 +46,7 @@ func (p *Policy) check(name string, write bool, own ...root) (place, error) {
 	if p.onForeignShare(asked) {
 		return place{}, p.outside(asked, write)
 	}
-	path := resolve(asked)
+	path := ResolveLinks(asked)
 	if isDotenv(asked) || isDotenv(path) {
 		return place{}, fault.New(fault.Permission, "%s is an environment file, which may hold secrets", asked).
 			Then("Use another file. No setting allows this one.")
@@ -131,8 +131,8 @@ func absolute(base, name string) string {
 	return filepath.Join(base, name)
 }
 
-// resolve follows the links in as much of an absolute path as exists.
-func resolve(path string) string {
+// ResolveLinks follows the links in as much of an absolute path as exists.
+func ResolveLinks(path string) string {
 	for existing := path; ; existing = filepath.Dir(existing) {
 		if resolved, err := filepath.EvalSymlinks(existing); err == nil {
 			return filepath.Join(resolved, path[len(existing):])

@@ -62,7 +62,7 @@ func New(config Config) (*Policy, error) {
 		return nil, fault.New(fault.InvalidArgument, "cannot find the working directory: %v", err).
 			Then("Start skiff in a folder that exists.").Because(err)
 	}
-	locate := func(name string) string { return resolve(absolute(workDir, name)) }
+	locate := func(name string) string { return ResolveLinks(absolute(workDir, name)) }
 
 	p := &Policy{workspace: locate(chooseWorkspace(config, workDir)), noFiles: config.NoFiles}
 	if info, err := os.Stat(p.workspace); err == nil && !info.IsDir() {

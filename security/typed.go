@@ -14,7 +14,7 @@ func (p *Policy) AllowTyped(dir, name string, write bool) string {
 		return name // the check explains
 	}
 	path := absolute(dir, name)
-	p.typed.Store(grant{resolve(path), write}, nil)
+	p.typed.Store(grant{ResolveLinks(path), write}, nil)
 	if os.IsPathSeparator(name[len(name)-1]) {
 		path += string(filepath.Separator)
 	}

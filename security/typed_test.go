@@ -9,7 +9,7 @@ import (
 )
 
 func TestATypedPathAllowsItselfAndNoMore(t *testing.T) {
-	dir := resolve(t.TempDir())
+	dir := ResolveLinks(t.TempDir())
 	p, err := New(Config{Workspace: t.TempDir(), Home: filepath.Join(dir, "home")})
 	if err != nil {
 		t.Fatal(err)

@@ -37,7 +37,7 @@ func TestArgumentsOfOtherServersAndClients(t *testing.T) {
 		`{"fields":[{"target":"ax-1","element":"A"}]}`: `{"fields":[{"uid":"ax-1"}]}`,
 		`{"wait_for_previous":true}`:                   `{}`,
 	} {
-		args, err := aliasSpec(ChangesPage).decode([]byte(given), nil, false)
+		args, err := aliasSpec(ChangesPage).decode([]byte(given), "", nil, false)
 		if got, _ := json.Marshal(args.value); err != nil || string(got) != want || args.warnings != nil {
 			t.Errorf("%s gave %s, %v, %v", given, got, args.warnings, err)
 		}

@@ -94,7 +94,7 @@ func (c *Client) admit(request Request, env *Env) (*Spec, arguments, error) {
 		err = fault.New(fault.Permission, "%d calls are already in flight", maxCallsInFlight).
 			Then("Wait for their replies, or cancel some.")
 	default:
-		args, err := spec.decodeTyped(request.Args, request.Dir, c.config.Policy, c.config.Catalog.selection.ReadOnly)
+		args, err := spec.decode(request.Args, request.Dir, c.config.Policy, c.config.Catalog.selection.ReadOnly)
 		if err == nil && spec.tab != NoTab && args.numbers[pageIDParam] < 0 {
 			err = fault.New(fault.NotFound, "tab ids start at 1").Then("Call browser_list_pages for the open tabs.")
 		}

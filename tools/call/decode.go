@@ -48,15 +48,11 @@ type decoder struct {
 
 // Check decodes arguments as a call would, and returns its warnings or its error.
 func (s *Spec) Check(raw []byte, policy *security.Policy) (warnings []string, err error) {
-	args, err := s.decode(raw, policy, false)
+	args, err := s.decode(raw, "", policy, false)
 	return args.warnings, err
 }
 
-func (s *Spec) decode(raw []byte, policy *security.Policy, readOnly bool) (arguments, error) {
-	return s.decodeTyped(raw, "", policy, readOnly)
-}
-
-func (s *Spec) decodeTyped(raw []byte, dir string, policy *security.Policy, readOnly bool) (arguments, error) {
+func (s *Spec) decode(raw []byte, dir string, policy *security.Policy, readOnly bool) (arguments, error) {
 	d := decoder{typedIn: dir, raw: raw, spec: s, policy: policy, readOnly: readOnly, arguments: arguments{numbers: map[string]float64{}}}
 	if err := d.size.add(raw); err != nil {
 		return d.arguments, err

@@ -60,7 +60,7 @@ func TestDecodingIsLenient(t *testing.T) {
 		`{"values":"[\"a\",\"b\"]"}`:             `{"button":"left","values":["a","b"]}`,
 		`"{\"fields\":{\"value\":false}}"`:       `{"button":"left","fields":[{"value":false}]}`,
 	} {
-		args, err := sampleSpec().decode([]byte(given), nil, false)
+		args, err := sampleSpec().decode([]byte(given), "", nil, false)
 		if got, _ := json.Marshal(args.value); err != nil || string(got) != want || args.warnings != nil {
 			t.Errorf("%s gave %s, %v, %v", given, got, args.warnings, err)
 		}
@@ -100,11 +100,11 @@ func TestPolicyAppliesByType(t *testing.T) {
 	}
 	spec, policy := Tool[args, struct{}]{Effect: Reads}.Spec(), testPolicy(t)
 	allowed := []byte(`{"url":"example.org","from":"input/a","to":"output/b"}`)
-	decoded, err := spec.decode(allowed, policy, false)
+	decoded, err := spec.decode(allowed, "", policy, false)
 	if got := as[args](decoded.value); err != nil || !strings.HasPrefix(string(got.URL), "https://") || !strings.HasPrefix(got.To.Path(), policy.Workspace()) {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	if _, err := spec.decode(allowed, policy, true); !fault.Is(err, fault.Permission) || spec.ReadOnly() {
+	if _, err := spec.decode(allowed, "", policy, true); !fault.Is(err, fault.Permission) || spec.ReadOnly() {
 		t.Errorf("a write in read-only mode gave %v", err)
 	}
 	for _, given := range []string{`{"url":"javascript:1"}`, `{"from":["input/a","../a"]}`, `{"to":"input/a"}`} {

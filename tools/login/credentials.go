@@ -93,7 +93,6 @@ func inPrivateTab(err error) error {
 	if err == nil || fault.Is(err, fault.Permission) {
 		return err
 	}
-	failure := fault.From(err)
-	return fault.New(failure.Code, "on the sign-in page, %s", failure.Message).
-		Then("Repeat the call with headed:true, or sign in with browser_fill and its secret argument.").Because(err)
+	return fault.Prefixed("on the sign-in page, ", err).
+		Then("Repeat the call with headed:true, or sign in with browser_fill and its secret argument.")
 }

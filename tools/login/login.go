@@ -91,11 +91,8 @@ func (a *attempt) run(ctx context.Context) (sessions.Saved, error) {
 		return sessions.Saved{}, err
 	}
 	a.reader = tab.Reader
-	until, err := cdpx.ParseStage("domcontentloaded")
-	if err == nil {
-		_, err = action.Navigate(ctx, a.reader, a.URL, action.NavigateOptions{Options: action.Options{Timeout: loadLimit}, Until: until})
-	}
-	if err != nil {
+	options := action.NavigateOptions{Options: action.Options{Timeout: loadLimit}, Until: cdpx.Parsed}
+	if _, err := action.Navigate(ctx, a.reader, a.URL, options); err != nil {
 		return sessions.Saved{}, err
 	}
 	if a.Password != nil {

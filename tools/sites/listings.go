@@ -86,9 +86,5 @@ func openAddress(ctx context.Context, env *call.Env, address string) (action.Out
 	if err != nil {
 		return action.Outcome{}, err
 	}
-	until, err := cdpx.ParseStage("domcontentloaded")
-	if err != nil {
-		return action.Outcome{}, err
-	}
-	return action.Navigate(ctx, env.Reader, allowed, action.NavigateOptions{Until: until})
+	return action.Navigate(ctx, env.Reader, allowed, action.NavigateOptions{Until: cdpx.Parsed})
 }

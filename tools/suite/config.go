@@ -3,12 +3,10 @@
 package suite
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -58,10 +56,6 @@ type Allowance struct {
 
 // HasCommands reports whether the suite switches a test mode.
 func (m TestMode) HasCommands() bool { return m.Up+m.Check+m.Down != "" }
-
-func milliseconds(ms, usual int) time.Duration {
-	return time.Duration(cmp.Or(ms, usual)) * time.Millisecond
-}
 
 // parseConfig reads the file at path, of which data is the content.
 func parseConfig(path string, data []byte) (Config, error) {

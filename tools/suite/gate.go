@@ -24,7 +24,7 @@ func (s *Suite) AfterStep(ctx context.Context, step flow.Stepped) ([]report.Note
 	if reply.Err != nil && reply.Err.Code == fault.DialogOpen {
 		return nil, nil // the step that answers it is inspected
 	} else if reply.Err != nil {
-		return nil, fault.New(reply.Err.Code, "the page's integrity could not be checked: %s", reply.Err.Message).Then("%s", reply.Err.Next)
+		return nil, fault.Prefixed("the page's integrity could not be checked: ", reply.Err)
 	}
 	seen := reply.Result()
 	if len(seen.Findings) == 0 {

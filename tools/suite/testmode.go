@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/tools/call"
 )
 
 const (
@@ -69,7 +71,7 @@ func (s switcher) turn(ctx context.Context, on bool) error {
 	if err := s.run(ctx, command); err != nil {
 		return fmt.Errorf("%s failed: %w", name, err)
 	}
-	for deadline := time.Now().Add(milliseconds(s.SettleMs, usualSettleMs)); ; {
+	for deadline := time.Now().Add(call.Milliseconds(cmp.Or(s.SettleMs, usualSettleMs))); ; {
 		err := s.run(ctx, s.Check)
 		exit, answered := errors.AsType[*exec.ExitError](err)
 		switch {
@@ -89,7 +91,7 @@ func (s switcher) turn(ctx context.Context, on bool) error {
 }
 
 func (s switcher) run(ctx context.Context, command string) error {
-	limit := milliseconds(s.TimeoutMs, usualCommandMs)
+	limit := call.Milliseconds(cmp.Or(s.TimeoutMs, usualCommandMs))
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it took over %v", limit))
 	defer cancel()
 	// A pipe would be held open by a server that the command leaves running.

@@ -135,8 +135,8 @@ func (a LaunchArgs) visit(ctx context.Context, env *call.Env, arrival browser.Ar
 		}
 	}
 	reply := act.GoTo.Call(ctx, env, act.GoToArgs{URL: a.URL}).Reply
-	if failed := reply.Err; failed != nil {
-		return fault.New(failed.Code, "the browser is open (%s), but %s", arrival, failed.Message).Then("%s", failed.Next).Because(failed)
+	if reply.Err != nil {
+		return fault.Prefixed("the browser is open ("+string(arrival)+"), but ", reply.Err)
 	}
 	page.Relay(env, reply, shown)
 	return nil

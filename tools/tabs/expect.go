@@ -120,7 +120,7 @@ func expect(ctx context.Context, env *call.Env, a expectArgs) (expectResult, err
 	var acted call.Reply
 	if tool != "" {
 		if acted = env.Call(waiting, a.AfterAction.request(tool, tab.ID)); acted.Err != nil {
-			abort(fault.New(acted.Err.Code, "afterAction failed: %s", acted.Err.Message).Then("%s", acted.Err.Next))
+			abort(fault.Prefixed("afterAction failed: ", acted.Err))
 		}
 	}
 	err = <-awaited

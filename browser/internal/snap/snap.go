@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/skiff/skiff/security"
 )
 
 // Snap is an installed snap. The zero value is a browser that is none, and sees everything.
@@ -49,22 +51,11 @@ func (s Snap) Sees(path string) bool {
 	if s == (Snap{}) {
 		return true
 	}
-	inHome, err := filepath.Rel(resolve(s.home), resolve(path))
+	inHome, err := filepath.Rel(security.ResolveLinks(s.home), security.ResolveLinks(path))
 	if own, inSnaps := strings.CutPrefix(inHome, "snap/"); inSnaps {
 		return strings.HasPrefix(own, s.name+"/")
 	}
 	return err == nil && !strings.HasPrefix(inHome, ".")
-}
-
-// resolve follows the links in as much of path as exists.
-func resolve(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
-	}
-	return path
 }
 
 // TempDir returns a folder for temporary files that the browser sees.
