@@ -2,7 +2,7 @@ package jar
 
 import (
 	"context"
-	_ "embed"
+
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,9 +21,6 @@ import (
 )
 
 // sessionStorage belongs to a tab, and the browser shows it only to a frame of its origin in that tab.
-
-//go:embed js/session.js
-var sessionScript string
 
 const (
 	// storageWorld is an isolated world, where a page cannot have replaced the built-ins.
@@ -50,7 +47,7 @@ func SeedSessionStorage(tab *wire.Session, origins []storage.Origin) *Seed {
 	for _, o := range seed.origins() {
 		args, _ := json.Marshal([]any{o.Origin, o.SessionStorage}) // they came from JSON
 		added := wire.Send(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-			Source: functionOf(sessionScript, "seedSessionStorage") + "(..." + string(args) + ")", WorldName: storageWorld,
+			Source: functionOf("session.js", "seedSessionStorage") + "(..." + string(args) + ")", WorldName: storageWorld,
 		})
 		retire := sync.OnceFunc(func() {
 			seed.mu.Lock()

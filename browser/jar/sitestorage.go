@@ -2,34 +2,25 @@ package jar
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"errors"
-	"regexp"
-	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/modules"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
-var (
-	//go:embed js/clone.js
-	cloneScript string
-	//go:embed js/indexeddb.js
-	indexedDBScript string
-	//go:embed js/storage.js
-	storageScript string
-)
+//go:embed js/*.js
+var moduleFiles embed.FS
 
-var moduleSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(export |import .*$)`) })
-
-// functionOf returns an expression for one function of the modules in source.
-func functionOf(source, name string) string {
-	return "(() => {\n" + moduleSyntax().ReplaceAllString(source, "") + "\nreturn " + name + ";})()"
+// functionOf returns an expression for a function that a module exports.
+func functionOf(module, name string) string {
+	return "(() => {\n" + modules.Join(moduleFiles, "js/"+module).Source + "return " + name + ";})()"
 }
 
 // held is what the functions of js/storage.js return.
@@ -40,7 +31,7 @@ type held struct {
 
 // callStorage runs a function of js/storage.js in the context with that id, or for 0 in the page's own.
 func callStorage(ctx context.Context, s *wire.Session, id runtime.ExecutionContextID, name, argument string) (held, error) {
-	function := functionOf(cloneScript+indexedDBScript+storageScript, name)
+	function := functionOf("storage.js", name)
 	made, err := cdp.Call(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: function, ContextID: id})
 	if err != nil {
 		return held{}, err
