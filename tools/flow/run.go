@@ -32,8 +32,6 @@ type Hook func(context.Context, Stepped) ([]report.Note, error)
 
 // Stepped is a step that has just held.
 type Stepped struct {
-	File    string
-	Flow    *flowfile.Flow
 	Number  int // from 1
 	Step    flowfile.Step
 	Reply   call.Reply // of its last call
@@ -102,7 +100,7 @@ func (r *Runner) runFile(ctx context.Context, file File, ordinal int) (result re
 
 	p := player{Caller: caller, policy: r.Policy, base: flow.BaseURL, timeoutMs: int(r.Timeout.Milliseconds())}
 	for i, step := range flow.Steps {
-		ran, failure := r.runStep(ctx, p, Stepped{File: file.Path, Flow: &flow, Number: i + 1, Step: step, Caller: caller})
+		ran, failure := r.runStep(ctx, p, Stepped{Number: i + 1, Step: step, Caller: caller})
 		result.Steps = append(result.Steps, ran)
 		if result.Failure = failure; failure == nil {
 			continue

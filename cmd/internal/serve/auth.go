@@ -14,7 +14,6 @@ type Authenticator interface {
 
 // Refusal is the answer to a request whose caller is not let in.
 type Refusal struct {
-	Status    int    // 401 if 0
 	Challenge string // the WWW-Authenticate header
 	Message   string
 	// Guess counts the request among its address's failed sign-ins, too many of which shut the address out for a while.

@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -75,10 +74,8 @@ func (h *httpServer) signIn(w http.ResponseWriter, r *http.Request) (string, boo
 		h.lockout.fail(r.RemoteAddr, time.Now())
 		h.Log.Warn("a sign-in failed", "from", r.RemoteAddr)
 	}
-	if refusal.Challenge != "" {
-		w.Header().Set("WWW-Authenticate", refusal.Challenge)
-	}
-	refuse(w, cmp.Or(refusal.Status, http.StatusUnauthorized), "%s", refusal.Message)
+	w.Header().Set("WWW-Authenticate", refusal.Challenge)
+	refuse(w, http.StatusUnauthorized, "%s", refusal.Message)
 	return "", false
 }
 
