@@ -71,19 +71,11 @@ func (c *Contexts) fresh(ctx context.Context, name string) (sessions.Saved, erro
 }
 
 func (c *Contexts) check(ctx context.Context, name string) (sessions.Saved, error) {
-	service := login.For(c.Parts)
-	session, err := service.Store.Load(name)
-	if err != nil {
-		return session, err
-	}
-	doubt, expired := service.Check(ctx, session)
-	if expired != nil {
-		return session, expired
-	}
+	session, doubt, err := login.For(c.Parts).Working(ctx, name)
 	if doubt != "" {
 		c.Parts.Log.Warn("whether the session still works is not known", "session", name, "why", doubt)
 	}
-	return session, nil
+	return session, err
 }
 
 // lentSecrets returns the flow's secrets that variables give. They may be entered only on the origin under test.

@@ -60,7 +60,7 @@ func Load(paths []string) (files []File, err error) {
 }
 
 func load(path string) File {
-	data, err := readAtMost(path, flowfile.MaxBytes+1)
+	data, err := ReadAtMost(path, flowfile.MaxBytes+1)
 	return FileOf(path, data, err)
 }
 
@@ -76,7 +76,8 @@ func FileOf(path string, data []byte, err error) File {
 	return file
 }
 
-func readAtMost(path string, limit int64) ([]byte, error) {
+// ReadAtMost returns up to limit bytes of a file that the owner named.
+func ReadAtMost(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

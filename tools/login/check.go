@@ -87,6 +87,18 @@ func (s Service) Check(ctx context.Context, session sessions.Saved) (doubt strin
 	return "", nil
 }
 
+// Working loads a session, and fails if it has expired. doubt is as for Check.
+func (s Service) Working(ctx context.Context, name string) (session sessions.Saved, doubt string, err error) {
+	if session, err = s.Store.Load(name); err != nil {
+		return session, "", err
+	}
+	doubt, expired := s.Check(ctx, session)
+	if expired != nil {
+		return session, "", expired
+	}
+	return session, doubt, nil
+}
+
 // prove returns an address that state opens signed in, and a stranger does not. If there is none, doubt says why.
 func (a *attempt) prove(ctx context.Context, state storage.State, landing string) (proof, doubt string, err error) {
 	for _, address := range []string{a.URL, landing} {

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -60,21 +59,12 @@ func Load(paths []string) (*Suite, []flow.File, error) {
 		return nil, files, nil
 	}
 	s := &Suite{Dir: dir}
-	file, err := os.Open(s.ConfigPath())
+	data, err := flow.ReadAtMost(s.ConfigPath(), maxConfigBytes+1)
 	if err != nil {
-		return nil, nil, unreadable(err)
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxConfigBytes+1))
-	if err != nil {
-		return nil, nil, unreadable(err)
+		return nil, nil, fault.New(fault.InvalidArgument, "cannot read the suite: %v", err).Then("Check the file's permissions.").Because(err)
 	}
 	s.Config, err = parseConfig(s.ConfigPath(), data)
 	return s, files, err
-}
-
-func unreadable(err error) error {
-	return fault.New(fault.InvalidArgument, "cannot read the suite: %v", err).Then("Check the file's permissions.").Because(err)
 }
 
 func isSuite(dir string) bool {

@@ -267,19 +267,11 @@ func (a LaunchArgs) savedSession(ctx context.Context, env *call.Env) (session *s
 		return nil, fault.New(fault.InvalidArgument, "a session opens apart from any profile's own sign-ins").
 			Then("Pass session, or profile or userDataDir, but not both.")
 	}
-	service := login.For(env.Parts())
-	loaded, err := service.Store.Load(a.Session)
-	if err != nil {
-		return nil, err
-	}
-	doubt, expired := service.Check(ctx, loaded)
-	if expired != nil {
-		return nil, expired
-	}
+	loaded, doubt, err := login.For(env.Parts()).Working(ctx, a.Session)
 	if doubt != "" {
 		env.Warn("Whether the session still works is not known: %s.", doubt)
 	}
-	return &loaded, nil
+	return &loaded, err
 }
 
 // enterSession moves a browser that has just started into a fresh context that holds session, if there is one.

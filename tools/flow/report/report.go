@@ -2,6 +2,7 @@
 package report
 
 import (
+	"strconv"
 	"time"
 
 	"github.com/skiff/skiff/tools/flow/flowfile"
@@ -95,4 +96,12 @@ type Request struct {
 	URL    string `json:"url"`
 	Status int    `json:"status,omitempty"`
 	Error  string `json:"error,omitempty"`
+}
+
+// String returns the request and how it ended, on one line.
+func (r Request) String() string {
+	if r.Status != 0 {
+		r.Error = strconv.Itoa(r.Status)
+	}
+	return r.Method + " " + r.URL + " " + r.Error
 }

@@ -111,11 +111,7 @@ func (f Flow) Account() (lines []string) {
 	add("at: ", failure.URL)
 	add("console: ", failure.ConsoleErrors...)
 	for _, r := range failure.FailedRequests {
-		outcome := r.Error
-		if r.Status != 0 {
-			outcome = fmt.Sprint(r.Status)
-		}
-		add("request: ", r.Method+" "+r.URL+" "+outcome)
+		add("request: ", r.String())
 	}
 	add("screenshot: ", failure.Screenshot)
 	add("missing ", failure.Missing...)

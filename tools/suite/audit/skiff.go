@@ -2,7 +2,6 @@ package audit
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/skiff/skiff/tools/flow/report"
 )
@@ -68,10 +67,7 @@ func (d *Dossier) addFailure(flow report.Flow) {
 	d.add("console", f.ConsoleErrors...)
 	requests := make([]string, len(f.FailedRequests))
 	for i, r := range f.FailedRequests {
-		if r.Status != 0 {
-			r.Error = strconv.Itoa(r.Status)
-		}
-		requests[i] = r.Method + " " + r.URL + " " + r.Error
+		requests[i] = r.String()
 	}
 	d.add("request", requests...)
 	d.add("screenshot", f.Screenshot)
