@@ -1,21 +1,19 @@
 // Package article finds what a person came to read in a rendered page, and
 // writes it as Markdown or plain text.
 //
-// Readability picks out an article well, but treats every page as one. So its
-// choice is compared with the page less the site's furniture, and is used only
-// where it loses nothing that a listing or a manual is read for.
+// Every page loses the site's furniture. Readability picks out an article well,
+// but treats every page as one, so it sees only pages that show signs of being
+// an article, and its choice is used only where it loses nothing that a listing
+// is read for.
 package article
 
 import (
-	"log/slog"
-	"regexp"
+	"slices"
 	"strings"
 
-	readability "codeberg.org/readeck/go-readability/v2"
 	"github.com/PuerkitoBio/goquery"
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"github.com/skiff/skiff/extract/internal/dom"
 )
@@ -23,129 +21,87 @@ import (
 const (
 	// shortestArticle is the least prose, in bytes less spaces, that is worth picking out.
 	shortestArticle = 250
+	// shortestParagraph is the least prose that is more than a label or a credit.
+	shortestParagraph = 80
 	// mostElements keeps Readability, whose time grows faster than the page, off the largest.
 	mostElements = 15_000
 )
 
 // Content is the readable part of a page.
 type Content struct {
+	// Omitted names what the page has beside this content and its furniture, or is empty. FullPage keeps it.
+	Omitted string
+
 	root      *html.Node
 	isArticle bool
 	headline  string // of an article, if root lacks it
-	titled    bool   // the page's title holds the headline
+	titled    bool   // the page's title or citation holds the headline
 }
 
-// Extract returns the page's article or, if it is no article, all but the site's
-// furniture. Links resolve against baseURL. It leaves doc as it was.
+// FullPage returns all of a page but the site's furniture. Links resolve against baseURL. It leaves doc as it was.
+func FullPage(doc *html.Node, baseURL string) Content {
+	return Content{root: mainOf(withoutFurniture(tidied(doc, baseURL), dom.Title(doc)))}
+}
+
+// Extract returns the page's article or, if it is no article, what FullPage does.
 func Extract(doc *html.Node, baseURL string) Content {
-	base, _ := whatwg.Parse(baseURL) // without one, relative links become text
-	page := goquery.NewDocumentFromNode(doc).Clone()
-	declared := declaresArticle(page)
-	tidy(page, base)
-	whole := withoutFurniture(page)
-	if size := measure(whole.Nodes[0]); size.prose() < shortestArticle || size.elements > mostElements {
-		return Content{root: whole.Nodes[0]}
+	title := dom.Squeeze(dom.Title(doc))
+	body := withoutFurniture(tidied(doc, baseURL), title)
+	page := mainOf(body)
+	full := measure(page)
+	if full.prose() < shortestArticle || full.elements > mostElements {
+		return Content{root: page}
 	}
-	headline := dom.Squeeze(whole.Find("h1").First().Text())
-	title := dom.Squeeze(page.Find("title").First().Text())
-	reference := whole
-	if declared {
-		reference = whole.Clone()
-		dropAsides(reference)
-		dropAsides(page)
-	}
-	prune(page.Nodes[0], isFurniture)
-
-	parser := readability.NewParser()
-	parser.KeepClasses, parser.DisableJSONLD, parser.Logger = true, true, slog.New(slog.DiscardHandler)
-	found, err := parser.ParseAndMutate(page.Nodes[0], nil)
-	if err != nil || found.Node == nil {
-		return Content{root: whole.Nodes[0]}
-	}
-	for n := range found.Node.Descendants() {
-		if n.Type == html.ElementNode {
-			n.DataAtom = atom.Lookup([]byte(n.Data)) // Readability renames elements by Data alone
-		}
-	}
-	compared := align(reference.Nodes[0], found.Node)
-	if !compared.standsForPage(declared) {
-		return Content{root: whole.Nodes[0]}
-	}
-	compared.restore()
-	picked := goquery.NewDocumentFromNode(found.Node).Selection
-	picked.Find("h1,h2").FilterFunction(func(_ int, h *goquery.Selection) bool { return dom.Squeeze(h.Text()) == headline }).First().Remove()
-	return Content{root: found.Node, isArticle: true, headline: headline, titled: strings.Contains(title, headline)}
-}
-
-var articleType = regexp.MustCompile(`"(\w*Article|BlogPosting|Report)"`)
-
-func declaresArticle(page *goquery.Selection) bool {
-	marks := page.Find(`meta[property="og:type"][content="article" i],[itemprop~=articleBody],.entry-content`)
-	return marks.Length() > 0 && page.Find(".entry-content").Length() < 2 ||
-		page.Find("article").Length() == 1 || articleType.MatchString(page.Find("script").Text())
-}
-
-// size says how much of each kind of content a tree holds. Text is counted in bytes, less spaces.
-type size struct {
-	text, linked, code, cells, items int
-	headings, elements               int
-}
-
-func (s size) prose() int { return s.text - s.linked }
-
-func (s size) mostlyLinks() bool { return 2*s.linked > s.text }
-
-func measure(n *html.Node) (s size) {
-	if n.Type == html.TextNode {
-		for _, b := range []byte(n.Data) {
-			if b > ' ' {
-				s.text++
-			}
-		}
-		return s
-	}
-	for child := range n.ChildNodes() {
-		s.add(measure(child))
-	}
-	s.count(n)
-	return s
-}
-
-func (s *size) add(more size) {
-	*s = size{
-		s.text + more.text, s.linked + more.linked, s.code + more.code, s.cells + more.cells, s.items + more.items,
-		s.headings + more.headings, s.elements + more.elements,
-	}
-}
-
-// count turns the size of n's children into that of n.
-func (s *size) count(n *html.Node) {
-	s.elements++
-	switch n.DataAtom {
-	case atom.A:
-		s.linked = s.text
-	case atom.Pre:
-		s.code = s.text
-	case atom.Table:
-		if isDataTable(n) {
-			s.cells = s.text
-		}
-	case atom.Li, atom.Dl:
-		s.items = s.text
-	case atom.H2, atom.H3, atom.H4:
-		s.headings++
-	case atom.Head:
-		*s = size{}
+	switch genre := genreOf(doc, page); genre {
+	case reference:
+		return Content{root: page}
+	case unknown:
+		essay := essayIn(page, title)
+		return Content{root: essay, Omitted: describeOmitted(full, measure(essay), false)}
 	default:
+		found, ok := findStory(clone(page), title, genre)
+		if !ok {
+			return Content{root: page}
+		}
+		return found.content(title+dom.MetaOf(doc).First("og:title"), full)
 	}
 }
 
-// isDataTable goes by a header cell in the first row.
-func isDataTable(table *html.Node) bool {
-	for n := range table.Descendants() {
-		if is(n, atom.Th, atom.Td) {
-			return n.DataAtom == atom.Th || n.Parent.Parent.DataAtom == atom.Thead
-		}
+func (s *story) content(titles string, full size) Content {
+	c := Content{root: s.cut(), isArticle: true}
+	if s.headline != nil {
+		c.headline = textOf(s.headline)
+		c.titled = repeatsMost(titles, c.headline)
 	}
-	return false
+	kept := measure(c.root)
+	kept.text += len(c.headline)
+	c.Omitted = describeOmitted(full, kept, s.hadComments)
+	return c
+}
+
+// repeatsMost reports whether title has most words of headline. Sites reword one from the other.
+func repeatsMost(title, headline string) bool {
+	title = letters(title)
+	words := strings.Fields(headline)
+	missing := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Contains(title, letters(word)) })
+	return 2*len(missing) <= len(words)
+}
+
+// describeOmitted is silent about links, and about less prose than a paragraph.
+func describeOmitted(full, kept size, hadComments bool) string {
+	switch {
+	case hadComments:
+		return "Readers' comments, and whatever else is beside the article"
+	case full.prose()-kept.prose() >= shortestArticle:
+		return "Text beside the article, such as teasers or comments"
+	}
+	return ""
+}
+
+func tidied(doc *html.Node, baseURL string) *goquery.Selection {
+	base, _ := whatwg.Parse(baseURL) // without one, relative links become text
+	page := query(doc).Clone()
+	markCaptions(page.Nodes[0])
+	tidy(page, base)
+	return page
 }

@@ -21,6 +21,7 @@ type Cache struct {
 type Key struct {
 	URL, Session string
 	Format       Format
+	FullPage     bool // keep what is beside an article
 }
 
 type cached struct {

@@ -24,6 +24,7 @@ type Args struct {
 	Format    Format   `json:"format" enum:"markdown,text" default:"markdown"`
 	MaxChars  int      `json:"maxChars" default:"20000" clamp:"1,2000000"`
 	Offset    int      `json:"offset"`
+	FullPage  bool     `json:"fullPage" desc:"Keep an article's comments and surroundings" arg:"rare"`
 	Session   string   `json:"session" desc:"Saved session's name or file" arg:"rare"`
 	TimeoutMs int      `json:"timeoutMs" default:"30000" clamp:"100,600000" arg:"rare"`
 
@@ -54,7 +55,7 @@ var Tool = call.Tool[Args, Result]{
 	Deadline: func(a Args) time.Duration { return call.Milliseconds(a.TimeoutMs) + pdf.MaxTime },
 	Run: func(ctx context.Context, env *call.Env, a Args) (Result, error) {
 		ctx = env.ReturnsData(ctx)
-		key := Key{URL: string(a.URL), Session: a.Session, Format: a.Format}
+		key := Key{URL: string(a.URL), Session: a.Session, Format: a.Format, FullPage: a.FullPage}
 		document, err := fetchOrRecall(ctx, env, key, a)
 		if err != nil {
 			return Result{}, err

@@ -211,8 +211,8 @@ func (f *Fetch) printPage(ctx context.Context, env Env, p page) error {
 		if r.Health != healthy {
 			fmt.Fprintf(env.Stderr, "skiff: the page's health is %s: %s\n", r.Health, shell.Harmless(strings.Join(r.HealthReasons, "; ")))
 		}
-		for _, warning := range r.Warnings {
-			fmt.Fprintln(env.Stderr, "skiff:", shell.Harmless(warning))
+		for _, note := range r.Notes() {
+			fmt.Fprintln(env.Stderr, "skiff:", shell.Harmless(note))
 		}
 		_, err := fmt.Fprintln(env.Stdout, shell.Harmless(strings.TrimRight(r.Text, "\n")))
 		return err

@@ -26,6 +26,7 @@ func (f *Fetch) Flags(flags *pflag.FlagSet) {
 	flags.StringVar(&f.out, "out", "", "write to this .jsonl, .json or .csv `FILE`, skipping the pages that it already has")
 	flags.BoolVar(&f.json, "json", false, "print JSON even for one URL")
 	flags.StringVar(&f.job.Format, "format", "markdown", "the `FORMAT` of the text: markdown or text")
+	flags.BoolVar(&f.job.FullPage, "full-page", false, "keep an article's comments and surroundings")
 	flags.StringVar(&f.job.Selector, "selector", "", "give a record for each element that this `CSS` matches, instead of text")
 	flags.StringVar(&f.job.Fields, "fields", "", "the `LIST` of a record's fields, as in name=h2,link=a@href")
 	flags.StringVar(&f.session, "session", "", "use the cookies of the saved session of this `NAME`")
@@ -83,7 +84,7 @@ func (f *Fetch) settle(urls []string) error {
 func (f *Fetch) options() record.Options {
 	options := record.Options{Selector: f.job.Selector, Fields: f.job.Fields, Session: f.session, Media: f.job.Media}
 	if !f.job.WantsRecords() {
-		options.Format = f.job.Format
+		options.Format, options.FullPage = f.job.Format, f.job.FullPage
 	}
 	return options
 }

@@ -32,7 +32,7 @@ type toolFetcher struct {
 func (f *toolFetcher) call(ctx context.Context, job runner.Job) call.Answer[fetch.Result] {
 	args := fetch.Args{
 		URL: call.URL(job.URL), Format: fetch.Format(job.Format), Selector: job.Selector, Session: f.session,
-		TimeoutMs: job.TimeoutMs, BlockMedia: !job.Media, Whole: true, ReuseTab: true,
+		FullPage: job.FullPage, TimeoutMs: job.TimeoutMs, BlockMedia: !job.Media, Whole: true, ReuseTab: true,
 	}
 	if job.Fields != "" {
 		args.Fields = encode(job.Fields)

@@ -12,6 +12,7 @@ import (
 // Options are the flags that decide what a record holds.
 type Options struct {
 	Format   string `json:"format,omitempty"` // only for text
+	FullPage bool   `json:"fullPage,omitempty"`
 	Selector string `json:"selector,omitempty"`
 	Fields   string `json:"fields,omitempty"`
 	Session  string `json:"session,omitempty"`
@@ -30,6 +31,9 @@ func (o Options) String() string {
 	add("selector", o.Selector)
 	add("fields", o.Fields)
 	add("session", o.Session)
+	if o.FullPage {
+		flags = append(flags, "--full-page")
+	}
 	if o.Media {
 		flags = append(flags, "--media")
 	}

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/skiff/skiff/cdpx/fault"
 )
@@ -16,21 +18,22 @@ const Version = 1
 
 // Record is what became of one URL.
 type Record struct {
-	URL           string          `json:"url"` // as listed, less its secrets
-	OK            bool            `json:"ok"`
-	Line          int             `json:"line,omitempty"`     // of the list, if that line was bad
-	FinalURL      string          `json:"finalUrl,omitempty"` // if the page led elsewhere
-	HTTPStatus    int             `json:"httpStatus,omitempty"`
-	Health        string          `json:"health,omitempty"`
-	HealthReasons []string        `json:"healthReasons,omitempty"`
-	Title         string          `json:"title,omitempty"`
-	CMS           string          `json:"cms,omitempty"`
-	Citation      json.RawMessage `json:"citation,omitempty"`
-	Text          string          `json:"text,omitempty"`
-	Records       json.RawMessage `json:"records,omitempty"`
-	Warnings      []string        `json:"warnings,omitempty"`
-	Error         *fault.Error    `json:"error,omitempty"`
-	Options       Options         `json:"options,omitzero"`
+	URL           string           `json:"url"` // as listed, less its secrets
+	OK            bool             `json:"ok"`
+	Line          int              `json:"line,omitempty"`     // of the list, if that line was bad
+	FinalURL      string           `json:"finalUrl,omitempty"` // if the page led elsewhere
+	HTTPStatus    int              `json:"httpStatus,omitempty"`
+	Health        string           `json:"health,omitempty"`
+	HealthReasons []string         `json:"healthReasons,omitempty"`
+	Title         string           `json:"title,omitempty"`
+	CMS           string           `json:"cms,omitempty"`
+	Citation      json.RawMessage  `json:"citation,omitempty"`
+	Text          string           `json:"text,omitempty"`
+	Records       json.RawMessage  `json:"records,omitempty"`
+	Omitted       []fault.Omission `json:"omitted,omitempty"`
+	Warnings      []string         `json:"warnings,omitempty"`
+	Error         *fault.Error     `json:"error,omitempty"`
+	Options       Options          `json:"options,omitzero"`
 }
 
 type stored struct {
@@ -46,6 +49,15 @@ func Failure(url string, err error) Record {
 // Settled reports whether asking again is pointless: the page came, or its site said that there is none.
 func (r Record) Settled() bool {
 	return r.OK || r.HTTPStatus == http.StatusNotFound || r.HTTPStatus == http.StatusGone
+}
+
+// Notes returns the warnings and then the omissions, as sentences.
+func (r Record) Notes() []string {
+	notes := slices.Clone(r.Warnings)
+	for _, omission := range r.Omitted {
+		notes = append(notes, fmt.Sprintf("Omitted: %s. %s", strings.TrimSuffix(omission.What, "."), omission.Next))
+	}
+	return notes
 }
 
 // Encode returns the record as one line, with its newline.

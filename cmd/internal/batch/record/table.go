@@ -100,7 +100,7 @@ func pageCells(r Record) ([]string, error) {
 	options, err := json.Marshal(r.Options)
 	return []string{
 		strconv.FormatBool(r.OK), number(r.HTTPStatus), r.Health, strings.Join(r.HealthReasons, records.ListSeparator),
-		r.Title, r.FinalURL, r.CMS, string(r.Citation), strings.Join(r.Warnings, records.ListSeparator),
+		r.Title, r.FinalURL, r.CMS, string(r.Citation), strings.Join(r.Notes(), records.ListSeparator),
 		failure, number(r.Line), string(options),
 	}, err
 }

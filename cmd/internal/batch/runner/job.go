@@ -17,6 +17,7 @@ type Job struct {
 	URL string `json:"url"`
 
 	Format    string `json:"format,omitempty"`
+	FullPage  bool   `json:"fullPage,omitempty"`
 	Selector  string `json:"selector,omitempty"`
 	Fields    string `json:"fields,omitempty"`
 	Media     bool   `json:"media,omitempty"`
