@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/PuerkitoBio/goquery"
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/html"
 
@@ -40,42 +39,49 @@ type Content struct {
 
 // FullPage returns all of a page but the site's furniture. Links resolve against baseURL. It leaves doc as it was.
 func FullPage(doc *html.Node, baseURL string) Content {
-	return Content{root: mainOf(withoutFurniture(tidied(doc, baseURL), dom.Title(doc)))}
+	base, _ := whatwg.Parse(baseURL) // without one, relative links become text
+	page := query(doc).Clone()
+	markCaptions(page.Nodes[0])
+	tidy(page, base)
+	return Content{root: withoutFurniture(page, dom.Title(doc))}
 }
 
-// Extract returns the page's article or, if it is no article, what FullPage does.
+// Extract returns the article of FullPage or, if it is no article, its main content.
 func Extract(doc *html.Node, baseURL string) Content {
-	title := dom.Squeeze(dom.Title(doc))
-	body := withoutFurniture(tidied(doc, baseURL), title)
-	page := mainOf(body)
-	full := measure(page)
-	if full.prose() < shortestArticle || full.elements > mostElements {
-		return Content{root: page}
+	body := FullPage(doc, baseURL).root
+	full := measure(body)
+	c := choose(doc, mainOf(body))
+	// Links, a byline or a credit are not worth a word.
+	if lost := full.prose() - measure(c.root).prose() - len(c.headline); c.Omitted == "" && lost >= shortestArticle {
+		c.Omitted = "Text beside the main content, such as teasers"
 	}
-	switch genre := genreOf(doc, page); genre {
-	case reference:
-		return Content{root: page}
-	case unknown:
-		essay := essayIn(page, title)
-		return Content{root: essay, Omitted: describeOmitted(full, measure(essay), false)}
-	default:
-		found, ok := findStory(clone(page), title, genre)
-		if !ok {
-			return Content{root: page}
-		}
-		return found.content(title+dom.MetaOf(doc).First("og:title"), full)
-	}
+	return c
 }
 
-func (s *story) content(titles string, full size) Content {
+// choose returns as little of page as its genre allows.
+func choose(doc, page *html.Node) Content {
+	if size := measure(page); size.prose() < shortestArticle || size.elements > mostElements {
+		return Content{root: page}
+	}
+	title, g := dom.Title(doc), genreOf(doc, page)
+	if g == reference {
+		return Content{root: page}
+	}
+	if g == unknown {
+		return Content{root: essayIn(page, title)}
+	}
+	s, ok := findStory(clone(page), title, g)
+	if !ok {
+		return Content{root: page}
+	}
 	c := Content{root: s.cut(), isArticle: true}
 	if s.headline != nil {
 		c.headline = textOf(s.headline)
-		c.titled = repeatsMost(titles, c.headline)
+		c.titled = repeatsMost(title+dom.MetaOf(doc).First("og:title"), c.headline)
 	}
-	kept := measure(c.root)
-	kept.text += len(c.headline)
-	c.Omitted = describeOmitted(full, kept, s.hadComments)
+	if s.hadComments {
+		c.Omitted = "Readers' comments"
+	}
 	return c
 }
 
@@ -85,23 +91,4 @@ func repeatsMost(title, headline string) bool {
 	words := strings.Fields(headline)
 	missing := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Contains(title, letters(word)) })
 	return 2*len(missing) <= len(words)
-}
-
-// describeOmitted is silent about links, and about less prose than a paragraph.
-func describeOmitted(full, kept size, hadComments bool) string {
-	switch {
-	case hadComments:
-		return "Readers' comments, and whatever else is beside the article"
-	case full.prose()-kept.prose() >= shortestArticle:
-		return "Text beside the article, such as teasers or comments"
-	}
-	return ""
-}
-
-func tidied(doc *html.Node, baseURL string) *goquery.Selection {
-	base, _ := whatwg.Parse(baseURL) // without one, relative links become text
-	page := query(doc).Clone()
-	markCaptions(page.Nodes[0])
-	tidy(page, base)
-	return page
 }

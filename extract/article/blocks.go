@@ -43,10 +43,5 @@ func holdsBlocks(n *html.Node) bool {
 }
 
 func hasBlocks(n *html.Node) bool {
-	for inner := range n.Descendants() {
-		if isHeading(inner) || is(inner, atom.P, atom.Div, atom.Pre, atom.Table) {
-			return true
-		}
-	}
-	return false
+	return contains(n, func(inner *html.Node) bool { return isHeading(inner) || is(inner, atom.P, atom.Div, atom.Pre, atom.Table) })
 }

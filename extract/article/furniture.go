@@ -25,15 +25,27 @@ func withoutFurniture(page *goquery.Selection, title string) *html.Node {
 	return rest
 }
 
-// mainOf returns the main landmark, if the page has one that holds the headline and most of the text.
+// mainOf returns the main landmark, if the page has one that holds the headline, most of the prose and all replies to it.
 func mainOf(body *html.Node) *html.Node {
-	main := query(body).Find("main,[role=main]")
-	main = main.NotSelection(main.Find("main,[role=main]"))
-	keepsHeadline := main.Find("h1").Length() > 0 || query(body).Find("h1").Length() == 0
-	if main.Length() == 1 && 2*measure(main.Nodes[0]).prose() >= measure(body).prose() && keepsHeadline {
-		return main.Remove().Nodes[0]
+	const landmark = "main,[role=main]"
+	main := query(body).Find(landmark).First()
+	if main.Length() == 0 || main.Find(landmark).Length()+1 < query(body).Find(landmark).Length() {
+		return body
 	}
-	return body
+	lacksHeadline := main.Find("h1").Length() == 0 && query(body).Find("h1").Length() > 0
+	if lacksHeadline || 2*measure(main.Nodes[0]).prose() < measure(body).prose() {
+		return body
+	}
+	for n := range dom.Elements(body) {
+		if isReply(n) && !holds(main.Nodes[0], n) && !holds(n, main.Nodes[0]) {
+			return body
+		}
+	}
+	return main.Remove().Nodes[0]
+}
+
+func isReply(n *html.Node) bool {
+	return isAnswer(n) || isNamed(n, commentNames...) && measure(n).prose() >= shortestParagraph/2 && !measure(n).mostlyLinks()
 }
 
 func isFurniture(n *html.Node, part, whole size, inContent bool) bool {
@@ -58,7 +70,8 @@ func isFurniture(n *html.Node, part, whole size, inContent bool) bool {
 	case mostlyLinks && part.headings < 2 && isNamed(n, "nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "skip"):
 		return true
 	}
-	return 2*part.text < whole.text && (dom.Attr(n, "id") == "footer" || mostlyLinks && isNamed(n, "sidebar"))
+	isFooter := dom.Attr(n, "id") == "footer" || dom.Attr(n, "class") == "footer" && n.Parent.DataAtom == atom.Body
+	return 2*part.text < whole.text && (isFooter || mostlyLinks && isNamed(n, "sidebar"))
 }
 
 // isSection reports whether n is a heading or its section, with an id that is made of the heading's words.

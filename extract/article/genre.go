@@ -49,11 +49,11 @@ func genreOf(doc, page *html.Node) genre {
 		return reference
 	case meta.First("article:published_time") != "", hasSchema && strings.Contains(schemas, "datePublished"):
 		return published
-	case strings.Contains(kind, "product"), hasAnswers(page), isInBook(doc), !isPost && hasAnchoredSections(page):
+	case strings.Contains(kind, "product"), contains(page, isAnswer), isInBook(doc), !isPost && hasSections(page):
 		return reference
 	case isPost, hasSchema, kind == "article":
 		return declared
-	case meta.First("og:title", "author", "date", "dc.date") != "", hasPostMarkup(page):
+	case meta.First("og:title", "author", "date", "dc.date") != "", contains(page, isPostMarkup):
 		return likely
 	}
 	return unknown
@@ -75,13 +75,8 @@ func schemasOf(doc *html.Node) string {
 	return all.String()
 }
 
-func hasAnswers(page *html.Node) bool {
-	for n := range dom.Elements(page) {
-		if isNamed(n, "answer", "answers") && measure(n).prose() > shortestParagraph/2 && closest(n, isForm) == nil {
-			return true
-		}
-	}
-	return false
+func isAnswer(n *html.Node) bool {
+	return isNamed(n, "answer", "answers") && measure(n).prose() >= shortestParagraph/2 && closest(n, isForm) == nil
 }
 
 func isForm(n *html.Node) bool { return n.DataAtom == atom.Form }
@@ -91,15 +86,19 @@ func isInBook(doc *html.Node) bool {
 	return query(doc).Find(`[rel=up],link[rel=index][href*=genindex]`).Length() > 0
 }
 
-// hasAnchoredSections looks for what generators of manuals write: headings with addresses made of their words.
-func hasAnchoredSections(page *html.Node) bool {
+// hasSections looks for what generators of manuals write: headings with addresses made of their words, or titled sections.
+func hasSections(page *html.Node) bool {
 	count := 0
 	for n := range dom.Elements(page) {
-		if isAnchoredHeading(n) {
+		if isAnchoredHeading(n) || isHeading(n) && isTitledSection(n.Parent) {
 			count++
 		}
 	}
 	return count >= 2
+}
+
+func isTitledSection(n *html.Node) bool {
+	return n.DataAtom == atom.Section && n.Parent != nil && is(n.Parent, atom.Article, atom.Section) && dom.Attr(n, "id") != ""
 }
 
 func isAnchoredHeading(n *html.Node) bool {
@@ -115,11 +114,6 @@ func isAnchoredHeading(n *html.Node) bool {
 	return false
 }
 
-func hasPostMarkup(page *html.Node) bool {
-	for n := range dom.Elements(page) {
-		if is(n, atom.Article, atom.Time) || isNamed(n, "byline", "author", "date", "published", "article", "post", "story", "news", "blog") {
-			return true
-		}
-	}
-	return false
+func isPostMarkup(n *html.Node) bool {
+	return is(n, atom.Article, atom.Time) || isNamed(n, "byline", "author", "date", "published", "article", "post", "story", "news", "blog")
 }

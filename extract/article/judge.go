@@ -45,19 +45,21 @@ func (s *story) standsForPage(g genre) bool {
 	}
 	whole, near := measure(s.page), measure(top)
 	fillsTop := kept.prose() >= shortestParagraph && kept.code >= near.code && kept.cells >= near.cells
-	isDated := s.hasDateline()
 	switch {
 	case g != published && s.isOneOfSeveral():
 		return false
-	case fillsTop && (g == published || g == declared && isDated) && 3*kept.prose() >= near.prose():
+	case fillsTop && s.isDated && g >= declared && 3*kept.prose() >= near.prose():
 		return true
-	case kept.prose() < shortestArticle, kept.code < whole.code:
+	case kept.prose() < shortestArticle, kept.code < whole.code, g != published && lostPrices > few:
 		return false
-	case fillsTop && isDated && 3*kept.text >= 2*near.text && 3*kept.prose() >= whole.prose() && lostPrices <= few:
+	case fillsTop && s.isDated && 3*kept.text >= 2*near.text && 3*kept.prose() >= whole.prose():
 		return true
 	case g >= declared || query(s.page).Find("article").Length() == 1:
+		if !s.isDated && 2*kept.text < near.text {
+			return false // an introduction, over a list
+		}
 		return 4*kept.prose() >= whole.prose() && 5*(whole.cells-kept.cells) <= kept.text
-	case kept.cells < whole.cells || lostPrices > few:
+	case kept.cells < whole.cells:
 		return false
 	}
 	losesLittle := 3*kept.text >= 2*whole.text && whole.headings-kept.headings <= few && whole.items-kept.items <= kept.text/10

@@ -21,6 +21,7 @@ type story struct {
 	page        *html.Node
 	headline    *html.Node // may be nil
 	hadComments bool
+	isDated bool // by its metadata or a dateline, which manuals and listings lack
 
 	blocks     []*html.Node // of the page
 	kept       map[*html.Node]bool
@@ -42,6 +43,7 @@ func findStory(page *html.Node, title string, g genre) (story, bool) {
 	if s.start >= s.end {
 		return s, false
 	}
+	s.isDated = g == published || s.hasDateline()
 	s.restore()
 	return s, s.standsForPage(g)
 }
@@ -118,6 +120,7 @@ func (s *story) keep(picked map[*html.Node]bool) {
 
 // restore puts back what Readability, which takes one container and goes by names, leaves out:
 // the lead under the headline, parts of the body in other containers, and sections, notes and code.
+// Without a date the page may be a manual, so all that lies among its paragraphs stays.
 func (s *story) restore() {
 	if s.first >= 0 && s.first < s.start {
 		lead := slices.DeleteFunc(slices.Clone(s.blocks[s.first+1:s.start]), func(n *html.Node) bool { return !isLead(n) })
@@ -136,13 +139,9 @@ func (s *story) restore() {
 	}
 	body := s.body()
 	for _, n := range s.blocks[s.first+1:] {
-		isMoreBody := (templates[templateOf(n.Parent)] || holds(body, n) && isListed(n)) && !measure(n).mostlyLinks()
-		s.kept[n] = s.kept[n] || isMoreBody || holds(body, n) && isEssential(n, body)
+		isMoreBody := templates[templateOf(n.Parent)] && !measure(n).mostlyLinks()
+		s.kept[n] = s.kept[n] || isMoreBody || holds(body, n) && (!s.isDated && body != s.page || isEssential(n, body))
 	}
-}
-
-func isListed(block *html.Node) bool {
-	return is(block, atom.Ul, atom.Ol) && measure(block).linked == 0
 }
 
 // body returns the element around the article's paragraphs.
@@ -150,7 +149,7 @@ func (s *story) body() *html.Node { return around(s.blocks[s.start].Parent, s.bl
 
 // isEssential reports whether the structure of a block in body shows it to be content, whatever its name.
 func isEssential(block, body *html.Node) bool {
-	if size := measure(block); size.code > 0 || size.cells > 0 {
+	if size := measure(block); size.code > 0 || size.cells > 0 || is(block, atom.Ul, atom.Ol) && size.linked == 0 {
 		return true
 	}
 	return closest(block, func(n *html.Node) bool { return n == body || isSection(n) || isNote(n) || isPanel(n) }) != body
