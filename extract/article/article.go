@@ -32,7 +32,7 @@ type Content struct {
 	Omitted string
 
 	root      *html.Node
-	isArticle bool
+	isArticle bool   // plainly so: its text may lose all but the body
 	headline  string // of an article, if root lacks it
 	titled    bool   // the page's title or citation holds the headline
 }
@@ -74,10 +74,10 @@ func choose(doc, page *html.Node) Content {
 	if !ok {
 		return Content{root: page}
 	}
-	c := Content{root: s.cut(), isArticle: true}
+	c := Content{root: s.cut(), isArticle: s.isMarked || s.isDated}
 	if s.headline != nil {
 		c.headline = textOf(s.headline)
-		c.titled = repeatsMost(title+dom.MetaOf(doc).First("og:title"), c.headline)
+		c.titled = c.isArticle && repeatsMost(title+dom.MetaOf(doc).First("og:title"), c.headline)
 	}
 	if s.hadComments {
 		c.Omitted = "Readers' comments"

@@ -120,6 +120,7 @@ func TestAnArticleSaysWhatItLost(t *testing.T) {
 	for name, c := range map[string]struct{ page, omitted, lost string }{
 		"long thread":           {`<article><h1>Late ferry</h1>` + prose(2) + `</article>` + readers, "comments", "Reader 29"},
 		"comments outside main": {`<main><h1>Late ferry</h1>` + prose(40) + `</main>` + readers, "comments", "Reader 29"},
+		"teasers beside it":     {`<div><h1>Late ferry</h1></div><div class="entry-content">` + prose(3) + `</div>` + teasers, "teasers", "Teaser 19"},
 		"many teasers":          {`<article><h1>Late ferry</h1>` + prose(3) + `</article>` + teasers, "teasers", "Teaser 19"},
 	} {
 		t.Run(name, func(t *testing.T) {

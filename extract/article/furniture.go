@@ -69,6 +69,8 @@ func isFurniture(n *html.Node, part, whole size, inContent bool) bool {
 		return false
 	case mostlyLinks && part.headings < 2 && isNamed(n, "nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "skip"):
 		return true
+	case part.linked > 0 && part.text < shortestArticle && isNamed(n, "navheader", "navfooter"):
+		return true // DocBook's, which name the neighbouring pages beside their links
 	}
 	isFooter := dom.Attr(n, "id") == "footer" || dom.Attr(n, "class") == "footer" && n.Parent.DataAtom == atom.Body
 	return 2*part.text < whole.text && (isFooter || mostlyLinks && isNamed(n, "sidebar"))
@@ -103,7 +105,7 @@ func dropSiteName(body *html.Node, title string) {
 	first, second := headings[0], headings[1]
 	isLinked := func(h *html.Node) bool { return measure(h).mostlyLinks() || closest(h, isLink) != nil }
 	inTitle := func(h *html.Node) bool { return strings.Contains(letters(title), letters(textOf(h))) }
-	isName := isLinked(first) && !isLinked(second) || inTitle(first) && inTitle(second)
+	isName := isLinked(first) && !isLinked(second) || inTitle(first) && inTitle(second) && !holds(first.Parent, second)
 	if isName && textOf(second) != "" && !holds(first, second) && proseBetween(body, first, second) < shortestArticle {
 		first.Parent.RemoveChild(first)
 	}

@@ -23,19 +23,41 @@ var (
 	price = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\p{Sc} ?\d|\d ?\p{Sc}`) })
 	// date matches a day and a year in either order, with a month between or before them.
 	date = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b[0-3]?\d([./-][0-3]?\d[./-]|\pL{0,2}[.,]? ([\pL.,]+ ){0,3})(19|20)\d\d\b|\b(19|20)\d\d[./年-][01]?\d[./月-][0-3]?\d`)
+		return regexp.MustCompile(`\b[0-3]?\d([./-][0-3]?\d[./-]|\pL{0,2}[.,]? ([\pL.,]+ ){0,3})(19|20)\d\d\b|` +
+			`\b(19|20)\d\d[./年-][01]?\d[./月-][0-3]?\d`)
 	})
 )
 
 // standsForPage reports whether the story may replace its page. The more plainly
 // a page is an article, the more it may lose, since the rest is then teasers.
 func (s *story) standsForPage(g genre) bool {
-	top := s.body()
-	if s.headline != nil {
-		top = around(top, s.headline)
+	kept, lostPrices := s.tally()
+	whole, near := measure(s.page), measure(s.underHeadline())
+	isDatedText := s.isDated && kept.prose() >= shortestParagraph && kept.code >= near.code && kept.cells >= near.cells
+	restIsTeasers := 5*(near.linked-kept.linked) >= near.prose()-kept.prose() || query(s.page).Find(bodyMarks).Length() == 1
+	switch {
+	case g != published && s.isOneOfSeveral():
+		return false
+	case isDatedText && g >= declared && 3*kept.prose() >= near.prose():
+		return true
+	case kept.prose() < shortestArticle, kept.code < whole.code, g != published && lostPrices > few:
+		return false
+	case g == published && s.followsHeadline() && restIsTeasers:
+		return true // a short article, among teasers
+	case isDatedText && 3*kept.text >= 2*near.text && 3*kept.prose() >= whole.prose():
+		return true
+	case s.isMarked && !s.isDated && 2*kept.text < near.text:
+		return false // an introduction, over a list
+	case s.isMarked:
+		return 4*kept.prose() >= whole.prose() && 5*(whole.cells-kept.cells) <= kept.text
+	case kept.cells < whole.cells:
+		return false
 	}
-	var kept size
-	lostPrices := 0
+	losesLittle := 3*kept.text >= 2*whole.text && whole.headings-kept.headings <= few && whole.items-kept.items <= kept.text/10
+	return losesLittle || isEssay(kept, whole) && s.gaps() <= few
+}
+
+func (s *story) tally() (kept size, lostPrices int) {
 	for _, n := range s.blocks {
 		if s.kept[n] || n == s.headline {
 			kept.add(measure(n))
@@ -43,27 +65,19 @@ func (s *story) standsForPage(g genre) bool {
 			lostPrices += countPrices(n)
 		}
 	}
-	whole, near := measure(s.page), measure(top)
-	fillsTop := kept.prose() >= shortestParagraph && kept.code >= near.code && kept.cells >= near.cells
-	switch {
-	case g != published && s.isOneOfSeveral():
-		return false
-	case fillsTop && s.isDated && g >= declared && 3*kept.prose() >= near.prose():
-		return true
-	case kept.prose() < shortestArticle, kept.code < whole.code, g != published && lostPrices > few:
-		return false
-	case fillsTop && s.isDated && 3*kept.text >= 2*near.text && 3*kept.prose() >= whole.prose():
-		return true
-	case g >= declared || query(s.page).Find("article").Length() == 1:
-		if !s.isDated && 2*kept.text < near.text {
-			return false // an introduction, over a list
-		}
-		return 4*kept.prose() >= whole.prose() && 5*(whole.cells-kept.cells) <= kept.text
-	case kept.cells < whole.cells:
-		return false
+	return kept, lostPrices
+}
+
+// underHeadline returns the element around the headline and the body.
+func (s *story) underHeadline() *html.Node {
+	if s.headline == nil {
+		return s.body()
 	}
-	losesLittle := 3*kept.text >= 2*whole.text && whole.headings-kept.headings <= few && whole.items-kept.items <= kept.text/10
-	return losesLittle || isEssay(kept, whole) && s.gaps() <= few
+	return around(s.body(), s.headline)
+}
+
+func (s *story) followsHeadline() bool {
+	return s.first >= 0 && s.first < s.start && proseBetween(s.page, s.headline, s.blocks[s.start]) < 2*shortestArticle
 }
 
 // isEssay reports whether part is one long run of text, with only a site's trimmings around it.

@@ -21,7 +21,8 @@ type story struct {
 	page        *html.Node
 	headline    *html.Node // may be nil
 	hadComments bool
-	isDated bool // by its metadata or a dateline, which manuals and listings lack
+	isMarked    bool // as an article, by its metadata or as the one article element
+	isDated     bool // by its metadata or a dateline, which manuals and listings lack
 
 	blocks     []*html.Node // of the page
 	kept       map[*html.Node]bool
@@ -32,8 +33,9 @@ type story struct {
 // findStory reports whether page, which it changes, is one article and its surroundings.
 func findStory(page *html.Node, title string, g genre) (story, bool) {
 	s := story{page: page, headline: headlineOf(page, title)}
+	s.isMarked = g >= declared || query(page).Find("article").Length() == 1
 	isQuestion := s.headline != nil && strings.HasSuffix(textOf(s.headline), "?") // then the comments may be its answers
-	if g >= declared || query(page).Find("article").Length() == 1 && !isQuestion {
+	if g >= declared || s.isMarked && !isQuestion {
 		s.hadComments = dropComments(page, s.headline)
 		dropAsides(page, s.headline)
 	}
@@ -120,7 +122,7 @@ func (s *story) keep(picked map[*html.Node]bool) {
 
 // restore puts back what Readability, which takes one container and goes by names, leaves out:
 // the lead under the headline, parts of the body in other containers, and sections, notes and code.
-// Without a date the page may be a manual, so all that lies among its paragraphs stays.
+// If the page may be a manual, all that lies among its paragraphs stays.
 func (s *story) restore() {
 	if s.first >= 0 && s.first < s.start {
 		lead := slices.DeleteFunc(slices.Clone(s.blocks[s.first+1:s.start]), func(n *html.Node) bool { return !isLead(n) })
@@ -138,9 +140,10 @@ func (s *story) restore() {
 		}
 	}
 	body := s.body()
+	mayBeManual := body != s.page && (!s.isDated || hasSections(body))
 	for _, n := range s.blocks[s.first+1:] {
 		isMoreBody := templates[templateOf(n.Parent)] && !measure(n).mostlyLinks()
-		s.kept[n] = s.kept[n] || isMoreBody || holds(body, n) && (!s.isDated && body != s.page || isEssential(n, body))
+		s.kept[n] = s.kept[n] || isMoreBody || holds(body, n) && (mayBeManual || isEssential(n, body))
 	}
 }
 
