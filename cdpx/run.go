@@ -11,7 +11,6 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/skiff/skiff/cdpx/outline"
-	"github.com/skiff/skiff/cdpx/render"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -95,18 +94,6 @@ func (w *World) Post(function string) {
 	params := w.invocation(function)
 	params.ReturnByValue = new(true)
 	wire.Post(w.Session, runtime.CallFunctionOn, params)
-}
-
-// HTML returns the document as rendered, less what is hidden. It is empty if that is over limit.
-func (w *World) HTML(ctx context.Context, limit int) (string, error) {
-	type serialized struct {
-		HTML string `json:"html"`
-	}
-	reply, err := call[serialized](ctx, w, "serialize", runtime.CallFunctionOnParams{
-		FunctionDeclaration: render.Serializer(), ObjectID: w.object, ReturnByValue: new(true),
-		Arguments: []*runtime.CallArgument{{Value: jsonv2.Value("[]")}, {Value: jsonv2.Value(strconv.Itoa(limit))}},
-	})
-	return reply.Result.Value.HTML, err
 }
 
 // NativeNode is a DOM node as CDP knows it. It is zero for a node that has left its document.

@@ -14,17 +14,22 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/skiff/skiff/cdpx/js"
+	"github.com/skiff/skiff/cdpx/modules"
 )
 
 // The modules share one scope, where a second function of the same name would silently replace the first.
 func TestModulesDeclareEachNameOnce(t *testing.T) {
 	declaration := regexp.MustCompile(`(?m)^(?:async )?(?:function\*?|const|let|class) (\w+)`)
-	declared := map[string]bool{}
-	for _, match := range declaration.FindAllStringSubmatch(bundle(), -1) {
-		if declared[match[1]] {
-			t.Errorf("%s is declared twice", match[1])
+	for _, script := range []string{bundle(), modules.Join(js.Files, "fetch/capture.js").Source} {
+		declared := map[string]bool{}
+		for _, match := range declaration.FindAllStringSubmatch(script, -1) {
+			if declared[match[1]] {
+				t.Errorf("%s is declared twice", match[1])
+			}
+			declared[match[1]] = true
 		}
-		declared[match[1]] = true
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/runtime"
 
+	"github.com/skiff/skiff/cdpx/js"
 	"github.com/skiff/skiff/cdpx/modules"
 	"github.com/skiff/skiff/cdpx/wire"
 )
@@ -27,7 +28,7 @@ func SecretEditOf(event *runtime.EventBindingCalled) (edit SecretEdit, ok bool) 
 	return edit, ok
 }
 
-var typedScript = sync.OnceValue(func() string { return modules.Join(moduleFiles, "js/early/typed.js").Source })
+var typedScript = sync.OnceValue(func() string { return modules.Join(js.Files, "early/typed.js").Source })
 
 // watchSecretFields reports each edit on the connection's reader, and so ahead of any event that repeats the value.
 func (p *Page) watchSecretFields(s *wire.Session) {

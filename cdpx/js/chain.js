@@ -1,12 +1,12 @@
 // How a selector, a place or a script's locator finds elements: steps that each narrow what the one before found.
 import { isDisplayed } from './basics.js';
-import { renderedText } from './digest.js';
 import { closest, descendants, elementById, idOf, referenced } from './dom.js';
 import { FACTS } from './facts.js';
 import { describe } from './find.js';
 import { forgetLabels, labelsOf, nameOf } from './names.js';
 import { CELL_ROLES } from './roles.js';
 import { byText, deepText, patternTest, roleTest, selectAll, selectorProblem } from './selector.js';
+import { renderedText } from './text.js';
 import { isRendered, isVisible } from './visibility.js';
 
 /**

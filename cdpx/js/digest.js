@@ -1,35 +1,9 @@
 // A document as plain text, links and headings.
-import { isInline } from './basics.js';
-import { childrenOf, descendants, shadowOf, squeeze } from './dom.js';
+import { descendants, squeeze } from './dom.js';
+import { renderedText } from './text.js';
 
 const MOST_HEADINGS = 20;
 const LONGEST_LINK_TEXT = 200;
-
-/**
- * Like innerText, but through shadow roots.
- * @param {Element} el
- */
-export function renderedText(el) {
-  const composed = [el, ...el.querySelectorAll('*')].some((inner) => shadowOf(inner) || inner.localName === 'slot');
-  return squeeze(el instanceof HTMLElement && !composed ? el.innerText : composedText(el));
-}
-
-/**
- * @param {Element} el
- * @returns {string}
- */
-function composedText(el) {
-  const { display, visibility } = getComputedStyle(el);
-  if (el.localName === 'br') return ' ';
-  if (el.localName === 'textarea' || (display !== 'contents' && !el.checkVisibility())) return '';
-  /** @param {Node} child */
-  const textOf = (child) => {
-    if (child instanceof Element) return composedText(child);
-    return child instanceof Text && visibility === 'visible' ? child.data : '';
-  };
-  const text = [...childrenOf(el)].map(textOf).join('');
-  return isInline(display) ? text : ` ${text} `;
-}
 
 /**
  * Mirrors query.Digest.

@@ -1,9 +1,12 @@
 // Finding elements by the text that they show.
-import { childrenOf, closest, elementOf, focusedElement, idOf, nodeOf, squeeze } from './dom.js';
+import { childrenOf, closest, focusedElement, idOf, nodeOf, squeeze } from './dom.js';
 import { modalOver } from './modal.js';
 import { hintOf, nameOf } from './names.js';
+import { charactersOf, MARK, STRIKE } from './parts.js';
+import { currentReading } from './read.js';
 import { isControl, roleOf, wordSet } from './roles.js';
 import { isDisabled, isSecret } from './states.js';
+import { renderedText } from './text.js';
 import { isVisible } from './visibility.js';
 
 const TEXTLESS_TAGS = wordSet('script style template noscript head textarea select');
@@ -35,7 +38,7 @@ export function describeById(id) {
 export function textOnShow(id) {
   const node = nodeOf(id);
   if (!node || !isVisible(node)) return '';
-  return squeeze(node instanceof HTMLElement ? node.innerText : node.textContent).toWellFormed();
+  return squeeze(node instanceof Element ? renderedText(node) : node.textContent).toWellFormed();
 }
 
 /** Returns the focused element, or null if only the page itself has the focus. */
@@ -76,28 +79,66 @@ export function innermostWithText(el, test, found, depth = 0) {
 }
 
 /**
+ * Calls found for each innermost node of a reading whose text passes test.
+ * @param {Part} part
+ * @param {(text: string) => boolean} test
+ * @param {(node: Node, text: string) => void} found
+ * @param {boolean} withStrikes whether ~~ counts as text
+ * @returns {string | null} part's text, or null if the match was below it
+ */
+function innermostShown(part, test, found, withStrikes) {
+  const { el, tag, children } = part;
+  if (tag === MARK) return withStrikes || children[0] !== STRIKE ? charactersOf(part) : '';
+  if (tag === 'br' || part.ornament) return tag === 'br' ? ' ' : '';
+  let text = tag === 'input' ? '' : part.says;
+  let matched = false;
+  const mixed = el.childElementCount > 0;
+  for (const child of children) {
+    const inner = typeof child === 'string' ? child : innermostShown(child, test, found, withStrikes);
+    const node = mixed && typeof child === 'string' && test(squeeze(child)) && textNodeIn(el, squeeze(child));
+    if (node) found(node, squeeze(child));
+    if (node || inner === null) matched = true;
+    else text += inner;
+  }
+  if (matched) return null;
+  if (!test(squeeze(text))) return part.block ? ` ${text} ` : text;
+  found(el, squeeze(text));
+  return null;
+}
+
+/**
+ * @param {Element} el
+ * @param {string} text
+ */
+function textNodeIn(el, text) {
+  return [...childrenOf(el)].find((child) => child instanceof Text && squeeze(child.data) === text);
+}
+
+/**
  * Returns what shows this text. Rank 0 is exact, 1 exact but for case, 2 a part.
  * @param {string} wanted
- * @param {boolean} hiddenToo
+ * @param {boolean} hiddenToo whether to add what holds it without showing it
  * @returns {Found[]}
  */
 export function findText(wanted, hiddenToo) {
   const folded = wanted.toLowerCase();
-  /** @type {Node[][]} */
-  const byRank = [[], [], []];
-  innermostWithText(document.documentElement, (text) => text.toLowerCase().includes(folded), (node, text) => {
+  /** @param {string} text */
+  const test = (text) => text.toLowerCase().includes(folded);
+  /** @type {{node: Node, rank: number, shown: boolean}[]} */
+  const matches = [];
+  /** @type {(shown: boolean) => (node: Node, text: string) => void} */
+  const note = (shown) => (node, text) => {
     const whole = node instanceof Text && insideControl(node) ? squeeze(insideControl(node)?.textContent) : text;
-    byRank[whole === wanted ? 0 : whole.toLowerCase() === folded ? 1 : 2].push(node);
-  });
+    matches.push({ node, shown, rank: whole === wanted ? 0 : whole.toLowerCase() === folded ? 1 : 2 });
+  };
+  innermostShown(currentReading().top, test, note(true), wanted.includes(STRIKE));
+  if (hiddenToo) innermostWithText(document.documentElement, test, note(false));
   /** @type {Map<Node, Found>} */
   const found = new Map();
-  for (const [rank, nodes] of byRank.entries()) {
-    for (const node of nodes) {
-      if (found.size >= MOST_MATCHES) break;
-      const visible = isVisible(node) && !modalOver(node) && getComputedStyle(/** @type {Element} */ (elementOf(node))).fontSize !== '0px';
-      const target = insideControl(node) ?? node;
-      if ((visible || hiddenToo) && !found.has(target)) found.set(target, { ...describe(target), visible, rank });
-    }
+  for (const { node, rank, shown } of matches.sort((a, b) => Number(b.shown) - Number(a.shown) || a.rank - b.rank)) {
+    if (found.size >= MOST_MATCHES) break;
+    const [visible, target] = [shown && !modalOver(node), insideControl(node) ?? node];
+    if ((visible || hiddenToo) && !found.has(target)) found.set(target, { ...describe(target), visible, rank });
   }
   return [...found.values()];
 }

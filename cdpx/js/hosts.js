@@ -1,5 +1,5 @@
-// Closed shadow roots are invisible to scripts. This picks the elements that
-// may have one, for Go to ask CDP about.
+// Closed shadow roots and ElementInternals are invisible to scripts. This picks the
+// elements that may have either, for Go to ask CDP about.
 import { askHooks, rememberClosedRoot } from './dom.js';
 import { wordSet } from './roles.js';
 
@@ -11,7 +11,17 @@ let probed = new WeakSet();
 let unprobed = [];
 let pageUsesClosedRoots = false;
 
+/** @type {Map<string, boolean>} */
+const internalsByTag = new Map();
+
+/** @param {string} tag of a custom element */
+export function hasInternals(tag) {
+  if (!internalsByTag.has(tag)) internalsByTag.set(tag, askHooks(`internals ${tag}`) || askHooks('cameLate'));
+  return internalsByTag.get(tag) ?? false;
+}
+
 export function beginHostSearch() {
+  internalsByTag.clear();
   unprobed = [];
   if (!askHooks('closedRoot')) return;
   pageUsesClosedRoots = true;

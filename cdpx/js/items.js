@@ -1,6 +1,7 @@
 // Building and reading lists of collected items.
 import { isInline } from './basics.js';
 import { idOf, squeeze } from './dom.js';
+import { In } from './parts.js';
 import { wordSet } from './roles.js';
 
 const UNIT_ROLES = wordSet('listitem article form group figure row');
@@ -12,11 +13,12 @@ export const Kind = { row: 1, cell: 2, span: 3 };
  * Adds text to the run that is being built, with no doubled spaces.
  * @param {Item[]} out
  * @param {string} text
+ * @param {boolean} [exact] whether each space counts, as in code
  */
-export function addText(out, text) {
+export function addText(out, text, exact) {
   const last = out[out.length - 1];
-  if (typeof last === 'string') out[out.length - 1] += last.endsWith(' ') && text.startsWith(' ') ? text.slice(1) : text;
-  else if (text !== ' ' || flows(last)) out.push(text);
+  if (typeof last === 'string') out[out.length - 1] += !exact && last.endsWith(' ') && text.startsWith(' ') ? text.slice(1) : text;
+  else if (exact || text !== ' ' || flows(last)) out.push(text);
 }
 
 /**
@@ -69,29 +71,31 @@ export function elementsIn(items) {
 
 /**
  * Adds an element's node, or else its bare content, to out.
- * @param {Element} el
+ * @param {Part} part
  * @param {OutlineNode | null} node
  * @param {string} role
  * @param {Item[]} content
  * @param {Item[]} out
- * @param {{block: boolean, display: string, small: boolean}} layout how el is drawn, and whether Chrome will be asked about it
+ * @param {boolean} doubtful whether Chrome may know a role that no script can see
  */
-export function place(el, node, role, content, out, { block, display, small }) {
-  // A custom element may have a role that only Chrome can see.
-  const undecided = !node && small && el.localName.includes('-') && !el.hasAttribute('role');
+export function place({ el, tag, block, display, flags }, node, role, content, out, doubtful) {
+  const undecided = doubtful && !node;
+  const inCode = (flags & In.code) !== 0;
+  if (doubtful && node) node.q = true;
   if (undecided && block) {
     out.push({ i: idOf(el), q: true, c: trimItems(content) });
   } else if (node && (node.r !== 'link' || node.k)) {
     out.push(node);
   } else if (block) {
     addBlock(out, node ? [node] : trimItems(content), el, role);
+    if (tag === 'dd' && content.length) /** @type {OutlineNode} */ (out.at(-1)).v = true;
   } else {
     const spaced = !isInline(display);
     const [first, last] = [content[0], content[content.length - 1]];
     if (spaced || (node && typeof first === 'string' && first.startsWith(' '))) addText(out, ' ');
     if (node) out.push(node);
     else if (undecided) out.push({ i: idOf(el), q: true, k: Kind.span, c: content });
-    else for (const item of content) if (typeof item === 'string') addText(out, item); else out.push(item);
+    else for (const item of content) if (typeof item === 'string') addText(out, item, inCode); else out.push(item);
     if (spaced || (node && typeof last === 'string' && last.endsWith(' '))) addText(out, ' ');
   }
 }

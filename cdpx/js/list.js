@@ -1,6 +1,5 @@
 // A flat list of a frame's elements.
 import { isTextField, isTick, mayScrollDown, pageScroller, viewportBox } from './basics.js';
-import { renderedText } from './digest.js';
 import { descendants, elementById, squeeze } from './dom.js';
 import { describe } from './find.js';
 import { authoredName, forgetLabels, nameOf } from './names.js';
@@ -8,6 +7,7 @@ import { drawnBounds, placedInTab, sharedBox, showsUnscrolled, wholePixels } fro
 import { isControl } from './roles.js';
 import { SLACK_PX } from './scrollers.js';
 import { isSecret } from './states.js';
+import { renderedText } from './text.js';
 import { selectorWriter } from './unique.js';
 import { isVisible } from './visibility.js';
 

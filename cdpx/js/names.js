@@ -1,8 +1,9 @@
 // Accessible names as Chrome computes them, and hints for what has none.
 import { isLaidOut, isTextField } from './basics.js';
-import { childrenOf, joinedText, referenced, rootOf, shadowOf, squeeze } from './dom.js';
+import { childrenOf, referenced, rootOf, shadowOf, squeeze } from './dom.js';
+import { generatedText, transformed } from './generated.js';
 import { NAMED_BY_CONTENT, roleOf, wordSet } from './roles.js';
-import { isSecret } from './states.js';
+import { isSecret, RANGE_ROLES } from './states.js';
 
 const LABELABLE = wordSet('button input meter output progress select textarea');
 const NOT_CONTENT = wordSet('script style template noscript title desc');
@@ -16,35 +17,20 @@ const DEEPEST_NAME = 100;
 /** @type {WeakMap<Node, Map<Element, HTMLLabelElement[]>>} */
 let labelIndex = new WeakMap();
 
-/** Reading more rules than this costs more than it can save. */
-const MOST_RULES_SCANNED = 500;
-/** Asking for a pseudo-element's style is the dearest step of a reading. It is skipped only while no sheet can have one. */
-let mayGenerateText = true;
+/** Where text may be generated, while a reading that knows is being named. @type {import('./generated.js').GeneratedText | null} */
+let knownGenerated = null;
 
 /**
- * Runs read with generated text looked for only once a root has rules for it.
- * @template T
- * @param {() => T} read
+ * @param {import('./generated.js').GeneratedText} generated
+ * @param {() => void} name
  */
-export function scanningRules(read) {
-  mayGenerateText = false;
+export function namingWithin(generated, name) {
+  knownGenerated = generated;
   try {
-    noteRulesOf(document);
-    return read();
+    name();
   } finally {
-    mayGenerateText = true;
+    knownGenerated = null;
   }
-}
-
-/** @param {Document | ShadowRoot} root */
-export function noteRulesOf(root) {
-  mayGenerateText ||= [...root.styleSheets, ...root.adoptedStyleSheets].some((sheet) => {
-    try {
-      return sheet.cssRules.length > MOST_RULES_SCANNED || [...sheet.cssRules].some((rule) => /:(before|after)|@import/.test(rule.cssText));
-    } catch {
-      return true; // another origin's
-    }
-  });
 }
 
 /** Call this when the DOM may have changed. */
@@ -86,9 +72,7 @@ export function nameOf(el, role = roleOf(el)) {
  * @param {Element} el
  */
 export function authoredName(el) {
-  const sources = el.hasAttribute('aria-labelledby') ? el.ariaLabelledByElements ?? referenced(el, 'aria-labelledby') : [];
-  const texts = sources.map((source) => textAlternative(source, el, isUnexposed(source), 0));
-  return (texts.length && squeeze(texts.join(' '))) || squeeze(el.getAttribute('aria-label'));
+  return labelledText(el, el) || squeeze(el.getAttribute('aria-label'));
 }
 
 /** @param {Element} el */
@@ -133,12 +117,29 @@ function builtInName(el) {
 function textAlternative(el, named, withHidden, depth) {
   if (el.localName === 'br') return ' ';
   if (el.hasAttributes() || el.localName === 'svg' || LABELABLE.has(el.localName)) {
-    const labelled = depth > 0 && el.hasAttribute('aria-labelledby') && joinedText(referenced(el, 'aria-labelledby'));
-    const own = (el !== named && embeddedValue(el)) || labelled || squeeze(el.getAttribute('aria-label')) || builtInName(el);
+    const own = (el !== named && embeddedValue(el)) || labelledText(el, named) || squeeze(el.getAttribute('aria-label')) || builtInName(el);
     if (own) return ` ${own} `;
   }
   const text = contentText(el, named, withHidden, depth);
   return text.trim() || !el.hasAttribute('title') || el.getAttribute('alt') === '' || !roleOf(el) ? text : ` ${el.getAttribute('title')} `;
+}
+
+/** Chrome follows aria-labelledby once, so that two elements cannot name each other for ever. */
+let followsLabels = true;
+
+/**
+ * @param {Element} el
+ * @param {Element} named
+ */
+function labelledText(el, named) {
+  if (!followsLabels || !el.hasAttribute('aria-labelledby')) return '';
+  const sources = el.ariaLabelledByElements ?? referenced(el, 'aria-labelledby');
+  followsLabels = false;
+  try {
+    return squeeze(sources.map((source) => textAlternative(source, named, isUnexposed(source), 0)).join(' '));
+  } finally {
+    followsLabels = true;
+  }
 }
 
 /** @type {WeakSet<Element>} */
@@ -157,7 +158,11 @@ function embeddedValue(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(' ');
   const typed = isTextField(el) && /^(textarea|text|search|email|tel|url|number|range)$/.test(el.type);
   if (typed) embedded.add(el);
-  return typed && !isSecret(el) ? el.value : '';
+  if (isTextField(el)) return typed && !isSecret(el) ? el.getAttribute('aria-valuetext') ?? el.value : '';
+  const role = roleOf(el);
+  if (RANGE_ROLES.has(role)) return el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow') ?? el.getAttribute('value') ?? '';
+  if (role !== 'listbox') return '';
+  return [...el.querySelectorAll('[role=option][aria-selected=true]')].map((option) => nameOf(option)).join(' ');
 }
 
 /**
@@ -172,12 +177,13 @@ function contentText(el, named, withHidden, depth) {
   const style = getComputedStyle(el);
   const ownTextShows = withHidden || depth === 0 || style.visibility === 'visible';
   const root = shadowOf(el);
-  if (root) noteRulesOf(root);
-  let text = generatedText(el, '::before');
+  const generates = knownGenerated?.mayBeOn(el) ?? true;
+  let text = generates ? generatedText(el, '::before') : '';
+  const after = generates ? generatedText(el, '::after') : '';
   const { textTransform } = style;
   // Most links hold only text, which is far cheaper to take whole.
   if (!root && el.childElementCount === 0 && el.localName !== 'slot' && textTransform !== 'capitalize') {
-    return text + (ownTextShows ? transformed(el.textContent ?? '', textTransform) : '') + generatedText(el, '::after');
+    return text + (ownTextShows ? transformed(el.textContent ?? '', textTransform) : '') + after;
   }
   for (const child of childrenOf(el)) {
     if (child instanceof Text && ownTextShows) text += transformed(child.data, textTransform, child);
@@ -185,55 +191,13 @@ function contentText(el, named, withHidden, depth) {
     const { display, visibility } = getComputedStyle(child);
     if (!withHidden && (display === 'none' || child.getAttribute('aria-hidden') === 'true')) continue;
     const role = roleOf(child);
-    const opaque = child === named || (!withHidden && OPAQUE_ROLES.has(role)) || (role === 'group' && child.hasAttribute('role'));
+    const opaque = child === named || (!withHidden && OPAQUE_ROLES.has(role) && !embeddedValue(child))
+      || (role === 'group' && child.hasAttribute('role'));
     const alternative = withHidden || visibility === 'visible' ? textAlternative : contentText;
     const part = opaque ? ` ${child === named ? '' : authoredName(child)} ` : alternative(child, named, withHidden, depth + 1);
     text += display === 'inline' ? part : ` ${part} `;
   }
-  return text + generatedText(el, '::after');
-}
-
-/**
- * @param {string} text
- * @param {string} transform
- * @param {Node} [node] where the text stands
- */
-function transformed(text, transform, node) {
-  if (transform === 'uppercase') return text.toUpperCase();
-  if (transform === 'lowercase') return text.toLowerCase();
-  if (transform !== 'capitalize') return text;
-  return (characterBefore(node) + text).replace(/(?<![\p{L}\p{N}'’])\p{L}/gsu, (letter) => letter.toUpperCase()).slice(1);
-}
-
-/**
- * Returns the last character drawn on the line before node, or a blank.
- * @param {Node | null | undefined} node
- */
-function characterBefore(node) {
-  /** @param {Node | null} other */
-  const inLine = (other) => other instanceof Text || (other instanceof Element && getComputedStyle(other).display === 'inline');
-  while (node && !node.previousSibling) node = inLine(node.parentNode) ? node.parentNode : null;
-  return (node && inLine(node.previousSibling) && node.previousSibling?.textContent?.slice(-1)) || ' ';
-}
-
-/**
- * Returns the text that CSS draws before or after el.
- * @param {Element} el
- * @param {'::before' | '::after'} pseudo
- */
-export function generatedText(el, pseudo) {
-  if (!mayGenerateText) return '';
-  const style = getComputedStyle(el, pseudo);
-  const { content } = style;
-  if (content === 'none' || content === 'normal' || content === '""' || style.display === 'none') return '';
-  // Text after a slash replaces what comes before it.
-  /** @type {string[]} */
-  const parts = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
-  const strings = parts.slice(parts.indexOf('/') + 1).filter((part) => part.startsWith('"'));
-  const text = strings.map((part) => part.slice(1, -1)).join('')
-    .replace(/\\([0-9a-f]{1,6}) ?|\\(.)/gi, (_, code, plain) => plain ?? String.fromCodePoint(parseInt(code, 16)));
-  const drawn = transformed(text, style.textTransform);
-  return style.display === 'inline' ? drawn : ` ${drawn} `;
+  return text + after;
 }
 
 const TELLING_CLASS = /icon|^(fa|bi|mdi|ti|ri|pi|lucide)-|close|clear|remove|delete|arrow|prev|next|toggle|menu|search|handle/i;

@@ -4,16 +4,14 @@ import { clickableName, Invitation } from './clickable.js';
 import { idOf, imageOf, rootOf, squeeze } from './dom.js';
 import { Kind, textsIn, trimItems } from './items.js';
 import { authoredName, hintOf, labelsOf, nameOf } from './names.js';
+import { In, UNSEEN } from './parts.js';
 import { CELL_ROLES, CONTAINER_ROLES, CONTROL_ROLES, FIELD_ROLES, isBackingField, LEAF_ROLES, roleOf } from './roles.js';
 import { scrollRoom, virtualRows } from './scrollers.js';
 import { isOpenSelect, statesOf } from './states.js';
 import { isRendered } from './visibility.js';
 
-/** What an element inherits from those around it, as bits. */
-export const In = {
-  pointer: 1, inert: 2, disabled: 4, table: 8, pre: 16, faint: 32, offPage: 64, label: 128, invisible: 256, control: 512,
-};
-export const TEXT_UNSEEN = In.faint | In.offPage | In.label | In.invisible;
+/** A label's text is said by its control's name. */
+export const TEXT_UNSEEN = UNSEEN | In.label;
 
 export class NodeMaker {
   /** The fields described so far, whose values can change with no mutation. @type {DescribedField[]} */

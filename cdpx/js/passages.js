@@ -1,7 +1,6 @@
 // The text on show, block by block, for judging whether a page rendered properly.
-import { isInline } from './basics.js';
-import { childrenOf } from './dom.js';
-import { isVisible } from './visibility.js';
+import { MARK, UNSEEN } from './parts.js';
+import { currentReading } from './read.js';
 
 /**
  * Mirrors query.Passage.
@@ -23,32 +22,28 @@ export function shownPassages() {
     open = { text: '', kind: '' };
   };
   /**
-   * @param {Element} el
-   * @param {string} around the kind of the text around el
+   * @param {Part} part
+   * @param {string} around the kind of the text around it
    */
-  const visit = (el, around) => {
-    const { display, whiteSpaceCollapse } = /** @type {CSSStyleDeclaration & {whiteSpaceCollapse: string}} */ (getComputedStyle(el));
-    if (display === 'none') return;
-    const inline = isInline(display);
+  const visit = ({ el, tag, block, flags, children }, around) => {
     const kind = around === 'preformatted' ? around : passageKind(el) || around;
-    const entered = enteredText(el);
-    if (entered || !inline) endPassage();
+    const entered = flags & UNSEEN ? '' : enteredText(el);
+    if (entered || block) endPassage();
     if (entered) passages.push({ text: entered, kind: 'field' });
     // The space keeps the texts of neighbouring elements from reading as one word.
-    open.text += el.localName === 'br' ? '\n' : ' ';
-    for (const child of el.matches(SAMPLE_MARKUP) ? [] : childrenOf(el)) {
-      if (child instanceof Element) visit(child, kind);
-      else if (!(child instanceof Text)) continue;
-      else if (!child.data.trim()) open.text += whiteSpaceCollapse === 'collapse' ? ' ' : child.data;
-      else if (isVisible(child)) {
-        open.kind = open.text.trim() && open.kind !== kind ? 'text' : kind;
-        open.text += whiteSpaceCollapse === 'collapse' ? child.data.replace(/\s+/g, ' ') : child.data;
+    open.text += tag === 'br' ? '\n' : ' ';
+    for (const child of tag === MARK || el.matches(SAMPLE_MARKUP) ? [] : children) {
+      if (typeof child !== 'string') {
+        visit(child, kind);
+        continue;
       }
+      if (child.trim()) open.kind = open.text.trim() && open.kind !== kind ? 'text' : kind;
+      open.text += child;
     }
     open.text += ' ';
-    if (!inline) endPassage();
+    if (block) endPassage();
   };
-  if (document.body) visit(document.body, 'text');
+  visit(currentReading().top, 'text');
   endPassage();
   const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
   return { url: location.href, status: load?.responseStatus ?? 0, passages };
@@ -65,6 +60,6 @@ function passageKind(el) {
  * @param {Element} el
  */
 function enteredText(el) {
-  if (el instanceof HTMLSelectElement) return isVisible(el) ? el.selectedOptions[0]?.label : '';
-  return el instanceof HTMLInputElement && /^(text|email|tel|url|button|submit)$/.test(el.type) && isVisible(el) ? el.value : '';
+  if (el instanceof HTMLSelectElement) return el.selectedOptions[0]?.label;
+  return el instanceof HTMLInputElement && /^(text|email|tel|url|button|submit)$/.test(el.type) ? el.value : '';
 }

@@ -1,10 +1,10 @@
 // Facts, text and markup of what a selector matches.
-import { renderedText } from './digest.js';
 import { elementById, squeeze } from './dom.js';
 import { describe } from './find.js';
 import { disclosedValue, roughCut } from './list.js';
 import { drawnBounds, wholePixels } from './placement.js';
 import { deepText, selectAll, selectorProblem } from './selector.js';
+import { renderedText, wholeText } from './text.js';
 import { selectorWriter } from './unique.js';
 import { isVisible } from './visibility.js';
 import { disclosedAttribute, disclosedHTML } from './withheld.js';
@@ -80,7 +80,8 @@ function stateFlag(el, native, attribute) {
  * @param {Element} el
  */
 function rawText(el) {
-  return squeeze(el.matches('script,style,head') ? el.textContent : deepText(el)).toWellFormed();
+  if (el.matches('input')) return squeeze(deepText(el)).toWellFormed();
+  return el.matches('script,style,head,head *,noscript,desc,title') ? squeeze(el.textContent).toWellFormed() : wholeText(el);
 }
 
 /** @param {string} selector */

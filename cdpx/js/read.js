@@ -6,21 +6,25 @@
 import { isAnimating } from './basics.js';
 import { Collector } from './collect.js';
 import { beginHostSearch, countUnprobedHosts } from './hosts.js';
+import { HTMLWriter } from './html.js';
+import { Ink } from './ink.js';
 import { forgetLabels } from './names.js';
 import { mirrorsValue, retext, retextedBy, revalue } from './retext.js';
 import { scrollRoom } from './scrollers.js';
 import { fieldFingerprint } from './states.js';
 import { concealmentOf, SEEN } from './visibility.js';
+import { Reading } from './walk.js';
 
-export const LARGEST_THOROUGH_PAGE = 5000;
 /** Chrome's tree has a node for each line of text, so few elements can still make a large one. */
 const LONGEST_SMALL_TREE = 500_000;
 const LONGEST_TITLE = 1000;
 const MOST_RETEXTED = 20;
 const EVERY_MUTATION = { subtree: true, childList: true, attributes: true, characterData: true };
 
-/** @type {{collector: Collector, items: Item[], json: string, fingerprint: string} | null} */
+/** @type {{reading: Reading, collector: Collector, items: Item[], json: string, fingerprint: string} | null} */
 let lastReading = null;
+/** Stands in for it, within one call, while it is out of date. @type {Reading | null} */
+let interimReading = null;
 let mutated = true;
 /** Whether something happened that restyles a page without changing its rules. */
 let sawRestyleEvent = false;
@@ -60,7 +64,29 @@ export function observeAll(observer) {
 }
 
 export function knownRoots() {
-  return lastReading?.collector.roots ?? [document];
+  return lastReading?.reading.roots ?? [document];
+}
+
+function readDocument() {
+  return new Reading(document.documentElement ?? document.createElement('html'), 'shown');
+}
+
+/** Returns the reading that the outline was made from, or a new one if the page has changed since. */
+export function currentReading() {
+  if (interimReading) return interimReading;
+  noteMutations(mutations.takeRecords());
+  queueMicrotask(() => { interimReading = null; });
+  return (interimReading = lastReading && !mutated ? lastReading.reading : readDocument());
+}
+
+/**
+ * Returns the reading as HTML, or '' if that is longer than limit.
+ * @param {number} limit
+ */
+export function readingAsHTML(limit) {
+  const writer = new HTMLWriter(limit);
+  const html = writer.document(currentReading().top);
+  return writer.overflowed ? '' : html;
 }
 
 export function hasMutated() {
@@ -92,49 +118,49 @@ export function read({ restyled, force, smallPage, mostElements, mostChars }) {
   forgetLabels();
   beginHostSearch();
   // Elements in shadow roots are counted only by a reading.
-  const elements = Math.max(lastReading?.collector.seen.length ?? 0, countElements());
+  const elements = Math.max(lastReading?.reading.seen.length ?? 0, countElements());
   if (elements > mostElements) return { tooLarge: true };
   const small = elements <= smallPage;
-  const collector = new Collector(small, elements <= LARGEST_THOROUGH_PAGE);
-  const items = collector.collect();
+  const [reading, collector] = [readDocument(), new Collector(small)];
+  const items = collector.collect(reading);
   const json = JSON.stringify({ c: items });
   if (json.length > mostChars) return { tooLarge: true };
   // On a small page, Go asks Chrome again about what only Chrome can see.
   const same = !force && json === lastReading?.json && !json.includes('"q":true');
-  lastReading = { collector, items, json, fingerprint: fingerprintOf(collector) };
+  lastReading = { reading, collector, items, json, fingerprint: fingerprintOf(reading, collector) };
   mutations.disconnect();
   observeAll(mutations);
   mutated = sawRestyleEvent = false;
   retexted = new Set();
-  const quickForChrome = small && collector.seen.length <= smallPage && json.length <= LONGEST_SMALL_TREE;
+  const quickForChrome = small && reading.seen.length <= smallPage && json.length <= LONGEST_SMALL_TREE;
   return { ...about, tree: same ? undefined : json, small: quickForChrome, hosts: countUnprobedHosts() };
 }
 
 /** @param {boolean} restyled */
 function stillHolds(restyled) {
   if (!lastReading || mutated) return false;
-  const { collector, fingerprint } = lastReading;
-  if (fingerprint !== fingerprintOf(collector) || collector.nodes.fields.some(hasNewValue)) return false;
+  const { reading, collector, fingerprint } = lastReading;
+  if (fingerprint !== fingerprintOf(reading, collector) || collector.nodes.fields.some(hasNewValue)) return false;
   if (!restyled) return true;
   // Hover, focus and animation restyle a large page all the time. They matter
   // when they show or hide something, which is far cheaper to check than to collect.
   const explained = sawRestyleEvent || isAnimating(document);
   sawRestyleEvent = false;
-  return explained && !collector.small && looksTheSame(collector);
+  return explained && !collector.small && looksTheSame(reading);
 }
 
 /**
  * Brings the last reading up to date if only some plain texts and typed values have changed, and reports whether it could.
- * @param {NonNullable<typeof lastReading>} reading
+ * @param {NonNullable<typeof lastReading>} last
  */
-function takeNewTexts(reading) {
-  const { collector, items, fingerprint } = reading;
+function takeNewTexts(last) {
+  const { reading, collector, items, fingerprint } = last;
   if (!retexted || collector.small) return false;
   const typedIn = collector.nodes.fields.filter(hasNewValue);
-  if (retexted.size + typedIn.length === 0 || fingerprint !== fingerprintOf(collector)) return false;
+  if (retexted.size + typedIn.length === 0 || fingerprint !== fingerprintOf(reading, collector)) return false;
   const patched = [...retexted].every((el) => retext(el, collector.plainBlocks.get(el))) && typedIn.every(revalue);
-  if (!patched || !looksTheSame(collector)) return false;
-  reading.json = JSON.stringify({ c: items });
+  if (!patched || !looksTheSame(reading)) return false;
+  last.json = JSON.stringify({ c: items });
   retexted.clear();
   mutated = sawRestyleEvent = false;
   return true;
@@ -145,17 +171,22 @@ function hasNewValue({ el, value }) {
   return el.value !== value;
 }
 
-/** @param {Collector} collector */
-function looksTheSame({ seen, unseen, boxes }) {
+/** @param {Reading} reading */
+function looksTheSame({ seen, unseen, boxes, ink }) {
+  const inkNow = new Ink();
   return seen.every((el) => el.checkVisibility(SEEN)) && !unseen.some((el) => el.checkVisibility(SEEN))
+    && !ink.illegible.some((el) => inkNow.shows(el, getComputedStyle(el)))
     && [...boxes].every(([el, concealment]) => {
       const { position, overflow } = getComputedStyle(el);
       return concealmentOf(el, position, overflow) === concealment;
     });
 }
 
-/** @param {Collector} collector */
-function fingerprintOf({ roots, nodes, scrollers, revealsOnScroll }) {
+/**
+ * @param {Reading} reading
+ * @param {Collector} collector
+ */
+function fingerprintOf({ roots, scrollers, revealsOnScroll }, { nodes }) {
   const sheets = roots.flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets]);
   const focus = document.activeElement?.getAttribute('aria-activedescendant');
   const parts = [...sheets.map(ruleCount), ...scrollers.map(scrollRoom), ...nodes.fields.map(({ el }) => fieldFingerprint(el))];

@@ -4,9 +4,10 @@ import { followChain } from './chain.js';
 import { Collector } from './collect.js';
 import { closest, idOf } from './dom.js';
 import { forgetLabels } from './names.js';
-import { countElements, LARGEST_THOROUGH_PAGE } from './read.js';
+import { countElements } from './read.js';
 import { CONTROL_ROLES } from './roles.js';
 import { lastingHandles } from './unique.js';
+import { Reading } from './walk.js';
 
 /** A person waits while the tree is collected, so a larger document goes without. */
 const LARGEST_RECORDED = 50_000;
@@ -17,9 +18,8 @@ const LARGEST_RECORDED = 50_000;
  * @param {boolean} [orAround] whether a control around hit is meant instead
  */
 export function documentState(hit, orAround) {
-  const size = countElements();
   forgetLabels();
-  const items = size > LARGEST_RECORDED ? [] : new Collector(false, size <= LARGEST_THOROUGH_PAGE).collect();
+  const items = countElements() > LARGEST_RECORDED ? [] : new Collector(false).collect(new Reading(document.documentElement, 'shown'));
   const controls = new Set(controlIds(items));
   const el = (orAround && closest(hit, (around) => controls.has(idOf(around)))) || hit;
   return { el, state: { tree: JSON.stringify({ c: items }), tag: el.localName, handles: soleHandles(el) } };

@@ -1,11 +1,11 @@
 // Repeated cards as records, and the control that leads to more of them.
-import { renderedText } from './digest.js';
 import { idOf, parentOf, squeeze } from './dom.js';
 import { disclosedValue } from './list.js';
 import { nameOf } from './names.js';
 import { deepText, selectAll, selectorProblem } from './selector.js';
 import { isDisabled } from './states.js';
 import { tableRecords } from './tables.js';
+import { renderedText } from './text.js';
 import { isVisible } from './visibility.js';
 import { disclosedAttribute } from './withheld.js';
 
@@ -67,7 +67,7 @@ function matchesInCard(card, selector) {
 /** @param {Element} el */
 function shownValue(el) {
   if (el.matches('input,select,textarea')) return (disclosedValue(el) ?? '').toWellFormed();
-  const text = isVisible(el) ? renderedText(el) : squeeze(deepText(el));
+  const text = renderedText(el);
   return (text || squeeze((el.querySelector('img[alt]') ?? el).getAttribute('alt'))).toWellFormed();
 }
 

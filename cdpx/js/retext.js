@@ -14,13 +14,13 @@ const REFERRING_ATTRIBUTES = ['aria-labelledby', 'aria-describedby', 'aria-error
 
 /**
  * Reports whether item shows el's own text as it is, and nothing more.
- * @param {Element} el
+ * @param {Part} part
  * @param {Item | undefined} item
  * @returns {item is OutlineNode}
  */
-export function isPlainBlock(el, item) {
+export function isPlainBlock({ el, children }, item) {
   if (typeof item !== 'object' || item.k || item.n || typeof item.c?.[0] !== 'string') return false;
-  return el.childElementCount === 0 && item.c[0] === el.textContent && !shadowOf(el);
+  return children.length === 1 && el.childElementCount === 0 && item.c[0] === el.textContent && !shadowOf(el);
 }
 
 /**
@@ -34,15 +34,16 @@ export function retextedBy({ type, target, addedNodes, removedNodes }) {
 }
 
 /**
- * Puts el's new text into its node. Returns false if that text may matter anywhere else.
+ * Puts el's new text into its part and its node. Returns false if that text may matter anywhere else.
  * @param {Element} el
- * @param {OutlineNode | undefined} node
+ * @param {PlainBlock | undefined} block
  */
-export function retext(el, node) {
+export function retext(el, block) {
   const text = el.textContent ?? '';
   const plain = el.childElementCount === 0 && text && text.length <= LONGEST_RETEXT && text === squeeze(text);
-  if (!node || !plain || closest(el, namesSomething)) return false;
-  node.c = [text];
+  if (!block || !plain || closest(el, namesSomething)) return false;
+  block.node.c = [text];
+  block.part.children = [text];
   return true;
 }
 

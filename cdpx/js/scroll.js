@@ -4,9 +4,8 @@ import { pageScroller } from './basics.js';
 import { closest, descendants, elementById, idOf, nodeOf } from './dom.js';
 import { describe } from './find.js';
 import { scrollRoom, SLACK_PX } from './scrollers.js';
-import { isViewportBox } from './shown.js';
 import { selectorWriter } from './unique.js';
-import { isVisible } from './visibility.js';
+import { isViewportBox, isVisible } from './visibility.js';
 
 /** @param {number} id */
 function scrollerById(id) {

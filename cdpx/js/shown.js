@@ -3,6 +3,7 @@ import { pointsThrough, reaches, surfacesOf } from './aim.js';
 import { isInline } from './basics.js';
 import { closest, encloses, hitTest, nodeOf, rectsOf } from './dom.js';
 import { boxAround, drawnBounds } from './placement.js';
+import { isViewportBox } from './visibility.js';
 
 /**
  * Mirrors read.Area.
@@ -84,15 +85,6 @@ function clippedArea(node, { left, top, right, bottom }, beyond) {
     return el.matches(':modal, :popover-open');
   });
   return right - left >= 1 && bottom - top >= 1 ? { left, top, right, bottom } : null;
-}
-
-/**
- * Reports whether el's overflow applies to the viewport, not to its own box.
- * @param {Element} el
- */
-export function isViewportBox(el) {
-  const root = document.documentElement;
-  return el === root || (el === document.body && getComputedStyle(root).overflow === 'visible');
 }
 
 /**

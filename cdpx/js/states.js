@@ -4,10 +4,11 @@ import { closest, focusedElement, joinedText, referenced, squeeze } from './dom.
 import { editorTextBox } from './editors.js';
 import { FIELD_ROLES, isEditingHost, TABLE_ROLES, wordSet } from './roles.js';
 import { showsDots } from './secretkind.js';
+import { isVisible } from './visibility.js';
 
 const CHECKABLE_ROLES = wordSet('checkbox radio switch menuitemcheckbox menuitemradio option treeitem');
 const SELECTABLE_ROLES = wordSet('option tab treeitem row gridcell columnheader rowheader');
-const RANGE_ROLES = wordSet('slider spinbutton progressbar meter scrollbar');
+export const RANGE_ROLES = wordSet('slider spinbutton progressbar meter scrollbar');
 /** Input types that the role does not give away, and that change what may be entered. */
 const NOTED_TYPES = wordSet('password file month week datetime-local');
 const VALUELESS_TYPES = wordSet('button submit reset image checkbox radio');
@@ -171,7 +172,7 @@ export function editorText(editor) {
     const blocks = parts.filter((part) => part instanceof HTMLElement)
       .filter((part) => !getComputedStyle(part).display.startsWith('inline') && part.localName !== 'br');
     if (blocks.length && blocks.length === parts.length) {
-      return blocks.filter((block) => block.checkVisibility() && !isPlaceholder(block)).map(linesOf).join('\n');
+      return blocks.filter((block) => block.checkVisibility() && (block.isContentEditable || isVisible(block)) && !isPlaceholder(block)).map(linesOf).join('\n');
     }
     const placeholder = [...el.querySelectorAll('[contenteditable=false]')].find(isPlaceholder);
     return placeholder && squeeze(placeholder.textContent) === squeeze(el.textContent) ? '' : el.innerText.replace(/\n$/, '');

@@ -1,5 +1,33 @@
 // Shapes shared by the in-page modules. Those that reach Go mirror its structs.
 
+/** An element as the walk found it. A part that skiff added has the element that it is about. */
+interface Part {
+  el: Element;
+  tag: string;
+  display: string;
+  block: boolean;
+  /** bits of In */
+  flags: number;
+  /** only the text that shows */
+  children: Piece[];
+  cursor: string;
+  /** empty within a line or a table */
+  position: string;
+  scrolls: boolean;
+  /** it can be used, but is no part of the text, as a heading's permalink */
+  ornament: boolean;
+  /** text that stands for its look, as for a tick or an icon */
+  says: string;
+}
+
+type Piece = string | Part;
+
+/** A block of plain text, in the reading and in the outline. */
+interface PlainBlock {
+  part: Part;
+  node: OutlineNode;
+}
+
 /** One entry of a collected tree: a run of text, or a node. Mirrors outline.Node. */
 type Item = string | OutlineNode;
 
@@ -22,6 +50,10 @@ interface OutlineNode {
   u?: boolean;
   /** it is a list item or an article */
   l?: boolean;
+  /** it is the value of a term */
+  v?: boolean;
+  /** it is code, whose indentation counts */
+  p?: boolean;
   /** the name stands for text children that were left out */
   e?: boolean;
   /** only Chrome can tell this element's role or name */
@@ -97,6 +129,10 @@ interface Found {
 
 /** Set by the guard, and called by the listeners that early/listen.js adds. */
 declare var onInputEvent: ((event: Event) => void) | undefined;
+
+/** What one capture of a fetched page leaves for the next. */
+declare var shownFrames: Element[] | undefined;
+declare var lazyVisit: { height: number; stops: Map<Element, number>; skipped: number; loadsAtEnd: boolean } | undefined;
 
 /** Prefix of the events between the two worlds. Random, so that a page cannot listen in. */
 declare const CHANNEL: string;

@@ -28,15 +28,24 @@ export function concealmentOf(el, position, overflow) {
     const flat = box.height < 1 && !overflow.endsWith(' visible');
     const thin = box.width < 1 && !overflow.startsWith('visible ');
     if ((flat || thin) && (editorTextBox(el) || editorTextBox(el.firstElementChild))) return Concealment.faint;
-    if ((flat || thin) && !holdsEscapee(el, floats)) return box.width <= 1 && box.height <= 1 ? Concealment.offPage : Concealment.folded;
+    if ((flat || thin) && !holdsEscapee(el, floats) && !awaitsScrolling(el)) {
+      return box.width <= 1 && box.height <= 1 ? Concealment.offPage : Concealment.folded;
+    }
     if (box.width <= 1 && box.height <= 1 && floats) return Concealment.faint;
   }
   const scaledAway = (box.width === 0 || box.height === 0) && el.clientWidth > 0 && el.clientHeight > 0;
   if (scaledAway && !isAnimating(el)) return Concealment.offPage;
-  const { clip, clipPath } = getComputedStyle(el);
-  if (floats && /^rect\((0|1)px, (0|1)px, (0|1)px/.test(clip)) return Concealment.faint;
-  if (/^(inset\((50|100)%\)|circle\(0(px|%))/.test(clipPath)) return Concealment.faint;
+  if (isClippedAway(getComputedStyle(el))) return Concealment.faint;
   return floats && box.width > 0 && box.height > 0 && isOffPage(el, box, position === 'fixed') ? Concealment.offPage : Concealment.none;
+}
+
+/**
+ * Reports whether a box is empty only because content-visibility lays it out when it is scrolled to.
+ * @param {Element} el
+ */
+function awaitsScrolling(el) {
+  const isDeferred = (/** @type {Element | null} */ box) => box && getComputedStyle(box).contentVisibility === 'auto';
+  return isDeferred(el) || (isDeferred(el.firstElementChild) && !/^0(px)?$/.test(String(el.computedStyleMap().get('max-height'))));
 }
 
 /**
@@ -71,24 +80,34 @@ function isOffPage(el, box, fixed) {
 }
 
 /**
- * Reports whether text in this style leaves any ink. Transparent letters may still show a gradient, a shadow or an outline.
+ * Reports whether a box is cut down to nothing, as for screen readers alone.
  * @param {CSSStyleDeclaration} style
  */
-export function isLegible(style) {
-  if (parseFloat(style.fontSize) < 2) return false;
-  if (!/^rgba\(.*, 0\)$/.test(style.color)) return true;
-  return style.backgroundClip.includes('text') || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
+export function isClippedAway({ position, clip, clipPath }) {
+  const floats = position === 'absolute' || position === 'fixed';
+  return (floats && /^rect\((0|1)px, (0|1)px, (0|1)px/.test(clip)) || /^(inset\((50|100)%\)|circle\(0(px|%))/.test(clipPath);
 }
 
 /**
  * Reports whether a transparent element is fading in, or will once it is scrolled to.
  * @param {Element} el
  * @param {CSSStyleDeclaration} style
+ * @param {boolean} justLoaded whether those in view may still be waiting for their turn
  */
-export function isAboutToShow(el, style) {
+export function isAboutToShow(el, style, justLoaded) {
   if (isAnimating(el)) return true;
+  if (isFloating(el) || !(justLoaded || el.getBoundingClientRect().top > innerHeight)) return false;
   const fades = /opacity|all/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
-  return fades && !isFloating(el) && el.getBoundingClientRect().top > innerHeight;
+  return fades || style.transform !== 'none' || style.animationName !== 'none' || el.querySelector('main,h1') !== null;
+}
+
+/**
+ * Reports whether el's overflow applies to the viewport, not to its own box.
+ * @param {Element} el
+ */
+export function isViewportBox(el) {
+  const root = document.documentElement;
+  return el === root || (el === document.body && getComputedStyle(root).overflow === 'visible');
 }
 
 /**

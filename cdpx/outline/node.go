@@ -29,6 +29,8 @@ type Node struct {
 	Kind     Kind    `json:"k"`
 	Unit     bool    `json:"u"` // a list item, card or form
 	Listed   bool    `json:"l"` // a list item or an article
+	Indented bool    `json:"v"` // the value of a term
+	Code     bool    `json:"p"` // whose indentation counts
 	Echoed   bool    `json:"e"` // the name stands for text that was left out
 	Doubtful bool    `json:"q"` // only Chrome can tell the role or name
 	ColSpan  int32   `json:"w"`

@@ -65,6 +65,9 @@ func (r *renderer) here() int32 { return int32(len(r.lines)) }
 // block renders a node that does not share a line with its neighbours.
 func (r *renderer) block(n *Node, depth int) {
 	n.from = r.here()
+	if n.Indented {
+		depth++
+	}
 	switch {
 	case n.Kind == Row:
 		r.row(n, depth, nil)
@@ -169,6 +172,9 @@ func (r *renderer) run(owner *Node, depth int, run []*Node) {
 	size := 0 // of the page's own text, so that lines break at the same places with and without URLs
 	flush := func() {
 		if text := strings.TrimSpace(line.String()); text != "" {
+			if owner.Code {
+				text = strings.TrimRight(line.String(), " ")
+			}
 			r.emit(owner, depth, `"`+text+`"`, false)
 		}
 		line.Reset()

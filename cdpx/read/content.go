@@ -78,7 +78,7 @@ func (r *Reader) content(ctx context.Context) (Content, error) {
 	if err != nil {
 		return Content{}, err
 	}
-	html, err := main.HTML(ctx, largestMarkup)
+	html, err := cdpx.Run[string](ctx, main, "readingAsHTML", largestMarkup)
 	if err != nil {
 		return Content{}, err
 	}

@@ -113,7 +113,7 @@ func (t *Tab) confirm(ctx context.Context, r *Response, body []byte, documents i
 	if _, err := t.await(ctx, func(s *state) bool { return s.documents > documents }); err != nil {
 		return nil, err
 	}
-	again, err := run[confirmation](ctx, &world{tab: t}, confirmFunction(), confirmOptions{Length: len(body), MaxBytes: MaxFileBytes})
+	again, err := run[confirmation](ctx, t.mainWorld(), confirmFunction(), confirmOptions{Length: len(body), MaxBytes: MaxFileBytes})
 	switch {
 	case err != nil:
 		return nil, err

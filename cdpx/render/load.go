@@ -23,6 +23,9 @@ const (
 	captureReserve = 3 * time.Second
 )
 
+// openInstead is the way to what a fetch did not wait for.
+const openInstead = "Open the page with browser_goto, and wait for it there."
+
 // Page is what an address gave.
 type Page struct {
 	URL    string // after redirects
@@ -30,13 +33,13 @@ type Page struct {
 	Header http.Header
 
 	// HTML is the rendered document less what is hidden, with shadow roots and
-	// same-origin frames in place. It is empty for a file.
-	HTML       string
-	BaseURL    string
-	File       []byte
-	Unfinished bool // it was still loading, and had little to show
+	// frames in place. It is empty for a file.
+	HTML    string
+	BaseURL string
+	File    []byte
+	Omitted []fault.Omission
 
-	world runtime.ExecutionContextID
+	world *world
 }
 
 // An Inspector reads more from a loaded document, through an isolated world in it.
@@ -56,8 +59,8 @@ func (t *Tab) Load(ctx context.Context, address string, limit time.Duration, ins
 	for err == nil {
 		var found *Page
 		if found, err = t.follow(ctx, patient, &documents); found != nil && err == nil {
-			if inspect != nil && found.world != 0 {
-				err = inspect(ctx, t.session, found.world)
+			if inspect != nil && found.world != nil {
+				err = inspect(ctx, t.session, found.world.context)
 			}
 			return *found, err
 		}
@@ -137,7 +140,7 @@ func (t *Tab) follow(ctx, patient context.Context, documents *int) (*Page, error
 	defer t.mu.Unlock()
 	return &Page{
 		URL: t.address, Status: t.response.Status, Header: t.response.header(),
-		HTML: shown.HTML, BaseURL: shown.BaseURL, Unfinished: shown.Unfinished, world: shown.world,
+		HTML: shown.HTML, BaseURL: shown.BaseURL, Omitted: shown.Omitted, world: shown.world,
 	}, nil
 }
 
@@ -164,13 +167,13 @@ func (t *Tab) settle(ctx, patient context.Context, document int) (capture, error
 		return now, err
 	}
 	end, _ := patient.Deadline()
-	world := &world{tab: t}
+	world := t.mainWorld()
 	if _, err := pause(earlier(end, time.Now().Add(contentLimit)), func(s *state) bool { return s.parsed }); err != nil {
 		return capture{}, err
 	}
 	rested, exhausted := earlier(end, time.Now().Add(restLimit)), earlier(end, time.Now().Add(contentLimit))
 	for until := rested; ; {
-		before, err := pause(until, func(s *state) bool { return s.parsed && len(s.requests) == 0 })
+		before, err := pause(until, func(s *state) bool { return s.parsed && len(s.pending(t.main)) == 0 })
 		if err != nil {
 			return capture{}, err
 		}
@@ -179,9 +182,11 @@ func (t *Tab) settle(ctx, patient context.Context, document int) (capture, error
 			return capture{}, failure
 		}
 		var busy bool
+		var open []*requestEvent
 		// A refusal comes just before the event that explains it.
 		if _, err = pause(end, func(s *state) bool {
-			busy = !s.parsed || s.activity != before.activity || len(s.requests) > 0
+			open = s.pending(t.main)
+			busy = !s.parsed || s.mainActivity != before.mainActivity || len(open) > 0
 			return failure == nil
 		}); err != nil || failure != nil {
 			return capture{}, errors.Join(err, failure)
@@ -191,10 +196,23 @@ func (t *Tab) settle(ctx, patient context.Context, document int) (capture, error
 		}
 		busy = busy || shown.Changing
 		if !busy || !time.Now().Before(until) {
-			shown.Unfinished = busy && shown.Thin || !before.parsed
-			return shown, nil
+			shown.Omitted = append(shown.Omitted, unanswered(open)...)
+			if !before.parsed || busy && shown.Thin && len(open) == 0 {
+				shown.Omitted = append(shown.Omitted, fault.Omission{What: "the rest of a page that was still loading", Next: openInstead})
+			}
+			return t.withFrames(ctx, shown, earlier(end, time.Now().Add(restLimit))), nil
 		}
 	}
+}
+
+// withFrames adds to a capture the content of its frames, waiting for them no longer than until.
+func (t *Tab) withFrames(ctx context.Context, shown capture, until time.Time) capture {
+	frames := frameReader{tab: t, until: until, left: mostFrames, room: MaxMarkup - len(shown.HTML)}
+	ctx, cancel := context.WithDeadline(ctx, until.Add(frameLimit))
+	defer cancel()
+	shown.HTML = frames.fill(ctx, shown)
+	shown.Omitted = append(shown.Omitted, frames.omissions()...)
+	return shown
 }
 
 func earlier(a, b time.Time) time.Time {

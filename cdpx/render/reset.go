@@ -90,7 +90,7 @@ func hasLogin(address string) bool {
 func (t *Tab) Reset(ctx context.Context) error {
 	s := t.session
 	wire.Post(s, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
-	if _, err := run[cdp.Empty](ctx, &world{tab: t}, forgetFunction(), nil); err != nil {
+	if _, err := run[cdp.Empty](ctx, t.mainWorld(), forgetFunction(), nil); err != nil {
 		return err
 	}
 	var left traces

@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/js"
 	"github.com/skiff/skiff/cdpx/modules"
 	"github.com/skiff/skiff/cdpx/wire"
 )
@@ -54,27 +55,29 @@ type state struct {
 	failure   string
 	cut       bool // the document's body ended early
 	response  Response
-	file      *Response // paused, for its body to be taken
-	requests  map[network.RequestID]bool
-	activity  int // rises when a request starts or ends
+	file      *Response                           // paused, for its body to be taken
+	requests  map[network.RequestID]*requestEvent // those that may add to what a frame shows
+	// These rise when such a request starts or ends, in any frame and in the top one.
+	activity, mainActivity int
+	frameSessions          map[cdp.FrameID]*wire.Session // of the frames in other processes
 }
 
 // Open takes over an attached tab and lets it run. It never waits.
 func Open(s *wire.Session, options Options) *Tab {
 	t := &Tab{session: s, main: cdp.FrameID(options.TargetID), channel: rand.Text(), changed: make(chan struct{}, 1)}
-	t.requests = map[network.RequestID]bool{}
+	t.requests, t.frameSessions = map[network.RequestID]*requestEvent{}, map[cdp.FrameID]*wire.Session{}
 	on(t, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { t.crashed = true })
 	wire.On(s, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
 		wire.Post(s, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: e.Type == "beforeunload"})
 	})
 	t.watchNavigation()
-	t.watchRequests()
+	t.watchRequests(s)
 	t.watchTraces()
 
 	wire.Post(s, page.Enable, page.EnableParams{})
-	hooks := modules.Scoped(t.channel, hooksScript)
+	hooks := modules.Scoped(t.channel, js.Script("fetch/hooks.js"))
 	wire.Post(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hooks})
-	adopt(s, func(*wire.Session) { options.Prepare(t) }, options.PrepareChild)
+	t.adopt(s, func(*wire.Session) { options.Prepare(t) }, options.PrepareChild)
 	return t
 }
 
@@ -85,8 +88,14 @@ func (t *Tab) Ready(ctx context.Context) error {
 }
 
 // adopt prepares s and whatever it starts.
-func adopt(s *wire.Session, prepare, prepareChild func(*wire.Session)) {
-	wire.On(s, target.AttachedToTarget, func(e *target.EventAttachedToTarget) { adopt(s.Child(e.SessionID), prepareChild, prepareChild) })
+func (t *Tab) adopt(s *wire.Session, prepare, prepareChild func(*wire.Session)) {
+	wire.On(s, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
+		child := s.Child(e.SessionID)
+		if e.TargetInfo.Type == "iframe" {
+			t.watchFrame(cdp.FrameID(e.TargetInfo.TargetID), child)
+		}
+		t.adopt(child, prepareChild, prepareChild)
+	})
 	// No body is ever asked for, so the browser need keep none.
 	wire.Post(s, network.Enable, network.EnableParams{
 		MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1)),
@@ -106,6 +115,7 @@ func (t *Tab) watchNavigation() {
 	on(t, page.FrameNavigated, func(e *page.EventFrameNavigated) {
 		t.traces.noteDocument(e.Frame)
 		if e.Frame.ID != t.main {
+			t.activity++
 			return
 		}
 		t.documents++
@@ -116,6 +126,7 @@ func (t *Tab) watchNavigation() {
 			t.address = e.Frame.UnreachableURL
 		}
 		clear(t.requests)
+		clear(t.frameSessions)
 	})
 	on(t, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) {
 		if e.FrameID == t.main {
@@ -128,49 +139,6 @@ func (t *Tab) watchNavigation() {
 			t.leaving, t.parsed = false, true
 		}
 	})
-}
-
-// requestEvent holds what matters of the events that start and end a request.
-type requestEvent struct {
-	ID      network.RequestID `json:"requestId"`
-	Loader  cdp.LoaderID      `json:"loaderId"`
-	Type    string            `json:"type"`
-	Failure string            `json:"errorText"`
-	Blocked string            `json:"blockedReason"`
-	Request struct {
-		URL string `json:"url"`
-	} `json:"request"`
-}
-
-func (t *Tab) watchRequests() {
-	on(t, cdp.Event[requestEvent]{Method: network.RequestWillBeSent.Method}, func(e *requestEvent) {
-		t.traces.noteRequest(e)
-		if e.Loader == t.loader && (e.Type == "Fetch" || e.Type == "XHR" || e.Type == "Script" || e.Type == "Stylesheet") {
-			t.requests[e.ID] = true
-			t.activity++
-		}
-	})
-	end := func(e *requestEvent) {
-		if e.Failure != "net::ERR_ABORTED" { // a beacon goes on after its page has stopped
-			delete(t.traces.open, e.ID)
-		}
-		if t.requests[e.ID] {
-			delete(t.requests, e.ID)
-			t.activity++
-		}
-		if e.Type == "Document" && e.Failure != "" {
-			t.failure = e.Failure
-			if e.Blocked == "inspector" {
-				t.failure = fault.Blocked + ".Inspector"
-			}
-		}
-		// A document's request has the id of its loader. Only the page itself aborts it, as with window.stop.
-		if string(e.ID) == string(t.loader) && e.Failure != "" && e.Failure != "net::ERR_ABORTED" {
-			t.cut = true
-		}
-	}
-	on(t, cdp.Event[requestEvent]{Method: network.LoadingFinished.Method}, end)
-	on(t, cdp.Event[requestEvent]{Method: network.LoadingFailed.Method}, end)
 }
 
 // on handles an event as a change.

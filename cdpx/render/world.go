@@ -2,9 +2,9 @@ package render
 
 import (
 	"context"
-	"embed"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/js"
 	"github.com/skiff/skiff/cdpx/modules"
 	"github.com/skiff/skiff/cdpx/wire"
 )
@@ -23,56 +24,55 @@ import (
 const MaxMarkup = 16 << 20
 
 var (
-	//go:embed js/hooks.js
-	hooksScript string
-	//go:embed js/serialize.js js/capture.js js/confirm.js js/forget.js
-	moduleFiles embed.FS
+	captureFunction = functionOf("capture")
+	confirmFunction = functionOf("confirm")
+	forgetFunction  = functionOf("forget")
+	frameFunction   = functionOf("frame")
 )
 
-var (
-	captureFunction = sync.OnceValue(func() string { return functionOf("capture") })
-	confirmFunction = sync.OnceValue(func() string { return functionOf("confirm") })
-	forgetFunction  = sync.OnceValue(func() string { return functionOf("forget") })
-)
-
-// Serializer returns the declaration of a function (closedRoots, maxMarkup) for
-// an isolated world. Its result has the page as HTML, less what is hidden, in "html".
-var Serializer = sync.OnceValue(func() string { return functionOf("serialize") })
-
-// functionOf returns the declaration of a function that calls the namesake of its module.
-func functionOf(name string) string {
-	return "function () {'use strict';\n" + modules.Join(moduleFiles, "js/"+name+".js").Source + "return " + name + "(...arguments); }"
+// functionOf declares a function that calls the namesake of a module in js/fetch. The tab's channel comes before its arguments.
+func functionOf(name string) func() string {
+	return sync.OnceValue(func() string {
+		source := modules.Join(js.Files, "fetch/"+name+".js").Source
+		return "function (CHANNEL) {'use strict';\n" + source + "return " + name + "(...[...arguments].slice(1)); }"
+	})
 }
 
-// captureOptions mirrors the type of that name in js/capture.js.
+// captureOptions mirrors the type of that name in js/fetch/capture.js.
 type captureOptions struct {
-	Channel    string `json:"channel"`
-	RestMs     int64  `json:"restMs"`
-	ContentMs  int64  `json:"contentMs"`
-	MaxMarkup  int    `json:"maxMarkup"`
-	RootsGiven bool   `json:"rootsGiven"`
+	RestMs     int64 `json:"restMs"`
+	ContentMs  int64 `json:"contentMs"`
+	MaxMarkup  int   `json:"maxMarkup"`
+	RootsGiven bool  `json:"rootsGiven"`
 }
 
-// capture is what js/capture.js returns.
+// capture is what js/fetch/capture.js returns.
 type capture struct {
-	HTML       string `json:"html"`
-	BaseURL    string `json:"baseUrl"`
-	Thin       bool   `json:"thin"`
-	Changing   bool   `json:"changing"`
-	TooLarge   bool   `json:"tooLarge"`
-	NeedsRoots bool   `json:"needsRoots"`
-	Unfinished bool   `json:"-"`
-	world      runtime.ExecutionContextID
+	HTML       string           `json:"html"`
+	URL        string           `json:"url"`
+	BaseURL    string           `json:"baseUrl"`
+	Frames     []shownFrame     `json:"frames"`
+	Omitted    []fault.Omission `json:"omitted"`
+	Thin       bool             `json:"thin"`
+	Changing   bool             `json:"changing"`
+	Parsing    bool             `json:"parsing"`
+	TooLarge   bool             `json:"tooLarge"`
+	NeedsRoots bool             `json:"needsRoots"`
+	world      *world
 }
 
 // world is an isolated world in one document, where the page cannot replace the built-ins.
 type world struct {
 	tab     *Tab
+	session *wire.Session
+	frame   cdp.FrameID
 	context runtime.ExecutionContextID
 }
 
+func (t *Tab) mainWorld() *world { return &world{tab: t, session: t.session, frame: t.main} }
+
 func (w *world) capture(ctx context.Context, rest, content time.Duration) (capture, error) {
-	options := captureOptions{Channel: w.tab.channel, RestMs: rest.Milliseconds(), ContentMs: content.Milliseconds(), MaxMarkup: MaxMarkup}
+	options := captureOptions{RestMs: rest.Milliseconds(), ContentMs: content.Milliseconds(), MaxMarkup: MaxMarkup}
 	shown, err := run[capture](ctx, w, captureFunction(), options)
 	if err == nil && shown.NeedsRoots {
 		var roots []*runtime.CallArgument
@@ -85,40 +85,49 @@ func (w *world) capture(ctx context.Context, rest, content time.Duration) (captu
 		err = fault.New(fault.Unsupported, "the rendered page is over %d MiB of HTML", MaxMarkup>>20).
 			Then("Open it with browser_goto, and search it with the query of browser_take_snapshot.")
 	}
-	shown.world = w.context
+	shown.world = w
 	return shown, err
 }
 
 type callReply[R any] struct {
 	Result struct {
-		Value R `json:"value"`
+		Value  R                      `json:"value"`
+		Object runtime.RemoteObjectID `json:"objectId"`
 	} `json:"result"`
 	Exception *runtime.ExceptionDetails `json:"exceptionDetails"`
 }
 
-// run calls a function in w, which is created at its first use.
-func run[R any](ctx context.Context, w *world, function string, options any, more ...*runtime.CallArgument) (result R, err error) {
-	s := w.tab.session
+// run calls a function in w, and returns its value.
+func run[R any](ctx context.Context, w *world, function string, options any, more ...*runtime.CallArgument) (R, error) {
+	reply, err := invoke[R](ctx, w, function, true, options, more...)
+	return reply.Result.Value, err
+}
+
+// invoke calls a function in w, which is created at its first use.
+func invoke[R any](
+	ctx context.Context, w *world, function string, byValue bool, options any, more ...*runtime.CallArgument,
+) (reply callReply[R], err error) {
 	if w.context == 0 {
-		made, err := cdp.Call(ctx, s, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: w.tab.main, WorldName: "skiff"})
+		made, err := cdp.Call(ctx, w.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: w.frame, WorldName: "skiff"})
 		if err != nil {
-			return result, err
+			return reply, err
 		}
 		w.context = made.ExecutionContextID
 	}
 	encoded, err := jsonv2.Marshal(options)
 	if err != nil {
-		return result, err
+		return reply, err
 	}
+	channel := &runtime.CallArgument{Value: jsonv2.Value(strconv.Quote(w.tab.channel))}
 	command := cdp.Command[runtime.CallFunctionOnParams, callReply[R]]{Method: runtime.CallFunctionOn.Method}
-	reply, err := cdp.Call(ctx, s, command, runtime.CallFunctionOnParams{
-		FunctionDeclaration: function, ExecutionContextID: w.context, AwaitPromise: new(true), ReturnByValue: new(true),
-		Arguments: slices.Insert(more, 0, &runtime.CallArgument{Value: encoded}),
+	reply, err = cdp.Call(ctx, w.session, command, runtime.CallFunctionOnParams{
+		FunctionDeclaration: function, ExecutionContextID: w.context, AwaitPromise: new(true), ReturnByValue: &byValue,
+		Arguments: slices.Insert(more, 0, channel, &runtime.CallArgument{Value: encoded}),
 	})
 	if thrown := reply.Exception; thrown != nil && thrown.Exception != nil {
 		err = fmt.Errorf("skiff's script failed while reading the page: %s", thrown.Exception.Description)
 	}
-	return reply.Result.Value, err
+	return reply, err
 }
 
 // node holds what it takes to find shadow roots in CDP's tree.
@@ -135,7 +144,7 @@ type tree struct {
 
 // closedRoots returns the shadow roots that no script can reach.
 func (w *world) closedRoots(ctx context.Context) ([]*runtime.CallArgument, error) {
-	s := w.tab.session
+	s := w.session
 	defer wire.Post(s, dom.Disable, cdp.Empty{})
 	getTree := cdp.Command[dom.GetDocumentParams, tree]{Method: dom.GetDocument.Method}
 	whole, err := cdp.Call(ctx, s, getTree, dom.GetDocumentParams{Depth: new(int64(-1)), Pierce: new(true)})

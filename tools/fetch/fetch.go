@@ -19,7 +19,6 @@ import (
 	"github.com/skiff/skiff/cdpx/render"
 	"github.com/skiff/skiff/cdpx/scrape"
 	"github.com/skiff/skiff/cdpx/wire"
-	"github.com/skiff/skiff/extract/article"
 	"github.com/skiff/skiff/extract/citation"
 	"github.com/skiff/skiff/extract/cms"
 	"github.com/skiff/skiff/extract/health"
@@ -59,15 +58,16 @@ type Request struct {
 
 // About is what is known of a document beside its text.
 type About struct {
-	URL           string         `json:"url"`
-	Title         string         `json:"title,omitempty"`
-	HTTPStatus    int            `json:"httpStatus"`
-	RetryAfter    string         `json:"retryAfter,omitempty"`
-	ContentType   string         `json:"contentType,omitempty"`
-	Health        health.Health  `json:"health"`
-	HealthReasons []string       `json:"healthReasons,omitempty"`
-	Citation      *citation.Item `json:"citation,omitempty"`
-	CMS           string         `json:"cms,omitempty"`
+	URL           string           `json:"url"`
+	Title         string           `json:"title,omitempty"`
+	HTTPStatus    int              `json:"httpStatus"`
+	RetryAfter    string           `json:"retryAfter,omitempty"`
+	ContentType   string           `json:"contentType,omitempty"`
+	Health        health.Health    `json:"health"`
+	HealthReasons []string         `json:"healthReasons,omitempty"`
+	Citation      *citation.Item   `json:"citation,omitempty"`
+	CMS           string           `json:"cms,omitempty"`
+	Omitted       []fault.Omission `json:"omitted,omitempty"`
 }
 
 // Document is a fetched page or file.
@@ -98,6 +98,7 @@ func (f Fetcher) Fetch(ctx context.Context, request Request) (*Document, error) 
 	}
 	d := &Document{About: About{
 		URL: page.URL, HTTPStatus: page.Status, RetryAfter: page.Header.Get("Retry-After"), ContentType: mediaType(page.Header),
+		Omitted: page.Omitted,
 	}}
 	var doc *html.Node
 	if page.HTML == "" {
@@ -116,9 +117,6 @@ func (f Fetcher) Fetch(ctx context.Context, request Request) (*Document, error) 
 	}
 	d.Health, d.HealthReasons, d.CMS = verdict.Health, verdict.Reasons, cms.Detect(doc, page.Header)
 	d.Title = budget.Label(strings.Join(strings.Fields(d.Title), " "), longestTitle)
-	if page.Unfinished {
-		d.Warnings = append(d.Warnings, "The page was still loading, so the text may be incomplete.")
-	}
 	if request.Records != nil {
 		d.Text, d.Records = "", append([]records.Record{}, found...)
 		if len(found) == 0 {
@@ -148,7 +146,10 @@ func (d *Document) readPage(page render.Page, request Request) (*html.Node, erro
 	}
 	d.Title = goquery.NewDocumentFromNode(doc).Find("title").First().Text()
 	d.Citation = new(citation.FromHTML(doc, page.URL, time.Now()))
-	content := article.Extract(doc, cmp.Or(page.BaseURL, page.URL))
+	content, omitted := contentOf(doc, cmp.Or(page.BaseURL, page.URL), request.Key)
+	if request.Records == nil {
+		d.Omitted = append(d.Omitted, omitted...)
+	}
 	if request.Format == Text {
 		d.Text = content.Text()
 	} else {

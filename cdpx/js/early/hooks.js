@@ -117,6 +117,14 @@ intercept(Element.prototype, 'attachShadow', (native, self, args) => {
   closedRootAdded ||= args[0]?.mode === 'closed';
   return apply(native, self, args);
 });
+/** @param {Event} event */
+const sayYes = (event) => event.preventDefault();
+intercept(HTMLElement.prototype, 'attachInternals', (native, self, args) => {
+  const internals = apply(native, self, args);
+  listen(`${CHANNEL}internals ${/** @type {Element} */ (self).localName}`, sayYes);
+  return internals;
+});
+if (document.documentElement) listen(`${CHANNEL}cameLate`, sayYes);
 
 // A question is answered with yes by cancelling its event.
 listen(`${CHANNEL}begin`, () => restart(Infinity));

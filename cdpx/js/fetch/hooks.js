@@ -15,6 +15,10 @@ const waiting = { soon: new Set(), later: new Set() };
 let chain = 0;
 let timerRan = false;
 let closedRoots = false;
+/** What IntersectionObservers wait for. @type {Set<Element>} */
+const watched = new Set();
+/** Set while the page is told that it was scrolled to its end. @type {{requested: boolean} | null} */
+let atEnd = null;
 
 /**
  * A proxy, unlike a wrapper, still looks native.
@@ -39,7 +43,7 @@ function watchScheduler(start, cancel) {
   intercept(window, start, (native, self, args) => {
     const callback = args[0];
     const delay = Number(args[1]) || 0;
-    if (typeof callback !== 'function') return apply(native, self, args);
+    if (typeof callback !== 'function' || atEnd) return apply(native, self, args);
     const links = chain + 1;
     let key = '';
     /** @this {unknown} @param {unknown[]} values */
@@ -75,12 +79,37 @@ function observe(owner, name, note) {
   });
 }
 
+function noteRequest() {
+  if (atEnd) atEnd.requested = true;
+}
+
+/**
+ * Shows the page's scroll listeners its end, and reports whether they asked for more or added it.
+ * It is back before a frame is drawn, so nothing else sees it move.
+ */
+function reachEnd() {
+  const { scrollHeight } = document.documentElement;
+  const probe = (atEnd = { requested: false });
+  for (const top of [scrollHeight, scrollY]) {
+    scrollTo({ top, behavior: 'instant' });
+    document.dispatchEvent(new Event('scroll', { bubbles: true }));
+  }
+  atEnd = null;
+  return probe.requested || document.documentElement.scrollHeight > scrollHeight;
+}
+
 watchScheduler('setTimeout', 'clearTimeout');
 watchScheduler('requestAnimationFrame', 'cancelAnimationFrame');
 // Frameworks slice their rendering with messages.
 observe(MessagePort.prototype, 'postMessage', () => { timerRan = true; });
 // Its first report comes just after the next frame.
-observe(IntersectionObserver.prototype, 'observe', () => { requestAnimationFrame(() => {}); });
+observe(IntersectionObserver.prototype, 'observe', ([target]) => {
+  watched.add(target);
+  requestAnimationFrame(() => {});
+});
+observe(IntersectionObserver.prototype, 'unobserve', ([target]) => watched.delete(target));
+observe(window, 'fetch', noteRequest);
+observe(XMLHttpRequest.prototype, 'send', noteRequest);
 observe(Element.prototype, 'attachShadow', (args) => { closedRoots ||= args[0]?.mode === 'closed'; });
 
 listen(`${CHANNEL}soon`, (event) => {
@@ -89,3 +118,5 @@ listen(`${CHANNEL}soon`, (event) => {
 });
 listen(`${CHANNEL}later`, (event) => waiting.later.size > 0 && event.preventDefault());
 listen(`${CHANNEL}closedRoots`, (event) => closedRoots && event.preventDefault());
+listen(`${CHANNEL}reachEnd`, (event) => reachEnd() && event.preventDefault());
+listen(`${CHANNEL}showWatched`, () => watched.forEach((target) => target.dispatchEvent?.(new Event(`${CHANNEL}watched`, { composed: true }))));

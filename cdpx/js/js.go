@@ -1,0 +1,15 @@
+// Package js holds the scripts that skiff runs in pages.
+package js
+
+import "embed"
+
+// Files are the modules of the isolated world, and the folders of scripts that run elsewhere.
+//
+//go:embed *.js early own fetch
+var Files embed.FS
+
+// Script returns a file that stands alone.
+func Script(name string) string {
+	source, _ := Files.ReadFile(name) // a test runs each of them
+	return string(source)
+}
