@@ -25,7 +25,10 @@ const maxNamedTabs = 5
 func newTabs(c *contexts.Context, downloadDir string, own *caller, count *counters) *tabs {
 	root := c.Browser.Session()
 	life, end := context.WithCancelCause(root.Context())
-	t := &tabs{caller: own, browser: c.Browser, context: c, count: count, end: end, mu: await.Monitor{Life: life}, visited: map[string]bool{}}
+	t := &tabs{
+		caller: own, browser: c.Browser, context: c, count: count, end: end,
+		mu: await.Monitor{Life: life}, visited: map[string]bool{},
+	}
 	t.inbox = news.NewInbox(life, &count.news, news.Folder{Dir: downloadDir, Local: c.Browser.IsLocal()})
 	// These events name no context. The tabs know which are theirs.
 	t.unsubscribe = []func(){

@@ -11,11 +11,8 @@ import (
 	"github.com/skiff/skiff/cdpx/read"
 )
 
-// Chrome's names for two loads that end on its own error page.
-const (
-	emptyErrorStatus = "net::ERR_HTTP_RESPONSE_CODE_FAILURE" // still the site's answer
-	answerNotKept    = "net::ERR_CACHE_MISS"                 // going back or forward never sends a form again
-)
+// answerNotKept is Chrome's failure on going back or forward to a form's answer, since it never sends a form again.
+const answerNotKept = "net::ERR_CACHE_MISS"
 
 // checkArrival fails if the action led to only part of a document or, if it was a navigation, to none.
 // After other input, the error page and the failed request are the report.
@@ -26,7 +23,7 @@ func checkArrival(a *Action) error {
 		return nil
 	case !state.ErrorPage:
 		return cutShort(address, state)
-	case !a.navigation || state.Failure == emptyErrorStatus:
+	case !a.navigation || state.Failure == fault.EmptyErrorStatus:
 		return nil
 	case state.Failure == answerNotKept:
 		return fault.New(fault.Navigation, "the tab is now at %s, which answered a form; the browser has not kept that answer", address).

@@ -129,7 +129,7 @@ func load(ctx context.Context, a *Action, url string) error {
 		return err
 	}
 	// An error status with an empty body is still the site's answer.
-	if started.ErrorText != "" && started.ErrorText != emptyErrorStatus {
+	if started.ErrorText != "" && started.ErrorText != fault.EmptyErrorStatus {
 		return fault.LoadFailure(url, started.ErrorText)
 	}
 	return nil

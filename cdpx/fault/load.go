@@ -3,6 +3,9 @@ package fault
 // Blocked is Chrome's name for a load that it was told to stop. With ".Inspector" added, skiff told it to.
 const Blocked = "net::ERR_BLOCKED_BY_CLIENT"
 
+// EmptyErrorStatus is its name for an error status without a body, which is still the site's answer.
+const EmptyErrorStatus = "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
+
 // NetError is Chrome's name for why a load failed, such as net::ERR_TIMED_OUT.
 type NetError string
 

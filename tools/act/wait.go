@@ -32,7 +32,8 @@ type WaitForArgs struct {
 // kind returns the name of the one argument that says what to wait for.
 func (a WaitForArgs) kind() (string, error) {
 	var given []string
-	for name, isGiven := range map[string]bool{"selector": a.Selector != "", "text": a.Text != "", "uid": a.UID != "", "locator": a.Place != nil} {
+	ways := map[string]bool{"selector": a.Selector != "", "text": a.Text != "", "uid": a.UID != "", "locator": a.Place != nil}
+	for name, isGiven := range ways {
 		if isGiven {
 			given = append(given, name)
 		}

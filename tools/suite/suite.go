@@ -61,7 +61,8 @@ func Load(paths []string) (*Suite, []flow.File, error) {
 	s := &Suite{Dir: dir}
 	data, err := flow.ReadAtMost(s.ConfigPath(), maxConfigBytes+1)
 	if err != nil {
-		return nil, nil, fault.New(fault.InvalidArgument, "cannot read the suite: %v", err).Then("Check the file's permissions.").Because(err)
+		return nil, nil, fault.New(fault.InvalidArgument, "cannot read the suite: %v", err).
+			Then("Check the file's permissions.").Because(err)
 	}
 	s.Config, err = parseConfig(s.ConfigPath(), data)
 	return s, files, err
