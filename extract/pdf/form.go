@@ -2,7 +2,6 @@ package pdf
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/klippa-app/go-pdfium"
@@ -12,8 +11,10 @@ import (
 	"github.com/klippa-app/go-pdfium/structs"
 )
 
-// passwordFlag is the bit of a field's flags that hides what is typed.
-const passwordFlag = 1 << 13
+const (
+	passwordFlag = 1 << 13 // of a field
+	unseenFlags  = enums.FPDF_ANNOT_FLAG_HIDDEN | enums.FPDF_ANNOT_FLAG_NOVIEW
+)
 
 // A form holds what was entered into a document, which is no part of its pages' text.
 type form struct {
@@ -21,12 +22,8 @@ type form struct {
 	handle references.FPDF_FORMHANDLE
 }
 
-// openForm returns nil for a document without one.
+// openForm does not ask whether the document has one: programs that merge files keep the widgets and drop the form.
 func openForm(reader pdfium.Pdfium, document references.FPDF_DOCUMENT) (*form, error) {
-	kind, err := reader.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: document})
-	if err != nil || kind.FormType == enums.FPDF_FORMTYPE_NONE {
-		return nil, err
-	}
 	// PDFium insists on a viewer's callbacks, though reading calls none.
 	opened, err := reader.FPDFDOC_InitFormFillEnvironment(&requests.FPDFDOC_InitFormFillEnvironment{
 		Document: document,
@@ -47,48 +44,116 @@ func openForm(reader pdfium.Pdfium, document references.FPDF_DOCUMENT) (*form, e
 	return &form{reader, opened.FormHandle}, nil
 }
 
-// entries returns a line for each field of the page that is filled in, to follow the page's text.
-func (f *form) entries(page requests.Page) (string, error) {
-	if f == nil {
-		return "", nil
-	}
+// fields returns what a person sees entered on a page, and its boxes that are not ticked.
+func (f *form) fields(page requests.Page) (fields []field, err error) {
 	annotations, err := f.reader.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: page})
-	if err != nil {
-		return "", err
+	if err != nil || annotations.Count == 0 {
+		return nil, err
 	}
-	var lines []string
+	// This adopts the widgets that the form does not list.
+	if _, err := f.reader.FORM_OnAfterLoadPage(&requests.FORM_OnAfterLoadPage{Page: page, FormHandle: f.handle}); err != nil {
+		return nil, err
+	}
 	for i := range annotations.Count {
 		found, err := f.reader.FPDFPage_GetAnnot(&requests.FPDFPage_GetAnnot{Page: page, Index: i})
 		if err != nil {
 			continue // a damaged annotation
 		}
-		if line := f.entry(found.Annotation); line != "" && !slices.Contains(lines, line) { // each radio button has its group's value
-			lines = append(lines, line)
+		if field, err := f.field(found.Annotation); err == nil && (field.value != "" || field.tick) {
+			fields = append(fields, field)
 		}
 	}
-	if len(lines) == 0 {
-		return "", nil
-	}
-	return "\nForm fields:\n" + strings.Join(lines, "\n"), nil
+	_, err = f.reader.FORM_OnBeforeClosePage(&requests.FORM_OnBeforeClosePage{Page: page, FormHandle: f.handle})
+	return fields, err
 }
 
-// entry is empty for an annotation that is no field, and for a field that is blank or holds a password.
-func (f *form) entry(a references.FPDF_ANNOTATION) string {
-	value, err := f.reader.FPDFAnnot_GetFormFieldValue(&requests.FPDFAnnot_GetFormFieldValue{FormHandle: f.handle, Annotation: a})
-	if err != nil || value.FormFieldValue == "" {
-		return ""
+// field is zero for an annotation that is hidden, or holds nothing that was entered.
+func (f *form) field(a references.FPDF_ANNOTATION) (found field, err error) {
+	flags, err := f.reader.FPDFAnnot_GetFlags(&requests.FPDFAnnot_GetFlags{Annotation: a})
+	if err != nil || flags.Flags&unseenFlags != 0 {
+		return field{}, err
+	}
+	kind, err := f.reader.FPDFAnnot_GetSubtype(&requests.FPDFAnnot_GetSubtype{Annotation: a})
+	switch {
+	case err != nil:
+	case kind.Subtype == enums.FPDF_ANNOT_SUBTYPE_WIDGET:
+		found, err = f.widget(a)
+	case kind.Subtype == enums.FPDF_ANNOT_SUBTYPE_FREETEXT: // how a form without fields is filled in
+		found.value = f.entry(a, "Contents")
+	}
+	if err != nil {
+		return field{}, err
+	}
+	if place, err := f.reader.FPDFAnnot_GetRect(&requests.FPDFAnnot_GetRect{Annotation: a}); err == nil {
+		r := place.Rect // of any two opposite corners
+		found.box = box{
+			left: float64(min(r.Left, r.Right)), right: float64(max(r.Left, r.Right)),
+			bottom: float64(min(r.Bottom, r.Top)), top: float64(max(r.Bottom, r.Top)),
+		}
+	}
+	return found, nil
+}
+
+func (f *form) entry(a references.FPDF_ANNOTATION, key string) string {
+	if got, err := f.reader.FPDFAnnot_GetStringValue(&requests.FPDFAnnot_GetStringValue{Annotation: a, Key: key}); err == nil {
+		return got.Value
+	}
+	return ""
+}
+
+func (f *form) widget(a references.FPDF_ANNOTATION) (found field, err error) {
+	kind, err := f.reader.FPDFAnnot_GetFormFieldType(&requests.FPDFAnnot_GetFormFieldType{FormHandle: f.handle, Annotation: a})
+	if err != nil {
+		return field{}, err
 	}
 	flags, err := f.reader.FPDFAnnot_GetFormFieldFlags(&requests.FPDFAnnot_GetFormFieldFlags{FormHandle: f.handle, Annotation: a})
 	if err != nil || flags.Flags&passwordFlag != 0 {
+		return field{}, err
+	}
+	if got, err := f.reader.FPDFAnnot_GetFormFieldValue(&requests.FPDFAnnot_GetFormFieldValue{FormHandle: f.handle, Annotation: a}); err == nil {
+		found.value = got.FormFieldValue
+	}
+	switch kind.FormFieldType {
+	case enums.FPDF_FORMFIELD_TYPE_CHECKBOX, enums.FPDF_FORMFIELD_TYPE_RADIOBUTTON:
+		found.tick = true
+		ticked, err := f.reader.FPDFAnnot_IsChecked(&requests.FPDFAnnot_IsChecked{FormHandle: f.handle, Annotation: a})
+		if err != nil || !ticked.IsChecked {
+			found.value = "" // each radio button has its group's
+		}
+	case enums.FPDF_FORMFIELD_TYPE_COMBOBOX, enums.FPDF_FORMFIELD_TYPE_LISTBOX:
+		found.value = cmp.Or(f.chosen(a), found.value)
+	}
+	found.name, found.tooltip = f.names(a)
+	return found, nil
+}
+
+// chosen returns the labels of the selected options. The field's value has only the code of the first.
+func (f *form) chosen(a references.FPDF_ANNOTATION) string {
+	options, err := f.reader.FPDFAnnot_GetOptionCount(&requests.FPDFAnnot_GetOptionCount{FormHandle: f.handle, Annotation: a})
+	if err != nil {
 		return ""
 	}
-	var name, label string
+	var labels []string
+	for i := range options.OptionCount {
+		is, err := f.reader.FPDFAnnot_IsOptionSelected(&requests.FPDFAnnot_IsOptionSelected{FormHandle: f.handle, Annotation: a, Index: i})
+		if err != nil || !is.IsOptionSelected {
+			continue
+		}
+		got, err := f.reader.FPDFAnnot_GetOptionLabel(&requests.FPDFAnnot_GetOptionLabel{FormHandle: f.handle, Annotation: a, Index: i})
+		if err == nil {
+			labels = append(labels, got.OptionLabel)
+		}
+	}
+	return strings.Join(labels, ", ")
+}
+
+func (f *form) names(a references.FPDF_ANNOTATION) (name, tooltip string) {
 	if got, err := f.reader.FPDFAnnot_GetFormFieldName(&requests.FPDFAnnot_GetFormFieldName{FormHandle: f.handle, Annotation: a}); err == nil {
 		name = got.FormFieldName
 	}
 	asked := &requests.FPDFAnnot_GetFormFieldAlternateName{FormHandle: f.handle, Annotation: a}
 	if got, err := f.reader.FPDFAnnot_GetFormFieldAlternateName(asked); err == nil {
-		label = got.FormFieldAlternateName
+		tooltip = got.FormFieldAlternateName
 	}
-	return cmp.Or(label, name) + ": " + value.FormFieldValue
+	return name, tooltip
 }

@@ -43,7 +43,7 @@ func readGlyphs(data []byte) (Document, error) {
 
 func pageText(page pdf.Page) (string, error) {
 	// The library enters no form XObject, and forgets its state between a page's streams.
-	if page.V.Key("Contents").Len() > 1 || drawsForms(page) {
+	if page.V.Key("Contents").Len() > 1 || drawsForms(page) || hasEntries(page) {
 		return "", errUnsure
 	}
 	widths, err := compositeWidths(page)
@@ -55,6 +55,17 @@ func pageText(page pdf.Page) (string, error) {
 		err = errUnsure
 	}
 	return text, err
+}
+
+// hasEntries reports whether the page has fields or typed-on text, which a document need not list as its form.
+func hasEntries(page pdf.Page) bool {
+	annotations := page.V.Key("Annots")
+	for i := range annotations.Len() {
+		if kind := annotations.Index(i).Key("Subtype").Name(); kind == "Widget" || kind == "FreeText" {
+			return true
+		}
+	}
+	return false
 }
 
 func drawsForms(page pdf.Page) bool {

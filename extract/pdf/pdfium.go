@@ -7,10 +7,13 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"unicode"
 
 	"github.com/gofrs/flock"
 	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/enums"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
@@ -55,34 +58,75 @@ func readPDFium(data []byte, cacheDir string) (Document, error) {
 	}
 	return assemble(PDFium, count.PageCount, metadata, func(number int) (string, error) {
 		page := requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: number - 1}}
-		text, textErr := pdfiumPageText(reader, page)
-		entries, formErr := form.entries(page)
+		fields, formErr := form.fields(page)
+		text, textErr := pdfiumPageText(reader, page, fields)
 		switch err := errors.Join(textErr, formErr); {
 		case errors.Is(err, pdfiumerrors.ErrPage):
 			return "", broken()
 		case err != nil: // the module aborts when it is refused memory
 			return "", tooLarge()
 		}
-		return strings.ReplaceAll(text, lineEndHyphen, "-\n") + entries, nil
+		return strings.ReplaceAll(text, lineEndHyphen, "-\n"), nil
 	})
 }
 
-// pdfiumPageText avoids GetPageText, which breaks every character beyond U+FFFF.
-func pdfiumPageText(reader pdfium.Pdfium, page requests.Page) (string, error) {
+// pdfiumPageText returns a page's text with its fields. It avoids GetPageText, which breaks every character beyond U+FFFF.
+func pdfiumPageText(reader pdfium.Pdfium, page requests.Page, fields []field) (string, error) {
 	loaded, err := reader.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
 	if err != nil {
 		return "", err
 	}
-	chars, err := reader.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
+	counted, err := reader.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
 	if err != nil {
 		return "", err
 	}
-	all, err := reader.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: loaded.TextPage, Count: chars.Count})
-	if err != nil {
-		return "", err
+	var chars []char
+	if len(fields) > 0 && isUpright(reader, page) {
+		if chars, err = pdfiumChars(reader, loaded.TextPage, counted.Count); err != nil {
+			return "", err
+		}
+	}
+	placed, rest := besideLabels(chars, fields)
+	var text strings.Builder
+	from := 0
+	for _, in := range append(placed, insertion{at: counted.Count}) {
+		if in.at > from {
+			part, err := reader.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: loaded.TextPage, StartIndex: from, Count: in.at - from})
+			if err != nil {
+				return "", err
+			}
+			text.WriteString(part.Text)
+		}
+		text.WriteString(in.text)
+		from = in.at
+	}
+	if len(rest) > 0 {
+		text.WriteString("\nForm fields:\n" + strings.Join(rest, "\n"))
 	}
 	_, err = reader.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage})
-	return all.Text, err
+	return text.String(), err
+}
+
+// isUpright reports whether left and above mean on the page what they do to its reader.
+func isUpright(reader pdfium.Pdfium, page requests.Page) bool {
+	turned, err := reader.FPDFPage_GetRotation(&requests.FPDFPage_GetRotation{Page: page})
+	return err == nil && turned.PageRotation == enums.FPDF_PAGE_ROTATION_NONE
+}
+
+func pdfiumChars(reader pdfium.Pdfium, page references.FPDF_TEXTPAGE, count int) ([]char, error) {
+	chars := make([]char, count)
+	for i := range chars {
+		code, err := reader.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: page, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		b, err := reader.FPDFText_GetCharBox(&requests.FPDFText_GetCharBox{TextPage: page, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		chars[i] = char{box{b.Left, b.Bottom, b.Right, b.Top}, unicode.IsSpace(rune(code.Unicode))}
+	}
+	return chars, nil
 }
 
 // startPDFium starts the module with no files and no output.
