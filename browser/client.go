@@ -14,6 +14,7 @@ import (
 	"github.com/skiff/skiff/browser/traffic"
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/bounded"
+	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/cdpx/recorder"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/security/secrets"
@@ -27,6 +28,8 @@ type Config struct {
 	Launch          launch.Config
 	AllowAllCookies bool // in an attached browser, cookie tools reach every site
 
+	// PDF, if set, gives the text of a PDF that a tab shows.
+	PDF read.PDFText
 	// Recorder, if set, hears what a person does in the tabs that the client drives.
 	Recorder *recorder.Recorder
 }

@@ -105,6 +105,7 @@ func (t *tabs) drive(e *entry) *Tab {
 		Prepare:  func(s *wire.Session, frame bool) { t.prepare(e, s, frame) },
 	})
 	reader := read.NewReader(page)
+	reader.PDF = t.config.PDF
 	e.tab.Page, e.tab.Reader = page, reader
 	e.tab.Screencast, e.tab.Scraper = screen.NewScreencast(page), scrape.New(reader)
 	if t.config.Recorder != nil {

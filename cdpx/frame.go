@@ -24,6 +24,7 @@ type Frame struct {
 	parent  *Frame
 	name    string
 	url     string
+	mime    string
 	version int           // rises with each navigation
 	session *wire.Session // of the process that holds it
 	crashed bool          // that process has died
@@ -33,6 +34,15 @@ type Frame struct {
 
 func (f *Frame) describe(from *cdp.Frame) {
 	f.name, f.url = from.Name, cmp.Or(from.UnreachableURL, from.URL+from.URLFragment)
+	f.mime = from.MimeType
+}
+
+// URL returns the address of f's document.
+func (f *Frame) URL() string { return peek(f.page, func() string { return f.url }) }
+
+// ShowsPDF reports whether f's document is the browser's viewer around a PDF.
+func (f *Frame) ShowsPDF() bool {
+	return peek(f.page, func() bool { return f.mime == "application/pdf" })
 }
 
 // IsMain reports whether f is the tab's top frame.

@@ -9,6 +9,7 @@ import (
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/console"
 	"github.com/skiff/skiff/cdpx/debugger"
+	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/network"
 	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/place"
@@ -17,20 +18,21 @@ import (
 
 // Outcome is what followed an action.
 type Outcome struct {
-	Report     string // what changed, or the outline of a new document
-	NextOffset int    // where that outline goes on
-	Frame      string // the frame acted in
-	Unsettled  bool   // what the action started was still going on
-	Rebound    bool   // the uid's node had been replaced by its like
-	Dialog     *cdpx.Dialog
-	Pause      *debugger.Pause
-	PausedTab  int           // which may be another that shares the process
-	Content    *read.Content // of a new page, if it is short enough to be a wall
-	Failed     []network.Request
-	Errors     []console.Message
-	Notes      []string
-	From       string         // the tab's address before the action
-	Targets    []place.Target // the elements that it was aimed at, in the order in which it found them
+	Report    string           // what changed, or the outline of a new document
+	Outline   *outline.Excerpt // if it is that
+	Omitted   []fault.Omission // from that outline
+	Frame     string           // the frame acted in
+	Unsettled bool             // what the action started was still going on
+	Rebound   bool             // the uid's node had been replaced by its like
+	Dialog    *cdpx.Dialog
+	Pause     *debugger.Pause
+	PausedTab int           // which may be another that shares the process
+	Content   *read.Content // of a new page, if it is short enough to be a wall
+	Failed    []network.Request
+	Errors    []console.Message
+	Notes     []string
+	From      string         // the tab's address before the action
+	Targets   []place.Target // the elements that it was aimed at, in the order in which it found them
 }
 
 // Interrupted reports whether a dialog or a pause cut the action short.
@@ -56,7 +58,8 @@ func (a *Action) report(ctx context.Context) error {
 	}
 	if before := a.Reader.Baseline; a.navigation || before == nil || before.Root.Doc != after.Root.Doc {
 		excerpt := after.Show(outline.View{MaxBytes: a.MaxBytes})
-		a.outcome.Report, a.outcome.NextOffset = cmp.Or(excerpt.Text, outline.EmptyPage), excerpt.NextOffset
+		a.outcome.Report, a.outcome.Outline = cmp.Or(excerpt.Text, outline.EmptyPage), &excerpt
+		a.outcome.Omitted = a.Reader.Omitted(ctx, after.Root)
 		a.outcome.Content = a.Reader.ShortContent(ctx)
 	} else {
 		a.outcome.Report = outline.Changes(before, after, outline.Report{Near: after.At(a.near), Quiet: a.Quiet, MaxBytes: a.MaxBytes})

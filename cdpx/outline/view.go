@@ -29,6 +29,19 @@ type Excerpt struct {
 	NextOffset int // zero on the last page
 	Lines      int // in the whole view
 	Matches    int // lines that the query matched
+
+	view []Line // all of it, for later pages
+}
+
+// Continue returns a later page of the same view, however the page has changed since.
+func (e Excerpt) Continue(offset, maxBytes int) Excerpt {
+	rest := e.view[min(offset, len(e.view)):]
+	shown := fitting(rest, maxBytes)
+	e.Text, e.NextOffset = strings.TrimSuffix(join(rest[:shown]), "\n"), 0
+	if shown < len(rest) {
+		e.NextOffset = offset + shown
+	}
+	return e
 }
 
 // Show returns one page of a view. Paging through it gives every line exactly
@@ -62,10 +75,19 @@ func (s *Snapshot) Show(v View) Excerpt {
 		}
 	}
 	if shown < len(rest) {
-		out.NextOffset = v.Offset + shown
+		out.NextOffset, out.view = v.Offset+shown, withoutNodes(lines)
 	}
 	out.Text = strings.TrimSuffix(join(rest[:shown])+footer, "\n")
 	return out
+}
+
+// withoutNodes copies lines so that they keep no tree in memory.
+func withoutNodes(lines []Line) []Line {
+	bare := make([]Line, len(lines))
+	for i, line := range lines {
+		bare[i] = Line{Text: line.Text, Depth: line.Depth}
+	}
+	return bare
 }
 
 func (l Line) indent() int { return min(l.Depth, deepestIndent) }

@@ -37,6 +37,18 @@ type Listing struct {
 	Document     ScrollExtent  `json:"document"`
 	Container    *ScrollExtent `json:"container"`
 	Items        []Listed      `json:"items"`
+
+	list read.List // it ends with Items
+}
+
+// Part returns the listing with only some of its items. Locator.Listed then means the places in it up to the last of those.
+func (l Listing) Part(ctx context.Context, r *read.Reader, from, to int) (*Listing, error) {
+	l.list.Items = l.list.Items[:len(l.list.Items)-len(l.Items)+to]
+	l.Items = l.Items[from:to]
+	return &l, r.Page.Use(ctx, func(context.Context) error {
+		r.List = l.list
+		return nil
+	})
 }
 
 // Listed is an element of a list. A password has no Value and no ValueLength.
@@ -101,13 +113,13 @@ func List(ctx context.Context, r *read.Reader, request ListRequest, limit time.D
 		if listing, err = listUnder(ctx, r, root, request); err != nil {
 			return err
 		}
-		list.Items = make([]outline.UID, min(request.Offset, listing.Accepted), request.Limit+listing.Accepted)
+		list.Items = make([]outline.UID, min(request.Offset, listing.Accepted), listing.Accepted)
 		copy(list.Items, r.List.Items) // the ids of earlier pages stay good
 		for i := range listing.Items {
 			listing.Items[i].identify(root.Doc)
 			list.Items = append(list.Items, listing.Items[i].UID)
 		}
-		r.List = list
+		r.List, listing.list = list, list
 		return nil
 	})
 	return listing, err

@@ -21,8 +21,15 @@ type OutlineRequest struct {
 	URLs     bool
 }
 
+// Shown is a page of the outline.
+type Shown struct {
+	outline.Excerpt
+
+	Omitted []fault.Omission
+}
+
 // Outline returns one page of the outline. Later reports of changes start from here.
-func Outline(ctx context.Context, r *read.Reader, request OutlineRequest) (excerpt outline.Excerpt, err error) {
+func Outline(ctx context.Context, r *read.Reader, request OutlineRequest) (shown Shown, err error) {
 	err = inspect(ctx, r, request.Scope, func(ctx context.Context, snapshot *outline.Snapshot, scope *outline.Node) error {
 		view := outline.View{Scope: scope, Query: request.Query, Offset: request.Offset, MaxBytes: request.MaxBytes, URLs: request.URLs}
 		if scope != nil && scope.State().Options > 0 && len(scope.Children) == 0 {
@@ -37,19 +44,26 @@ func Outline(ctx context.Context, r *read.Reader, request OutlineRequest) (excer
 				view.Choices = append(view.Choices, o.Label)
 			}
 		}
-		excerpt = snapshot.Show(view)
+		shown = Shown{snapshot.Show(view), r.Omitted(ctx, cmp.Or(scope, snapshot.Root))}
 		return nil
 	})
-	return excerpt, err
+	return shown, err
+}
+
+// FlatOutline is the outline as a flat list.
+type FlatOutline struct {
+	Nodes   []outline.Flat
+	Omitted []fault.Omission
 }
 
 // OutlineRecords returns the outline, or the part of it that scope names, as a flat list.
-func OutlineRecords(ctx context.Context, r *read.Reader, scope locate.Locator, filter outline.Filter) (records []outline.Flat, err error) {
-	err = inspect(ctx, r, scope, func(_ context.Context, snapshot *outline.Snapshot, scope *outline.Node) error {
-		records = outline.Flatten(cmp.Or(scope, snapshot.Root), filter)
+func OutlineRecords(ctx context.Context, r *read.Reader, scope locate.Locator, filter outline.Filter) (flat FlatOutline, err error) {
+	err = inspect(ctx, r, scope, func(ctx context.Context, snapshot *outline.Snapshot, scope *outline.Node) error {
+		top := cmp.Or(scope, snapshot.Root)
+		flat = FlatOutline{outline.Flatten(top, filter), r.Omitted(ctx, top)}
 		return nil
 	})
-	return records, err
+	return flat, err
 }
 
 type inspector func(ctx context.Context, snapshot *outline.Snapshot, scope *outline.Node) error

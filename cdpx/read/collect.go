@@ -115,6 +115,9 @@ func (r *Reader) splice(ctx context.Context, outer *Document, embed *outline.Nod
 
 // read brings d's own tree up to date, and reports whether it changed.
 func (d *Document) read(ctx context.Context) (changed bool, err error) {
+	if d.Frame.ShowsPDF() {
+		return d.readPDF(ctx)
+	}
 	d.Post("flushStyle")
 	metrics := wire.Send(d.Session, performance.GetMetrics, cdp.Empty{})
 	listening, listenErr := d.noteListeners(ctx)

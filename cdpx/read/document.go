@@ -23,6 +23,7 @@ type Document struct {
 	reader    *Reader
 	tree      *outline.Node
 	embeds    []*outline.Node // its iframes
+	pdf       *pdfReading     // if it is a PDF
 	title     string
 	current   bool // tree is the last one that the page collected
 	restyles  float64

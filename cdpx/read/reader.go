@@ -21,6 +21,7 @@ type Reader struct {
 	Baseline *outline.Snapshot // what the client's previous call left it knowing
 	ActedOn  outline.Ref
 	List     List
+	PDF      PDFText // nil if nothing reads PDFs
 
 	documents map[*outline.Document]*Document // those that uids lead to
 

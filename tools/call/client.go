@@ -69,6 +69,7 @@ type Client struct {
 	inFlight atomic.Int64
 	secrets  *secrets.Vault
 	kept     keeper
+	readings readings
 	notebook *notebook.Notebook
 
 	mu      sync.Mutex

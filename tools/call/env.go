@@ -46,7 +46,8 @@ type output struct {
 	images   []Image
 	warnings []string
 	frameID  string
-	data     bool // see ReturnsData
+	data     bool     // see ReturnsData
+	reading  *reading // see Keep
 
 	from    string // see Acted
 	targets []place.Target
@@ -92,6 +93,9 @@ func (e *Env) SetFrame(id string) {
 // Acted takes from an action's outcome its frame, for the envelope, and its address and elements, for the tool's Note.
 func (e *Env) Acted(outcome action.Outcome) {
 	e.add(func(out *output) { out.frameID, out.from, out.targets = outcome.Frame, outcome.From, outcome.Targets })
+	if e.Tab != nil {
+		e.client.readings.noteAction(e.Tab.ID)
+	}
 }
 
 func (e *Env) note(spec *Spec, args, result any) {

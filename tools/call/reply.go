@@ -74,9 +74,10 @@ func (e *Env) reply(spec *Spec, args arguments, result any, err error) Reply {
 	}
 	fields = merge(fields, own)
 	if !e.nested { // news is told once, so it waits for the reply that the model sees
-		news, _ := budget.ObjectOf(e.Browser.News().Take())
-		fields = merge(fields, news)
-		out.warnings = slices.Concat(e.Browser.TakeWarnings(), out.warnings)
+		news := e.Browser.News().Take()
+		told, _ := budget.ObjectOf(news)
+		fields = merge(fields, told)
+		out.warnings = slices.Concat(e.Browser.TakeWarnings(), out.warnings, adviceOn(news.Downloads))
 	}
 	warnings := slices.Concat(args.warnings, out.warnings)
 	addWarnings(&fields, warnings)
@@ -102,6 +103,9 @@ func (e *Env) reply(spec *Spec, args arguments, result any, err error) Reply {
 	}
 	if head.OK {
 		reply.result = result
+	}
+	if head.OK && out.reading != nil {
+		e.client.readings.replied(out.reading, fitted.Fields)
 	}
 	return reply
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/debugger"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -18,14 +20,15 @@ const (
 
 // Effects is embedded in the result of every action: what followed it, apart from the page's changes.
 type Effects struct {
-	Settled        *bool           `json:"settled,omitempty"`
-	Rebound        bool            `json:"rebound,omitempty"`
-	Dialog         *OpenedDialog   `json:"dialog,omitempty"`
-	Paused         *PausedAt       `json:"paused,omitempty"`
-	FailedRequests []failedRequest `json:"failedRequests,omitempty"`
-	PageErrors     []string        `json:"pageErrors,omitempty"`
-	MoreProblems   int             `json:"moreProblems,omitempty"`
-	NextOffset     int             `json:"nextOffset,omitempty"` // for browser_take_snapshot
+	Settled        *bool            `json:"settled,omitempty"`
+	Rebound        bool             `json:"rebound,omitempty"`
+	Dialog         *OpenedDialog    `json:"dialog,omitempty"`
+	Paused         *PausedAt        `json:"paused,omitempty"`
+	FailedRequests []failedRequest  `json:"failedRequests,omitempty"`
+	PageErrors     []string         `json:"pageErrors,omitempty"`
+	MoreProblems   int              `json:"moreProblems,omitempty"`
+	NextOffset     int              `json:"nextOffset,omitempty"` // for browser_take_snapshot
+	Omitted        []fault.Omission `json:"omitted,omitempty"`
 	HandOver
 }
 
@@ -55,7 +58,11 @@ func Report(env *call.Env, outcome action.Outcome) Effects {
 	for _, note := range outcome.Notes {
 		env.Warn("%s", note)
 	}
-	e := Effects{Rebound: outcome.Rebound, NextOffset: outcome.NextOffset, HandOver: HandOverFor(outcome.Content)}
+	e := Effects{Rebound: outcome.Rebound, Omitted: outcome.Omitted, HandOver: HandOverFor(outcome.Content)}
+	if first := outcome.Outline; first != nil && env.Tab != nil {
+		e.NextOffset = first.NextOffset
+		env.Keep(env.Tab, query.OutlineRequest{}, shownOutline{query.Shown{Excerpt: *first, Omitted: e.Omitted}, e.HandOver})
+	}
 	if outcome.Unsettled {
 		e.Settled = new(false)
 	}
@@ -113,7 +120,7 @@ func Relay(env *call.Env, reply call.Reply, e *Effects) {
 	told := EffectsOf(reply)
 	e.Settled, e.Dialog, e.Paused = cmp.Or(told.Settled, e.Settled), cmp.Or(told.Dialog, e.Dialog), cmp.Or(told.Paused, e.Paused)
 	e.Rebound, e.NextOffset = told.Rebound || e.Rebound, cmp.Or(told.NextOffset, e.NextOffset)
-	e.HandOver = cmp.Or(told.HandOver, e.HandOver)
+	e.HandOver, e.Omitted = cmp.Or(told.HandOver, e.HandOver), append(e.Omitted, told.Omitted...)
 	e.FailedRequests, e.PageErrors = append(e.FailedRequests, told.FailedRequests...), append(e.PageErrors, told.PageErrors...)
 	e.MoreProblems += told.MoreProblems
 	for _, warning := range reply.Warnings {

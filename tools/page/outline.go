@@ -5,13 +5,12 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/query"
-	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -25,19 +24,38 @@ func OutlineBudget(env *call.Env, detail budget.Detail, asked int) int {
 
 // Outline is the result of showing a page of the outline.
 type Outline struct {
-	Matches    *int `json:"matches,omitempty"`
-	NextOffset int  `json:"nextOffset,omitempty"`
+	Matches    *int             `json:"matches,omitempty"`
+	NextOffset int              `json:"nextOffset,omitempty"`
+	Omitted    []fault.Omission `json:"omitted,omitempty"`
+	HandOver
+}
+
+// shownOutline is the reading that an outline's later pages come from.
+type shownOutline struct {
+	query.Shown
 	HandOver
 }
 
 // ShowOutline makes a page of the outline the reply's text.
-func ShowOutline(ctx context.Context, env *call.Env, reader *read.Reader, request query.OutlineRequest) (Outline, error) {
-	excerpt, err := query.Outline(ctx, reader, request)
+func ShowOutline(ctx context.Context, env *call.Env, tab *browser.Tab, request query.OutlineRequest) (Outline, error) {
+	view := query.OutlineRequest{Scope: request.Scope, Query: request.Query, URLs: request.URLs}
+	fresh := false
+	shown, err := call.Continue(env, tab, view, request.Offset, func() (shownOutline, error) {
+		fresh = true
+		shown, err := query.Outline(ctx, tab.Reader, request)
+		if err != nil {
+			return shownOutline{}, err
+		}
+		return shownOutline{shown, HandOverFor(tab.Reader.ContentIfShort(ctx))}, nil
+	})
 	if err != nil {
 		return Outline{}, err
 	}
-	WarnIfCutShort(env, reader.Page)
-	result := Outline{NextOffset: excerpt.NextOffset, HandOver: HandOverFor(reader.ContentIfShort(ctx))}
+	excerpt := shown.Excerpt
+	if !fresh {
+		excerpt = shown.Continue(request.Offset, request.MaxBytes)
+	}
+	result := Outline{NextOffset: excerpt.NextOffset, Omitted: shown.Omitted, HandOver: shown.HandOver}
 	nothing := outline.EmptyPage
 	switch {
 	case request.Offset > 0 && request.Offset >= excerpt.Lines:
@@ -50,21 +68,14 @@ func ShowOutline(ctx context.Context, env *call.Env, reader *read.Reader, reques
 	return result, nil
 }
 
-// WarnIfCutShort says so if only part of the page has come.
-func WarnIfCutShort(env *call.Env, page *cdpx.Page) {
-	if reason := page.Loading.State().CutShort(); reason != "" {
-		env.Warn("The page was cut short (%s), so this is only part of it.", reason)
-	}
-}
-
 // ShowTab makes the start of a tab's outline the reply's text. A dialog in the way is named instead.
-func ShowTab(ctx context.Context, env *call.Env, reader *read.Reader) (Effects, error) {
-	shown, err := ShowOutline(ctx, env, reader, query.OutlineRequest{MaxBytes: OutlineBudget(env, budget.Low, 0)})
-	if dialog := reader.Page.Dialogs.Open(); fault.Is(err, fault.DialogOpen) && dialog != nil {
+func ShowTab(ctx context.Context, env *call.Env, tab *browser.Tab) (Effects, error) {
+	shown, err := ShowOutline(ctx, env, tab, query.OutlineRequest{MaxBytes: OutlineBudget(env, budget.Low, 0)})
+	if dialog := tab.Page.Dialogs.Open(); fault.Is(err, fault.DialogOpen) && dialog != nil {
 		return Report(env, action.Outcome{Dialog: dialog}), nil
 	}
-	if pause := reader.Page.Paused(); fault.Is(err, fault.Paused) && pause != nil {
+	if pause := tab.Page.Paused(); fault.Is(err, fault.Paused) && pause != nil {
 		return Report(env, action.Outcome{Pause: pause}), nil
 	}
-	return Effects{NextOffset: shown.NextOffset, HandOver: shown.HandOver}, err
+	return Effects{NextOffset: shown.NextOffset, Omitted: shown.Omitted, HandOver: shown.HandOver}, err
 }

@@ -4,11 +4,15 @@ import (
 	"context"
 
 	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/page"
 )
+
+// mostLinks is the upper bound of maxLinks. That many are read, since a later page may ask for more than the first.
+const mostLinks = 100
 
 type snapshotArgs struct {
 	detailed
@@ -34,6 +38,7 @@ type snapshotResult struct {
 	TotalLinks     int                 `json:"totalLinks"`
 	Truncated      bool                `json:"truncated"`
 	NextOffset     int                 `json:"nextOffset,omitempty"`
+	Omitted        []fault.Omission    `json:"omitted,omitempty"`
 	Headings       *[]string           `json:"headings,omitempty"`
 	FormsSummary   *query.FormsSummary `json:"formsSummary,omitempty"`
 	HTML           string              `json:"html,omitempty"`
@@ -51,14 +56,17 @@ var snapshot = call.Tool[snapshotArgs, snapshotResult]{
 	Example: `{"maxLinks":10}`,
 	Run: func(ctx context.Context, env *call.Env, a snapshotArgs) (snapshotResult, error) {
 		defaults := env.Defaults(a.Detail).Snapshot
-		digest, err := query.ReadDigest(ctx, env.Reader, a.Frame(), budget.Or(a.MaxLinks, defaults.MaxLinks), a.options(env).Timeout)
+		digest, err := call.Continue(env, env.Tab, a.Frame(), a.Offset, func() (query.Digest, error) {
+			return query.ReadDigest(ctx, env.Reader, a.Frame(), mostLinks, a.options(env).Timeout)
+		})
 		if err != nil {
 			return snapshotResult{}, err
 		}
 		env.SetFrame(digest.Frame)
+		links := digest.Links[:min(len(digest.Links), budget.Or(a.MaxLinks, defaults.MaxLinks))]
 		result := snapshotResult{
-			profileEcho: a.echo(env), Title: digest.Title, URL: digest.URL,
-			Links: digest.Links, TotalLinks: digest.TotalLinks, LinksTruncated: len(digest.Links) < digest.TotalLinks,
+			profileEcho: a.echo(env), Title: digest.Title, URL: digest.URL, Omitted: digest.Omitted,
+			Links: links, TotalLinks: digest.TotalLinks, LinksTruncated: len(links) < digest.TotalLinks,
 		}
 		if limit := budget.Or(a.MaxChars, defaults.MaxChars); limit > 0 {
 			result.Text, result.NextOffset = pageOfChars(digest.Text, a.Offset, limit)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/tools/call"
@@ -19,6 +20,15 @@ type extractTextArgs struct {
 	Offset   int    `json:"offset" clamp:"0,1000000000"`
 	readFrame
 }
+
+// selection is the request for a first match's text, and markupSelection that for its HTML.
+type (
+	selection struct {
+		frame    locate.Frame
+		selector string
+	}
+	markupSelection selection
+)
 
 type extractTextResult struct {
 	Selector     string    `json:"selector" reply:"echo"`
@@ -39,10 +49,16 @@ var extractText = call.Tool[extractTextArgs, extractTextResult]{
 	Paged:   "text",
 	Example: `{"selector":".price","all":true}`,
 	Run: func(ctx context.Context, env *call.Env, a extractTextArgs) (extractTextResult, error) {
+		if a.Frame() == (locate.Frame{}) && env.Page.Frames.Main().ShowsPDF() {
+			return extractTextResult{}, fault.New(fault.Unsupported, "the tab shows a PDF, which has no elements to select").
+				Then("Call browser_take_snapshot for its text.")
+		}
 		if a.All {
 			return extractTexts(ctx, env, a)
 		}
-		first, err := query.TextOf(ctx, env.Reader, a.Frame(), a.Selector, a.options(env).Timeout)
+		first, err := call.Continue(env, env.Tab, selection{a.Frame(), a.Selector}, a.Offset, func() (query.Result[string], error) {
+			return query.TextOf(ctx, env.Reader, a.Frame(), a.Selector, a.options(env).Timeout)
+		})
 		if err != nil {
 			return extractTextResult{}, err
 		}
@@ -54,19 +70,25 @@ var extractText = call.Tool[extractTextArgs, extractTextResult]{
 	},
 }
 
+type textsRequest query.Request
+
 // extractTexts pages by item, so it keeps within the ceiling by itself.
 func extractTexts(ctx context.Context, env *call.Env, a extractTextArgs) (extractTextResult, error) {
 	room := env.Room()
 	longest := cmp.Or(a.MaxChars, room)
-	all, err := query.TextsOf(ctx, env.Reader, query.Request{
-		Root: locate.Locator{Frame: a.Frame()}, Selector: a.Selector, Offset: a.Offset, Limit: a.Limit + 1, MaxText: longest,
-	}, a.options(env).Timeout)
+	request := query.Request{Root: locate.Locator{Frame: a.Frame()}, Selector: a.Selector, MaxText: longest}
+	all, err := call.Continue(env, env.Tab, textsRequest(request), a.Offset, func() (stretch[query.Result[[]string]], error) {
+		request.Offset, request.Limit = a.Offset, readAhead+1 // one more tells that the list goes on
+		all, err := query.TextsOf(ctx, env.Reader, request, a.options(env).Timeout)
+		return stretchOf(all, a.Offset, min(len(all.Value), readAhead)), err
+	})
 	if err != nil {
 		return extractTextResult{}, err
 	}
-	env.SetFrame(all.Frame)
+	env.SetFrame(all.found.Frame)
+	from, to := all.bounds(a.Offset, a.Limit)
 	texts, shortened := []string{}, 0
-	for _, whole := range all.Value[:min(len(all.Value), a.Limit)] {
+	for _, whole := range all.found.Value[from:to] {
 		text, next := pageOfChars(whole, 0, longest)
 		if room -= len(strconv.Quote(text)) + len(","); room < 0 && len(texts) > 0 {
 			break
@@ -79,8 +101,8 @@ func extractTexts(ctx context.Context, env *call.Env, a extractTextArgs) (extrac
 		env.Warn("%d of the texts were cut at maxChars; raise it, or read one alone and page with offset", shortened)
 	}
 	return extractTextResult{
-		Selector: a.Selector, MaxChars: a.MaxChars, TotalMatches: &all.Total, Returned: new(len(texts)), Limit: a.Limit,
-		Texts: &texts, NextOffset: offsetAfter(a.Offset, len(texts), a.Offset+len(all.Value)),
+		Selector: a.Selector, MaxChars: a.MaxChars, TotalMatches: &all.found.Total, Returned: new(len(texts)), Limit: a.Limit,
+		Texts: &texts, NextOffset: offsetAfter(a.Offset, len(texts), all.start+len(all.found.Value)),
 	}, nil
 }
 
@@ -108,7 +130,9 @@ var extractHTML = call.Tool[extractHTMLArgs, extractHTMLResult]{
 	Paged:   "html",
 	Example: `{"selector":"main"}`,
 	Run: func(ctx context.Context, env *call.Env, a extractHTMLArgs) (extractHTMLResult, error) {
-		first, err := query.HTMLOf(ctx, env.Reader, a.Frame(), a.Selector, a.options(env).Timeout)
+		first, err := call.Continue(env, env.Tab, markupSelection{a.Frame(), a.Selector}, a.Offset, func() (query.Result[string], error) {
+			return query.HTMLOf(ctx, env.Reader, a.Frame(), a.Selector, a.options(env).Timeout)
+		})
 		if err != nil {
 			return extractHTMLResult{}, err
 		}

@@ -127,7 +127,7 @@ var listElements = call.Tool[listArgs, listResult]{
 	Example: `{"rootSelector":"form","viewportOnly":false}`,
 	Run: func(ctx context.Context, env *call.Env, a listArgs) (listResult, error) {
 		request := a.request(env, a.InFrame, env.Defaults(a.Detail).List)
-		found, err := query.List(ctx, env.Reader, request, a.options(env).Timeout)
+		found, err := a.pageOfList(ctx, env, request)
 		if err != nil {
 			return listResult{}, err
 		}
@@ -144,4 +144,23 @@ var listElements = call.Tool[listArgs, listResult]{
 			ScrollState: state, CoverageHint: call.OnlyIf(needsScroll, hint), listPage: a.page(env, request, found),
 		}, nil
 	},
+}
+
+// pageOfList cuts the page that request asks for from a longer reading.
+func (a listArgs) pageOfList(ctx context.Context, env *call.Env, request query.ListRequest) (*query.Listing, error) {
+	whole := request
+	whole.Offset, whole.Limit = 0, readAhead
+	ahead, err := call.Continue(env, env.Tab, whole, a.Offset, func() (stretch[*query.Listing], error) {
+		whole.Offset = a.Offset
+		found, err := query.List(ctx, env.Reader, whole, a.options(env).Timeout)
+		if err != nil {
+			return stretch[*query.Listing]{}, err
+		}
+		return stretchOf(found, a.Offset, len(found.Items)), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	from, to := ahead.bounds(a.Offset, request.Limit)
+	return ahead.found.Part(ctx, env.Reader, from, to)
 }

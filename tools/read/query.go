@@ -61,18 +61,24 @@ func runQuery(ctx context.Context, env *call.Env, a queryArgs) (queryResult, err
 	}
 	defaults := env.Defaults(a.Detail).QueryDOM
 	a.Limit, a.MaxChars = cmp.Or(a.Limit, defaults.Limit), cmp.Or(a.MaxChars, defaults.MaxChars)
-	matches, err := query.Elements(ctx, env.Reader, query.Request{
-		Root: a.root(env, a.InFrame), Selector: a.Selector, Pierce: a.PierceShadow,
-		Offset: a.Offset, Limit: a.Limit, MaxText: a.MaxChars, Attributes: a.Attrs,
-	}, a.options(env).Timeout)
+	request := query.Request{
+		Root: a.root(env, a.InFrame), Selector: a.Selector, Pierce: a.PierceShadow, MaxText: a.MaxChars, Attributes: a.Attrs,
+	}
+	ahead, err := call.Continue(env, env.Tab, request, a.Offset, func() (stretch[query.Result[query.Queried]], error) {
+		request.Offset, request.Limit = a.Offset, readAhead
+		matches, err := query.Elements(ctx, env.Reader, request, a.options(env).Timeout)
+		return stretchOf(matches, a.Offset, len(matches.Value.Elements)), err
+	})
 	if err != nil {
 		return queryResult{}, err
 	}
+	matches := ahead.found
 	env.SetFrame(matches.Frame)
 	if hidden := matches.Value.InShadow; hidden > 0 {
 		env.Warn("shadow roots hold %d matches; pass pierceShadow:true to read them", hidden)
 	}
-	elements := matches.Value.Elements
+	from, to := ahead.bounds(a.Offset, a.Limit)
+	elements := matches.Value.Elements[from:to]
 	result := queryResult{
 		Selector: a.Selector, RootSelector: a.used(matches.Value.RootSelector), profileEcho: a.echo(env),
 		TotalMatches: matches.Total, Returned: len(elements), Limit: a.Limit, NextOffset: offsetAfter(a.Offset, len(elements), matches.Total),

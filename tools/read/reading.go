@@ -46,25 +46,6 @@ func (r rooted) used(written string) *string {
 	return &written
 }
 
-// pageOfChars is budget.PageText with a limit in characters. The offsets still count bytes.
-func pageOfChars(text string, offset, chars int) (part string, next int) {
-	rest, _ := budget.PageText(text, offset, len(text))
-	for size := range rest {
-		if chars--; chars < 0 {
-			return budget.PageText(text, offset, size)
-		}
-	}
-	return rest, 0
-}
-
-// offsetAfter returns where a list of total items goes on, or 0 if it ends here.
-func offsetAfter(offset, returned, total int) int {
-	if offset+returned < total {
-		return offset + returned
-	}
-	return 0
-}
-
 type listFramesResult struct {
 	Count          int              `json:"count"`
 	Frames         []cdpx.FrameInfo `json:"frames"`

@@ -4,9 +4,11 @@ package read
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/query"
@@ -73,7 +75,7 @@ var TakeSnapshot = call.Tool[TakeSnapshotArgs, any]{
 		if a.Format == "json" || a.Format == "" && env.Settings.Compat {
 			return listNodes(ctx, env, a)
 		}
-		return page.ShowOutline(ctx, env, env.Reader, query.OutlineRequest{
+		return page.ShowOutline(ctx, env, env.Tab, query.OutlineRequest{
 			Scope: a.scope(), Query: a.Query, Offset: a.Offset, URLs: a.URLs, MaxBytes: page.OutlineBudget(env, a.Detail, a.MaxChars),
 		})
 	},
@@ -81,23 +83,23 @@ var TakeSnapshot = call.Tool[TakeSnapshotArgs, any]{
 
 type nodesResult struct {
 	profileEcho
-	InterestingOnly bool           `json:"interestingOnly" reply:"echo"`
-	InteractiveOnly bool           `json:"interactiveOnly" reply:"echo"`
-	VisibleOnly     bool           `json:"visibleOnly" reply:"echo"`
-	MaxDepth        int            `json:"maxDepth" reply:"echo"`
-	Count           int            `json:"count"`
-	Nodes           []outline.Flat `json:"nodes"`
-	Truncated       bool           `json:"truncated"`
-	NextOffset      int            `json:"nextOffset,omitempty"`
-	FrameID         string         `json:"uidMapFrameId"`
-	VisibilityNote  string         `json:"visibilityNote,omitempty" reply:"echo"`
-	URL             string         `json:"url,omitempty"`
-	Title           string         `json:"title,omitempty"`
+	InterestingOnly bool             `json:"interestingOnly" reply:"echo"`
+	InteractiveOnly bool             `json:"interactiveOnly" reply:"echo"`
+	VisibleOnly     bool             `json:"visibleOnly" reply:"echo"`
+	MaxDepth        int              `json:"maxDepth" reply:"echo"`
+	Count           int              `json:"count"`
+	Nodes           []outline.Flat   `json:"nodes"`
+	Truncated       bool             `json:"truncated"`
+	NextOffset      int              `json:"nextOffset,omitempty"`
+	Omitted         []fault.Omission `json:"omitted,omitempty"`
+	FrameID         string           `json:"uidMapFrameId"`
+	VisibilityNote  string           `json:"visibilityNote,omitempty" reply:"echo"`
+	URL             string           `json:"url,omitempty"`
+	Title           string           `json:"title,omitempty"`
 	page.HandOver
 }
 
 func listNodes(ctx context.Context, env *call.Env, a TakeSnapshotArgs) (nodesResult, error) {
-	page.WarnIfCutShort(env, env.Page)
 	defaults := env.Defaults(a.Detail).TakeSnapshot
 	result := nodesResult{
 		profileEcho:     a.echo(env),
@@ -110,8 +112,15 @@ func listNodes(ctx context.Context, env *call.Env, a TakeSnapshotArgs) (nodesRes
 	filter := outline.Filter{
 		Query: a.Query, MaxDepth: result.MaxDepth, InteractiveOnly: result.InteractiveOnly, InterestingOnly: result.InterestingOnly,
 	}
-	nodes, err := query.OutlineRecords(ctx, env.Reader, a.scope(), filter)
-	result.Nodes, result.NextOffset = budget.PageList(nodes, a.Offset, budget.Or(a.MaxNodes, defaults.MaxNodes))
+	type request struct {
+		scope  locate.Locator
+		filter outline.Filter
+	}
+	flat, err := call.Continue(env, env.Tab, request{a.scope(), filter}, a.Offset, func() (query.FlatOutline, error) {
+		return query.OutlineRecords(ctx, env.Reader, a.scope(), filter)
+	})
+	nodes, next := budget.PageList(flat.Nodes, a.Offset, budget.Or(a.MaxNodes, defaults.MaxNodes))
+	result.Nodes, result.NextOffset, result.Omitted = slices.Clone(nodes), next, flat.Omitted
 	for i := range result.Nodes {
 		result.Nodes[i].Name = budget.Label(result.Nodes[i].Name, budget.Or(a.MaxNameChars, defaults.MaxNameChars))
 	}

@@ -74,7 +74,7 @@ var waitForHuman = call.Tool[waitForHumanArgs, page.Result]{
 			}
 			status = "cleared"
 		}
-		shown, err := page.ShowTab(ctx, env, env.Reader)
+		shown, err := page.ShowTab(ctx, env, env.Tab)
 		return page.Result{Status: status, Effects: shown}, err
 	},
 }

@@ -105,7 +105,7 @@ var SelectPage = call.Tool[SelectPageArgs, tabResult]{
 		}
 		var shown page.Effects
 		if a.Snapshot {
-			shown, err = page.ShowTab(ctx, env, tab.Reader)
+			shown, err = page.ShowTab(ctx, env, tab)
 		}
 		return tabResult{Status: "selected", PageID: tab.ID, URL: tab.Page.Info().URL, Effects: shown}, err
 	},

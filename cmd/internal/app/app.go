@@ -56,6 +56,7 @@ func build(c *config.Config, log *slog.Logger, public *call.Public) (*App, error
 		Config: call.Config{Catalog: catalog, Policy: policy, Settings: toolSettings(c), Log: log},
 		Tabs:   BrowserConfig(c, policy, log), views: view.NewHub(c.Home, policy, log),
 	}
+	a.Tabs.PDF = pdfText(a.Settings.PDF)
 	if c.Journal {
 		a.Observers = []call.Observer{journal.LogCalls(log)}
 	}
