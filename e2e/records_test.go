@@ -67,11 +67,11 @@ func TestExtractFollowsLinks(t *testing.T) {
 		return harness.Args{"selector": "p", "fields": "n=", "next": "[rel=next]", name: value}
 	}
 	s.Goto(list)
-	s.MustCall("browser_extract", args("limit", 4)).Says(`"total":7`, `"pages":3`, "is disabled", `"duplicatesSkipped":2`, `"nextOffset":4`).Omits("incomplete")
-	s.MustCall("browser_extract", args("offset", 4)).Says(`[{"n":"b1"},{"n":"a2"},{"n":"b2"}]`)
+	s.MustCall("browser_extract", args("limit", 4)).Says(`"total":9`, `"pages":3`, "is disabled", "2 records equal one", `"nextOffset":4`).Omits("incomplete", "omitted")
+	s.MustCall("browser_extract", args("offset", 4)).Says(`[{"n":"a1"},{"n":"b1"},{"n":"Pinned"},{"n":"a2"},{"n":"b2"}]`)
 	s.Goto(list)
 	s.MustFail(fault.InvalidArgument, "browser_extract", args("offset", 4))
-	s.MustCall("browser_extract", args("maxPages", 2)).Says(`"total":5`, "maxPages was reached", `"incomplete":true`, "page=1")
+	s.MustCall("browser_extract", args("maxPages", 2)).Says(`"total":6`, "any further rows: maxPages was reached", `"incomplete":true`, "page=1")
 	s.Goto(list + "?page=10")
 	s.MustCall("browser_extract", args("timeoutMs", 2000)).Says(`"total":3`, "page 2 failed", "HTTP 500", `"incomplete":true`)
 }

@@ -2,9 +2,10 @@
 import { idOf, parentOf, squeeze } from './dom.js';
 import { disclosedValue } from './list.js';
 import { nameOf } from './names.js';
+import { placeCards } from './scrolled.js';
 import { deepText, selectAll, selectorProblem } from './selector.js';
 import { isDisabled } from './states.js';
-import { tableRecords } from './tables.js';
+import { tableExtent, tableRecords } from './tables.js';
 import { renderedText } from './text.js';
 import { isVisible } from './visibility.js';
 import { disclosedAttribute } from './withheld.js';
@@ -34,12 +35,23 @@ export function readRecords({ selector, fields, next }) {
     ? shown.map((el) => ({ el, cells: fields.map((field) => cellOf(el, field)) }))
     : tableRecords(shown, shownValue) ?? shown.map((el) => ({ el, cells: plainCells(el) }));
   const filled = read.filter(({ cells }) => cells.some((cell) => cell.text || cell.list?.length));
+  const { box, positions } = placeCards(filled.map(({ el }) => el));
   return {
     hidden: matches.length - shown.length,
     blank: read.length - filled.length,
-    cards: filled.map(({ el, cells }) => ({ id: idOf(el), key: cardKey(el, cells), cells })),
+    cards: filled.map(({ el, cells }, i) => ({ id: idOf(el), key: cardKey(el, cells), cells, ...positions[i] })),
+    box,
+    ...(read.length ? tableExtent(read.map(({ el }) => el)) ?? setExtent(read[0].el) : {}),
     next: next ? pagerState(next) : '',
   };
+}
+
+/**
+ * Mirrors scrape.extent.
+ * @param {Element} card
+ */
+function setExtent(card) {
+  return { declared: Number.parseInt(card.closest('[aria-setsize]')?.getAttribute('aria-setsize') ?? '', 10) || 0 };
 }
 
 /**

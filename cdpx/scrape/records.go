@@ -34,14 +34,16 @@ type reading struct {
 	Blank   int        `json:"blank"`  // matches in which no field has a value
 	Cards   []card     `json:"cards"`
 	Next    pagerState `json:"next"`
+	Box     *scrollBox `json:"box"` // nil if nothing scrolls the cards
+	extent
 
 	doc *read.Document
 }
 
-type card struct {
-	ID    int            `json:"id"`
-	Key   string         `json:"key"` // a hash of its content
-	Cells records.Record `json:"cells"`
+// extent is the size that a list declares through ARIA, where it does.
+type extent struct {
+	Declared       int `json:"declared"` // records
+	UndrawnColumns int `json:"undrawnColumns"`
 }
 
 func firstReading(ctx context.Context, r *read.Reader, request Request, timeout time.Duration) (reading, error) {
@@ -78,8 +80,7 @@ func awaitReading(ctx context.Context, r *read.Reader, request Request, timeout 
 			if err != nil {
 				return err
 			}
-			s, err = readCards(ctx, d, request)
-			s.doc = d
+			s, err = readCardsIn(ctx, d, request)
 			switch {
 			case d.MovedOn(err):
 				return &read.NotYetError{Reason: err, AtOnce: true}
@@ -89,6 +90,12 @@ func awaitReading(ctx context.Context, r *read.Reader, request Request, timeout 
 			return err
 		})
 	})
+	return s, err
+}
+
+func readCardsIn(ctx context.Context, d *read.Document, request Request) (reading, error) {
+	s, err := readCards(ctx, d, request)
+	s.doc = d
 	return s, err
 }
 

@@ -1,9 +1,8 @@
-// Package scrape reads cards and tables as records, and follows a control to further pages.
+// Package scrape reads cards and tables as records. It scrolls through them, and follows a control to further pages.
 package scrape
 
 import (
 	"context"
-	"fmt"
 	"reflect"
 	"slices"
 	"sync/atomic"
@@ -14,7 +13,6 @@ import (
 	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/read"
-	"github.com/skiff/skiff/cdpx/records"
 )
 
 // mostRecords bounds the memory of a run: no further page is opened beyond it.
@@ -25,6 +23,8 @@ const mostRecords = 100_000
 const (
 	fewPages      = 10
 	fewPagesLimit = 35 * time.Second
+	// replyTime is what any run leaves of its call's time, to finish a step and reply.
+	replyTime = 20 * time.Second
 )
 
 // pagerState is what became of the control that leads on. It is empty if none was named.
@@ -37,7 +37,7 @@ const (
 	pagerAmbiguous pagerState = "ambiguous"
 )
 
-// Scraper reads records from a tab, and keeps its latest Result that turned pages, for later offsets.
+// Scraper reads records from a tab, and keeps its latest Result that turned pages or paused.
 type Scraper struct {
 	reader *read.Reader
 	kept   atomic.Pointer[Result]
@@ -46,73 +46,78 @@ type Scraper struct {
 // New returns the Scraper of a tab.
 func New(r *read.Reader) *Scraper { return &Scraper{reader: r} }
 
-// Result is the records of one page or several.
-type Result struct {
-	Frame      string
-	Records    []records.Record
-	Pages      int
-	Duplicates int    // cards left out because an earlier page had them
-	Blank      int    // cards left out because no field had a value
-	Stopped    string // why no further page was now, if there is a next control
-	Unfinished bool   // there may be more than was read
-
-	request Request
-	endedAt string // the tab's address
-	paused  bool
-	last    reading
-	seen    map[string]int // the most cards with each key that one page showed
-}
-
-// Scrape reads records and clicks request.Next for more, up to maxPages.
-// Once the first page is read, a failure only ends the run, and Stopped tells of it.
+// Scrape reads records, and clicks request.Next for more, up to maxPages.
+// Once the first are read, a failure only ends the run, and Stopped tells of it.
 // A run that paused for time goes on when the same request comes again.
-func (sc *Scraper) Scrape(ctx context.Context, request Request, maxPages int, options action.Options, progress func(int)) (*Result, error) {
-	began := time.Now()
+func (sc *Scraper) Scrape(ctx context.Context, request Request, maxPages int, options action.Options, onPage func(int)) (*Result, error) {
+	until := pauseTime(ctx, maxPages, options)
 	res, err := sc.start(ctx, request, options)
-	if err != nil || request.Next == "" {
-		return res, err
+	if err != nil {
+		return nil, err
 	}
-	for res.goesOn(maxPages) {
-		if options.Timeout == 0 && maxPages <= fewPages && time.Since(began) > fewPagesLimit {
-			res.Stopped = "the pages are slow; repeat the same call to go on, and it returns these records too"
-			res.Unfinished, res.paused = true, true
-			break
-		}
-		progress(res.Pages)
-		if err := turnPage(ctx, sc.reader, res, options); err != nil {
-			res.Stopped, res.Unfinished = fmt.Sprintf("page %d failed: %s", res.Pages+1, fault.From(err).Message), true
-			break
+	if res.list != nil {
+		sc.readPage(ctx, res, maxPages, until)
+	}
+	for request.Next != "" && res.goesOn(maxPages, until) {
+		onPage(res.Pages)
+		if err := sc.turnPage(ctx, res, maxPages, until, options); err != nil {
+			res.stopFor(err, res.Pages+1)
 		}
 	}
 	if res.endedAt = sc.reader.Page.Info().URL; !res.paused {
-		res.last, res.seen = reading{}, nil
+		res.progress = progress{}
 	}
-	sc.kept.Store(res)
+	if request.Next != "" || res.paused {
+		sc.kept.Store(res)
+	}
 	return res, nil
 }
 
-// start returns the run that paused here, or else a new one with the records of this page.
-func (sc *Scraper) start(ctx context.Context, request Request, options action.Options) (*Result, error) {
-	res := sc.Kept(request)
-	sc.kept.Store(nil)
-	if res != nil && res.paused && !res.last.doc.IsGone() {
-		res.Stopped, res.Unfinished, res.paused = "", false, false
-		return res, nil
+func pauseTime(ctx context.Context, maxPages int, options action.Options) time.Time {
+	if deadline, ok := ctx.Deadline(); ok && (options.Timeout > 0 || maxPages > fewPages) {
+		return deadline.Add(-replyTime)
 	}
+	return time.Now().Add(fewPagesLimit)
+}
+
+// start returns the run that paused here, or else a new one at this page.
+func (sc *Scraper) start(ctx context.Context, request Request, options action.Options) (*Result, error) {
+	kept := sc.Kept(request)
+	sc.kept.Store(nil)
 	first, err := firstReading(ctx, sc.reader, request, options.Timeout)
 	if err != nil {
 		return nil, err
+	}
+	if kept != nil && kept.pausedAt(first) {
+		res := *kept // the earlier reply's pages may still be asked for
+		res.Stopped, res.Unfinished, res.paused = "", false, false
+		return &res, nil
 	}
 	if first.Next == pagerAmbiguous {
 		return nil, fault.New(fault.Ambiguous, "next, %s, fits several different controls", outline.Quote(request.Next)).
 			Then(`Narrow it to the one that leads on, for example with :has-text("Next") or [rel=next].`)
 	}
-	res = &Result{Frame: first.doc.Frame.Label, request: request, seen: map[string]int{}}
-	res.add(first)
-	return res, nil
+	return &Result{
+		Frame: first.doc.Frame.Label, request: request, extent: first.extent,
+		progress: progress{list: newList(request, first), pages: map[string]bool{}, keys: map[string]bool{}},
+	}, nil
 }
 
-// Kept returns the latest run that turned pages, if it was for this request and the tab is still where it ended.
+// pausedAt reports whether the run paused at now, and the list has not been sorted or filtered since.
+func (res *Result) pausedAt(now reading) bool {
+	switch l := res.list; {
+	case !res.paused:
+		return false
+	case l == nil:
+		return res.last.doc == now.doc
+	case l.trail == nil:
+		return l.first.doc == now.doc
+	default:
+		return l.first.doc == now.doc && slices.ContainsFunc(now.Cards, func(c card) bool { return sameKey(c, l.trail.last) })
+	}
+}
+
+// Kept returns the latest run that turned pages or paused, if it was for this request and the tab is still where it ended.
 func (sc *Scraper) Kept(request Request) *Result {
 	if res := sc.kept.Load(); res != nil && reflect.DeepEqual(res.request, request) && res.endedAt == sc.reader.Page.Info().URL {
 		return res
@@ -120,23 +125,49 @@ func (sc *Scraper) Kept(request Request) *Result {
 	return nil
 }
 
-func (res *Result) goesOn(maxPages int) bool {
-	switch next := res.last.Next; {
+func (res *Result) goesOn(maxPages int, until time.Time) bool {
+	switch next, limit := res.last.Next, checkLimits(len(res.Records), until); {
+	case res.Stopped != "":
 	case next == pagerMissing:
 		res.Stopped = "no next control is on show"
 	case next == pagerDisabled:
 		res.Stopped = "the next control is disabled"
 	case next == pagerAmbiguous:
-		res.Stopped, res.Unfinished = "next fits several different controls", true
+		res.stop("next fits several different controls", "Narrow next, and extract again from here.")
 	case res.Pages >= maxPages:
-		res.Stopped, res.Unfinished = "maxPages was reached", true
-	case len(res.Records) >= mostRecords:
-		res.Stopped, res.Unfinished = fmt.Sprintf("the limit of %d records was reached", mostRecords), true
+		res.stopFor(errMaxPages, res.Pages)
+	case limit != nil:
+		res.stopFor(limit, res.Pages)
 	}
 	return res.Stopped == ""
 }
 
-func turnPage(ctx context.Context, r *read.Reader, res *Result, options action.Options) error {
+// readPage scrolls through res.list and adds its records. It reports whether there were any, or may yet be.
+func (sc *Scraper) readPage(ctx context.Context, res *Result, maxPages int, until time.Time) bool {
+	l := res.list
+	err := l.read(ctx, sc.reader, maxPages-res.Pages-1, until)
+	if err != nil {
+		res.stopFor(err, res.Pages+1)
+	}
+	page := l.whole()
+	fresh := res.unseen(res.last.Cards, page)
+	if res.paused {
+		res.show(fresh)
+		return true
+	}
+	res.list, res.drawn, res.cutShort = nil, page.Cards, append(res.cutShort, page.doc.Unfinished()...)
+	if l.trail != nil {
+		res.drawn = l.first.Cards
+	}
+	if len(fresh) > 0 {
+		res.add(page, fresh)
+		res.Pages += l.loads
+	}
+	return len(fresh) > 0 || err != nil
+}
+
+func (sc *Scraper) turnPage(ctx context.Context, res *Result, maxPages int, until time.Time, options action.Options) error {
+	r := sc.reader
 	options.MaxBytes = 0
 	start := r.Page.Network.Mark()
 	next := locate.Locator{Selector: res.request.Next, Frame: res.request.Frame, First: true}
@@ -149,64 +180,26 @@ func turnPage(ctx context.Context, r *read.Reader, res *Result, options action.O
 	now, err := awaitReading(ctx, r, res.request, options.Timeout, func(s reading) bool {
 		steady := len(s.Cards) == len(previous.Cards) && s.Blank == previous.Blank && s.Next == previous.Next
 		previous = s
-		return steady && len(res.unseen(s)) > 0
+		return steady && fingerprint(s.Cards) != fingerprint(res.drawn) && len(res.unseen(res.drawn, s)) > 0
 	})
-	switch failed := r.Page.Network.FailedSince(start); {
-	case err != nil:
+	if err != nil {
 		return err
-	case len(res.unseen(now)) > 0:
-		res.add(now)
+	}
+	failed := r.Page.Network.FailedSince(start)
+	res.list = newList(res.request, now)
+	if sc.readPage(ctx, res, maxPages, until) {
+		return nil
+	}
+	if replaced := now.doc != res.last.doc || fingerprint(now.Cards) != fingerprint(res.drawn); replaced && res.pages[fingerprint(now.Cards)] {
+		res.Duplicates += len(now.Cards)
+	}
+	switch {
 	case len(failed) > 0 && failed[0].Status != nil:
 		return fault.New(fault.Navigation, "no new records came, and %.200s answered HTTP %d", failed[0].URL, *failed[0].Status)
 	case len(failed) == 0 && !outcome.Unsettled && len(now.Cards) > 0 && now.Next != pagerReady:
 		res.last.Next = now.Next // a "load more" that found nothing more, and went away
 	default:
-		res.Stopped, res.Unfinished = "the next control brought no new records", true
+		res.stop("the next control brought no new records", lookAtPage)
 	}
 	return nil
-}
-
-// carried returns how many cards at the start of s are the last reading's own nodes, as after "load more".
-// They are known even if their text has changed, unless all has: then the nodes were reused for another page.
-func (res *Result) carried(s reading) int {
-	old := res.last.Cards
-	sameNode := func(a, b card) bool { return a.ID == b.ID }
-	if s.doc != res.last.doc || len(s.Cards) <= len(old) || !slices.EqualFunc(old, s.Cards[:len(old)], sameNode) {
-		return 0
-	}
-	if slices.EqualFunc(old, s.Cards[:len(old)], func(a, b card) bool { return a.Key != b.Key }) {
-		return 0
-	}
-	return len(old)
-}
-
-// unseen returns the cards that no earlier page showed. Twins on one page all count.
-func (res *Result) unseen(s reading) []card {
-	if carried := res.carried(s); carried > 0 {
-		return s.Cards[carried:]
-	}
-	counts := map[string]int{}
-	return slices.DeleteFunc(slices.Clone(s.Cards), func(c card) bool {
-		counts[c.Key]++
-		return counts[c.Key] <= res.seen[c.Key]
-	})
-}
-
-func (res *Result) add(s reading) {
-	fresh := res.unseen(s)
-	for _, card := range fresh {
-		res.Records = append(res.Records, card.Cells)
-	}
-	old := res.last.Cards
-	if grew := len(old) > 0 && len(s.Cards)-len(fresh) == len(old); grew {
-		res.Blank -= res.last.Blank // they are still there
-	} else {
-		res.Duplicates += len(s.Cards) - len(fresh)
-	}
-	counts := map[string]int{}
-	for _, card := range s.Cards {
-		counts[card.Key]++
-		res.seen[card.Key] = max(res.seen[card.Key], counts[card.Key])
-	}
-	res.Pages, res.Blank, res.last = res.Pages+1, res.Blank+s.Blank, s
 }

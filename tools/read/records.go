@@ -39,6 +39,7 @@ type extractResult struct {
 	Incomplete bool             `json:"incomplete,omitempty"`
 	Duplicates int              `json:"duplicatesSkipped,omitempty"`
 	Blank      int              `json:"blankSkipped,omitempty"`
+	Omitted    []fault.Omission `json:"omitted,omitempty"`
 	Path       string           `json:"path,omitempty"`
 	NextOffset int              `json:"nextOffset,omitempty"`
 	Records    []records.Record `json:"records"`
@@ -79,9 +80,12 @@ func runExtract(ctx context.Context, env *call.Env, a extractArgs) (extractResul
 	all, limit := scraped.Records, cmp.Or(a.Limit, usualRecords)
 	result := extractResult{
 		Total: len(all), Stopped: scraped.Stopped, Incomplete: scraped.Unfinished, Duplicates: scraped.Duplicates,
-		Blank: scraped.Blank,
+		Blank: scraped.Blank, Omitted: scraped.Omitted(),
 	}
-	if a.Next != "" {
+	if scraped.Repeated > 0 {
+		env.Warn("%d records equal one on an earlier page, and were kept.", scraped.Repeated)
+	}
+	if a.Next != "" || scraped.Pages > 1 {
 		result.Pages = scraped.Pages
 	}
 	if a.Path != nil {
@@ -96,11 +100,13 @@ func runExtract(ctx context.Context, env *call.Env, a extractArgs) (extractResul
 	return result, nil
 }
 
-// scrape continues from the records already read when offset asks for more: the tab has left their pages.
+// scrape never reads afresh for an offset after turning pages: the tab has left them.
 func (a extractArgs) scrape(ctx context.Context, env *call.Env, request scrape.Request) (*scrape.Result, error) {
 	if a.Offset == 0 || a.Next == "" {
-		return env.Tab.Scraper.Scrape(ctx, request, a.MaxPages, a.options(env), func(pages int) {
-			env.Progress(call.Progress{Done: float64(pages), Total: float64(a.MaxPages), Message: "pages read"})
+		return call.Continue(env, env.Tab, request, a.Offset, func() (*scrape.Result, error) {
+			return env.Tab.Scraper.Scrape(ctx, request, a.MaxPages, a.options(env), func(pages int) {
+				env.Progress(call.Progress{Done: float64(pages), Total: float64(a.MaxPages), Message: "pages read"})
+			})
 		})
 	}
 	if kept := env.Tab.Scraper.Kept(request); kept != nil {
