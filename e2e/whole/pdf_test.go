@@ -57,7 +57,7 @@ func TestAPDFInATabReadsAsItsText(t *testing.T) {
 	s.Click(s.Goto(page).Find("Blob", "button"))
 	harness.Eventually(t, "the popup", func() bool { return len(s.Tabs()) == 2 })
 	s.MustCall("browser_select_page", args{"pageId": 2})
-	s.MustCall("browser_wait_for", args{"text": last})
+	s.Await(words[0]+" "+words[1], "")
 }
 
 func TestAnEmbeddedPDFIsNamed(t *testing.T) {
