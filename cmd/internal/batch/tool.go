@@ -70,6 +70,12 @@ func (f *toolFetcher) Fetch(ctx context.Context, job runner.Job) (runner.Page, e
 		URL: job.URL, OK: true, HTTPStatus: got.HTTPStatus, Health: string(got.Health), HealthReasons: got.HealthReasons,
 		Title: got.Title, CMS: got.CMS, Text: reply.Text, Records: got.Records, Warnings: reply.Warnings,
 	}
+	for _, omission := range got.Omitted {
+		if omission.Next == fetch.AskForFullPage {
+			omission.Next = "Fetch it with --full-page."
+		}
+		r.Omitted = append(r.Omitted, omission)
+	}
 	if got.URL != job.URL {
 		r.FinalURL = got.URL
 	}
