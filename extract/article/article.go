@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/PuerkitoBio/goquery"
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/skiff/skiff/extract/internal/dom"
 )
@@ -32,9 +34,9 @@ type Content struct {
 	Omitted string
 
 	root      *html.Node
-	isArticle bool   // plainly so: its text may lose all but the body
-	headline  string // of an article, if root lacks it
-	titled    bool   // the page's title or citation holds the headline
+	isArticle bool       // plainly so: its text may lose all but the body
+	headline  *html.Node // of an article, if root lacks it
+	titled    bool       // the page's title or citation holds the headline
 }
 
 // FullPage returns all of a page but the site's furniture. Links resolve against baseURL. It leaves doc as it was.
@@ -51,8 +53,8 @@ func Extract(doc *html.Node, baseURL string) Content {
 	body := FullPage(doc, baseURL).root
 	full := measure(body)
 	c := choose(doc, mainOf(body))
-	// Links, a byline or a credit are not worth a word.
-	if lost := full.prose() - measure(c.root).prose() - len(c.headline); c.Omitted == "" && lost >= shortestArticle {
+	// Links, the headline, a byline or a credit are not worth a word.
+	if lost := full.prose() - measure(c.root).prose(); c.Omitted == "" && lost >= shortestArticle {
 		c.Omitted = "Text beside the main content, such as teasers"
 	}
 	return c
@@ -76,13 +78,27 @@ func choose(doc, page *html.Node) Content {
 	}
 	c := Content{root: s.cut(), isArticle: s.isMarked || s.isDated}
 	if s.headline != nil {
-		c.headline = textOf(s.headline)
-		c.titled = c.isArticle && repeatsMost(title+dom.MetaOf(doc).First("og:title"), c.headline)
+		c.headline = s.headline
+		c.titled = c.isArticle && repeatsMost(title+dom.MetaOf(doc).First("og:title"), textOf(s.headline))
 	}
 	if s.hadComments {
 		c.Omitted = "Readers' comments"
 	}
 	return c
+}
+
+// copy returns a tree for a writer to change.
+func (c Content) copy(withHeadline bool) *goquery.Selection {
+	root := query(c.root).Clone()
+	if !withHeadline || c.headline == nil {
+		return root
+	}
+	heading := clone(c.headline)
+	heading.Data, heading.DataAtom = "h1", atom.H1
+	for _, link := range query(heading).Find("a").Nodes {
+		link.Data, link.DataAtom = "span", atom.Span // it leads to this page
+	}
+	return root.PrependNodes(heading)
 }
 
 // repeatsMost reports whether title has most words of headline. Sites reword one from the other.

@@ -59,7 +59,7 @@ func TestMarkdown(t *testing.T) {
 			[]string{"Paragraph 0", "user7", "Answer 7"}, nil,
 		},
 		"manual": {
-			`<main><h1>API</h1>` + prose(6) + `<div class="extra"><pre><code class="language-go">a := <span class="comment">b</span></code></pre></div>` +
+			`<main><h1>API</h1>` + prose(6) + `<div class="extra"><pre data-skiff-language="go"><code>a := <span class="comment">b</span></code></pre></div>` +
 				`<ul><li>one<li>two</ul><table><tr><th>Name<th>Use<tr><td>x<td><ul><li>in<li>out</ul></table></main>`,
 			[]string{"```go\na := b\n```", "- one\n- two", "| Name | Use |", "| x | in out |"}, nil,
 		},

@@ -92,15 +92,15 @@ func TestNoSectionIsLostForItsName(t *testing.T) {
 	words := append(append([]string{"menu", "footer", "sidebar", "extra", "nav", "header", "meta", "date"}, asideNames...), commentNames[1:]...)
 	random := rand.New(rand.NewPCG(1, 5))
 	for range 200 {
-		var sections string
+		var sections strings.Builder
 		var says []string
 		for i := range 1 + random.IntN(4) {
 			word, tag := words[random.IntN(len(words))], []string{"section", "div"}[random.IntN(2)]
 			says = append(says, fmt.Sprintf("Section %d has one line.", i))
-			sections += fmt.Sprintf(`<%s id="%s-options"><h2>%[2]s options</h2><p>%s</p></%[1]s>`, tag, word, says[i])
+			fmt.Fprintf(&sections, `<%s id="%s-options"><h2>%[2]s options</h2><p>%s</p></%[1]s>`, tag, word, says[i])
 		}
 		head := []string{"", asArticle, asPublished}[random.IntN(3)]
-		page := head + `<article><h1>Editor</h1>` + prose(3+random.IntN(12)) + sections + `</article>`
+		page := head + `<article><h1>Editor</h1>` + prose(3+random.IntN(12)) + sections.String() + `</article>`
 		if expect(t, extract(t, page).Text(), says, nil); t.Failed() {
 			t.Fatal(page)
 		}
@@ -112,6 +112,17 @@ func TestThePagesHeadlineComesFirst(t *testing.T) {
 		got, err := extract(t, `<title>Faults - Capstan manual</title><div><h1>`+name+`</h1></div><div><h1>Faults</h1>`+prose(6)+`</div>`).Markdown()
 		if err != nil || !strings.HasPrefix(got, "# Faults\n") {
 			t.Errorf("got %.60q, %v", got, err)
+		}
+	}
+}
+
+func TestAManualLosesItsGeneratorsFurniture(t *testing.T) {
+	for _, page := range []string{
+		`<div class="navheader"><table><tr><th>Part II<td><a href="/1">Prev</a></table></div>` + prose(1),
+		`<div id="top"><div id="titlearea">Capstan 4</div></div>` + prose(1) + `<address class="footer">Generated today</address>`,
+	} {
+		if got, want := extract(t, page).Text(), extract(t, prose(1)).Text(); got != want {
+			t.Errorf("got %q", got)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package article
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/PuerkitoBio/goquery"
 	whatwg "github.com/nlnwa/whatwg-url/url"
@@ -35,10 +34,7 @@ func tidy(page *goquery.Selection, base *whatwg.Url) {
 		}
 	})
 	page.Find("a").Each(func(_ int, a *goquery.Selection) {
-		href := a.AttrOr("href", "")
-		if strings.HasPrefix(href, "#") && slices.Contains([]string{"#", "¶", "§", "🔗"}, dom.Squeeze(a.Text())) {
-			a.Remove() // a heading's permalink
-		} else if target := resolve(base, href); target != "" {
+		if target := resolve(base, a.AttrOr("href", "")); target != "" {
 			a.SetAttr("href", target).RemoveAttr("title")
 		} else {
 			a.Nodes[0].Data, a.Nodes[0].DataAtom = "span", atom.Span

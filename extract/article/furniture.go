@@ -71,6 +71,8 @@ func isFurniture(n *html.Node, part, whole size, inContent bool) bool {
 		return true
 	case part.linked > 0 && part.text < shortestArticle && isNamed(n, "navheader", "navfooter"):
 		return true // DocBook's, which name the neighbouring pages beside their links
+	case dom.Attr(n, "id") == "top" && part.headings == 0 && query(n).ChildrenFiltered("#titlearea").Length() > 0:
+		return true // Doxygen's
 	}
 	isFooter := dom.Attr(n, "id") == "footer" || dom.Attr(n, "class") == "footer" && n.Parent.DataAtom == atom.Body
 	return 2*part.text < whole.text && (isFooter || mostlyLinks && isNamed(n, "sidebar"))
@@ -106,7 +108,8 @@ func dropSiteName(body *html.Node, title string) {
 	isLinked := func(h *html.Node) bool { return measure(h).mostlyLinks() || closest(h, isLink) != nil }
 	inTitle := func(h *html.Node) bool { return strings.Contains(letters(title), letters(textOf(h))) }
 	isName := isLinked(first) && !isLinked(second) || inTitle(first) && inTitle(second) && !holds(first.Parent, second)
-	if isName && textOf(second) != "" && !holds(first, second) && proseBetween(body, first, second) < shortestArticle {
+	isContent := query(first).Closest("main,[role=main],article").Length() > 0
+	if isName && !isContent && textOf(second) != "" && !holds(first, second) && proseBetween(body, first, second) < shortestArticle {
 		first.Parent.RemoveChild(first)
 	}
 }
