@@ -117,7 +117,8 @@ function spannedGrid(rows) {
 
 /** @param {Element} row */
 function cellsOfRow(row) {
-  return [...row.querySelectorAll(RECORD_CELL)].filter((cell) => cell.closest(RECORD_ROW) === row && getComputedStyle(cell).display !== 'none');
+  return [...row.querySelectorAll(RECORD_CELL)]
+    .filter((cell) => cell.closest(RECORD_ROW) === row && getComputedStyle(cell).display !== 'none');
 }
 
 /**

@@ -116,7 +116,8 @@ func (res *Result) Omitted() []fault.Omission {
 		add("Widen the window with browser_resize, or scroll sideways, and extract again.", "%d columns that are not drawn", res.UndrawnColumns)
 	}
 	if res.Duplicates > 0 {
-		add("If they are records, extract each page without next.", "%d duplicates, where a page repeated all of an earlier one", res.Duplicates)
+		add("If they are records, extract each page without next.",
+			"%d duplicates, where a page repeated all of an earlier one", res.Duplicates)
 	}
 	if res.Blank > 0 {
 		add("Leave out fields to see their text.", "%d matches in which no field has a value", res.Blank)

@@ -190,7 +190,8 @@ func (sc *Scraper) turnPage(ctx context.Context, res *Result, maxPages int, unti
 	if sc.readPage(ctx, res, maxPages, until) {
 		return nil
 	}
-	if replaced := now.doc != res.last.doc || fingerprint(now.Cards) != fingerprint(res.drawn); replaced && res.pages[fingerprint(now.Cards)] {
+	turned := now.doc != res.last.doc || fingerprint(now.Cards) != fingerprint(res.drawn)
+	if turned && res.pages[fingerprint(now.Cards)] {
 		res.Duplicates += len(now.Cards)
 	}
 	switch {

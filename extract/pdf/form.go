@@ -110,7 +110,8 @@ func (f *form) widget(a references.FPDF_ANNOTATION) (found field, err error) {
 	if err != nil || flags.Flags&passwordFlag != 0 {
 		return field{}, err
 	}
-	if got, err := f.reader.FPDFAnnot_GetFormFieldValue(&requests.FPDFAnnot_GetFormFieldValue{FormHandle: f.handle, Annotation: a}); err == nil {
+	asked := &requests.FPDFAnnot_GetFormFieldValue{FormHandle: f.handle, Annotation: a}
+	if got, err := f.reader.FPDFAnnot_GetFormFieldValue(asked); err == nil {
 		found.value = got.FormFieldValue
 	}
 	switch kind.FormFieldType {

@@ -16,7 +16,8 @@ func pdfText(extractor *pdf.Extractor) read.PDFText {
 		if err != nil || len(document.Textless) == 0 {
 			return document.Text, nil, err
 		}
-		what := fmt.Sprintf("%d of the PDF's %d pages, from page %d, which may be scans", len(document.Textless), document.Pages, document.Textless[0])
+		textless := document.Textless
+		what := fmt.Sprintf("%d of the PDF's %d pages, from page %d, which may be scans", len(textless), document.Pages, textless[0])
 		return document.Text, []fault.Omission{{What: what, Next: "Scroll to one, and call browser_screenshot."}}, nil
 	}
 }
