@@ -191,22 +191,10 @@ var intendedDifferences = map[string][]string{
 	"a table that only lays out": {`only skiff: table ""`},
 }
 
-// knownFaults are where the fast route is wrong.
-var knownFaults = map[string][]string{
-	"widgets in a label": {
-		`only Chrome: checkbox "Flash 3 times"`, `only skiff: checkbox "Flash Count times"`,
-		`only Chrome: checkbox "Ring 3 times"`, `only skiff: checkbox "Ring times"`,
-	},
-	"slots": {
-		`only Chrome: button "Save"`, `only skiff: button "Own"`,
-		`only Chrome: button "Send it"`, `only skiff: button "it"`,
-	},
-}
-
 // agreesWithChrome requires the open page to differ from Chrome's tree in the known ways, and in no other.
 func agreesWithChrome(t *testing.T, s *harness.Skiff, page string) {
 	t.Helper()
-	differences, known := axDifferences(t, s), slices.Concat(intendedDifferences[page], knownFaults[page])
+	differences, known := axDifferences(t, s), intendedDifferences[page]
 	for _, difference := range differences {
 		if !slices.Contains(known, difference) {
 			t.Errorf("%s: %s", page, difference)

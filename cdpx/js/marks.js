@@ -43,7 +43,7 @@ function isPermalink(link) {
 /** @param {Part} part */
 function sayTick(part) {
   const { type, checked } = /** @type {HTMLInputElement} */ (part.el);
-  if (type === 'checkbox' && (checked || part.el.closest('li'))) part.says = checked ? '[x]' : '[ ]';
+  if (type === 'checkbox' && part.el.closest(checked ? 'li,td,label' : 'li')) part.says = checked ? '[x]' : '[ ]';
 }
 
 /**

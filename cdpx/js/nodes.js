@@ -70,7 +70,7 @@ export class NodeMaker {
    */
   describe(el, role, invitation, content, flags, attributed) {
     if (role === 'row' || CELL_ROLES.has(role)) return this.#tablePart(el, role, invitation, trimItems(content), flags, attributed);
-    if (flags & In.invisible || (flags & In.offPage && !isStyledChoice(el) && role !== 'combobox')) return null;
+    if (flags & (In.invisible | In.clipped) || (flags & In.offPage && !isStyledChoice(el) && role !== 'combobox')) return null;
     if (LEAF_ROLES.has(role)) {
       const behind = attributed && isBackingField(el) && (flags & In.faint || Number(getComputedStyle(el).zIndex) < 0);
       if (behind && !nameOf(el, role)) return null;

@@ -4,16 +4,16 @@ import { squeeze } from './dom.js';
 
 /** What a part inherits from those around it, as bits. */
 export const In = {
-  invisible: 1, faint: 2, offPage: 4, code: 8, struck: 16, editor: 32,
+  invisible: 1, faint: 2, offPage: 4, clipped: 8, code: 16, struck: 32, editor: 64,
   /** In a closed tab or section that is read all the same. It has no boxes to measure. */
-  folded: 64,
+  folded: 128,
   /** Hidden or not, it is read. */
-  revealed: 128,
+  revealed: 256,
   // The rest are the outline's own.
-  pointer: 256, inert: 512, disabled: 1024, table: 2048, label: 4096, control: 8192,
+  pointer: 512, inert: 1024, disabled: 2048, table: 4096, label: 8192, control: 16384,
 };
-/** A control may still be of use here, but no text shows. */
-export const UNSEEN = In.invisible | In.faint | In.offPage;
+/** No text shows here, though a control or a box below may. */
+export const UNSEEN = In.invisible | In.faint | In.offPage | In.clipped;
 
 /** The tag of a part that skiff adds so that meaning survives, such as the ^ of a power. */
 export const MARK = '#mark';

@@ -8,12 +8,14 @@ export const SEEN = { opacityProperty: true, visibilityProperty: true };
 /** How a box hides what is in it, although it is displayed. */
 export const Concealment = {
   none: 0,
+  /** Folded away, but for a positioned box in it that is placed against an outer one. */
+  partly: 1,
   /** Transparent or clipped: its text cannot be read, but a control may be drawn by something else. */
-  faint: 1,
+  faint: 2,
   /** Moved off the page: only an input that something else stands in for is of use. */
-  offPage: 2,
+  offPage: 3,
   /** Folded away with all that it holds. */
-  folded: 3,
+  folded: 4,
 };
 
 /**
@@ -28,15 +30,18 @@ export function concealmentOf(el, position, overflow) {
     const flat = box.height < 1 && !overflow.endsWith(' visible');
     const thin = box.width < 1 && !overflow.startsWith('visible ');
     if ((flat || thin) && (editorTextBox(el) || editorTextBox(el.firstElementChild))) return Concealment.faint;
-    if ((flat || thin) && !holdsEscapee(el, floats) && !awaitsScrolling(el)) {
+    if ((flat || thin) && !awaitsScrolling(el)) {
+      if (holdsEscapee(el, floats)) return Concealment.partly;
       return box.width <= 1 && box.height <= 1 ? Concealment.offPage : Concealment.folded;
     }
     if (box.width <= 1 && box.height <= 1 && floats) return Concealment.faint;
   }
-  const scaledAway = (box.width === 0 || box.height === 0) && el.clientWidth > 0 && el.clientHeight > 0;
+  const scaledAway = (box.width === 0 && el.clientWidth > 0) || (box.height === 0 && el.clientHeight > 0);
   if (scaledAway && !isAnimating(el)) return Concealment.offPage;
   if (isClippedAway(getComputedStyle(el))) return Concealment.faint;
-  return floats && box.width > 0 && box.height > 0 && isOffPage(el, box, position === 'fixed') ? Concealment.offPage : Concealment.none;
+  // A box with no size may only anchor what is placed from it.
+  const hasPlace = (box.width > 0 && box.height > 0) || awaitsScrolling(el);
+  return floats && hasPlace && isOffPage(el, box, position === 'fixed') ? Concealment.offPage : Concealment.none;
 }
 
 /**
@@ -45,7 +50,8 @@ export function concealmentOf(el, position, overflow) {
  */
 function awaitsScrolling(el) {
   const isDeferred = (/** @type {Element | null} */ box) => box && getComputedStyle(box).contentVisibility === 'auto';
-  return isDeferred(el) || (isDeferred(el.firstElementChild) && !/^0(px)?$/.test(String(el.computedStyleMap().get('max-height'))));
+  if (!isDeferred(el) && !isDeferred(el.firstElementChild)) return false;
+  return !['height', 'max-height'].some((size) => String(el.computedStyleMap().get(size)) === '0px');
 }
 
 /**

@@ -152,6 +152,7 @@ export class Reading {
       return true;
     }
     const floats = position === 'absolute' || position === 'fixed';
+    if (floats) part.flags &= ~In.clipped;
     if (!floats && overflow === 'visible' && !(el.hasAttributes() && mayShrink(style))) return true;
     const concealment = concealmentOf(el, position, overflow);
     this.boxes.set(el, concealment);
@@ -172,11 +173,12 @@ export class Reading {
    */
   #visitContent(part, style, depth) {
     if (depth > DEEPEST_WALK) return this.#visitLeaves(part);
-    const { el, tag, flags, children } = part;
+    const { el, tag, children } = part;
+    const flags = part.position && this.boxes.get(el) === Concealment.partly ? part.flags | In.clipped : part.flags;
     const root = shadowOf(el);
     if (root) this.#enter(root);
     const closed = !(flags & In.revealed) && isClosed(part, style);
-    const opened = closed && (this.#unfolds || flags & In.folded);
+    const opened = closed && this.#unfolds && el.matches('details,[hidden=until-found]');
     const textShows = !(flags & UNSEEN) && (!closed || opened);
     const generates = textShows && !(flags & In.editor) && this.generated.mayBeOn(el); // in an editor, it is a placeholder
     if (generates) this.generated.add(part, '::before');

@@ -148,6 +148,8 @@ func (w *rowWriter) inline(n *Node) {
 		w.layout = w.layout || n.Kind == Row || isTable(n.Role) || isLandmark(n.Role) || n.Role == "heading"
 		w.apart = append(w.apart, n)
 		w.cell.WriteByte(' ')
+	case n.Code && holdsNewline(n): // a row is one line
+		w.apart = append(w.apart, n)
 	default:
 		gap := " "
 		if n.Kind == Span {
@@ -159,4 +161,13 @@ func (w *rowWriter) inline(n *Node) {
 		}
 		w.cell.WriteString(gap)
 	}
+}
+
+func holdsNewline(n *Node) bool {
+	for m := range n.All() {
+		if m.Kind == Text && strings.Contains(strings.TrimSpace(m.Name), "\n") {
+			return true
+		}
+	}
+	return false
 }

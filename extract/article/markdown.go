@@ -47,6 +47,9 @@ func markTerms(root *goquery.Selection) {
 // shapeTables leaves only tables that Markdown can hold. The converter would run the cells of any other together.
 func shapeTables(root *goquery.Selection) {
 	for _, t := range root.Find("table").EachIter() {
+		captions := t.ChildrenFiltered("caption") // which the converter would put below
+		t.BeforeSelection(captions)
+		rename(captions, atom.Div)
 		rows := t.ChildrenFiltered("thead,tbody,tfoot").ChildrenFiltered("tr")
 		cells := rows.ChildrenFiltered("td,th")
 		holdsSections := cells.Find("h1,h2,h3,h4,h5,h6,pre,hr,blockquote,ul,ol").Length() > 0
