@@ -106,7 +106,7 @@ func (t *Tab) navigate(ctx context.Context, address string) (int, error) {
 
 // answered reports whether a load failed only for its HTTP status, which is still the site's answer.
 func answered(failure string) bool {
-	return failure == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" || failure == "net::ERR_INVALID_AUTH_CREDENTIALS"
+	return failure == fault.EmptyErrorStatus || failure == "net::ERR_INVALID_AUTH_CREDENTIALS"
 }
 
 // follow reads the next file or document after the given count. It returns nil if that leads to another.
