@@ -11,9 +11,9 @@ const LANGUAGE_LEVELS = 3;
  * @param {Part} part
  * @param {CSSStyleDeclaration} style
  */
-export function drawsCode({ el, tag, block }, style) {
+export function drawsCode({ tag, attributes, block }, style) {
   if (tag === 'pre') return true;
-  if (!block || (tag !== 'code' && !el.hasAttributes())) return false;
+  if (!block || (tag !== 'code' && !attributes.length)) return false;
   return /^(preserve|break-spaces)$/.test(style.whiteSpaceCollapse) && /mono|courier|consolas|menlo/i.test(style.fontFamily);
 }
 
@@ -25,7 +25,7 @@ export function drawsCode({ el, tag, block }, style) {
  */
 export function isGutter(part, style, isBlock) {
   const { el, children } = part;
-  const mayNumber = isBlock ? part.tag === 'pre' : el.hasAttributes();
+  const mayNumber = isBlock ? part.tag === 'pre' : part.attributes.length > 0;
   if (!mayNumber || !children.every(hasOnlyDigits) || !hasText(part)) return false;
   const box = isBlock ? el.closest('td') ?? el.parentElement ?? el : el;
   if ([el, box].some((named) => GUTTER_CLASS.test(named.getAttribute('class') ?? ''))) return true;

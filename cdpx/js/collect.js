@@ -1,7 +1,7 @@
 // Makes the outline's tree from a reading: its text, and the elements that get a line.
 import { hasWords, isInline } from './basics.js';
 import { Invitation, invitationOf, INVITING_CURSORS, isCaption } from './clickable.js';
-import { shadowOf, squeeze } from './dom.js';
+import { squeeze } from './dom.js';
 import { considerHost, hasInternals } from './hosts.js';
 import { addBreak, addText, place } from './items.js';
 import { detectModal } from './modal.js';
@@ -52,10 +52,10 @@ export class Collector {
     if (tag === 'br') return addBreak(out);
     if (tag === RUN && part.block) return void out.push({ c: [charactersOf(part)] });
     if (tag === RUN || tag === MARK) return this.#visitContent(part, out, inherited);
-    if (!shadowOf(el)) considerHost(el, tag, this.small);
+    considerHost(el, tag, this.small);
 
     let flags = inherited | part.flags;
-    const attributed = el.hasAttributes() && el.getAttributeNames().some((name) => NOTABLE_ATTRIBUTE.test(name));
+    const attributed = part.attributes.some((name) => NOTABLE_ATTRIBUTE.test(name));
     if (attributed && el.hasAttribute('inert')) flags |= In.inert;
     if (attributed && el.getAttribute('aria-disabled') === 'true') flags |= In.disabled;
     // Words under aria-hidden are no part of a label's name, so they need a line of their own.

@@ -1,6 +1,6 @@
 // Closed shadow roots and ElementInternals are invisible to scripts. This picks the
 // elements that may have either, for Go to ask CDP about.
-import { askHooks, rememberClosedRoot } from './dom.js';
+import { askHooks, rememberClosedRoot, shadowOf } from './dom.js';
 import { wordSet } from './roles.js';
 
 const BUILT_IN_HOSTS = wordSet('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span');
@@ -29,15 +29,15 @@ export function beginHostSearch() {
 }
 
 /**
- * @param {Element} el an element with no known shadow root
+ * @param {Element} el
  * @param {string} tag
- * @param {boolean} thorough whether the page is small enough to ask about every element
+ * @param {boolean} small whether the page is small enough to ask about every element
  */
-export function considerHost(el, tag, thorough) {
+export function considerHost(el, tag, small) {
   const custom = tag.includes('-');
-  if ((!custom && !BUILT_IN_HOSTS.has(tag)) || probed.has(el)) return;
+  if ((!custom && !BUILT_IN_HOSTS.has(tag)) || probed.has(el) || shadowOf(el)) return;
   // An element with no children that still has a height gets it from somewhere.
-  if (custom || thorough || pageUsesClosedRoots || (!el.firstChild && el.clientHeight > 0)) unprobed.push(el);
+  if (custom || small || pageUsesClosedRoots || (!el.firstChild && el.clientHeight > 0)) unprobed.push(el);
 }
 
 export function countUnprobedHosts() {

@@ -5,6 +5,21 @@ import { closest, descendants, parentOf } from './dom.js';
 const ALIKE = 4;
 const TRANSPARENT = 'rgba(0, 0, 0, 0)';
 const PICTURES = 'img,picture,video,canvas,svg,iframe';
+const STYLES_NOTHING = /^(class|href|title|rel|target|scope|colspan|rowspan|lang|dir)$/;
+
+/**
+ * Judging ink would double the cost of a walk, so once an element's text is found legible, that of its kin is taken to be.
+ * @param {Part} part
+ * @param {Kin} parentKin
+ * @returns {Kin}
+ */
+export function kinOf({ el, tag, attributes }, parentKin) {
+  if (!attributes.every((name) => STYLES_NOTHING.test(name))) return {};
+  const key = attributes.includes('class') ? `${tag} ${el.getAttribute('class')}` : tag;
+  let kin = (parentKin.below ??= new Map()).get(key);
+  if (!kin) parentKin.below.set(key, (kin = {}));
+  return kin;
+}
 
 export class Ink {
   /** Those whose text does not show. @type {Element[]} */

@@ -93,11 +93,25 @@ export function place({ el, tag, block, display, flags }, node, role, content, o
     const spaced = !isInline(display);
     const [first, last] = [content[0], content[content.length - 1]];
     if (spaced || (node && typeof first === 'string' && first.startsWith(' '))) addText(out, ' ');
-    if (node) out.push(node);
+    if (node) addLink(out, node);
     else if (undecided) out.push({ i: idOf(el), q: true, k: Kind.span, c: content });
     else for (const item of content) if (typeof item === 'string') addText(out, item, inCode); else out.push(item);
     if (spaced || (node && typeof last === 'string' && last.endsWith(' '))) addText(out, ' ');
   }
+}
+
+/**
+ * Marks around all of a link's text go outside it, so that it stays within its line.
+ * @param {Item[]} out
+ * @param {OutlineNode} link
+ */
+function addLink(out, link) {
+  const [text, more] = link.c ?? [];
+  const marks = typeof text === 'string' && !more && link.n ? text.trim().split(link.n) : [];
+  if (marks.length !== 2 || !/^([\^_]|[\^_]\(\)|~~~~)$/.test(marks.join(''))) return void out.push(link);
+  addText(out, marks[0]);
+  out.push(Object.assign(link, { c: undefined, e: true }));
+  if (marks[1]) out.push(marks[1]);
 }
 
 /**

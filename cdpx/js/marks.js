@@ -26,12 +26,17 @@ export function isStruck(tag, style) {
  * @param {boolean} struck
  */
 export function addMeaning(part, style, struck) {
-  const { el, tag, children } = part;
+  const { tag, children } = part;
   if (tag === 'input') return sayTick(part);
   if (tag === 'a' && isPermalink(part)) part.ornament = true;
   else if (tag === 'sup' || tag === 'sub' || (!part.block && tag !== 'a' && children.length === 1)) markScript(part, style);
-  else if (part.block && !hasText(part) && (tag === 'td' || tag === 'th' || /cell|header$/.test(el.role ?? ''))) sayIcons(part);
+  else if (isCell(part) && !hasText(part)) sayIcons(part);
   if (struck) strike(part);
+}
+
+/** @param {Part} part */
+function isCell({ el, tag, attributes }) {
+  return tag === 'td' || tag === 'th' || (attributes.includes('role') && /cell|header$/.test(el.role ?? ''));
 }
 
 /** @param {Part} link */
@@ -53,7 +58,7 @@ function sayTick(part) {
  */
 function markScript(part, style) {
   const { el, tag, children: [only] } = part;
-  const mayBeStyled = typeof only === 'string' && only.length <= LONGEST_SCRIPT && !(part.flags & In.code) && el.hasAttributes();
+  const mayBeStyled = typeof only === 'string' && only.length <= LONGEST_SCRIPT && !(part.flags & In.code) && part.attributes.length > 0;
   const mark = SCRIPT_MARKS.get(tag) ?? (mayBeStyled && (SCRIPT_MARKS.get(style.verticalAlign) ?? (isCents(el, only, style) && '^')));
   if (!mark) return;
   const text = squeeze(charactersOf(part));

@@ -20,6 +20,8 @@ export const MARK = '#mark';
 /** The tag of a part that only groups some of its element's text. */
 export const RUN = '#run';
 export const STRIKE = '~~';
+/** @type {readonly string[]} */
+const NO_ATTRIBUTES = [];
 
 /**
  * @param {Element} el
@@ -31,7 +33,7 @@ export const STRIKE = '~~';
  */
 export function newPart(el, tag, display, flags, children) {
   const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby') && display !== 'math';
-  return { el, tag, display, block, flags, children, cursor: '', position: '', scrolls: false, ornament: false, says: '' };
+  return { el, tag, attributes: NO_ATTRIBUTES, display, block, flags, children, cursor: '', position: '', scrolls: false, ornament: false, says: '' };
 }
 
 /**

@@ -4,6 +4,8 @@
 interface Part {
   el: Element;
   tag: string;
+  /** their names */
+  attributes: readonly string[];
   display: string;
   block: boolean;
   /** bits of In */
@@ -18,6 +20,12 @@ interface Part {
   ornament: boolean;
   /** text that stands for its look, as for a tick or an icon */
   says: string;
+}
+
+/** Stands for all elements with the same tags and classes, from the root down. */
+interface Kin {
+  below?: Map<string, Kin>;
+  legible?: boolean;
 }
 
 type Piece = string | Part;

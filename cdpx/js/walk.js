@@ -5,7 +5,7 @@ import { asCode, drawsCode, isGutter, joinCodeLines } from './code.js';
 import { descendants, isClobberedForm, naturalize, shadowOf, squeeze, unclobbered } from './dom.js';
 import { foldedPanels } from './folded.js';
 import { GeneratedText } from './generated.js';
-import { Ink } from './ink.js';
+import { Ink, kinOf } from './ink.js';
 import { addMeaning, isStruck } from './marks.js';
 import { formulasIn } from './math.js';
 import { In, newMark, newPart, partsIn, RUN, UNSEEN } from './parts.js';
@@ -50,7 +50,7 @@ export class Reading {
     this.#enter(el === document.documentElement ? document : el);
     /** @type {Piece[]} */
     const found = [];
-    this.#visit(el, found, scope === 'hiddenToo' ? In.revealed : 0, 0);
+    this.#visit(el, found, scope === 'hiddenToo' ? In.revealed : 0, 0, {});
     this.top = found.find((piece) => typeof piece !== 'string') ?? newPart(el, 'div', 'block', 0, []);
   }
 
@@ -79,8 +79,9 @@ export class Reading {
    * @param {Piece[]} out
    * @param {number} inherited
    * @param {number} depth
+   * @param {Kin} parentKin
    */
-  #visit(el, out, inherited, depth) {
+  #visit(el, out, inherited, depth, parentKin) {
     const tag = el.localName;
     const label = this.#panels.get(el);
     if (UNSEEN_TAGS.has(tag) || label === null) return;
@@ -90,6 +91,7 @@ export class Reading {
     if (flags < 0) return;
     if (tag === 'br' && flags & In.code) return void out.push('\n');
     const part = newPart(el, tag, display, flags, []);
+    if (el.hasAttributes()) part.attributes = el.getAttributeNames();
     if (!isInline(display) && !display.startsWith('table-') && label === undefined && !this.#measure(part, style)) return;
     if (label) out.push(newPart(el, 'p', 'block', 0, [newPart(el, 'strong', 'inline', 0, [label])]));
     part.cursor = style.cursor;
@@ -101,8 +103,9 @@ export class Reading {
     }
     const startsCode = !(flags & In.code) && drawsCode(part, style);
     const struck = !(flags & In.struck) && isStruck(tag, style);
-    part.flags |= (startsCode ? In.code : 0) | (struck ? In.struck : 0) | (isEditable(el, tag) ? In.editor : 0);
-    if (!OPAQUE_TAGS.has(tag) || (flags & In.revealed && (tag === 'select' || tag === 'textarea'))) this.#visitContent(part, style, depth);
+    part.flags |= (startsCode ? In.code : 0) | (struck ? In.struck : 0) | (isEditable(part) ? In.editor : 0);
+    const opens = !OPAQUE_TAGS.has(tag) || (flags & In.revealed && (tag === 'select' || tag === 'textarea'));
+    if (opens) this.#visitContent(part, style, depth, kinOf(part, parentKin));
     if (part.flags & In.code && isGutter(part, style, startsCode)) return;
     if (startsCode) asCode(part);
     else if (!(flags & In.code)) joinCodeLines(part);
@@ -153,7 +156,7 @@ export class Reading {
     }
     const floats = position === 'absolute' || position === 'fixed';
     if (floats) part.flags &= ~In.clipped;
-    if (!floats && overflow === 'visible' && !(el.hasAttributes() && mayShrink(style))) return true;
+    if (!floats && overflow === 'visible' && !(part.attributes.length && mayShrink(style))) return true;
     const concealment = concealmentOf(el, position, overflow);
     this.boxes.set(el, concealment);
     if (concealment === Concealment.faint) part.flags |= In.faint;
@@ -170,8 +173,9 @@ export class Reading {
    * @param {Part} part
    * @param {CSSStyleDeclaration} style
    * @param {number} depth
+   * @param {Kin} kin
    */
-  #visitContent(part, style, depth) {
+  #visitContent(part, style, depth, kin) {
     if (depth > DEEPEST_WALK) return this.#visitLeaves(part);
     const { el, tag, children } = part;
     const flags = part.position && this.boxes.get(el) === Concealment.partly ? part.flags | In.clipped : part.flags;
@@ -179,15 +183,17 @@ export class Reading {
     if (root) this.#enter(root);
     const closed = !(flags & In.revealed) && isClosed(part, style);
     const opened = closed && this.#unfolds && el.matches('details,[hidden=until-found]');
+    const inner = opened ? flags | In.folded : flags;
     const textShows = !(flags & UNSEEN) && (!closed || opened);
     const generates = textShows && !(flags & In.editor) && this.generated.mayBeOn(el); // in an editor, it is a placeholder
     if (generates) this.generated.add(part, '::before');
     /** @type {boolean | undefined} */
-    let legible = flags & In.revealed ? true : undefined;
+    let legible = flags & In.revealed ? true : kin.legible;
     /** @param {string} data */
     const visitText = (data) => {
       const text = textShows ? drawnText(data, part, style) : '';
       if (text && (!text.trim() || (legible ??= this.ink.shows(el, style)))) children.push(text);
+      if (legible) kin.legible = true;
     };
     /** @param {Node} child */
     const visitChild = (child) => {
@@ -196,7 +202,7 @@ export class Reading {
       } else if (isClobberedForm(child)) {
         unclobbered(child, 'childNodes').forEach(visitChild);
       } else if (child instanceof Element) {
-        if (!closed || opened || child.localName === 'summary') this.#visit(child, children, opened ? flags | In.folded : flags, depth + 1);
+        if (!closed || opened || child.localName === 'summary') this.#visit(child, children, inner, depth + 1, kin);
       } else if (naturalize(child)) {
         visitChild(child);
       }
@@ -226,7 +232,7 @@ export class Reading {
     for (const inner of [el, ...descendants(el)]) {
       if (taken?.contains(inner) || UNSEEN_TAGS.has(inner.localName)) continue;
       if (inner !== el && (!inner.firstElementChild || isControl(inner) || roleOf(inner) === 'heading')) {
-        this.#visit((taken = inner), children, flags, DEEPEST_WALK - 10);
+        this.#visit((taken = inner), children, flags, DEEPEST_WALK - 10, {});
         continue;
       }
       const text = squeeze([...inner.childNodes].map((child) => (child instanceof Text ? child.data : ' ')).join(''));
@@ -241,12 +247,9 @@ function mayShrink(style) {
   return style.transform !== 'none' || style.clipPath !== 'none' || style.scale !== 'none';
 }
 
-/**
- * @param {Element} el
- * @param {string} tag
- */
-function isEditable(el, tag) {
-  return (tag === 'body' || el.hasAttribute('contenteditable')) && el instanceof HTMLElement && el.isContentEditable;
+/** @param {Part} part */
+function isEditable({ el, tag, attributes }) {
+  return (tag === 'body' || attributes.includes('contenteditable')) && el instanceof HTMLElement && el.isContentEditable;
 }
 
 /**
@@ -254,8 +257,8 @@ function isEditable(el, tag) {
  * @param {Part} part
  * @param {CSSStyleDeclaration} style
  */
-function isClosed({ el, tag, block }, style) {
-  return tag === 'details' ? !el.hasAttribute('open') : block && el.hasAttributes() && style.contentVisibility === 'hidden';
+function isClosed({ tag, attributes, block }, style) {
+  return tag === 'details' ? !attributes.includes('open') : block && attributes.length > 0 && style.contentVisibility === 'hidden';
 }
 
 /**
