@@ -80,8 +80,8 @@ func (a *Action) waitUntil(ctx context.Context, try func(*outline.Snapshot) erro
 	})
 }
 
-// AimAt returns where a real click would reach el, scrolling as needed, or an obstacle.
-func (a *Action) AimAt(ctx context.Context, el read.Element, mustBeEnabled bool) (Spot, error) {
+// aimAtShown is AimAt for an element that needs no hovering.
+func (a *Action) aimAtShown(ctx context.Context, el read.Element, mustBeEnabled bool) (Spot, error) {
 	needs := aimNeeds{Enabled: mustBeEnabled, Force: a.Force, Points: 1}
 	if el.Doc.Frame.IsMain() {
 		return a.aimOnce(ctx, el, needs)

@@ -1,9 +1,10 @@
 // Things with no role that a person could still click or drag.
 import { hasWords } from './basics.js';
-import { rootOf, squeeze } from './dom.js';
+import { rootOf } from './dom.js';
+import { hintOf, tooltipOrCaption } from './hints.js';
 import { elementsIn, textsIn } from './items.js';
 import { Listens, listensFor } from './listeners.js';
-import { authoredName, hintOf } from './names.js';
+import { authoredName } from './names.js';
 import { wordSet } from './roles.js';
 
 export const INVITING_CURSORS = wordSet('pointer grab grabbing move zoom-in col-resize row-resize ew-resize ns-resize');
@@ -68,7 +69,6 @@ export function clickableName(el, invitation, content) {
   const isPanel = controls.length > 1 || controls.some((node) => node.r !== 'clickable') || text.length > LONGEST_LISTENING_TEXT;
   if (invitation === Invitation.listens && isPanel) return null;
   const shown = controls.length || text.length > LONGEST_TEXT_NAME ? texts.find((part) => part.length <= LONGEST_TEXT_NAME) : text;
-  const title = squeeze(el.getAttribute('title'));
-  const own = hasWords(shown) ? shown : title || shown?.replace(/[\ue000-\uf8ff]/g, '').trim();
+  const own = hasWords(shown) ? shown : tooltipOrCaption(el) || shown?.replace(/\p{Co}/gu, '').trim();
   return authoredName(el) || own || (text.length > LONGEST_TEXT_NAME ? '' : hintOf(el));
 }

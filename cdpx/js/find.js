@@ -1,7 +1,8 @@
 // Finding elements by the text that they show.
 import { childrenOf, closest, focusedElement, idOf, nodeOf, squeeze } from './dom.js';
+import { hintOf } from './hints.js';
 import { modalOver } from './modal.js';
-import { hintOf, nameOf } from './names.js';
+import { nameOf } from './names.js';
 import { charactersOf, MARK, STRIKE } from './parts.js';
 import { currentReading } from './read.js';
 import { isControl, roleOf, wordSet } from './roles.js';

@@ -1,9 +1,11 @@
 // Text that CSS draws before or after an element, or alters.
 import { hasWords } from './basics.js';
 import { In } from './parts.js';
+import { someStyleRule } from './sheets.js';
 import { isClippedAway } from './visibility.js';
 
 const PSEUDO = /::?(before|after)\b/g;
+const NO_TEXT = /^(none|normal|"[\s\p{Co}]*"|)$/u;
 /** querySelectorAll cannot follow these out of the rule, or the root, that they are written in. */
 const RELATIVE_SELECTOR = /&|:host|:scope|::part|::slotted/;
 /** Reading a rule costs about as much as asking an element. */
@@ -65,17 +67,14 @@ function generatingSelectors(root) {
   let allowance = FEW_RULES + (root instanceof Document ? root.getElementsByTagName('*').length : 0);
   /** @type {string[]} */
   const selectors = [];
-  /** @type {(rules: CSSRuleList) => boolean} */
-  const scan = (rules) => (allowance -= rules.length) >= 0 && [...rules].every((rule) => {
-    if (rule instanceof CSSImportRule) return !rule.styleSheet || scan(rule.styleSheet.cssRules);
-    if (rule instanceof CSSStyleRule && rule.selectorText.search(PSEUDO) >= 0 && !/^(none|normal|"[\s\ue000-\uf8ff]*"|)$/.test(rule.style.content)) {
-      if (RELATIVE_SELECTOR.test(rule.selectorText)) return false;
-      selectors.push(rule.selectorText.replace(PSEUDO, ':where(*)'));
-    }
-    return !('cssRules' in rule) || scan(/** @type {CSSRuleList} */ (rule.cssRules));
-  });
+  /** @param {CSSStyleRule} rule */
+  const givesUp = ({ selectorText, style }) => {
+    if (selectorText.search(PSEUDO) < 0 || NO_TEXT.test(style.content)) return --allowance < 0;
+    selectors.push(selectorText.replace(PSEUDO, ':where(*)'));
+    return RELATIVE_SELECTOR.test(selectorText);
+  };
   try {
-    return [...root.styleSheets, ...root.adoptedStyleSheets].every((sheet) => scan(sheet.cssRules)) ? selectors : null;
+    return [...root.styleSheets, ...root.adoptedStyleSheets].some((sheet) => someStyleRule(sheet, givesUp)) ? null : selectors;
   } catch {
     return null; // another origin's sheet
   }

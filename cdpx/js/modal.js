@@ -12,12 +12,13 @@ let openModal = null;
 /**
  * Finds the dialog that blocks the page, and the pop-ups that float above it.
  * @param {Element[]} dialogs the visible ones
- * @param {Element[]} floating positioned boxes, inner ones first
+ * @param {Element[]} floating positioned boxes with content, inner ones first
+ * @param {Element[]} veils positioned boxes that dim the whole viewport
  */
-export function detectModal(dialogs, floating) {
+export function detectModal(dialogs, floating, veils) {
   // A list opened from a modal dialog may cover it, or take the pointer from it.
   const blocking = dialogs.filter((el) => el.matches(':modal') || ((el === openModal?.dialog || isOnTop(el)) && hasBackdrop(el)));
-  const dialog = blocking.find(isOnTop) ?? blocking.at(-1);
+  const dialog = blocking.find(isOnTop) ?? blocking.at(-1) ?? boxOver(veils, floating);
   if (!dialog) return (openModal = null);
   /** @type {Element[]} */
   const above = [];
@@ -28,6 +29,34 @@ export function detectModal(dialogs, floating) {
   return (openModal = { dialog, above });
 }
 
+/** @param {Element} el */
+export function isBackdropSized(el) {
+  return el.clientWidth >= innerWidth * BACKDROP_SHARE && el.clientHeight >= innerHeight * BACKDROP_SHARE;
+}
+
+/**
+ * Reports whether a positioned box lets the page show through it dimly. An opaque one is the page, and a clear one only catches clicks.
+ * @param {Element} el
+ */
+export function isVeil(el) {
+  if (!isBackdropSized(el)) return false;
+  const { backgroundColor, backdropFilter, opacity, pointerEvents } = getComputedStyle(el);
+  const alpha = Number(/^rgba\(.*, (.+)\)$|\/ (.+)\)$/.exec(backgroundColor)?.slice(1).join('') ?? 1) * Number(opacity);
+  return pointerEvents !== 'none' && ((alpha > 0 && alpha < 1) || backdropFilter !== 'none');
+}
+
+/**
+ * Returns the box that is modal without saying so: the largest on top of a veil, or the veil if it holds its box.
+ * @param {Element[]} veils
+ * @param {Element[]} floating
+ */
+function boxOver(veils, floating) {
+  if (!veils.some(isOnTop)) return undefined;
+  const area = (/** @type {Element} */ box) => box.clientWidth * box.clientHeight;
+  const [largest] = floating.filter((box) => isOnTop(box) && !isAppFrame(box, veils)).sort((a, b) => area(b) - area(a));
+  return largest && hasBackdrop(largest) ? largest : undefined;
+}
+
 /**
  * Returns the modal dialog that keeps node out of reach, if any.
  * @param {Node} node
@@ -36,6 +65,15 @@ export function modalOver(node) {
   if (!openModal?.dialog.isConnected) return null;
   const { dialog, above } = openModal;
   return encloses(node, dialog) || [dialog, ...above].some((layer) => encloses(layer, node)) ? null : dialog;
+}
+
+/**
+ * Reports whether box holds a veil together with the content that it dims.
+ * @param {Element} box
+ * @param {Element[]} veils
+ */
+function isAppFrame(box, veils) {
+  return veils.some((veil) => veil !== box && encloses(box, veil));
 }
 
 /** @param {Element} el */
@@ -55,8 +93,7 @@ function hasBackdrop(dialog) {
   const ownText = dialog.textContent?.trim().length ?? 0;
   /** @param {Element} el */
   const isBackdrop = (el) => {
-    const { width, height } = el.getBoundingClientRect();
-    if (width < innerWidth * BACKDROP_SHARE || height < innerHeight * BACKDROP_SHARE) return false;
+    if (!isBackdropSized(el)) return false;
     // A full-screen application frame is no backdrop: it holds the rest of the page.
     return isFloating(el) && (el.textContent?.trim().length ?? 0) <= (encloses(el, dialog) ? ownText : 0);
   };

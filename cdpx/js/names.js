@@ -1,11 +1,11 @@
-// Accessible names as Chrome computes them, and hints for what has none.
+// Accessible names as Chrome computes them.
 import { isLaidOut, isTextField } from './basics.js';
 import { childrenOf, referenced, rootOf, shadowOf, squeeze } from './dom.js';
 import { generatedText, transformed } from './generated.js';
 import { NAMED_BY_CONTENT, roleOf, wordSet } from './roles.js';
 import { isSecret, RANGE_ROLES } from './states.js';
 
-const LABELABLE = wordSet('button input meter output progress select textarea');
+export const LABELABLE = wordSet('button input meter output progress select textarea');
 const NOT_CONTENT = wordSet('script style template noscript title desc');
 /** A name from content stops at these, so a tree item is not named after its subtree. */
 const OPAQUE_ROLES = wordSet(`menu menubar listbox tree treegrid grid dialog alertdialog navigation main banner contentinfo
@@ -198,39 +198,4 @@ function contentText(el, named, withHidden, depth) {
     text += display === 'inline' ? part : ` ${part} `;
   }
   return text + after;
-}
-
-const TELLING_CLASS = /icon|^(fa|bi|mdi|ti|ri|pi|lucide)-|close|clear|remove|delete|arrow|prev|next|toggle|menu|search|handle/i;
-const LONGEST_HINT = 40;
-
-/**
- * Returns the best clue to what a nameless control is: a title or alt inside
- * it, else its id, class or image file.
- * @param {Element} el
- */
-export function hintOf(el) {
-  const family = [el, ...[...el.querySelectorAll('*')].slice(0, 5)];
-  /** @param {(member: Element) => string | null | undefined} clue */
-  const first = (clue) => family.map(clue).find((found) => found?.trim());
-  const hint = first((m) => m.getAttribute('aria-label') || m.getAttribute('title') || m.getAttribute('alt')
-      || (m.localName === 'title' ? m.textContent : ''))
-    ?? first((m) => (LABELABLE.has(m.localName) ? m.getAttribute('name') : ''))
-    ?? (/^[a-z][\w-]+$/i.test(el.getAttribute('id') ?? '') ? el.getAttribute('id') : null)
-    ?? first((m) => m.getAttribute('data-icon') || spriteName(m))
-    ?? first((m) => ([...m.classList].some((name) => TELLING_CLASS.test(name)) ? [...m.classList].slice(0, 3).join(' ') : ''))
-    ?? first((m) => m.getAttribute('data-testid'))
-    ?? first((m) => imageFile(m))
-    ?? first((m) => [...m.classList].slice(0, 2).join(' '));
-  return squeeze(hint).slice(0, LONGEST_HINT);
-}
-
-/** @param {Element} el */
-function imageFile(el) {
-  const url = el.getAttribute('src') ?? /url\("([^"]*)"/.exec(getComputedStyle(el).backgroundImage)?.[1] ?? '';
-  return /^(data|blob):/.test(url) ? '' : url.replace(/[?#].*/, '').replace(/.*\//, '');
-}
-
-/** @param {Element} el */
-function spriteName(el) {
-  return el.localName === 'use' ? (el.getAttribute('href') ?? el.getAttribute('xlink:href'))?.replace(/.*#/, '') : '';
 }

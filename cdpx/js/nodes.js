@@ -1,9 +1,11 @@
 // Decides which elements get a line in the outline, and describes them.
-import { isDisplayed } from './basics.js';
+import { hasWords, isDisplayed } from './basics.js';
 import { clickableName, Invitation } from './clickable.js';
 import { idOf, imageOf, rootOf, squeeze } from './dom.js';
-import { Kind, textsIn, trimItems } from './items.js';
-import { authoredName, hintOf, labelsOf, nameOf } from './names.js';
+import { hintOf, tooltipOrCaption } from './hints.js';
+import { elementsIn, Kind, textsIn, trimItems } from './items.js';
+import { isBackdropSized } from './modal.js';
+import { authoredName, labelsOf, nameOf } from './names.js';
 import { In, UNSEEN } from './parts.js';
 import { CELL_ROLES, CONTAINER_ROLES, CONTROL_ROLES, FIELD_ROLES, isBackingField, LEAF_ROLES, roleOf } from './roles.js';
 import { scrollRoom, virtualRows } from './scrollers.js';
@@ -74,9 +76,11 @@ export class NodeMaker {
     if (LEAF_ROLES.has(role)) {
       const behind = attributed && isBackingField(el) && (flags & In.faint || Number(getComputedStyle(el).zIndex) < 0);
       if (behind && !nameOf(el, role)) return null;
-      const drawn = content.length > 0 || FIELD_ROLES.has(role) || isStyledChoice(el) || isRendered(el);
+      const drawn = content.length > 0 || FIELD_ROLES.has(role) || flags & In.folded || isStyledChoice(el) || isRendered(el);
       const speck = (role === 'iframe' || role === 'canvas') && (el.clientWidth < 4 || el.clientHeight < 4);
-      return drawn && !speck ? this.#element(el, role, nameOf(el, role), content, flags) : null;
+      // What shows only under the pointer has no name from its content until then.
+      const name = nameOf(el, role) || (flags & In.folded ? textsIn(content).join(' ') : '');
+      return drawn && !speck ? this.#element(el, role, name, content, flags) : null;
     }
     const filled = content.some((item) => typeof item !== 'string' || item.trim());
     const landmark = attributed && (role === 'region' || role === 'form') && authoredName(el);
@@ -106,7 +110,8 @@ export class NodeMaker {
     // In a grid every cell can take the focus, and one that holds a control is clicked through it.
     const invites = invitation && (invitation === Invitation.shows || !el.hasAttribute('tabindex') || role !== 'gridcell')
       && (role === 'row' || clickableName(el, invitation, content) !== null);
-    const getsLine = (stateful || invites) && !(flags & TEXT_UNSEEN);
+    const inGrid = (role === 'gridcell' || (role === 'cell' && flags & In.grid)) && !elementsIn(content).length;
+    const getsLine = (stateful || invites || inGrid) && !(flags & TEXT_UNSEEN);
     const cellName = () => (role === 'columnheader' ? nameOf(el, role) : authoredName(el)) || textsIn(content).join(' ');
     const node = getsLine ? this.#element(el, role, role === 'row' ? '' : cellName(), [], flags) : {};
     node.k = role === 'row' ? Kind.row : Kind.cell;
@@ -147,7 +152,9 @@ export function nodeFor(el, role, name, content, flags) {
   if (usable && flags & In.disabled) states.disabled = true;
   if (usable && flags & In.inert) states.inert = true;
   if (el.getAttribute('draggable') === 'true' && role !== 'link') states.draggable = true;
-  if (usable && !content.length && !states.placeholder && !/[^\s\ue000-\uf8ff]/.test(name)) {
+  const wordless = usable && !states.placeholder && !hasWords(name) && !textsIn(content).some(hasWords);
+  if (wordless) node.t = tooltipOrCaption(el) || undefined;
+  if (wordless && !node.t && !/[^\s\p{Co}]/u.test(name + textsIn(content).join(''))) {
     states.hint = hintOf(el);
     node.q = role !== 'link' && el.localName.includes('-');
   }
@@ -182,9 +189,4 @@ export function withScrolling(el, node, content) {
  */
 function isStyledChoice(el) {
   return el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio' || el.type === 'file');
-}
-
-/** @param {Element} el */
-function isBackdropSized(el) {
-  return el.clientWidth >= innerWidth * 0.9 && el.clientHeight >= innerHeight * 0.9;
 }

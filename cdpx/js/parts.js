@@ -5,12 +5,12 @@ import { squeeze } from './dom.js';
 /** What a part inherits from those around it, as bits. */
 export const In = {
   invisible: 1, faint: 2, offPage: 4, clipped: 8, code: 16, struck: 32, editor: 64,
-  /** In a closed tab or section that is read all the same. It has no boxes to measure. */
+  /** In a closed tab or section, or a row's hover actions, which are read all the same. It has no boxes to measure. */
   folded: 128,
   /** Hidden or not, it is read. */
   revealed: 256,
   // The rest are the outline's own.
-  pointer: 512, inert: 1024, disabled: 2048, table: 4096, label: 8192, control: 16384,
+  pointer: 512, inert: 1024, disabled: 2048, table: 4096, label: 8192, control: 16384, grid: 32768,
 };
 /** No text shows here, though a control or a box below may. */
 export const UNSEEN = In.invisible | In.faint | In.offPage | In.clipped;

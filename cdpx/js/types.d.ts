@@ -49,6 +49,8 @@ interface OutlineNode {
   r?: string;
   /** name */
   n?: string;
+  /** what a person would call it, if its name has no words */
+  t?: string;
   /** link target, as written */
   h?: string;
   s?: States;
@@ -88,6 +90,7 @@ interface States {
   scrolls?: string;
   problem?: string;
   options?: number;
+  cells?: number;
   filled?: boolean;
   selected?: boolean;
   current?: boolean;

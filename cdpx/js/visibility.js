@@ -5,6 +5,8 @@ import { editorTextBox } from './editors.js';
 
 export const SEEN = { opacityProperty: true, visibilityProperty: true };
 
+const SMALLEST_DRAWER_PX = 120;
+
 /** How a box hides what is in it, although it is displayed. */
 export const Concealment = {
   none: 0,
@@ -38,10 +40,30 @@ export function concealmentOf(el, position, overflow) {
   }
   const scaledAway = (box.width === 0 && el.clientWidth > 0) || (box.height === 0 && el.clientHeight > 0);
   if (scaledAway && !isAnimating(el)) return Concealment.offPage;
-  if (isClippedAway(getComputedStyle(el))) return Concealment.faint;
+  const style = getComputedStyle(el);
+  if (isClippedAway(style)) return Concealment.faint;
+  if (isClosedDrawer(el, box, style)) return Concealment.offPage;
   // A box with no size may only anchor what is placed from it.
   const hasPlace = (box.width > 0 && box.height > 0) || awaitsScrolling(el);
-  return floats && hasPlace && isOffPage(el, box, position === 'fixed') ? Concealment.offPage : Concealment.none;
+  const isMoved = floats || (position === 'relative' && parseFloat(style.left) < -innerWidth);
+  return isMoved && hasPlace && isOffPage(el, box, position === 'fixed') ? Concealment.offPage : Concealment.none;
+}
+
+/**
+ * Reports whether a panel waits beyond the edge of a box that a person cannot scroll.
+ * @param {Element} el
+ * @param {DOMRect} box
+ * @param {CSSStyleDeclaration} style
+ */
+function isClosedDrawer(el, box, style) {
+  if (box.width < SMALLEST_DRAWER_PX || box.height < SMALLEST_DRAWER_PX || style.position !== 'absolute') return false;
+  const frame = closest(el instanceof HTMLElement ? el.offsetParent : null, (up) => getComputedStyle(up).overflow !== 'visible');
+  if (!frame || isAnimating(el)) return false;
+  const { overflowX, overflowY } = getComputedStyle(frame);
+  const edges = frame.getBoundingClientRect();
+  const beside = box.left >= edges.right - 1 || box.right <= edges.left + 1;
+  const below = box.top >= edges.bottom - 1 && style.bottom === '0px' && !isViewportBox(frame);
+  return (beside && /hidden|clip/.test(overflowX) && 2 * box.height > Math.min(edges.height, innerHeight)) || (below && /hidden|clip/.test(overflowY));
 }
 
 /**

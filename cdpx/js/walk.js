@@ -5,6 +5,7 @@ import { asCode, drawsCode, isGutter, joinCodeLines } from './code.js';
 import { descendants, isClobberedForm, naturalize, shadowOf, squeeze, unclobbered } from './dom.js';
 import { foldedPanels } from './folded.js';
 import { GeneratedText } from './generated.js';
+import { rowThatShows } from './hover.js';
 import { Ink, kinOf } from './ink.js';
 import { addMeaning, isStruck } from './marks.js';
 import { formulasIn } from './math.js';
@@ -86,13 +87,10 @@ export class Reading {
     const label = this.#panels.get(el);
     if (UNSEEN_TAGS.has(tag) || label === null) return;
     const style = getComputedStyle(el);
-    const { display } = style;
-    const flags = label === undefined ? this.#visibility(el, style, display, inherited) : inherited | In.folded;
-    if (flags < 0) return;
+    const part = label === undefined ? this.#partFor(el, tag, style, inherited) : newPart(el, tag, 'block', inherited | In.folded, []);
+    if (!part) return;
+    const { flags } = part;
     if (tag === 'br' && flags & In.code) return void out.push('\n');
-    const part = newPart(el, tag, display, flags, []);
-    if (el.hasAttributes()) part.attributes = el.getAttributeNames();
-    if (!isInline(display) && !display.startsWith('table-') && label === undefined && !this.#measure(part, style)) return;
     if (label) out.push(newPart(el, 'p', 'block', 0, [newPart(el, 'strong', 'inline', 0, [label])]));
     part.cursor = style.cursor;
 
@@ -111,6 +109,24 @@ export class Reading {
     else if (!(flags & In.code)) joinCodeLines(part);
     if (!(part.flags & UNSEEN)) addMeaning(part, style, struck);
     out.push(part);
+  }
+
+  /**
+   * Returns an empty part that says how el shows, or null if nothing in it does.
+   * @param {Element} el
+   * @param {string} tag
+   * @param {CSSStyleDeclaration} style
+   * @param {number} inherited
+   */
+  #partFor(el, tag, style, inherited) {
+    const { display } = style;
+    const flags = this.#visibility(el, style, display, inherited);
+    const part = newPart(el, tag, display, flags, []);
+    if (flags >= 0 && el.hasAttributes()) part.attributes = el.getAttributeNames();
+    const drawn = flags >= 0 && (isInline(display) || display.startsWith('table-') || this.#measure(part, style));
+    const hides = !drawn || part.flags & (In.invisible | In.offPage);
+    if (!hides || inherited & UNSEEN || this.#unfolds || !rowThatShows(el)) return drawn ? part : null;
+    return Object.assign(part, { flags: inherited | In.folded, ornament: true, attributes: el.getAttributeNames() });
   }
 
   /**
@@ -156,7 +172,7 @@ export class Reading {
     }
     const floats = position === 'absolute' || position === 'fixed';
     if (floats) part.flags &= ~In.clipped;
-    if (!floats && overflow === 'visible' && !(part.attributes.length && mayShrink(style))) return true;
+    if (!floats && overflow === 'visible' && !(part.attributes.length && mayVanish(position, style))) return true;
     const concealment = concealmentOf(el, position, overflow);
     this.boxes.set(el, concealment);
     if (concealment === Concealment.faint) part.flags |= In.faint;
@@ -242,8 +258,12 @@ export class Reading {
   }
 }
 
-/** @param {CSSStyleDeclaration} style */
-function mayShrink(style) {
+/**
+ * @param {string} position
+ * @param {CSSStyleDeclaration} style
+ */
+function mayVanish(position, style) {
+  if (position === 'relative' && parseFloat(style.left) < -innerWidth) return true;
   return style.transform !== 'none' || style.clipPath !== 'none' || style.scale !== 'none';
 }
 

@@ -38,6 +38,7 @@ type Node struct {
 	ID       int     `json:"i"` // of the DOM node, within its document
 	Role     string  `json:"r"` // empty for text and groups
 	Name     string  `json:"n"` // for Text, the text
+	Caption  string  `json:"t"` // its tooltip or label, if Name has no words
 	Href     string  `json:"h"`
 	States   *States `json:"s"`
 	Children []*Node `json:"c"`

@@ -27,7 +27,7 @@ func Prune(n *Node) {
 	if n.Role == "" || n.Kind == Cell || n.Kind == Row {
 		return
 	}
-	n.Name = strings.TrimSpace(n.Name)
+	tidyName(n)
 	if len(n.Children) > 0 {
 		pruneContent(n)
 	}
@@ -61,7 +61,6 @@ func pruneContent(n *Node) {
 	default:
 		dropRepeats(n, essence(n.Name))
 	}
-	// A control's own icon or caption with a listener is not a second control.
 	if wrapsOwnFace(n) {
 		n.Children = nil
 	}
@@ -167,11 +166,22 @@ func isCaption(n *Node, name string) bool {
 	return n.Kind == Text && essence(n.Name) == essence(name)
 }
 
-// wrapsOwnFace reports whether n is a control whose only child is a clickable that says the same.
+// wrapsOwnFace reports whether n is a control that holds only its icon, or parts of itself that say the same.
 func wrapsOwnFace(n *Node) bool {
-	if !IsControl(n.Role) || len(n.Children) != 1 {
-		return false
+	return IsControl(n.Role) && len(n.Children) > 0 && !slices.ContainsFunc(n.Children, func(child *Node) bool { return !isFaceOf(n, child) })
+}
+
+func isFaceOf(control, part *Node) bool {
+	var isFace bool
+	switch part.Role {
+	case "":
+		isFace = repeats(control.Name, part.Name)
+	case "image":
+		return control.Role == "button" && HasWords(control.Name)
+	case "clickable":
+		isFace = (control.Role != "clickable" || part.Name == control.Name) && repeats(control.Name, part.Name)
+	case control.Role:
+		isFace = part.Name == control.Name && part.Name != "" && part.State() == control.State()
 	}
-	child := n.Children[0]
-	return child.Role == "clickable" && (n.Role != "clickable" || child.Name == n.Name) && repeats(n.Name, child.PlainText())
+	return isFace && !slices.ContainsFunc(part.Children, func(child *Node) bool { return !isFaceOf(control, child) })
 }

@@ -19,7 +19,8 @@ type Line struct {
 
 	node    *Node // the element, or the group or row that the text lies in
 	element bool
-	uid     UID // of the element then; a later snapshot may give its node another
+	folded  bool // within a run of like cells, and so shown only to a query or a scope
+	uid     UID  // of the element then; a later snapshot may give its node another
 }
 
 // Snapshot is a page's whole outline at one moment.
@@ -52,12 +53,14 @@ func (s *Snapshot) withURLs() *Snapshot {
 func (s *Snapshot) Find(uid UID) *Node { return s.byUID[uid] }
 
 type renderer struct {
-	urls  bool
-	lines []Line
+	urls   bool
+	folded bool
+	lines  []Line
 }
 
 func (r *renderer) emit(n *Node, depth int, text string, element bool) {
-	r.lines = append(r.lines, Line{Text: text, Depth: depth, node: n, element: element, uid: n.UID})
+	r.lines = append(r.lines, Line{Text: text, Depth: depth, node: n, element: element, folded: r.folded, uid: n.UID})
+	r.folded = r.folded || element && n.State().Cells > 0
 }
 
 func (r *renderer) here() int32 { return int32(len(r.lines)) }
@@ -65,6 +68,7 @@ func (r *renderer) here() int32 { return int32(len(r.lines)) }
 // block renders a node that does not share a line with its neighbours.
 func (r *renderer) block(n *Node, depth int) {
 	n.from = r.here()
+	folded := r.folded
 	if n.Indented {
 		depth++
 	}
@@ -84,7 +88,7 @@ func (r *renderer) block(n *Node, depth int) {
 			r.flow(n, depth+1)
 		}
 	}
-	n.to = r.here()
+	n.to, r.folded = r.here(), folded
 }
 
 func isPlainText(n *Node) bool {

@@ -26,6 +26,7 @@ type States struct {
 	Scrolls     string `json:"scrolls"` // the directions with more to see
 	Problem     string `json:"problem"` // why the value is invalid
 	Options     int    `json:"options"`
+	Cells       int    `json:"cells"`  // like cells that are folded into this line
 	Filled      bool   `json:"filled"` // a password field holds something
 	Selected    bool   `json:"selected"`
 	Current     bool   `json:"current"`
@@ -62,6 +63,7 @@ func (s States) String() string {
 	w.word("min", s.Min)
 	w.word("max", s.Max)
 	w.number("options", s.Options)
+	w.number("cells", s.Cells)
 	w.flag("filled", s.Filled)
 	w.flag("checked", s.Checked == "true")
 	w.flag("pressed", s.Pressed == "true")

@@ -114,16 +114,22 @@ func (w *rowWriter) write(cell *Node) {
 	}
 	w.line.WriteString(strings.Repeat("| ", w.blanks+1))
 	w.cell.Reset()
-	if cell.Role == "" {
+	linked := isPlainCell(cell)
+	switch {
+	case cell.Role == "":
 		w.inline(cell)
-	} else {
+	case linked:
+		cell.from, cell.to = w.at, w.at+1
+		w.size += len(cell.Name)
+		w.cell.WriteString(w.inlineLink(cell))
+	default:
 		w.apart = append(w.apart, cell)
 		w.cell.WriteString(escape(cell.Name))
 	}
 	if text := squeeze(w.cell.String()); text != "" {
 		w.line.WriteString(text)
 		w.line.WriteByte(' ')
-		w.plain = w.plain || cell.Role == ""
+		w.plain = w.plain || cell.Role == "" || linked
 	}
 	width := int(min(max(cell.ColSpan, 1), widestSpan))
 	for i := w.column; cell.RowSpan > 1 && i < w.column+width; i++ {
@@ -133,6 +139,11 @@ func (w *rowWriter) write(cell *Node) {
 		(*w.covered)[i] = cell.RowSpan
 	}
 	w.column, w.blanks = w.column+width, width-1
+}
+
+// isPlainCell reports whether a cell with a uid can be written in its row as [text](uid).
+func isPlainCell(cell *Node) bool {
+	return cell.Role != "" && cell.Role != "columnheader" && isPlainText(cell) && cell.State().String() == "" && repeats(cell.Name, contentText(cell))
 }
 
 func (w *rowWriter) inline(n *Node) {

@@ -118,7 +118,7 @@ func essence(text string) string {
 }
 
 // isIconGlyph reports whether r means something only in an icon font.
-func isIconGlyph(r rune) bool { return r >= 0xe000 && r <= 0xf8ff }
+func isIconGlyph(r rune) bool { return r >= 0xe000 && unicode.Is(unicode.Co, r) }
 
 func withoutIcons(text string) string {
 	if !strings.ContainsFunc(text, isIconGlyph) {

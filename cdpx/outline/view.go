@@ -58,8 +58,11 @@ func (s *Snapshot) Show(v View) Excerpt {
 	switch {
 	case v.Query != "":
 		lines, out.Matches = s.search(v.Scope, v.Query)
-	case v.Scope == nil && (v.Offset > 0 || sizeOf(lines) > v.MaxBytes):
+	case v.Scope == nil && (v.Offset > 0 || sizeOf(unfolded(lines)) > v.MaxBytes):
 		lines = s.mainFirst()
+	}
+	if v.Query == "" && (v.Scope == nil || v.Scope.State().Cells == 0) {
+		lines = unfolded(lines)
 	}
 	out.Lines = len(lines)
 	rest := lines[min(v.Offset, len(lines)):]
@@ -88,6 +91,15 @@ func withoutNodes(lines []Line) []Line {
 		bare[i] = Line{Text: line.Text, Depth: line.Depth}
 	}
 	return bare
+}
+
+// unfolded returns lines less those that another of them folds away.
+func unfolded(lines []Line) []Line {
+	isFolded := func(l Line) bool { return l.folded }
+	if len(lines) == 0 || lines[0].folded || !slices.ContainsFunc(lines, isFolded) {
+		return lines
+	}
+	return slices.DeleteFunc(slices.Clone(lines), isFolded)
 }
 
 func (l Line) indent() int { return min(l.Depth, deepestIndent) }

@@ -1,0 +1,78 @@
+// What tells a person, or failing that a model, what a control with no name is.
+import { hasWords, isTick, NATIVE_FIELDS } from './basics.js';
+import { joinedText, referenced, squeeze } from './dom.js';
+import { LABELABLE } from './names.js';
+
+const TOOLTIP_ATTRIBUTES = `title data-tooltip data-tooltip-content data-original-title data-bs-original-title data-bs-title
+  data-tippy-content data-tip`.split(/\s+/);
+const LONGEST_CAPTION = 60;
+/** How many wrappers may stand between a field and its caption. */
+const CAPTION_LEVELS = 3;
+const TELLING_CLASS = /icon|^(fa|bi|mdi|ti|ri|pi|lucide)-|close|clear|remove|delete|arrow|prev|next|toggle|menu|search|handle/i;
+const LONGEST_HINT = 40;
+
+/**
+ * Returns the words that a person would call a nameless control by: its tooltip, or the caption beside a field.
+ * @param {Element} el
+ */
+export function tooltipOrCaption(el) {
+  const wrapper = el.parentElement?.childElementCount === 1 && !hasWords(el.parentElement.textContent) ? [el.parentElement] : [];
+  const family = [el, ...[...el.querySelectorAll('*')].slice(0, 5), ...wrapper];
+  const tooltips = family.flatMap((member) => TOOLTIP_ATTRIBUTES.map((name) => member.getAttribute(name)));
+  const described = joinedText(referenced(el, 'aria-describedby').filter((source) => source.role === 'tooltip'));
+  return squeeze([...tooltips, described].find(hasWords) ?? (el.matches(NATIVE_FIELDS) ? captionBeside(el) : ''));
+}
+
+/**
+ * A caption comes before a field and after a tick, and is the only other thing in their box.
+ * @param {Element} field
+ */
+function captionBeside(field) {
+  for (let el = field, level = 0; el.parentElement && level < CAPTION_LEVELS; el = el.parentElement, level++) {
+    const siblings = [...el.parentElement.childNodes].filter((node) => node === el || (!(node instanceof Comment) && hasWords(node.textContent)));
+    if (siblings.length === 1) continue;
+    const caption = siblings[isTick(field) ? 1 : 0];
+    const isPlain = caption instanceof Text || (caption instanceof Element && caption.checkVisibility() && !isMoreThanCaption(caption));
+    const alone = siblings.length === 2 && el.parentElement.querySelectorAll(NATIVE_FIELDS).length === 1;
+    return alone && caption !== el && isPlain && squeeze(caption.textContent).length <= LONGEST_CAPTION ? caption.textContent : '';
+  }
+  return '';
+}
+
+/** @param {Element} el */
+function isMoreThanCaption(el) {
+  const more = 'a,button,h1,h2,h3,[role],[onclick],label[for]';
+  return el.matches(more) || el.querySelector(more) !== null;
+}
+
+/**
+ * Returns the best clue to what a nameless control is: a title or alt inside
+ * it, else its id, class or image file.
+ * @param {Element} el
+ */
+export function hintOf(el) {
+  const family = [el, ...[...el.querySelectorAll('*')].slice(0, 5)];
+  /** @param {(member: Element) => string | null | undefined} clue */
+  const first = (clue) => family.map(clue).find((found) => found?.trim());
+  const hint = first((m) => m.getAttribute('aria-label') || m.getAttribute('title') || m.getAttribute('alt')
+      || (m.localName === 'title' ? m.textContent : ''))
+    ?? first((m) => (LABELABLE.has(m.localName) ? m.getAttribute('name') : ''))
+    ?? (/^[a-z][\w-]+$/i.test(el.getAttribute('id') ?? '') ? el.getAttribute('id') : null)
+    ?? first((m) => m.getAttribute('data-icon') || spriteName(m))
+    ?? first((m) => ([...m.classList].some((name) => TELLING_CLASS.test(name)) ? [...m.classList].slice(0, 3).join(' ') : ''))
+    ?? first((m) => m.getAttribute('data-testid'))
+    ?? first((m) => imageFile(m))
+    ?? first((m) => [...m.classList].slice(0, 2).join(' '));
+  return squeeze(hint).slice(0, LONGEST_HINT);
+}
+
+/** @param {Element} el */
+function imageFile(el) {
+  const url = el.getAttribute('src') ?? /url\("([^"]*)"/.exec(getComputedStyle(el).backgroundImage)?.[1] ?? '';
+  return /^(data|blob):/.test(url) ? '' : url.replace(/[?#].*/, '').replace(/.*\//, '');
+}
+
+/** @param {Element} el */
+function spriteName(el) {
+  return el.localName === 'use' ? (el.getAttribute('href') ?? el.getAttribute('xlink:href'))?.replace(/.*#/, '') : '';
+}
