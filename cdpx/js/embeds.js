@@ -1,5 +1,6 @@
 // What a document shows that is not its own markup: a PDF, or a frame that is still to come.
 import { arrivalStage, namesContent } from './arrival.js';
+import { base64Of } from './base64.js';
 import { isVisible } from './visibility.js';
 
 /**
@@ -19,7 +20,7 @@ export function embeddedContent(frameIds) {
  * Returns the address of the PDF that el is meant to show, or ''. A browser without a viewer never asks for it.
  * @param {Element} el
  */
-function embeddedPDF(el) {
+export function embeddedPDF(el) {
   const source = el.getAttribute(el.localName === 'object' ? 'data' : 'src');
   const address = source ? URL.parse(source, el.baseURI) : null;
   const isPDF = el.getAttribute('type')?.toLowerCase() === 'application/pdf' || /\.pdf$/i.test(address?.pathname ?? '');
@@ -45,17 +46,4 @@ export async function fetchOwnFile(mostBytes, atMostMs) {
   } catch {
     return { problem: 'its address did not give it a second time' };
   }
-}
-
-/**
- * @param {Blob} blob
- * @returns {Promise<string>}
- */
-function base64Of(blob) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(',')[1]);
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
 }

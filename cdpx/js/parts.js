@@ -9,8 +9,10 @@ export const In = {
   folded: 128,
   /** Hidden or not, it is read. */
   revealed: 256,
+  /** In a pre whose lines are those of its source, even if a style runs them together. */
+  asWritten: 512,
   // The rest are the outline's own.
-  pointer: 512, inert: 1024, disabled: 2048, table: 4096, label: 8192, control: 16384, grid: 32768,
+  pointer: 1024, inert: 2048, disabled: 4096, table: 8192, label: 16384, control: 32768, grid: 65536,
 };
 /** No text shows here, though a control or a box below may. */
 export const UNSEEN = In.invisible | In.faint | In.offPage | In.clipped;

@@ -102,6 +102,7 @@ export class Reading {
     const startsCode = !(flags & In.code) && drawsCode(part, style);
     const struck = !(flags & In.struck) && isStruck(tag, style);
     part.flags |= (startsCode ? In.code : 0) | (struck ? In.struck : 0) | (isEditable(part) ? In.editor : 0);
+    if (tag === 'pre' && !el.querySelector('br,div,p')) part.flags |= In.asWritten;
     const opens = !OPAQUE_TAGS.has(tag) || (flags & In.revealed && (tag === 'select' || tag === 'textarea'));
     if (opens) this.#visitContent(part, style, depth, kinOf(part, parentKin));
     if (part.flags & In.code && isGutter(part, style, startsCode)) return;
@@ -291,7 +292,7 @@ function drawnText(text, { flags, block }, style) {
   if (!/\s\s|[^\S ]/.test(text)) return text;
   const inCode = flags & In.code;
   if (!inCode && block && !/\S/.test(text)) return ' ';
-  const collapse = style.whiteSpaceCollapse;
+  const collapse = flags & In.asWritten ? 'preserve' : style.whiteSpaceCollapse;
   if (collapse === 'preserve-breaks') return text.replace(/[^\S\n]+/g, ' ');
   if (collapse !== 'collapse') return text.replaceAll('\u00a0', ' ');
   return inCode ? text.replace(/[ \t\n\r\f]+/g, ' ').replaceAll('\u00a0', ' ') : text.replace(/\s+/g, ' ');

@@ -24,6 +24,7 @@ func TestCodeKeepsItsLinesHoweverItIsDrawn(t *testing.T) {
 		.counted::before { content: attr(id) }</style>`
 	for name, html := range map[string]string{
 		"plain":             "<pre>" + sample + "\n</pre>",
+		"run together":      `<pre style="white-space: normal">` + sample + "</pre>",
 		"breaks":            "<pre>" + eachLine("<i id=%d>%s</i><br>") + "</pre>",
 		"an element a line": "<pre><code>" + eachLine("<span class=line id=%d>%s</span>") + "</code></pre>",
 		"a grid of lines":   `<pre><code style="display: grid">` + eachLine("<span class=line id=%d>%s</span>\n") + "</code></pre>",

@@ -37,7 +37,7 @@ func TestFramesOfAnyOriginAreRead(t *testing.T) {
 	site.PageAt("/times", `<p>Last boat</p>`)
 	fetch(s, site.Page(prose+`<iframe src="`+site.OtherOrigin+`/prices"></iframe><p style="height: 9000px">Between</p>
 		<iframe loading=lazy src="/delay?ms=300&to=/times"></iframe><iframe hidden src=/hang></iframe><iframe title=Advertisement src=/hang></iframe>`)).
-		Says("27 crowns\n\nInnermost [link]("+site.Origin+"/next)\n\nBetween\n\nLast boat").Omits("omitted")
+		Says("27 crowns\n\nInnermost [link](" + site.Origin + "/next)\n\nBetween\n\nLast boat").Omits("omitted")
 }
 
 func TestWhatScrollingBringsIsRead(t *testing.T) {

@@ -1,13 +1,5 @@
 // Reads a file again from an empty document at its address, to learn whether its transfer ended well.
-
-/** @param {Blob} blob */
-function base64Of(blob) {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ''));
-    reader.readAsDataURL(blob);
-  });
-}
+import { base64Of } from '../base64.js';
 
 /**
  * Mirrors render.confirmation. The cache holds a file that arrived whole, unless

@@ -1,5 +1,6 @@
 // What a person could get from a page, and its reading lacks.
 import { skipsLines } from '../editors.js';
+import { embeddedPDF } from '../embeds.js';
 import { virtualRows } from '../scrollers.js';
 import { shareOfRows } from '../states.js';
 import { loadsMoreOnScrolling } from './lazy.js';
@@ -18,10 +19,7 @@ export function omissionsFrom({ scrollers, emptyTabs }) {
   const grids = shown('[aria-rowcount]').map((grid) => shareOfRows(grid.querySelectorAll('tr,[role=row]'), grid.ariaRowCount));
   const rows = [...grids, ...scrollers.map(virtualRows)].find(Boolean);
   const tabs = emptyTabs.slice(0, MOST_NAMED).map((label) => JSON.stringify(label.slice(0, LONGEST_LABEL))).join(', ');
-  const [file] = shown('embed[src],object[data]').flatMap((el) => {
-    const address = URL.parse(el.getAttribute('src') ?? el.getAttribute('data') ?? '', el.baseURI);
-    return address && (/pdf/i.test(el.getAttribute('type') ?? '') || /\.pdf$/i.test(address.pathname)) ? address.href : [];
-  });
+  const file = shown('embed,object').map(embeddedPDF).find(Boolean);
   /** @type {[unknown, string, string][]} */
   const cases = [
     [rows, `rows of a list that draws only those in view (${rows} were drawn)`, 'Open the page with browser_goto, and call browser_extract.'],
