@@ -1,6 +1,7 @@
 version: "2"
 
 run:
+  build-tags: [apps]
   allow-serial-runners: true
   relative-path-mode: gomod
 

@@ -2,6 +2,8 @@
 // package below it, and the path that calls take is in package call.
 package tools
 
+//go:generate go test -run TestReferenceIsCurrent . -update
+
 import (
 	"github.com/skiff/skiff/tools/act"
 	"github.com/skiff/skiff/tools/call"

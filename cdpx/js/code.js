@@ -11,9 +11,16 @@ const LANGUAGE_LEVELS = 3;
  * @param {Part} part
  * @param {CSSStyleDeclaration} style
  */
-export function drawsCode({ tag, attributes, block }, style) {
+export function drawsCode({ el, tag, attributes, block }, style) {
   if (tag === 'pre') return true;
   if (!block || (tag !== 'code' && !attributes.length)) return false;
+  // A line of a diff or a listing is often a cell with nothing but code in it.
+  const line = tag === 'td' && el.childNodes.length === 1 && el.firstElementChild;
+  return isCodeStyle(style) || (!!line && isCodeStyle(getComputedStyle(line)));
+}
+
+/** @param {CSSStyleDeclaration} style */
+function isCodeStyle(style) {
   return /^(preserve|break-spaces)$/.test(style.whiteSpaceCollapse) && /mono|courier|consolas|menlo/i.test(style.fontFamily);
 }
 

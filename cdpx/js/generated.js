@@ -48,13 +48,14 @@ export class GeneratedText {
 }
 
 /**
- * A lone letter is an icon font's, and a sign is a bullet unless it stands by a number or in code.
+ * A lone letter is an icon font's, and a sign is a bullet unless it stands by a number or by code.
  * @param {string} text
  * @param {Element} el
  * @param {boolean} inCode
  */
 function isTelling(text, el, inCode) {
   if (inCode) return /^[+−-]$/.test(text) || /\p{L}{2}/u.test(text); // not the number of a line, nor a prompt
+  if (/^[+−-]$/.test(text) && el.closest('td')?.textContent?.trim() === '') return true; // a diff's column of signs
   if (/^[\p{Sc}%+−-]$/u.test(text)) return /^\s*\d[\d\s.,]*$/.test(el.textContent ?? '');
   return /^[✓✔✗✘]$/.test(text) || (hasWords(text) && !/^[a-z]$/i.test(text));
 }

@@ -116,7 +116,7 @@ function builtInName(el) {
  */
 function textAlternative(el, named, withHidden, depth) {
   if (el.localName === 'br') return ' ';
-  if (el.hasAttributes() || el.localName === 'svg' || LABELABLE.has(el.localName)) {
+  if ((el.hasAttributes() && el.localName !== 'slot') || el.localName === 'svg' || LABELABLE.has(el.localName)) {
     const own = (el !== named && embeddedValue(el)) || labelledText(el, named) || squeeze(el.getAttribute('aria-label')) || builtInName(el);
     if (own) return ` ${own} `;
   }

@@ -127,6 +127,9 @@ func (w *rowWriter) write(cell *Node) {
 		w.cell.WriteString(escape(cell.Name))
 	}
 	if text := squeeze(w.cell.String()); text != "" {
+		if cell.Code {
+			text = strings.TrimRight(w.cell.String(), " ")
+		}
 		w.line.WriteString(text)
 		w.line.WriteByte(' ')
 		w.plain = w.plain || cell.Role == "" || linked
@@ -163,7 +166,7 @@ func (w *rowWriter) inline(n *Node) {
 		w.apart = append(w.apart, n)
 	default:
 		gap := " "
-		if n.Kind == Span {
+		if n.Kind == Span || n.Code {
 			gap = ""
 		}
 		w.cell.WriteString(gap)

@@ -23,6 +23,6 @@ func TestTheSameCallContinuesASlowExtraction(t *testing.T) {
 		}
 	}))
 	extract := harness.Args{"selector": "body", "fields": "name=.wood", "next": "a"}
-	s.MustCall("browser_extract", extract).Says(`"incomplete":true`, "repeat the same call").Omits("Wood 3")
+	s.MustCall("browser_extract", extract).Says(`"incomplete":true`, "Repeat the same call").Omits("Wood 3")
 	s.MustCall("browser_extract", extract).Says(`"total":4`, "Wood 0", "Wood 3").Omits("incomplete")
 }

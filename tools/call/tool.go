@@ -183,8 +183,6 @@ func (s *Spec) writes() bool {
 
 func plain(name string) string { return strings.ReplaceAll(name, ".", "_") }
 
-//go:generate go test -run TestReferenceIsCurrent . -update
-
 // Family is a group of tools that shares a section of the reference.
 type Family struct {
 	Title string
