@@ -181,6 +181,9 @@ var intendedDifferences = map[string][]string{
 		`only Chrome: complementary ""`, `only Chrome: link "I"`, `only Chrome: button "J"`,
 	},
 	"a modal with a list in a portal": {`only Chrome: button "Behind"`},
+	"covered.html":                    {`only Chrome: button "Place order"`, `only skiff: dialog ""`},
+	// A grid's cell is written as a link is.
+	"a virtual grid": {`only skiff: link "Oak"`, `only skiff: link "3"`},
 	// Words that a link says are not said again.
 	"headings with links": {
 		`only Chrome: heading "Kettle" level=2`, `only Chrome: heading "The Go way" level=2`, `only skiff: heading "" level=2`,

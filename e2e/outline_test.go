@@ -91,7 +91,7 @@ var outlineCases = []struct{ name, html, want string }{
 		 | One | Two |`},
 	{"a virtual grid", `<div role="grid" aria-label="Stock" aria-rowcount="500"><div role="row"><span role="gridcell" tabindex="-1">Oak</span><span role="gridcell">3</span></div></div>`, `
 		ax-N grid "Stock" rows=1/500
-		 | Oak | 3 |`},
+		 | [Oak](ax-N) | [3](ax-N) |`},
 	{"labels of every kind", `<fieldset><legend>Size</legend><input type="radio" id="s" hidden><label for="s">Small</label></fieldset>
 		<span id="t">Town</span><input aria-labelledby="t" placeholder="Lima">
 		<label><input type="checkbox"> I accept the <a href="/t">terms</a></label><input name="voucher">`, `

@@ -2,6 +2,7 @@
 import { hasWords, isTick, NATIVE_FIELDS } from './basics.js';
 import { joinedText, referenced, squeeze } from './dom.js';
 import { LABELABLE } from './names.js';
+import { FIELD_ROLES, roleOf } from './roles.js';
 
 const TOOLTIP_ATTRIBUTES = `title data-tooltip data-tooltip-content data-original-title data-bs-original-title data-bs-title
   data-tippy-content data-tip`.split(/\s+/);
@@ -20,7 +21,7 @@ export function tooltipOrCaption(el) {
   const family = [el, ...[...el.querySelectorAll('*')].slice(0, 5), ...wrapper];
   const tooltips = family.flatMap((member) => TOOLTIP_ATTRIBUTES.map((name) => member.getAttribute(name)));
   const described = joinedText(referenced(el, 'aria-describedby').filter((source) => source.role === 'tooltip'));
-  return squeeze([...tooltips, described].find(hasWords) ?? (el.matches(NATIVE_FIELDS) ? captionBeside(el) : ''));
+  return squeeze([...tooltips, described].find(hasWords) ?? (el.matches(NATIVE_FIELDS) && FIELD_ROLES.has(roleOf(el)) ? captionBeside(el) : ''));
 }
 
 /**
