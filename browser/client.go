@@ -27,6 +27,7 @@ type Config struct {
 	Policy          *security.Policy
 	Launch          launch.Config
 	AllowAllCookies bool // in an attached browser, cookie tools reach every site
+	AllowClipboard  bool // even one that is shared with the user or other clients
 
 	// PDF, if set, gives the text of a PDF that a tab shows.
 	PDF read.PDFText

@@ -100,7 +100,7 @@ func (t *tabs) drive(e *entry) *Tab {
 	size := t.browser.Options().Viewport
 	e.tab = &Tab{ID: e.id, Desktop: cdpx.Screen{Width: size.Width, Height: size.Height}, browser: t.browser, config: &t.config}
 	page := cdpx.NewPage(e.session, cdpx.Options{
-		IDs: t.ids, PageID: e.id, TargetID: e.target, URL: e.url, Identity: t.context.Guard.Identity(),
+		IDs: t.ids, PageID: e.id, TargetID: e.target, URL: e.url, Identity: t.context.Guard.Identity(), Attended: t.browser.Attended(),
 		OnSecret: func(edit cdpx.SecretEdit) { t.typed.Learn(secrets.Edit(edit)) },
 		Prepare:  func(s *wire.Session, frame bool) { t.prepare(e, s, frame) },
 	})
@@ -126,6 +126,9 @@ func (t *tabs) prepare(e *entry, s *wire.Session, frame bool) {
 	})
 	t.inbox.WatchIntents(e.id, s)
 	t.context.Guard.Apply(s, t.shaper)
+	if !frame && !t.browser.Attended() {
+		t.allowCopying()
+	}
 	if !frame && !t.browser.Attached() { // the user's window keeps its size
 		wire.Post(s, emulation.SetDeviceMetricsOverride, t.browser.Options().Viewport.Metrics())
 	}

@@ -19,13 +19,14 @@ type FileChooser struct {
 // FileInput is where chosen files go.
 type FileInput struct {
 	Session  *wire.Session
+	Frame    cdp.FrameID
 	Node     cdp.BackendNodeID // zero for the File System Access API
 	Multiple bool
 }
 
 func (c *FileChooser) watch(s *wire.Session) {
 	on(c.page, s, page.FileChooserOpened, func(e *page.EventFileChooserOpened) {
-		c.open = &FileInput{Session: s, Node: e.BackendNodeID, Multiple: e.Mode == "selectMultiple"}
+		c.open = &FileInput{Session: s, Frame: e.FrameID, Node: e.BackendNodeID, Multiple: e.Mode == "selectMultiple"}
 	})
 }
 

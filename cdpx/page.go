@@ -51,6 +51,7 @@ type Options struct {
 	PageID   int
 	TargetID target.ID
 	URL      string
+	Attended bool // a person may be at the browser
 	// Identity is the user agent that Prepare sets, if any. A tab returns to it after emulating a device.
 	Identity emulation.SetUserAgentOverrideParams
 	// Prepare runs for the tab's session and each out-of-process frame's and
@@ -75,7 +76,11 @@ type Page struct {
 	Requests    *Requests
 	Dialogs     *Dialogs
 	FileChooser *FileChooser
+	Prompts     *Prompts
 	Emulation   *Emulation
+
+	// Unsettled are the documents in which the last action left work going on. It is guarded by the page's turn.
+	Unsettled []*World
 
 	options     Options
 	session     *wire.Session
@@ -111,6 +116,7 @@ func NewPage(s *wire.Session, options Options) *Page {
 	p.Requests = &Requests{page: p}
 	p.Dialogs = &Dialogs{page: p}
 	p.FileChooser = &FileChooser{page: p}
+	p.Prompts = &Prompts{page: p}
 	p.Emulation = &Emulation{page: p}
 	return p
 }

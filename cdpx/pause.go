@@ -6,8 +6,6 @@ import (
 
 	"github.com/skiff/skiff/cdpx/debugger"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cdpx/js"
-	"github.com/skiff/skiff/cdpx/modules"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -25,7 +23,7 @@ func (held *TabPause) err() error {
 func (p *Page) newDebugger() *debugger.Debugger {
 	return debugger.New(debugger.Host{
 		OwnScripts: func() []string {
-			return []string{modules.Scoped(p.channel, js.Script("early/hooks.js")), "(" + ResultFunction() + ")"}
+			return []string{p.hooks(), "(" + ResultFunction() + ")"}
 		},
 		Origin: func(s *wire.Session, frame cdp.FrameID) string {
 			return p.mainWorld(s, frame).Origin

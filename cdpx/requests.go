@@ -2,6 +2,7 @@ package cdpx
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -18,11 +19,16 @@ const unrelatedCaller = "unrelatedToAction"
 // Requests knows which requests of the running action are still under way.
 type Requests struct {
 	page     *Page
-	open     map[network.RequestID]openRequest // nil between actions
-	activity int                               // rises when one starts or ends
+	open     openRequests // nil between actions, unless the last one is unsettled
+	earlier  openRequests // what an unsettled action had left when the next one began
+	running  bool
+	activity int // rises when one starts or ends
 }
 
+type openRequests map[network.RequestID]openRequest
+
 type openRequest struct {
+	name     string // its method and address
 	frame    cdp.FrameID
 	document bool // it loads that frame, and lasts until the frame is parsed
 }
@@ -34,6 +40,7 @@ type requestStarted struct {
 	Type    string            `json:"type"`
 	Request struct {
 		Method string `json:"method"`
+		URL    string `json:"url"`
 	} `json:"request"`
 	Initiator struct {
 		Stack struct {
@@ -58,7 +65,7 @@ func (t *Requests) watch(s *wire.Session) {
 		if e.Type == "Document" && e.Frame == p.Frames.main.id {
 			loading.request(e.Loader, e.Request.Method)
 		} else if t.open != nil && e.shapesPage() {
-			t.open[e.ID] = openRequest{frame: e.Frame, document: e.Type == "Document"}
+			t.open[e.ID] = openRequest{name: e.Request.Method + " " + e.Request.URL, frame: e.Frame, document: e.Type == "Document"}
 			t.activity++
 		}
 	})
@@ -86,7 +93,7 @@ func (t *Requests) watch(s *wire.Session) {
 	// A frame can load with no request at all, as from srcdoc.
 	on(p, s, page.FrameRequestedNavigation, func(e *page.EventFrameRequestedNavigation) {
 		if t.open != nil && e.FrameID != p.Frames.main.id && e.Disposition == "currentTab" {
-			t.open[loadOf(e.FrameID)] = openRequest{frame: e.FrameID, document: true}
+			t.open[loadOf(e.FrameID)] = openRequest{name: "a frame at " + e.URL, frame: e.FrameID, document: true}
 			t.activity++
 		}
 	})
@@ -110,14 +117,46 @@ func (e *requestStarted) shapesPage() bool {
 // Start begins to track the requests that start from now on.
 func (t *Requests) Start() {
 	t.page.update(func() {
-		if t.open == nil {
-			t.open = map[network.RequestID]openRequest{}
+		if t.running {
+			return
 		}
+		if len(t.open) > 0 {
+			t.earlier = t.open
+		}
+		t.open, t.running = openRequests{}, true
 	})
 }
 
-// Stop ends the tracking.
-func (t *Requests) Stop() { t.page.update(func() { t.open = nil }) }
+// Resume is Start, and also takes up the requests that unsettled actions left.
+func (t *Requests) Resume() {
+	t.page.update(func() {
+		all := openRequests{}
+		maps.Copy(all, t.earlier)
+		maps.Copy(all, t.open)
+		t.open, t.earlier, t.running = all, nil, true
+	})
+}
+
+// Stop ends the tracking. For an action that is unsettled, it goes on until the next Start, so that Resume misses nothing.
+func (t *Requests) Stop(unsettled bool) {
+	t.page.update(func() {
+		if t.running && !unsettled {
+			t.open = nil
+		}
+		t.running = false
+	})
+}
+
+// Names returns the method and address of each tracked request that is under way.
+func (t *Requests) Names() []string {
+	return peek(t.page, func() (names []string) {
+		for _, request := range t.open {
+			names = append(names, request.name)
+		}
+		slices.Sort(names)
+		return slices.Compact(names)
+	})
+}
 
 // Activity returns a count that rises whenever a tracked request starts or ends.
 func (t *Requests) Activity() int { return peek(t.page, func() int { return t.activity }) }
@@ -137,9 +176,13 @@ func (t *Requests) Await(ctx context.Context, limit time.Duration) error {
 }
 
 // forget drops the requests of a page that has been replaced.
-func (t *Requests) forget() { clear(t.open) }
+func (t *Requests) forget() {
+	clear(t.open)
+	clear(t.earlier)
+}
 
 func (t *Requests) end(id network.RequestID) {
+	delete(t.earlier, id)
 	if _, ok := t.open[id]; ok {
 		delete(t.open, id)
 		t.activity++
@@ -147,6 +190,7 @@ func (t *Requests) end(id network.RequestID) {
 }
 
 func (t *Requests) frameDone(frame cdp.FrameID) {
+	maps.DeleteFunc(t.earlier, func(_ network.RequestID, request openRequest) bool { return request.frame == frame })
 	for id, request := range t.open {
 		if request.frame == frame {
 			t.end(id)

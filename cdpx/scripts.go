@@ -1,6 +1,7 @@
 package cdpx
 
 import (
+	"strconv"
 	"strings"
 	"sync"
 
@@ -14,11 +15,18 @@ import (
 const worldName = "skiff"
 
 // earlyScripts returns what must run in every document before the page's own scripts.
-func earlyScripts(channel string) []page.AddScriptToEvaluateOnNewDocumentParams {
+func (p *Page) earlyScripts() []page.AddScriptToEvaluateOnNewDocumentParams {
 	return []page.AddScriptToEvaluateOnNewDocumentParams{
-		{Source: modules.Scoped(channel, js.Script("early/hooks.js")), RunImmediately: new(true)},
-		{Source: modules.Scoped(channel, js.Script("early/listen.js")), RunImmediately: new(true), WorldName: worldName},
+		{Source: p.hooks(), RunImmediately: new(true)},
+		{Source: modules.Scoped(p.channel, js.Script("early/listen.js")), RunImmediately: new(true), WorldName: worldName},
 	}
+}
+
+var hooksScript = sync.OnceValue(func() string { return modules.Join(js.Files, "early/*hooks.js").Source })
+
+// hooks returns the script that runs in the page's own world.
+func (p *Page) hooks() string {
+	return modules.Scoped(p.channel, "const ATTENDED = "+strconv.FormatBool(p.options.Attended)+";\n"+hooksScript())
 }
 
 // bundle is the modules as one script, which sets `skiff` to their exported functions and returns the document.

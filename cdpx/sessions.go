@@ -25,6 +25,7 @@ func (p *Page) adopt(s *wire.Session, isFrame bool) {
 	p.watchWorlds(s)
 	p.Requests.watch(s)
 	p.FileChooser.watch(s)
+	p.Prompts.watch(s)
 	wire.On(s, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
 		child := s.Child(e.SessionID)
 		if e.TargetInfo.Type != "iframe" {
@@ -41,7 +42,7 @@ func (p *Page) adopt(s *wire.Session, isFrame bool) {
 	wire.Post(s, runtime.Enable, cdp.Empty{})
 	wire.Post(s, cdpnetwork.Enable, cdpnetwork.EnableParams{MaxPostDataSize: new(int64(longestPostData))})
 	wire.Post(s, performance.Enable, performance.EnableParams{})
-	for _, script := range earlyScripts(p.channel) {
+	for _, script := range p.earlyScripts() {
 		wire.Post(s, page.AddScriptToEvaluateOnNewDocument, script)
 	}
 	p.watchSecretFields(s)
@@ -53,6 +54,9 @@ func (p *Page) adopt(s *wire.Session, isFrame bool) {
 	if !isFrame {
 		// Without this, each mouse event in a background tab takes seconds.
 		wire.Post(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	}
+	if !isFrame && !p.options.Attended {
+		hidePasskeyPrompt(s)
 	}
 	if p.options.Prepare != nil {
 		p.options.Prepare(s, isFrame)

@@ -30,11 +30,19 @@ type held struct {
 }
 
 // callStorage runs a function of js/storage.js in the context with that id, or for 0 in the page's own.
-func callStorage(ctx context.Context, s *wire.Session, id runtime.ExecutionContextID, name, argument string) (held, error) {
-	function := functionOf("storage.js", name)
+func callStorage(ctx context.Context, s *wire.Session, id runtime.ExecutionContextID, name, argument string) (result held, err error) {
+	text, err := callFunction(ctx, s, id, functionOf("storage.js", name), argument)
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &result)
+	}
+	return result, err
+}
+
+// callFunction runs a function that takes a string and returns one.
+func callFunction(ctx context.Context, s *wire.Session, id runtime.ExecutionContextID, function, argument string) (text string, err error) {
 	made, err := cdp.Call(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: function, ContextID: id})
 	if err != nil {
-		return held{}, err
+		return "", err
 	}
 	defer wire.Post(s, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: made.Result.ObjectID})
 	value, _ := json.Marshal(argument) // a string always encodes
@@ -44,19 +52,14 @@ func callStorage(ctx context.Context, s *wire.Session, id runtime.ExecutionConte
 	})
 	switch thrown := reply.ExceptionDetails; {
 	case err != nil:
-		return held{}, err
+		return "", err
 	case thrown != nil && thrown.Exception != nil && thrown.Exception.ClassName == "QuotaExceededError":
-		return held{}, errOverQuota
+		return "", errOverQuota
 	case thrown != nil:
-		return held{}, errNoStorage
+		return "", errNoStorage
 	}
-	var text string
-	var result held
-	if err := json.Unmarshal(reply.Result.Value, &text); err != nil {
-		return held{}, err
-	}
-	err = json.Unmarshal([]byte(text), &result)
-	return result, err
+	err = json.Unmarshal(reply.Result.Value, &text)
+	return text, err
 }
 
 var errOverQuota = errors.New("the storage is full")

@@ -47,6 +47,9 @@ func (b *Browser) Session() *wire.Session { return b.conn.Browser() }
 // Attached reports whether the browser is someone else's.
 func (b *Browser) Attached() bool { return b.process == nil }
 
+// Attended reports whether a person may be using the browser: it has a window, or is someone else's.
+func (b *Browser) Attended() bool { return !b.Options().Headless }
+
 // Lost reports whether the connection has ended.
 func (b *Browser) Lost() bool { return b.Session().Err() != nil }
 

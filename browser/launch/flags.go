@@ -49,7 +49,7 @@ func flags(options Options) []string {
 		args = append(args, "--password-store=basic", "--use-mock-keychain", "--disable-component-extensions-with-background-pages")
 	}
 	if options.Headless {
-		args = append(args, "--headless", "--mute-audio", mouseFlag)
+		args = append(args, "--headless", "--mute-audio", "--deny-permission-prompts", mouseFlag)
 	}
 	if options.Profile != "" {
 		args = append(args, "--profile-directory="+options.Profile)

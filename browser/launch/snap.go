@@ -100,6 +100,9 @@ func (b *Browser) copyInto(parent string, paths []string) (copies []string, err 
 }
 
 func copyFile(from, to string) error {
+	if info, err := os.Stat(from); err == nil && info.IsDir() {
+		return os.CopyFS(to, os.DirFS(from))
+	}
 	source, err := os.Open(from)
 	if err != nil {
 		return err

@@ -26,9 +26,10 @@ const defaultLoadLimit = 30 * time.Second
 
 // Options are what every action takes.
 type Options struct {
-	Timeout  time.Duration // for the checks before it and a navigation after it; zero for the defaults
-	Force    bool          // skip the checks
-	MaxBytes int           // of the report; zero for none
+	Timeout    time.Duration // for the checks before it and a navigation after it; zero for the defaults
+	Force      bool          // skip the checks
+	MaxBytes   int           // of the report; zero for none
+	SkipDelays bool          // do not wait for debounces and idle callbacks
 }
 
 // Action is one call that may change the page, from its checks to its report.
@@ -42,7 +43,8 @@ type Action struct {
 	// AfterSettling is a last step, for once the page has settled.
 	AfterSettling func(context.Context) error
 
-	afterReport func(context.Context) // runs once the outline is current
+	checkEffect func(context.Context) error // reads the effect back, once the report is made
+	afterReport func(context.Context)       // runs once the outline is current
 	start       mark
 	outcome     Outcome
 	stage       cdpx.Stage // how far to await a navigation
@@ -50,6 +52,7 @@ type Action struct {
 	begun       bool       // input was about to go to a document
 	crash       *cdpx.CrashWatch
 	watching    []*cdpx.World
+	noticing    []*cdpx.World // those of them that have more to tell than the outline does
 	near        outline.Ref
 }
 
@@ -59,6 +62,7 @@ type mark struct {
 	requested network.Mark
 	documents int
 	chooser   *cdpx.FileInput
+	prompt    cdpx.Prompt
 }
 
 // Run takes the page's turn, runs step, waits for what it started, and reports what changed.
@@ -70,7 +74,7 @@ func newAction(r *read.Reader, options Options) *Action {
 	tab := r.Page
 	return &Action{
 		Options: options, Page: tab, Reader: r, stage: cdpx.Parsed, Quiet: map[outline.Ref]bool{},
-		start:   mark{tab.Console.Mark(), tab.Network.Mark(), tab.Loading.State().Documents, tab.FileChooser.Open()},
+		start:   mark{tab.Console.Mark(), tab.Network.Mark(), tab.Loading.State().Documents, tab.FileChooser.Open(), tab.Prompts.Raised()},
 		outcome: Outcome{Frame: cdpx.MainFrame},
 	}
 }
@@ -83,6 +87,9 @@ func (a *Action) perform(ctx context.Context, step func(context.Context, *Action
 		ctx, a.crash = a.Page.Frames.WatchForCrash(ctx)
 		defer a.crash.Stop()
 		if err := step(ctx, a); err != nil {
+			if a.begun {
+				a.notePrompt()
+			}
 			return cmp.Or(a.crash.Err(), a.warnOfInput(err))
 		}
 		err := a.follow(ctx)
@@ -172,11 +179,16 @@ func (a *Action) follow(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := a.report(ctx); err != nil || a.afterReport == nil {
+	if err := a.reportAll(ctx); err != nil {
 		return err
 	}
-	a.afterReport(ctx)
-	return nil
+	if a.afterReport != nil {
+		a.afterReport(ctx)
+	}
+	if a.checkEffect == nil {
+		return nil
+	}
+	return a.checkEffect(ctx)
 }
 
 // Look returns the outline as it is now. If the client has never been shown
@@ -218,11 +230,20 @@ func (a *Action) CentreOn(el read.Element) { a.near, a.Reader.ActedOn = el.Ref()
 // Worlds returns those of the documents that the action watches.
 func (a *Action) Worlds() []*cdpx.World { return a.watching }
 
+// stopWatching leaves an unsettled page under watch, for WaitSettled.
 func (a *Action) stopWatching() {
-	a.Page.Requests.Stop()
+	a.Page.Requests.Stop(a.outcome.Unsettled)
+	if len(a.watching) > 0 {
+		a.Page.Unsettled = nil
+	}
 	for _, d := range a.watching {
 		d.InterceptFileChooser(false)
-		if !d.IsGone() {
+		switch {
+		case d.IsGone():
+		case a.outcome.Unsettled:
+			a.Page.Unsettled = append(a.Page.Unsettled, d)
+			d.Post("releasePrompts")
+		default:
 			d.Post("endAction")
 		}
 	}

@@ -23,6 +23,7 @@ type Outcome struct {
 	Omitted   []fault.Omission // from that outline
 	Frame     string           // the frame acted in
 	Unsettled bool             // what the action started was still going on
+	Pending   []string         // what that was
 	Rebound   bool             // the uid's node had been replaced by its like
 	Dialog    *cdpx.Dialog
 	Pause     *debugger.Pause

@@ -35,7 +35,7 @@ func Continue(ctx context.Context, r *read.Reader, move debugger.Move, options O
 func (a *Action) unblock(effect func() error) error {
 	a.Page.Requests.Start()
 	if err := effect(); err != nil {
-		a.Page.Requests.Stop()
+		a.Page.Requests.Stop(false)
 		return err
 	}
 	a.Acted = true

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -31,6 +32,8 @@ type Scrolling struct {
 
 	State ScrollState
 	Moved bool
+	// Wheeled says that the mouse wheel was turned, since nothing there scrolls natively. There is no State then.
+	Wheeled bool
 	// Container names what scrolls the element asked for, if it does not scroll itself.
 	Container string
 	// Instead names the largest other box that scrolls, if this one could not.
@@ -71,6 +74,11 @@ func Scroll(ctx context.Context, r *read.Reader, l locate.Locator, move Move, op
 		}
 		if !l.IsZero() {
 			a.outcome.Targets = []place.Target{a.Describe(ctx, named, l)}
+		}
+		if !move.Absolute {
+			if turned, err := s.turnWheel(ctx, a, cmp.Or(named, box), move.Point); turned || err != nil {
+				return err
+			}
 		}
 		if err := a.Begin(ctx, box); err != nil {
 			return err

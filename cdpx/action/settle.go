@@ -13,8 +13,17 @@ import (
 // SettleLimit bounds the wait for what an action started, apart from a navigation.
 const SettleLimit = 2 * time.Second
 
-// Settle waits for what the action started: its navigation, requests, short timers and transitions.
+const stillLoading = "the page's own loading"
+
+// settling mirrors the result of settle in activity.js.
+type settling struct {
+	Pending []string `json:"pending"`
+	Noticed bool     `json:"noticed"`
+}
+
+// Settle waits for what the action started: its navigation, requests, timers, idle callbacks and transitions.
 func (a *Action) Settle(ctx context.Context) error {
+	a.leavePending(nil)
 	loadDeadline := time.Now().Add(a.loadLimit())
 	deadline := time.Now().Add(SettleLimit)
 	documents := a.start.documents
@@ -25,7 +34,7 @@ func (a *Action) Settle(ctx context.Context) error {
 				return err
 			}
 			if !arrived {
-				a.outcome.Unsettled = true
+				a.leavePending([]string{stillLoading})
 				a.Note("The page was still loading after %v. This is what it shows so far.", a.loadLimit())
 				return nil
 			}
@@ -40,11 +49,16 @@ func (a *Action) Settle(ctx context.Context) error {
 		if err != nil || quiet {
 			return err
 		}
-		if time.Now().After(deadline) && !a.Page.Loading.State().Leaving() || time.Now().After(loadDeadline.Add(SettleLimit)) {
-			a.outcome.Unsettled = true
+		if time.Now().After(loadDeadline.Add(SettleLimit)) {
+			a.leavePending([]string{stillLoading})
 			return nil
 		}
 	}
+}
+
+// leavePending records what is still going on, if anything is.
+func (a *Action) leavePending(work []string) {
+	a.outcome.Unsettled, a.outcome.Pending = len(work) > 0, work
 }
 
 // settleOnce waits out one round of the page's work, and reports whether that was the last.
@@ -59,30 +73,50 @@ func (a *Action) settleOnce(ctx context.Context, deadline time.Time) (bool, erro
 	if !slices.Contains(a.watching, main) {
 		a.watching = append(a.watching, main)
 	}
-	finished := true
+	var work []string
 	for _, d := range a.watching {
-		if d.IsGone() {
-			continue
-		}
-		done, err := cdpx.Run[bool](cdpx.DueNoSooner(ctx, deadline.Add(cdpx.ShortestSilence)), d, "settle", time.Until(deadline).Milliseconds())
+		more, err := a.settleIn(ctx, d, deadline)
 		if err != nil {
 			return false, d.IgnoreMovedOn(err)
 		}
-		finished = finished && done
+		work = append(work, more...)
 	}
-	if a.Page.Requests.QuietSince(activity) && ctx.Err() == nil {
-		a.outcome.Unsettled = !finished
+	slices.Sort(work)
+	work = slices.Compact(work)
+	switch {
+	case ctx.Err() != nil:
+	case a.Page.Requests.QuietSince(activity):
+		a.leavePending(work)
+		return true, nil
+	case time.Now().After(deadline) && !a.Page.Loading.State().Leaving():
+		a.leavePending(append(a.Page.Requests.Names(), work...))
+		if !a.outcome.Unsettled {
+			a.leavePending([]string{"one request after another"})
+		}
 		return true, nil
 	}
 	err = a.Page.Requests.Await(ctx, time.Until(deadline))
 	return false, fault.Unless(errors.Is(err, cdpx.ErrLeaving), err)
 }
 
+// settleIn waits for the work within one document, and returns what is left of it.
+func (a *Action) settleIn(ctx context.Context, d *cdpx.World, deadline time.Time) ([]string, error) {
+	if d.IsGone() {
+		return nil, nil
+	}
+	ctx = cdpx.DueNoSooner(ctx, deadline.Add(cdpx.ShortestSilence))
+	state, err := cdpx.Run[settling](ctx, d, "settle", time.Until(deadline).Milliseconds(), !a.SkipDelays)
+	if state.Noticed && !slices.Contains(a.noticing, d) {
+		a.noticing = append(a.noticing, d)
+	}
+	return state.Pending, err
+}
+
 // AwaitReaction lets the page finish reacting between two steps of one action.
 func (a *Action) AwaitReaction(ctx context.Context) error {
 	const longestPause = 800 * time.Millisecond
 	for _, d := range a.watching {
-		if err := d.Do(ctx, "settle", longestPause.Milliseconds()); err != nil && !d.MovedOn(err) {
+		if err := d.Do(ctx, "settle", longestPause.Milliseconds(), false); err != nil && !d.MovedOn(err) {
 			return err
 		}
 	}

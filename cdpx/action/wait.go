@@ -106,6 +106,25 @@ func arrive(ctx context.Context, a *Action, l locate.Locator, match read.Found) 
 	return int64(node), err
 }
 
+// WaitSettled waits for what unsettled actions have left going on, and reports what changed meanwhile.
+func WaitSettled(ctx context.Context, r *read.Reader, options Options) (Outcome, error) {
+	return Run(ctx, r, options, func(ctx context.Context, a *Action) error {
+		a.Page.Requests.Resume()
+		a.watching = a.Page.Unsettled
+		err := r.Wait(ctx, a.patience(), func() error {
+			if err := a.Settle(ctx); err != nil {
+				return err
+			}
+			if a.Page.Loading.State().Reached < cdpx.Parsed {
+				a.leavePending([]string{stillLoading})
+			}
+			return fault.Unless(!a.outcome.Unsettled, &read.NotYetError{})
+		})
+		a.Acted = fault.Interrupted(err)
+		return err
+	})
+}
+
 // Sleep waits for a fixed time, and reports what changed meanwhile. A dialog ends it early.
 func Sleep(ctx context.Context, r *read.Reader, duration time.Duration, options Options) (Outcome, error) {
 	return Run(ctx, r, options, func(ctx context.Context, a *Action) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/input"
 
@@ -14,12 +15,18 @@ import (
 	"github.com/skiff/skiff/cdpx/read"
 )
 
+// Files are what an upload sends: some files, or one folder.
+type Files struct {
+	Paths  []string
+	Folder bool
+}
+
 // Upload gives files to a file input, to whatever opens a file chooser, or to a
 // drop zone. If l is zero, they go to the chooser that the last action opened.
-func Upload(ctx context.Context, r *read.Reader, l locate.Locator, paths []string, options action.Options) (action.Outcome, error) {
+func Upload(ctx context.Context, r *read.Reader, l locate.Locator, files Files, options action.Options) (action.Outcome, error) {
 	return action.Run(ctx, r, options, func(ctx context.Context, a *action.Action) error {
 		if !l.IsZero() {
-			return a.Attempt(ctx, l, func(el read.Element) error { return uploadTo(ctx, a, el, paths) })
+			return a.Attempt(ctx, l, func(el read.Element) error { return uploadTo(ctx, a, el, files) })
 		}
 		chooser := r.Page.FileChooser.Open()
 		if chooser == nil || chooser.Session.Err() != nil {
@@ -29,20 +36,20 @@ func Upload(ctx context.Context, r *read.Reader, l locate.Locator, paths []strin
 		if _, err := a.BeginAtFocus(ctx); err != nil {
 			return err
 		}
-		return answerChooser(ctx, a, "the file chooser", paths)
+		return answerChooser(ctx, a, "the file chooser", files)
 	})
 }
 
 // answerChooser gives files to the open chooser, which stays open if it refuses them.
-func answerChooser(ctx context.Context, a *action.Action, label string, paths []string) error {
+func answerChooser(ctx context.Context, a *action.Action, label string, files Files) error {
 	chooser := a.Page.FileChooser.Open()
 	if chooser == nil {
 		return cdpx.PageChanged()
 	}
-	if len(paths) == 0 {
+	if len(files.Paths) == 0 {
 		return nothingToClear(label)
 	}
-	if err := setFiles(ctx, a, *chooser, label, paths); err != nil {
+	if err := setFiles(ctx, a, *chooser, label, files); err != nil {
 		return err
 	}
 	a.Page.FileChooser.Forget()
@@ -54,15 +61,15 @@ func nothingToClear(label string) error {
 		Then("Click the page's own control for removing a file, or pass the selector input[type=file].")
 }
 
-func uploadTo(ctx context.Context, a *action.Action, located read.Element, paths []string) error {
+func uploadTo(ctx context.Context, a *action.Action, located read.Element, files Files) error {
 	el, f, err := located.Field(ctx)
 	if err != nil {
 		return err
 	}
 	if f.Kind == "file" {
-		return uploadToInput(ctx, a, el, f, paths)
+		return uploadToInput(ctx, a, el, f, files)
 	}
-	if len(paths) == 0 {
+	if len(files.Paths) == 0 {
 		return nothingToClear(located.Label)
 	}
 	listens, err := cdpx.Run[bool](ctx, located.Doc, "isDropZone", located.ID)
@@ -70,14 +77,14 @@ func uploadTo(ctx context.Context, a *action.Action, located read.Element, paths
 		return err
 	}
 	if listens {
-		if dropped, err := dropFiles(ctx, a, located, paths); dropped || err != nil {
+		if dropped, err := dropFiles(ctx, a, located, files); dropped || err != nil {
 			return err
 		}
 	}
-	return uploadByClick(ctx, a, located, paths)
+	return uploadByClick(ctx, a, located, files)
 }
 
-func uploadByClick(ctx context.Context, a *action.Action, located read.Element, paths []string) error {
+func uploadByClick(ctx context.Context, a *action.Action, located read.Element, files Files) error {
 	a.Page.FileChooser.Forget()
 	if err := a.Click(ctx, located, action.Press{}); err != nil {
 		return err
@@ -87,11 +94,11 @@ func uploadByClick(ctx context.Context, a *action.Action, located read.Element, 
 		return err
 	}
 	if opened {
-		return answerChooser(ctx, a, located.Label, paths)
+		return answerChooser(ctx, a, located.Label, files)
 	}
 	// A framework listens for drops at its root, so only a drag can tell whether this is one of its zones.
 	if n := located.Node(); !located.Doc.IsGone() && (n == nil || n.Role != "button" && n.Role != "link") {
-		dropped, err := dropFiles(ctx, a, located, paths)
+		dropped, err := dropFiles(ctx, a, located, files)
 		if dropped {
 			a.Note("A click opened no file chooser, so the files were dropped there. Check that the page shows them.")
 		}
@@ -103,7 +110,7 @@ func uploadByClick(ctx context.Context, a *action.Action, located read.Element, 
 		Then("Take a snapshot to see what the click did, or pass the selector input[type=file].")
 }
 
-func uploadToInput(ctx context.Context, a *action.Action, el read.Element, f read.Field, paths []string) error {
+func uploadToInput(ctx context.Context, a *action.Action, el read.Element, f read.Field, files Files) error {
 	if err := el.CheckUsable(ctx); err != nil {
 		return err
 	}
@@ -115,28 +122,59 @@ func uploadToInput(ctx context.Context, a *action.Action, el read.Element, f rea
 		return err
 	}
 	a.Page.FileChooser.Forget() // one that an earlier click opened was most likely this input's
-	if len(paths) == 0 {
+	if len(files.Paths) == 0 {
 		a.Acted = true
 		return el.Doc.Do(ctx, "clearFiles", el.ID)
 	}
-	return setFiles(ctx, a, cdpx.FileInput{Session: el.Doc.Session, Node: node, Multiple: f.Multiple}, el.Label, paths)
+	to := cdpx.FileInput{Session: el.Doc.Session, Frame: el.Doc.FrameID, Node: node, Multiple: f.Multiple}
+	return setFiles(ctx, a, to, el.Label, files)
 }
 
-func setFiles(ctx context.Context, a *action.Action, to cdpx.FileInput, label string, paths []string) error {
-	switch {
-	case to.Node == 0:
+func setFiles(ctx context.Context, a *action.Action, to cdpx.FileInput, label string, files Files) error {
+	if to.Node == 0 {
 		return fault.New(fault.Unsupported, "%s uses the File System Access API, whose dialog CDP cannot answer", label).
 			Then("Look for a drop zone or a plain file input on the page.")
-	case len(paths) > 1 && !to.Multiple:
-		return fault.New(fault.InvalidArgument, "%s takes one file, not %d", label, len(paths)).Then("Pass a single path.")
+	}
+	world, takesFolder, err := watchInput(ctx, a, to)
+	switch {
+	case err != nil:
+		return err
+	case takesFolder && !files.Folder:
+		return fault.New(fault.InvalidArgument, "%s takes a folder, not files", label).Then("Pass the path of one folder.")
+	case files.Folder && !takesFolder:
+		return fault.New(fault.InvalidArgument, "%s takes files, and the path is a folder", label).Then("Name the files inside it.")
+	case len(files.Paths) > 1 && !to.Multiple:
+		return fault.New(fault.InvalidArgument, "%s takes one file, not %d", label, len(files.Paths)).Then("Pass a single path.")
 	}
 	a.Acted = true
-	_, err := cdpx.Ask(ctx, to.Session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, BackendNodeID: to.Node})
-	return err
+	_, err = cdpx.Ask(ctx, to.Session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: files.Paths, BackendNodeID: to.Node})
+	if err != nil || !takesFolder {
+		return err
+	}
+	return world.IgnoreMovedOn(world.Do(ctx, "awaitFolder"))
+}
+
+// watchInput returns a world from which the input is watched, and whether it takes a folder.
+func watchInput(ctx context.Context, a *action.Action, to cdpx.FileInput) (*cdpx.World, bool, error) {
+	frame := a.Page.Frames.ByID(to.Frame)
+	if frame == nil {
+		return nil, false, cdpx.PageChanged()
+	}
+	world, err := frame.World(ctx)
+	if err != nil {
+		return nil, false, err
+	}
+	defer world.Release()
+	inputs, err := world.Objects(ctx, []cdp.BackendNodeID{to.Node})
+	if err != nil || inputs[0] == "" {
+		return nil, false, cmp.Or(err, cdpx.PageChanged())
+	}
+	takesFolder, err := cdpx.Run[bool](ctx, world, "watchFileInput", inputs[0])
+	return world, takesFolder, err
 }
 
 // dropFiles drags files onto el and lets go, unless the page declines them: the browser would then open them itself.
-func dropFiles(ctx context.Context, a *action.Action, el read.Element, paths []string) (dropped bool, err error) {
+func dropFiles(ctx context.Context, a *action.Action, el read.Element, files Files) (dropped bool, err error) {
 	at, err := a.AimAt(ctx, el, true)
 	if err == nil {
 		err = a.Begin(ctx, el)
@@ -151,7 +189,7 @@ func dropFiles(ctx context.Context, a *action.Action, el read.Element, paths []s
 		return false, err
 	}
 	const copyLinkOrMove = 1 | 2 | 16
-	data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: copyLinkOrMove}
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: files.Paths, DragOperationsMask: copyLinkOrMove}
 	send := func(steps ...input.DispatchDragEventType) error {
 		for _, step := range steps {
 			event := input.DispatchDragEventParams{Type: step, X: at.X, Y: at.Y, Data: data}

@@ -2,7 +2,9 @@
 import { animatedProperties } from './basics.js';
 import { askHooks } from './dom.js';
 import { canHearEvents } from './guard.js';
+import { beginNoticing, endNoticing, hasNoticed } from './noticed.js';
 import { knownRoots, observeAll } from './read.js';
+import { looksUnstarted } from './starting.js';
 
 /** A hidden or throttled frame gets no animation frames. */
 const FRAME_FALLBACK_MS = 60;
@@ -11,6 +13,8 @@ const MOST_RENDER_ROUNDS = 3;
 /** Animating only these changes nothing that can be read or hit. */
 const COSMETIC = new RegExp('^(offset|computedOffset|easing|composite|color|background|border|boxShadow|outline|fill|stroke|filter'
   + '|backdropFilter|textDecoration|textShadow|caretColor)');
+/** What early/hooks.js calls each kind of work, and how a reply names it. */
+const WORK_NAMES = { timer: 'a timer', delay: 'a timer', frame: 'animation frames', idle: 'idle callbacks' };
 
 /** @type {Set<Animation> | null} */
 let earlierAnimations = null;
@@ -24,11 +28,13 @@ function allAnimations() {
 export function beginAction() {
   earlierAnimations = new Set(allAnimations());
   scrolledSinceFrame = false;
+  beginNoticing();
   askHooks('begin');
 }
 
 export function endAction() {
   earlierAnimations = null;
+  endNoticing();
   askHooks('end');
 }
 
@@ -77,33 +83,56 @@ export async function nextChange(atMostMs) {
 }
 
 /**
- * Waits until what the action started here is over, and returns whether it is.
+ * Waits until what the action started here is over. Mirrors action.settling.
  * @param {number} atMostMs
+ * @param {boolean} delaysToo also wait for debounces and idle callbacks
  */
-export async function settle(atMostMs) {
-  if (!canHearEvents()) return true;
-  const deadline = performance.now() + atMostMs;
+export async function settle(atMostMs, delaysToo) {
+  const pending = canHearEvents() ? await awaitRest(performance.now() + atMostMs, delaysToo) : [];
+  return { pending, noticed: hasNoticed() };
+}
+
+/**
+ * Returns what is still going on when the document rests or time is up.
+ * @param {number} deadline
+ * @param {boolean} delaysToo
+ */
+async function awaitRest(deadline, delaysToo) {
   /** @type {boolean} */
   let changed;
   const observer = new MutationObserver(() => { changed = true; });
   // A page that is still loading changes by itself.
   if (earlierAnimations) observeAll(observer);
   try {
-    for (let rounds = 1; performance.now() < deadline; ) {
+    for (let rounds = 1; ; ) {
       changed = false;
       await nextFrame();
+      if (delaysToo) askHooks('reacted');
       const left = deadline - performance.now();
       const animations = startedAnimations();
       const brief = animations.filter((animation) => timeLeft(animation) < left);
-      if (askHooks('busy')) await within(left, hooksIdle());
+      const busy = askHooks('busy') || (delaysToo && isDelayed());
+      if (left <= 0) return [...(busy ? scheduledWork() : []), ...(animations.length ? ['an animation'] : [])];
+      if (busy) await within(left, someWorkDone());
       else if (brief.length) await within(left, Promise.allSettled(brief.map((animation) => animation.finished)));
       else if (scrolledSinceFrame && earlierAnimations) scrolledSinceFrame = false;
-      else if (!changed || rounds++ >= MOST_RENDER_ROUNDS) return animations.length === 0;
+      else if (!changed || rounds++ >= MOST_RENDER_ROUNDS) return animations.length ? ['an animation'] : [];
     }
-    return false;
   } finally {
     observer.disconnect();
   }
+}
+
+/** Reports whether a delay or an idle callback is worth waiting for. Most pages set some as they load, and are ready all the same. */
+function isDelayed() {
+  if (!askHooks('pending delay') && !askHooks('pending idle')) return false;
+  if (earlierAnimations || looksUnstarted()) return true;
+  askHooks('started');
+  return false;
+}
+
+function scheduledWork() {
+  return Object.entries(WORK_NAMES).filter(([work]) => askHooks(`pending ${work}`)).map(([, name]) => name);
 }
 
 /**
@@ -141,7 +170,7 @@ function startedAnimations() {
   });
 }
 
-/** Resolves once early/hooks.js has no more timers of the action to wait for. */
-function hooksIdle() {
-  return new Promise((resolve) => performance.addEventListener(`${CHANNEL}idle`, resolve, { once: true }));
+/** Resolves once early/hooks.js has no more work of some kind. */
+function someWorkDone() {
+  return new Promise((resolve) => performance.addEventListener(`${CHANNEL}done`, resolve, { once: true }));
 }

@@ -1,4 +1,7 @@
-// Watches files being dragged over this document.
+// Watches what is dragged over this document, and dropped on it.
+import { isRootOrBody } from './basics.js';
+import { closest, elementById } from './dom.js';
+import { SLACK_PX } from './scrollers.js';
 
 /** @type {DragEvent | null} */
 let lastDragOver = null;
@@ -17,4 +20,31 @@ export function watchDrag() {
 export function dragWasWelcome() {
   removeEventListener('dragover', noteDragOver, true);
   return lastDragOver?.defaultPrevented === true;
+}
+
+let nativeDrag = { started: false, dropped: false };
+addEventListener('dragstart', (event) => {
+  // The page may yet cancel it, and drag with pointer events instead.
+  setTimeout(() => { nativeDrag.started ||= !event.defaultPrevented; });
+}, true);
+addEventListener('drop', () => { nativeDrag.dropped = true; }, true);
+
+/** Returns, and forgets, whether the browser has begun a drag in this document, and whether one was dropped here. Mirrors action.nativeDrag. */
+export function takeNativeDrag() {
+  const seen = nativeDrag;
+  nativeDrag = { started: false, dropped: false };
+  return seen;
+}
+
+/**
+ * Reports whether an element is larger than the window, or than a box that crops it, so that no scrolling shows all of it.
+ * @param {number} id
+ */
+export function outgrowsView(id) {
+  const el = elementById(id);
+  if (!el) return false;
+  const { width, height } = el.getBoundingClientRect();
+  const crops = (/** @type {Element} */ box) => box !== el && !isRootOrBody(box) && getComputedStyle(box).overflow !== 'visible'
+    && (width > box.clientWidth + SLACK_PX || height > box.clientHeight + SLACK_PX);
+  return width > innerWidth || height > innerHeight || closest(el, crops) !== null;
 }

@@ -2,7 +2,7 @@
 import { naturalize } from './dom.js';
 
 /** Mirrors read.listenerKinds. */
-export const Listens = { press: 1, keys: 2, input: 4, drop: 8 };
+export const Listens = { press: 1, keys: 2, input: 4, drop: 8, wheel: 16 };
 
 /** @type {WeakMap<Node, number>} */
 const listenerKinds = new WeakMap();

@@ -72,7 +72,7 @@ function overflows(el) {
 }
 
 /** @param {Element} el */
-function hasTravel(el) {
+export function hasTravel(el) {
   const [down, across] = [el.scrollHeight - el.clientHeight > SLACK_PX, el.scrollWidth - el.clientWidth > SLACK_PX];
   if ((!down && !across) || isViewportBox(el)) return false;
   const { overflowX, overflowY } = getComputedStyle(el);

@@ -2,6 +2,7 @@
 import { isTextField, isTick } from './basics.js';
 import { closest, focusedElement, joinedText, referenced, squeeze } from './dom.js';
 import { editorTextBox } from './editors.js';
+import { editorLines } from './editorlines.js';
 import { FIELD_ROLES, isEditingHost, TABLE_ROLES, wordSet } from './roles.js';
 import { showsDots } from './secretkind.js';
 import { isVisible } from './visibility.js';
@@ -29,6 +30,7 @@ export function statesOf(el, role) {
   else if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) addGaugeStates(states, el);
   else if (el instanceof HTMLElement && (isEditingHost(el) || role === 'textbox' || role === 'searchbox')) states.value = editorText(el);
   if (role === 'textbox' && editorTextBox(el)) states.value = undefined; // only the words around the caret
+  if (role === 'textbox') states.rows = editorLines(el);
   // This only says that the list cannot be searched, and would read as "cannot be changed".
   if (role === 'combobox' && el instanceof HTMLInputElement) states.readonly = undefined;
   if (role !== 'link' && el.matches(':disabled')) states.disabled = true;

@@ -147,6 +147,8 @@ declare var lazyVisit: { height: number; stops: Map<Element, number>; skipped: n
 
 /** Prefix of the events between the two worlds. Random, so that a page cannot listen in. */
 declare const CHANNEL: string;
+/** Whether a person may be at the browser. Only the hooks in the page's own world have it. */
+declare const ATTENDED: boolean;
 
 /** Text to look for: a part in any case, the whole if exact, or a regular expression if it has flags. */
 interface TextPattern {

@@ -21,6 +21,7 @@ const (
 	listensToKeys
 	listensToInput
 	listensToDrop
+	listensToWheel
 )
 
 func kindOfListener(event string) listenerKinds {
@@ -33,6 +34,8 @@ func kindOfListener(event string) listenerKinds {
 		return listensToKeys
 	case "input", "beforeinput":
 		return listensToInput
+	case "wheel", "mousewheel":
+		return listensToWheel
 	}
 	return 0
 }

@@ -66,7 +66,7 @@ func (l *list) read(ctx context.Context, r *read.Reader, mostLoads int, until ti
 	if l.first.Box == nil {
 		return nil
 	}
-	_, err := action.Run(ctx, r, action.Options{}, func(ctx context.Context, a *action.Action) error {
+	_, err := action.Run(ctx, r, action.Options{SkipDelays: true}, func(ctx context.Context, a *action.Action) error {
 		if err := a.Begin(ctx, read.Element{Doc: l.first.doc}); err != nil {
 			return err
 		}

@@ -64,17 +64,8 @@ func (in Input) Mouse(ctx context.Context, m MouseEvent) error {
 	if err := in.tab.Blocked(); err != nil {
 		return err
 	}
-	command := cdp.Command[wheelParams, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
-	wire.Post(in.tab.Session(), command, wheelParams{event, m.DeltaX, m.DeltaY})
+	wire.Post(in.tab.Session(), action.DispatchWheel, action.WheelParams{DispatchMouseEventParams: event, DeltaX: m.DeltaX, DeltaY: m.DeltaY})
 	return nil
-}
-
-// wheelParams sends a delta of zero too: the browser refuses a wheel event that lacks either.
-type wheelParams struct {
-	input.DispatchMouseEventParams
-
-	DeltaX float64 `json:"deltaX"`
-	DeltaY float64 `json:"deltaY"`
 }
 
 // Key presses or releases a key.

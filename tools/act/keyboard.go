@@ -17,7 +17,7 @@ import (
 )
 
 // Keyboard is a family of tools.
-var Keyboard = call.NewFamily("Fields and keys", Fill, Type, Press, SelectOption, SetInputFiles)
+var Keyboard = call.NewFamily("Fields and keys", Fill, Type, Press, SelectOption, SetInputFiles, Clipboard)
 
 func readBackOf(filled form.Filled) page.ReadBack {
 	if !filled.Altered {

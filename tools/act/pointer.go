@@ -7,8 +7,6 @@ import (
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/keys"
-	"github.com/skiff/skiff/cdpx/locate"
-	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 	"github.com/skiff/skiff/tools/flow/notebook"
@@ -110,41 +108,6 @@ var Hover = call.Tool[Pointing, hoverResult]{
 	},
 	Note: func(n notebook.Call, a Pointing, _ hoverResult) {
 		n.On(n.Target(0), flowfile.Step{Action: flowfile.Hover, TimeoutMs: a.TimeoutMs})
-	},
-}
-
-// DragArgs are for Drag.
-type DragArgs struct {
-	UID        string       `json:"uid"`
-	Text       string       `json:"text"`
-	Selector   string       `json:"selector" arg:"hidden"`
-	ToUID      string       `json:"toUid" arg:"operand"`
-	ToText     string       `json:"toText"`
-	ToSelector string       `json:"toSelector" arg:"hidden"`
-	ToPlace    *place.Place `json:"toLocator" arg:"hidden"`
-	page.ByLocator
-	page.Timeout
-}
-
-// Drag is browser_drag.
-var Drag = call.Tool[DragArgs, page.Result]{
-	Name:    "browser.drag",
-	Summary: "Drag one element onto another.",
-	Effect:  call.ChangesPage,
-	Tab:     call.QueuedTab,
-	Example: `{"uid":"ax-3","toText":"Done"}`,
-	Run: func(ctx context.Context, env *call.Env, a DragArgs) (page.Result, error) {
-		from := locate.Locator{UID: a.UID, Place: a.Place, Selector: a.Selector, Text: a.Text, First: env.Settings.Compat}
-		to := locate.Locator{UID: a.ToUID, Place: a.ToPlace, Selector: a.ToSelector, Text: a.ToText, First: env.Settings.Compat}
-		outcome, err := action.Drag(ctx, env.Reader, from, to, a.Options(env))
-		return page.Result{Status: "dragged", Effects: page.Report(env, outcome)}, err
-	},
-	Note: func(n notebook.Call, a DragArgs, _ page.Result) {
-		if to := n.Target(0); to.Place == nil { // the destination is found first
-			n.On(to, flowfile.Step{Action: flowfile.Drag})
-		} else {
-			n.On(n.Target(1), flowfile.Step{Action: flowfile.Drag, To: to.Place, TimeoutMs: a.TimeoutMs})
-		}
 	},
 }
 

@@ -53,7 +53,7 @@ func (c container) locator(env *call.Env) (locate.Locator, error) {
 type scrollResult struct {
 	Status    string `json:"status,omitempty"`
 	Container string `json:"container,omitempty"` // what scrolls the element named, if it does not itself
-	action.ScrollState
+	*action.ScrollState
 	page.Effects
 }
 
@@ -66,7 +66,7 @@ type ScrollByArgs struct {
 // ScrollBy is browser_scroll_by.
 var ScrollBy = call.Tool[ScrollByArgs, scrollResult]{
 	Name:    "browser.scroll_by",
-	Summary: "Scroll the page, or the list at uid, by pixels to load more.",
+	Summary: "Scroll the page, or the list at uid, by pixels. Turns the wheel on a map or an editor.",
 	Effect:  call.Steers,
 	Core:    true,
 	Tab:     call.QueuedTab,
@@ -135,7 +135,10 @@ func (d Distance) scroll(ctx context.Context, env *call.Env, l locate.Locator) (
 
 func scroll(ctx context.Context, env *call.Env, l locate.Locator, move action.Move) (scrollResult, error) {
 	s, err := action.Scroll(ctx, env.Reader, l, move, page.Options(env, 0))
-	result := scrollResult{Status: "scrolled", Container: s.Container, ScrollState: s.State, Effects: page.Report(env, s.Outcome)}
+	result := scrollResult{Status: "scrolled", Container: s.Container, ScrollState: &s.State, Effects: page.Report(env, s.Outcome)}
+	if s.Wheeled {
+		result = scrollResult{Status: "wheel-turned", Effects: result.Effects}
+	}
 	if err != nil || s.Moved {
 		return result, err
 	}
@@ -222,7 +225,7 @@ func scrollState(ctx context.Context, env *call.Env, l locate.Locator) (scrollRe
 	if s.Instead != "" {
 		env.Warn("It does not scroll up or down.%s", suggestScroller(s.Instead))
 	}
-	return scrollResult{Container: s.Container, ScrollState: s.State}, err
+	return scrollResult{Container: s.Container, ScrollState: &s.State}, err
 }
 
 type getScrollablesArgs struct {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/form"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
@@ -19,6 +20,26 @@ type SetInputFilesArgs struct {
 	page.Timeout
 }
 
+// check returns what to upload, and how many files that is. The browser would attach a missing file without a word.
+func (a SetInputFilesArgs) check() (files form.Files, count int, err error) {
+	if len(a.Paths) == 1 && a.Paths[0].IsFolder() {
+		folder := a.Paths[0]
+		if count, err = folder.CheckFolder(); err == nil && count == 0 {
+			err = fault.New(fault.InvalidArgument, "the folder %s holds no files", folder.Path()).Then("Use another folder.")
+		}
+		return form.Files{Paths: []string{folder.Path()}, Folder: true}, count, err
+	}
+	for _, path := range a.Paths {
+		file, err := path.Open()
+		if err != nil {
+			return files, 0, err
+		}
+		_ = file.Close() // it was only opened
+		files.Paths = append(files.Paths, path.Path())
+	}
+	return files, len(files.Paths), nil
+}
+
 type setInputFilesResult struct {
 	Status string `json:"status"`
 	Count  int    `json:"count"`
@@ -28,27 +49,20 @@ type setInputFilesResult struct {
 // SetInputFiles is browser_set_input_files.
 var SetInputFiles = call.Tool[SetInputFilesArgs, setInputFilesResult]{
 	Name:    "browser.set_input_files",
-	Summary: "Upload files through a file input, its button or a drop zone.",
+	Summary: "Upload files or one folder through a file input, its button or a drop zone.",
 	Effect:  call.ChangesPage,
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-9","paths":["input/cv.pdf"]}`,
 	Run: func(ctx context.Context, env *call.Env, a SetInputFilesArgs) (setInputFilesResult, error) {
-		paths := make([]string, len(a.Paths))
-		for i, path := range a.Paths {
-			// The browser would attach a missing file or a folder without a word.
-			file, err := path.Open()
-			if err != nil {
-				return setInputFilesResult{}, err
-			}
-			_ = file.Close() // it was only opened
-			paths[i] = path.Path()
+		files, count, err := a.check()
+		if err == nil {
+			files.Paths, err = env.Tab.Offer(ctx, files.Paths)
 		}
-		paths, err := env.Tab.Offer(ctx, paths)
 		if err != nil {
 			return setInputFilesResult{}, err
 		}
-		outcome, err := form.Upload(ctx, env.Reader, a.Locator(env), paths, a.Options(env))
-		return setInputFilesResult{"files-set", len(paths), page.Report(env, outcome)}, err
+		outcome, err := form.Upload(ctx, env.Reader, a.Locator(env), files, a.Options(env))
+		return setInputFilesResult{"files-set", count, page.Report(env, outcome)}, err
 	},
 	Note: func(n notebook.Call, a SetInputFilesArgs, _ setInputFilesResult) {
 		step := flowfile.Step{Action: flowfile.Upload, Files: []string{}, TimeoutMs: a.TimeoutMs}

@@ -23,6 +23,7 @@ type WaitForArgs struct {
 	UID       string `json:"uid"`
 	Selector  string `json:"selector" arg:"rare"`
 	Exact     bool   `json:"exact" arg:"rare"`
+	Settled   bool   `json:"settled"`
 	State     string `json:"state" enum:"attached,visible,hidden,detached,enabled" default:"visible"`
 	TimeoutMs int    `json:"timeoutMs" default:"15000" clamp:"1000,300000"`
 	page.InFrame
@@ -32,7 +33,9 @@ type WaitForArgs struct {
 // kind returns the name of the one argument that says what to wait for.
 func (a WaitForArgs) kind() (string, error) {
 	var given []string
-	ways := map[string]bool{"selector": a.Selector != "", "text": a.Text != "", "uid": a.UID != "", "locator": a.Place != nil}
+	ways := map[string]bool{
+		"selector": a.Selector != "", "text": a.Text != "", "uid": a.UID != "", "locator": a.Place != nil, "settled": a.Settled,
+	}
 	for name, isGiven := range ways {
 		if isGiven {
 			given = append(given, name)
@@ -40,7 +43,7 @@ func (a WaitForArgs) kind() (string, error) {
 	}
 	if len(given) != 1 {
 		return "", fault.New(fault.InvalidArgument, "the call names %d things to wait for", len(given)).
-			Then("Pass exactly one of text, uid and selector.")
+			Then("Pass exactly one of text, uid, selector and settled:true.")
 	}
 	return given[0], nil
 }
@@ -48,7 +51,10 @@ func (a WaitForArgs) kind() (string, error) {
 func (a WaitForArgs) note(n notebook.Call) {
 	step := flowfile.Step{Action: flowfile.Wait, State: a.State}
 	step.Target = cmp.Or(a.Place, &place.Place{Text: a.Text, Selector: a.Selector})
-	switch a.State {
+	if a.Settled {
+		step.Target, step.State = nil, flowfile.Settled
+	}
+	switch step.State {
 	case action.Visible:
 		step.State = ""
 	case action.Detached:
@@ -78,7 +84,7 @@ type waitForResult struct {
 // WaitFor is browser_wait_for.
 var WaitFor = call.Tool[WaitForArgs, waitForResult]{
 	Name:    "browser.wait_for",
-	Summary: "Wait for text or an element that comes or goes later than an action's reply.",
+	Summary: "Wait for text or an element to come or go, or with settled for what a reply lists as pending.",
 	Effect:  call.Reads,
 	Core:    true,
 	Tab:     call.QueuedTab,
@@ -87,6 +93,9 @@ var WaitFor = call.Tool[WaitForArgs, waitForResult]{
 		kind, err := a.kind()
 		if err != nil {
 			return waitForResult{}, err
+		}
+		if a.Settled {
+			return a.waitSettled(ctx, env)
 		}
 		locator := locate.Locator{UID: a.UID, Place: a.Place, Selector: a.Selector, Text: a.Text, Exact: a.Exact, Frame: a.Frame()}
 		outcome, node, err := action.WaitFor(ctx, env.Reader, locator, a.State, page.Options(env, a.TimeoutMs))
@@ -102,9 +111,21 @@ var WaitFor = call.Tool[WaitForArgs, waitForResult]{
 		}
 		return result, err
 	},
-	Note: func(n notebook.Call, a WaitForArgs, _ waitForResult) {
-		a.note(n)
+	Note: func(n notebook.Call, a WaitForArgs, result waitForResult) {
+		if !a.Settled || result.Settled == nil {
+			a.note(n)
+		}
 	},
+}
+
+// waitSettled is no failure when time runs out: the page may never rest, and the reply still tells what has changed.
+func (a WaitForArgs) waitSettled(ctx context.Context, env *call.Env) (waitForResult, error) {
+	outcome, err := action.WaitSettled(ctx, env.Reader, page.Options(env, a.TimeoutMs))
+	result := waitForResult{Status: "ready", Kind: "settled", Effects: page.Report(env, outcome)}
+	if outcome.Unsettled {
+		result.Status = "pending"
+	}
+	return result, err
 }
 
 // WaitArgs are for Wait.

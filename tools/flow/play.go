@@ -50,7 +50,9 @@ func (p player) play(ctx context.Context, s flowfile.Step) call.Reply {
 	case flowfile.Hover:
 		return act.Hover.Call(ctx, p, pointing).Reply
 	case flowfile.Drag:
-		return act.Drag.Call(ctx, p, act.DragArgs{ByLocator: on.ByLocator, ToPlace: s.To, Timeout: limit}).Reply
+		return act.Drag.Call(ctx, p, dragArgs(s, limit)).Reply
+	case flowfile.Copy:
+		return act.Clipboard.Call(ctx, p, act.ClipboardArgs{Text: s.Value}).Reply
 	case flowfile.Press:
 		return act.Press.Call(ctx, p, act.PressArgs{Key: s.Key, Target: on, Timeout: limit}).Reply
 	case flowfile.Fill, flowfile.Type:
@@ -88,6 +90,23 @@ func (p player) visit(ctx context.Context, s flowfile.Step) call.Reply {
 		}
 	}
 	return act.GoTo.Call(ctx, p, act.GoToArgs{URL: call.URL(s.URL), TimeoutMs: s.TimeoutMs}).Reply
+}
+
+func dragArgs(s flowfile.Step, limit page.Timeout) act.DragArgs {
+	length := func(pixels *flowfile.Pixels) *float64 {
+		if pixels == nil {
+			return nil
+		}
+		return new(float64(*pixels))
+	}
+	args := act.DragArgs{
+		ByLocator: page.ByLocator{Place: s.Target}, X: length(s.X), Y: length(s.Y),
+		ToPlace: s.To, ToX: length(s.ToX), ToY: length(s.ToY), DX: length(s.DX), DY: length(s.DY), Timeout: limit,
+	}
+	for _, point := range s.Through {
+		args.Through = append(args.Through, act.Waypoint{X: *length(point.X), Y: *length(point.Y)})
+	}
+	return args
 }
 
 // tick fails if the page refuses the change. Other fields may rightly reformat what they are given.
@@ -130,6 +149,9 @@ func (p player) scroll(ctx context.Context, s flowfile.Step, timeoutMs int) call
 }
 
 func (p player) waitFor(ctx context.Context, s flowfile.Step, timeoutMs int) call.Reply {
+	if s.State == flowfile.Settled {
+		return p.waitSettled(ctx, timeoutMs)
+	}
 	args := act.WaitForArgs{State: s.State, TimeoutMs: timeoutMs}
 	if *s.Target == (place.Place{Text: s.Target.Text}) {
 		args.Text = s.Target.Text
@@ -137,6 +159,15 @@ func (p player) waitFor(ctx context.Context, s flowfile.Step, timeoutMs int) cal
 		args.Place = s.Target
 	}
 	return act.WaitFor.Call(ctx, p, args).Reply
+}
+
+func (p player) waitSettled(ctx context.Context, timeoutMs int) call.Reply {
+	waited := act.WaitFor.Call(ctx, p, act.WaitForArgs{Settled: true, TimeoutMs: timeoutMs})
+	if pending := waited.Result().Pending; len(pending) > 0 {
+		waited.Err = fault.New(fault.Timeout, "the page did not settle within %d ms; pending: %s", timeoutMs, strings.Join(pending, ", ")).
+			Then("Give the step a larger timeoutMs, or wait for an element instead.")
+	}
+	return waited.Reply
 }
 
 func (p player) assert(ctx context.Context, s flowfile.Step, timeoutMs int) call.Reply {

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
@@ -21,6 +22,7 @@ const (
 // Effects is embedded in the result of every action: what followed it, apart from the page's changes.
 type Effects struct {
 	Settled        *bool            `json:"settled,omitempty"`
+	Pending        []string         `json:"pending,omitempty"`
 	Rebound        bool             `json:"rebound,omitempty"`
 	Dialog         *OpenedDialog    `json:"dialog,omitempty"`
 	Paused         *PausedAt        `json:"paused,omitempty"`
@@ -64,7 +66,7 @@ func Report(env *call.Env, outcome action.Outcome) Effects {
 		env.Keep(env.Tab, query.OutlineRequest{}, shownOutline{query.Shown{Excerpt: *first, Omitted: e.Omitted}, e.HandOver})
 	}
 	if outcome.Unsettled {
-		e.Settled = new(false)
+		e.Settled, e.Pending = new(false), namePending(env, outcome.Pending)
 	}
 	if d := outcome.Dialog; d != nil {
 		e.Dialog = DialogOf(d)
@@ -85,6 +87,16 @@ func Report(env *call.Env, outcome action.Outcome) Effects {
 		env.Text(outcome.Report)
 	}
 	return e
+}
+
+func namePending(env *call.Env, pending []string) (names []string) {
+	for _, name := range pending[:min(len(pending), mostNamedProblems)] {
+		names = append(names, budget.Label(env.Mask(name), longestProblem/2))
+	}
+	if more := len(pending) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("%d more", more))
+	}
+	return names
 }
 
 // Interrupted reports whether a dialog or a pause holds the tab.
@@ -123,6 +135,9 @@ func Relay(env *call.Env, reply call.Reply, e *Effects) {
 	e.HandOver, e.Omitted = cmp.Or(told.HandOver, e.HandOver), append(e.Omitted, told.Omitted...)
 	e.FailedRequests, e.PageErrors = append(e.FailedRequests, told.FailedRequests...), append(e.PageErrors, told.PageErrors...)
 	e.MoreProblems += told.MoreProblems
+	if told.Pending != nil {
+		e.Pending = told.Pending
+	}
 	for _, warning := range reply.Warnings {
 		env.Warn("%s", warning)
 	}

@@ -3,27 +3,50 @@
 // talks to the isolated world through events on `performance`, whose listeners
 // survive document.open().
 
-/** A longer timer is a delay that the page intends, not part of an action. */
-const LONGEST_TIMER_MS = 100;
+/** A timer this short is a step of rendering, and is awaited even between the steps of one action. */
+const BRIEF_TIMER_MS = 100;
 /** Some lists start a drag only after the button has been held this long. */
 const LONGEST_HOLD_MS = 700;
-/** A loading page starts its endless loops too, so only short chains count. */
+/** A longer timer is no debounce, but a delay that the page intends. */
+const LONGEST_DELAY_MS = 1000;
+/** A longer one is a timeout, whose end nobody expects to see. */
+const LONGEST_NOTED_MS = 10_000;
+/** A delay that has come round this often is a clock or a poll. */
+const LOOP_REPEATS = 2;
+/** A loading page starts its endless loops too, so only short chains count, and longer ones until it shows something. */
 const CHAIN_WHILE_LOADING = 2;
+const CHAIN_WHILE_STARTING = 20;
 /** How many awaits after a callback still count as its doing. */
 const AWAITS_FOLLOWED = 4;
 
 // The page may replace any of these later.
-const { apply } = Reflect;
-const NativeEvent = Event;
+export const { apply } = Reflect;
+export const NativeEvent = Event;
 const defer = queueMicrotask.bind(window);
-const listen = performance.addEventListener.bind(performance);
+export const listen = performance.addEventListener.bind(performance);
 const dispatch = performance.dispatchEvent.bind(performance);
 
-/** @type {Record<string, boolean>} */
+/**
+ * What the page has scheduled. skiff always waits for a timer or a frame, for a delay
+ * or an idle callback at the end of an action, and never for what is due later.
+ * @typedef {'timer' | 'frame' | 'delay' | 'idle' | 'later'} Work
+ */
+
+/**
+ * A document is starting until it shows something, and then loading. An action is reacting until the frame after its input.
+ * @type {'starting' | 'loading' | 'reacting' | 'following' | 'resting'}
+ */
+let phase = 'starting';
+/** @type {Record<string, Work>} */
 let pending = Object.create(null);
-let pendingCount = 0;
-let longestTimer = LONGEST_TIMER_MS;
-let longestChain = CHAIN_WHILE_LOADING;
+let counts = { timer: 0, frame: 0, delay: 0, idle: 0, later: 0 };
+/** How often each delay was set by this load or action, and how often by the page of its own accord. @type {Record<number, number>} */
+let ownDelays = Object.create(null);
+/** @type {Record<number, number>} */
+const usualDelays = Object.create(null);
+let briefTimer = BRIEF_TIMER_MS;
+/** The timer whose callback is running. @type {{callback: Function, delay: number} | null} */
+let running = null;
 /** How many timers led to the running code; Infinity if they predate the action. */
 let chain = 0;
 let turn = 0;
@@ -37,16 +60,20 @@ function runningAs(links) {
   defer(function expire() {
     if (turn !== mine) return;
     if (awaits-- > 0) defer(expire);
-    else chain = 0;
+    else [chain, running] = [0, null];
   });
 }
 
-/** @param {string} key */
+/**
+ * Returns whether the work was awaited.
+ * @param {string} key
+ */
 function release(key) {
-  if (!pending[key]) return false;
+  const work = pending[key];
+  if (!work) return false;
   delete pending[key];
-  if (--pendingCount === 0) defer(() => dispatch(new NativeEvent(`${CHANNEL}idle`)));
-  return true;
+  if (--counts[work] === 0) defer(() => dispatch(new NativeEvent(`${CHANNEL}done`)));
+  return work !== 'later';
 }
 
 /**
@@ -66,33 +93,74 @@ function unrelatedToAction(callback, self, args) {
  * @param {string} name
  * @param {(native: Function, self: unknown, args: any[]) => unknown} trap
  */
-function intercept(owner, name, trap) {
+export function intercept(owner, name, trap) {
   owner[name] = new Proxy(owner[name], { apply: trap });
+}
+
+/**
+ * Returns what a step of rendering counts as now, if anything.
+ * @param {Work} work
+ * @returns {Work | null}
+ */
+function classifyStep(work) {
+  if (phase === 'resting' || chain === Infinity) return null;
+  if (phase === 'reacting' || phase === 'following' || chain < CHAIN_WHILE_LOADING) return work;
+  return phase === 'starting' && chain < CHAIN_WHILE_STARTING ? 'delay' : null;
+}
+
+/**
+ * @param {Function} callback
+ * @param {number} delay
+ * @returns {Work | null}
+ */
+function classifyTimer(callback, delay) {
+  if (delay <= briefTimer) return classifyStep('timer');
+  if (delay > LONGEST_DELAY_MS) return delay <= LONGEST_NOTED_MS ? classifyLater() : null;
+  if (phase === 'resting' || phase === 'loading' || chain === Infinity) {
+    usualDelays[delay] = (usualDelays[delay] ?? 0) + 1;
+    return null;
+  }
+  if (phase === 'reacting') return 'delay';
+  // After a response, nothing tells whose request it was. A poll gives itself away by its rhythm.
+  const polls = chain === 0 && usualDelays[delay] >= LOOP_REPEATS;
+  const rearms = running?.callback === callback && running.delay === delay;
+  if (polls || rearms || ownDelays[delay] >= LOOP_REPEATS) return null;
+  ownDelays[delay] = (ownDelays[delay] ?? 0) + 1;
+  return 'delay';
+}
+
+/** @returns {Work | null} */
+function classifyLater() {
+  const byAction = phase === 'reacting' || (phase === 'following' && chain > 0);
+  return byAction && chain !== Infinity ? 'later' : null;
 }
 
 /**
  * @param {string} start
  * @param {string} cancel
  * @param {string} pool which ids the two share
- * @param {(delay: unknown) => boolean} counts
+ * @param {(callback: Function, delay: number) => Work | null} classify
  */
-function watchScheduler(start, cancel, pool, counts) {
+function watchScheduler(start, cancel, pool, classify) {
   intercept(window, start, (native, self, args) => {
     const callback = args[0];
     if (typeof callback !== 'function') return apply(native, self, args);
+    const delay = typeof args[1] === 'object' ? 0 : args[1] | 0;
     const links = chain + 1;
     let key = '';
     /** @this {unknown} @param {unknown[]} values */
     args[0] = function (...values) {
       if (!release(key)) return unrelatedToAction(callback, this, values);
-      runningAs(links);
+      runningAs(pool === 'idle' ? 1 : links);
+      running = { callback, delay };
       return apply(callback, this, values);
     };
     const id = apply(native, self, args);
-    if (links !== Infinity && links <= longestChain && counts(args[1])) {
+    const work = classify(callback, delay);
+    if (work) {
       key = pool + id;
-      pending[key] = true;
-      pendingCount++;
+      pending[key] = work;
+      counts[work]++;
     }
     return id;
   });
@@ -102,17 +170,36 @@ function watchScheduler(start, cancel, pool, counts) {
   });
 }
 
-/** @param {number} links */
-function restart(links) {
+/** @param {typeof phase} next */
+function restart(next) {
+  phase = next;
   pending = Object.create(null);
-  pendingCount = 0;
-  longestChain = links;
-  longestTimer = LONGEST_TIMER_MS;
+  counts = { timer: 0, frame: 0, delay: 0, idle: 0, later: 0 };
+  ownDelays = Object.create(null);
+  briefTimer = BRIEF_TIMER_MS;
 }
 
-watchScheduler('setTimeout', 'clearTimeout', 'timer', (delay) => !(Number(delay) > longestTimer));
-watchScheduler('setInterval', 'clearInterval', 'timer', () => false);
-watchScheduler('requestAnimationFrame', 'cancelAnimationFrame', 'frame', () => true);
+function finishStarting() {
+  if (phase !== 'starting') return;
+  phase = 'loading';
+  for (const key in pending) {
+    if (pending[key] === 'delay' || pending[key] === 'idle') release(key);
+  }
+}
+
+/**
+ * A question is answered with yes by cancelling its event.
+ * @param {string} question
+ * @param {() => unknown} holds
+ */
+export function answer(question, holds) {
+  listen(CHANNEL + question, (event) => holds() && event.preventDefault());
+}
+
+watchScheduler('setTimeout', 'clearTimeout', 'timer', classifyTimer);
+watchScheduler('setInterval', 'clearInterval', 'timer', (_, delay) => (delay <= LONGEST_NOTED_MS ? classifyLater() : null));
+watchScheduler('requestAnimationFrame', 'cancelAnimationFrame', 'frame', () => classifyStep('frame'));
+watchScheduler('requestIdleCallback', 'cancelIdleCallback', 'idle', () => (phase === 'loading' ? null : classifyStep('idle')));
 intercept(Element.prototype, 'attachShadow', (native, self, args) => {
   closedRootAdded ||= args[0]?.mode === 'closed';
   return apply(native, self, args);
@@ -126,11 +213,13 @@ intercept(HTMLElement.prototype, 'attachInternals', (native, self, args) => {
 });
 if (document.documentElement) listen(`${CHANNEL}cameLate`, sayYes);
 
-// A question is answered with yes by cancelling its event.
-listen(`${CHANNEL}begin`, () => restart(Infinity));
-listen(`${CHANNEL}hold`, () => { longestTimer = LONGEST_HOLD_MS; });
-listen(`${CHANNEL}end`, () => restart(0));
-listen(`${CHANNEL}busy`, (event) => pendingCount > 0 && event.preventDefault());
+listen(`${CHANNEL}started`, finishStarting);
+listen(`${CHANNEL}begin`, () => restart('reacting'));
+listen(`${CHANNEL}hold`, () => { briefTimer = LONGEST_HOLD_MS; });
+listen(`${CHANNEL}reacted`, () => { if (phase === 'reacting') phase = 'following'; });
+listen(`${CHANNEL}end`, () => restart('resting'));
+answer('busy', () => counts.timer + counts.frame);
+for (const work of /** @type {Work[]} */ (Object.keys(counts))) answer(`pending ${work}`, () => counts[work]);
 listen(`${CHANNEL}closedRoot`, (event) => {
   if (closedRootAdded) event.preventDefault();
   closedRootAdded = false;

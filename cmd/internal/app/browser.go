@@ -20,7 +20,7 @@ const usualDebuggingPort = 9222
 
 // BrowserConfig returns how a client gets its browser. With --extension, that is through a relay that lasts as long as the process.
 func BrowserConfig(c *config.Config, policy *security.Policy, log *slog.Logger) browser.Config {
-	b := browser.Config{Policy: policy, AllowAllCookies: c.AllowAllCookies, Launch: launch.Config{
+	b := browser.Config{Policy: policy, AllowAllCookies: c.AllowAllCookies, AllowClipboard: c.AllowClipboard, Launch: launch.Config{
 		Options: LaunchOptions(c), Endpoint: c.Endpoint, Port: c.Port, Home: c.Home, Display: c.Display,
 		Profiles: namedProfiles(c), UntrustedProfiles: c.UntrustedProfiles, RequireProfile: c.RequireProfile,
 		IsolateOnLock: c.IsolateOnLock, KillChrome: c.KillChrome,

@@ -12,7 +12,7 @@ func (v Values) narrows(name string) bool {
 	switch name {
 	case "read-only", "force-cdp", "require-profile", "action-pacing":
 		return on
-	case "allow-evaluate", "allow-cdp", "allow-all-cookies", "allow-suite-commands", "trust-workspace", "kill-chrome":
+	case "allow-evaluate", "allow-cdp", "allow-all-cookies", "allow-clipboard", "allow-suite-commands", "trust-workspace", "kill-chrome":
 		return !on // it may overrule a config file
 	case "tools", "allow-origins", "block-origins", "evaluate-origins", "proxy", "action-min-ms", "action-max-ms":
 		return v[name] != "" && v[name] != "[]"

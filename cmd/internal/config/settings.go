@@ -66,6 +66,7 @@ type Config struct {
 	TabGroupColor    string
 
 	AllowAllCookies bool
+	AllowClipboard  bool
 
 	AllowEvaluate    bool
 	EvaluateOrigins  []string
@@ -187,6 +188,8 @@ func (c *Config) settings() []setting {
 		{"force-cdp", "MCP_FORCE_CDP", anyFile, (*boolean)(&c.ForceCDP), "only attach; refuse browser_launch"},
 		{"allow-all-cookies", "SKIFF_ALLOW_ALL_COOKIES", anyFile, (*boolean)(&c.AllowAllCookies),
 			"in an attached browser, let cookie and storage tools reach every site"},
+		{"allow-clipboard", "SKIFF_ALLOW_CLIPBOARD", anyFile, (*boolean)(&c.AllowClipboard),
+			"let browser_clipboard use a clipboard that is shared with you or with other clients"},
 		{"chrome-path", "MCP_CHROME_PATH", anyFile, (*text)(&c.ChromePath), "browser to start with a debugging port"},
 		{"cdp-wait-ms", "MCP_CDP_WAIT_MS", anyFile, milliseconds(&c.CDPWait), "how long that browser has to open its port"},
 		{"cdp-auto-close", "MCP_CDP_AUTO_CLOSE", anyFile, (*boolean)(&c.AutoClose), "end that browser on leaving"},

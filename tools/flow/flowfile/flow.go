@@ -32,7 +32,7 @@ const (
 	Reload  Action = "reload"  //
 	Click   Action = "click"   // Target [Double Button Modifiers]
 	Hover   Action = "hover"   // Target
-	Drag    Action = "drag"    // Target To
+	Drag    Action = "drag"    // Target, or X and Y; then To, or ToX and ToY, or DX and DY [Through]
 	Fill    Action = "fill"    // Target, Value or Secret [Submit]
 	Type    Action = "type"    // [Target] Value or Secret [Clear Submit]; a secret needs a target, and replaces its text
 	Press   Action = "press"   // Key [Target]
@@ -41,15 +41,19 @@ const (
 	Uncheck Action = "uncheck" // Target
 	Upload  Action = "upload"  // [Target] Files; without a target it answers the open file chooser
 	Scroll  Action = "scroll"  // [Target] DX and DY; or, with no target, X and Y
+	Copy    Action = "copy"    // Value, to the clipboard
 	Accept  Action = "accept"  // [Value]; answers the dialog that the step before opened
 	Dismiss Action = "dismiss" // likewise
 	Open    Action = "open"    // URL, in a new tab that becomes the active one
 	Switch  Action = "switch"  // Tab, which is awaited, since it may be a popup
 	Close   Action = "close"   // Tab
-	Wait    Action = "wait"    // Target [State]; a lone text is any part of what shows, in any letter case
+	Wait    Action = "wait"    // Target [State]; a lone text is any part of what shows, in any letter case; or only State Settled
 	Sleep   Action = "sleep"   // Ms
 	Assert  Action = "assert"  // [Target] and any of Text, URL, Value and Count
 )
+
+// Settled is the state of a wait for whatever earlier steps have left going on.
+const Settled = "settled"
 
 // Step is one action or check.
 type Step struct {
@@ -63,8 +67,10 @@ type Step struct {
 	Tab    int    // counted from 1, in the order in which the flow's tabs opened
 	Ms     int
 
-	DX, DY *Pixels // how far to scroll
-	X, Y   *Pixels // where to scroll to
+	DX, DY   *Pixels // how far to scroll or drag
+	X, Y     *Pixels // where to scroll to, or drag from
+	ToX, ToY *Pixels
+	Through  []Point // what a drag passes on its way
 
 	Value  *string
 	Secret string   // the key of a secret, in place of Value
@@ -77,7 +83,7 @@ type Step struct {
 	Clear     bool
 	Submit    bool // Enter follows
 
-	State string // visible if empty, hidden or enabled
+	State string // visible if empty, hidden, enabled or Settled
 	Text  string // part of what the target, or else the page, shows
 	Count *int
 
@@ -92,6 +98,12 @@ const (
 
 // Pixels is a distance or a position on a page. Unlike other numbers in a flow, it may be negative.
 type Pixels int
+
+// Point is a position in the viewport.
+type Point struct {
+	X *Pixels `json:"x"`
+	Y *Pixels `json:"y"`
+}
 
 // Locator names an element in a way that outlasts a uid.
 type Locator = place.Place

@@ -54,6 +54,10 @@ func TestRefusalsNameTheirLine(t *testing.T) {
 		head + "- fill: {label: A}":              "line 3: fill needs value or secret",
 		head + "- goto: /\n  click: {}":          "line 4: goto takes no",
 		head + "- goto: /\n  goto: /b":           "line 4: goto is given twice",
+		head + "- drag: page\n  dx: 5":           "line 3: drag needs an element",
+		head + "- drag: {text: a}":               "line 3: drag needs to, or toX",
+		head + "- drag: {text: a}\n  toX: 5":     "line 3: a point needs both",
+		head + "- wait: page":                    "line 3: wait needs an element",
 		head + "- assert: page":                  "line 3: assert needs",
 		head + "- switch: 0":                     "line 3: switch needs its tab",
 		head + "- sleep: soon":                   "line 3: sleep must be",
@@ -77,6 +81,7 @@ func TestRefusalsNameTheirLine(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(fixture(f)))
+	f.Add([]byte("version: 1\nsteps: [{drag: page, x: 0, y: 1, through: [{x: 2, y: 3}], dx: 0}, {wait: page, state: settled}, {copy: a}]"))
 	f.Add([]byte("version: 1\nsteps: [&a back, *a, {accept: , value: ~}]"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		flow, err := Parse(data)

@@ -30,7 +30,7 @@ func grammars() []grammar {
 		{action: Reload},
 		{action: Click, subject: "on", optional: []string{"double", "button", "modifiers"}},
 		{action: Hover, subject: "on"},
-		{action: Drag, subject: "on", oneOf: []string{"to"}},
+		{action: Drag, subject: "on", pageToo: true, optional: []string{"x", "y", "through", "to", "toX", "toY", "dx", "dy"}},
 		{action: Fill, subject: "on", oneOf: entry, optional: []string{"submit"}},
 		{action: Type, subject: "on", pageToo: true, oneOf: entry, optional: []string{"clear", "submit"}},
 		{action: Press, subject: "key", optional: []string{"on"}},
@@ -39,12 +39,13 @@ func grammars() []grammar {
 		{action: Uncheck, subject: "on"},
 		{action: Upload, subject: "on", pageToo: true, oneOf: []string{"files"}},
 		{action: Scroll, subject: "on", pageToo: true, oneOf: []string{"dx", "dy", "x", "y"}},
+		{action: Copy, subject: "value"},
 		{action: Accept, optional: []string{"value"}},
 		{action: Dismiss},
 		{action: Open, subject: "url"},
 		{action: Switch, subject: "tab"},
 		{action: Close, subject: "tab"},
-		{action: Wait, subject: "on", optional: []string{"state"}},
+		{action: Wait, subject: "on", pageToo: true, optional: []string{"state"}},
 		{action: Sleep, subject: "ms"},
 		{action: Assert, subject: "on", pageToo: true, oneOf: checks},
 	}
@@ -66,12 +67,16 @@ func (g grammar) keys() []string { return slices.Concat(g.oneOf, g.optional, []s
 func (s *Step) field(key string) any {
 	return map[string]any{
 		"on": &s.Target, "to": &s.To, "url": &s.URL, "key": &s.Key, "tab": &s.Tab, "ms": &s.Ms,
-		"dx": &s.DX, "dy": &s.DY, "x": &s.X, "y": &s.Y,
+		"dx": &s.DX, "dy": &s.DY, "x": &s.X, "y": &s.Y, "toX": &s.ToX, "toY": &s.ToY, "through": &s.Through,
 		"value": &s.Value, "secret": &s.Secret, "values": &s.Values, "files": &s.Files,
 		"double": &s.Double, "button": &s.Button, "modifiers": &s.Modifiers, "clear": &s.Clear, "submit": &s.Submit,
 		"state": &s.State, "text": &s.Text, "count": &s.Count, "timeoutMs": &s.TimeoutMs,
 	}[key]
 }
+
+func pointKeys() []string { return []string{"x", "y"} }
+
+func pointField(p *Point, key string) any { return map[string]any{"x": &p.X, "y": &p.Y}[key] }
 
 func locatorKeys() []string {
 	return []string{"role", "name", "label", "testId", "text", "selector", "row", "in"}
@@ -92,7 +97,7 @@ func (s Step) Validate() error {
 	switch {
 	case g.action == "":
 		return fmt.Errorf("%q is no action", s.Action)
-	case g.subject == "on" && !g.pageToo && s.Target == nil:
+	case g.subject == "on" && s.Target == nil && !s.needsNoTarget():
 		return fmt.Errorf("%s needs an element, such as {role: button, name: Save}", s.Action)
 	case g.subject != "" && g.subject != "on" && !isSet(s.field(g.subject)):
 		return fmt.Errorf("%s needs its %s", s.Action, g.subject)
@@ -104,14 +109,42 @@ func (s Step) Validate() error {
 		return errors.New("a secret needs the field that it goes into")
 	case s.Action == Assert && s.Target == nil && (s.Value != nil || s.Count != nil):
 		return errors.New("a value or a count needs an element")
+	case s.Action == Drag:
+		return errors.Join(s.validateDrag(), validateLocator(s.Target), validateLocator(s.To))
+	case s.State == Settled && s.Target != nil:
+		return errors.New("only the page settles; write wait: page")
 	case s.IsAbsolute() && (s.Target != nil || s.DX != nil || s.DY != nil):
 		return errors.New("x and y give a position on the page, and go with neither an element nor dx and dy")
 	case !slices.Contains([]string{"", "left", "middle", "right"}, s.Button):
 		return errors.New("button must be left, middle or right")
-	case !slices.Contains([]string{"", "visible", "hidden", "enabled"}, s.State):
-		return errors.New("state must be visible, hidden or enabled")
+	case !slices.Contains([]string{"", "visible", "hidden", "enabled", Settled}, s.State):
+		return errors.New("state must be visible, hidden or enabled, or settled for the page")
 	}
 	return errors.Join(validateLocator(s.Target), validateLocator(s.To))
+}
+
+func (s Step) needsNoTarget() bool {
+	switch s.Action {
+	case Wait:
+		return s.State == Settled
+	case Drag:
+		return s.X != nil || s.Y != nil
+	}
+	return grammarOf(s.Action).pageToo
+}
+
+func (s Step) validateDrag() error {
+	isHalf := func(p Point) bool { return (p.X == nil) != (p.Y == nil) }
+	ends := slices.DeleteFunc([]bool{s.To != nil, s.ToX != nil, s.DX != nil || s.DY != nil}, func(given bool) bool { return !given })
+	switch {
+	case isHalf(Point{s.X, s.Y}), isHalf(Point{s.ToX, s.ToY}), slices.ContainsFunc(s.Through, isHalf), slices.Contains(s.Through, Point{}):
+		return errors.New("a point needs both its x and its y")
+	case s.Target != nil && s.X != nil:
+		return errors.New("a drag starts at an element or at x and y, not both")
+	case len(ends) != 1:
+		return errors.New("drag needs to, or toX and toY, or dx and dy")
+	}
+	return nil
 }
 
 // IsAbsolute reports whether a scroll is to a position, and not by a distance.

@@ -86,6 +86,15 @@ func valueNode(field any) *yaml.Node {
 		for _, text := range *field {
 			n.Content = append(n.Content, textNode(text))
 		}
+	case *[]Point:
+		n.Kind, n.Style = yaml.SequenceNode, yaml.FlowStyle
+		for _, point := range *field {
+			item := &yaml.Node{Kind: yaml.MappingNode}
+			for _, key := range pointKeys() {
+				put(item, key, pointField(&point, key))
+			}
+			n.Content = append(n.Content, item)
+		}
 	case **Locator:
 		n.Kind, n.Style = yaml.MappingNode, yaml.FlowStyle
 		for _, key := range locatorKeys() {

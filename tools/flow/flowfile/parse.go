@@ -183,6 +183,8 @@ func readValue(n *yaml.Node, key string, field any, depth int) (err error) {
 		*field, err = readText(n, key)
 	case *[]string:
 		*field, err = readTexts(n, key)
+	case *[]Point:
+		*field, err = readPoints(n, key)
 	case *int:
 		if *field, err = strconv.Atoi(n.Value); err != nil || *field < 0 || *field > longestWait {
 			return refuse(n, "%s must be a whole number from 0 to %d", key, longestWait)
@@ -206,6 +208,17 @@ func readText(n *yaml.Node, key string) (string, error) {
 		return "", cmp.Or(noAlias(n), refuse(n, "%s must be text; put it in quotes if it is empty or starts with #, [ or {", key))
 	}
 	return n.Value, nil
+}
+
+func readPoints(n *yaml.Node, key string) (points []Point, err error) {
+	if n.Kind != yaml.SequenceNode || len(n.Content) == 0 {
+		return nil, refuse(n, "%s must be a list of points, such as [{x: 10, y: 20}]", key)
+	}
+	points = make([]Point, len(n.Content))
+	for i := 0; i < len(points) && err == nil; i++ {
+		err = readMapping(n.Content[i], "a point", pointKeys(), func(key string) any { return pointField(&points[i], key) }, 0)
+	}
+	return points, err
 }
 
 func readTexts(n *yaml.Node, key string) (texts []string, err error) {

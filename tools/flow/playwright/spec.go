@@ -144,7 +144,9 @@ func (w *writer) step(s flowfile.Step) {
 	case flowfile.Hover, flowfile.Check, flowfile.Uncheck:
 		w.await(target+"."+string(s.Action), limit)
 	case flowfile.Drag:
-		w.await(target+".dragTo", w.shown(s.To), limit)
+		w.drag(s, target)
+	case flowfile.Copy:
+		w.await("flow.copy", "page", literal(s.Value))
 	case flowfile.Fill, flowfile.Type:
 		w.enter(s, target)
 	case flowfile.Press:
@@ -174,6 +176,26 @@ func (w *writer) step(s flowfile.Step) {
 	default:
 		w.lack = "that action"
 	}
+}
+
+func (w *writer) drag(s flowfile.Step, target string) {
+	to := w.shown(s.To)
+	if target != "" && to != "" && len(s.Through) == 0 {
+		w.await(target+".dragTo", to, w.with(options{}))
+		return
+	}
+	by := struct {
+		DX *flowfile.Pixels `json:"dx,omitzero"`
+		DY *flowfile.Pixels `json:"dy,omitzero"`
+	}{s.DX, s.DY}
+	stops := []string{"page", cmp.Or(target, literal(flowfile.Point{X: s.X, Y: s.Y}))}
+	for _, point := range s.Through {
+		stops = append(stops, literal(point))
+	}
+	if s.ToX != nil {
+		to = literal(flowfile.Point{X: s.ToX, Y: s.ToY})
+	}
+	w.await("flow.drag", append(stops, cmp.Or(to, literal(by)))...)
 }
 
 func (w *writer) press(target, key string) {
@@ -213,6 +235,10 @@ func (w *writer) expect(subject, matcher string, args ...string) {
 }
 
 func (w *writer) wait(s flowfile.Step, target string) {
+	if s.State == flowfile.Settled {
+		w.await("flow.settled", literal(cmp.Or(s.TimeoutMs, flowfile.UsualWaitMs)))
+		return
+	}
 	if *s.Target == (flowfile.Locator{Text: s.Target.Text}) {
 		target = "page.getByText(" + literal(s.Target.Text) + ")" + onlyVisible + ".first()"
 	}

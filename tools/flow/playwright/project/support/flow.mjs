@@ -15,6 +15,7 @@ class Flow {
   #answered = 0;
   #awaited = 0;
   #chooser;
+  #requests = new Set();
   /** Dialogs that no step answers. */
   surprises = [];
 
@@ -22,6 +23,8 @@ class Flow {
     this.#base = baseUrl.replace(/\/$/, '');
     this.#tabs = [page];
     page.context().on('page', (tab) => this.#tabs.push(tab));
+    page.context().on('request', (request) => ['fetch', 'xhr'].includes(request.resourceType()) && this.#requests.add(request));
+    for (const end of ['requestfinished', 'requestfailed']) page.context().on(end, (request) => this.#requests.delete(request));
     page.context().on('dialog', async (dialog) => {
       const answer = this.#answers.shift();
       if (!answer) this.surprises.push(`${dialog.type()}: ${dialog.message()}`);
@@ -91,10 +94,32 @@ class Flow {
     }
   }
 
-  /** Scrolls the box around target. A list at its end gets a moment to load more. */
+  /** Drags through stops, each a locator or a point {x, y}. The last may be a distance {dx, dy} from the first. */
+  async drag(page, ...stops) {
+    let start;
+    for (const stop of stops) {
+      const point = await pointOf(stop, start);
+      await page.mouse.move(point.x, point.y, { steps: start ? 8 : 1 });
+      if (!start) await page.mouse.down();
+      start ??= point;
+    }
+    await page.mouse.up();
+  }
+
+  async copy(page, text) {
+    await page.context().grantPermissions(['clipboard-write']);
+    await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  }
+
+  /** Waits until the pages' own requests have ended. */
+  async settled(timeout) {
+    await expect.poll(() => this.#requests.size, { message: 'no request is under way', timeout }).toBe(0);
+  }
+
+  /** Scrolls the box around target, or turns the wheel if nothing scrolls. A list at its end gets a moment to load more. */
   async scroll(target, { left = 0, top = 0, absolute = false }) {
     const frame = await (await target.elementHandle()).contentFrame();
-    await (frame?.locator(':root') ?? target).evaluate(async (el, move) => {
+    const native = await (frame?.locator(':root') ?? target).evaluate(async (el, move) => {
       const view = el.ownerDocument.defaultView;
       const scrolls = (box) => /auto|scroll/.test(view.getComputedStyle(box).overflow) && (box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth);
       let box = el;
@@ -105,7 +130,14 @@ class Flow {
       for (let tries = 40; tries > 0 && atEnd(); tries--) await pause();
       box[move.absolute ? 'scrollTo' : 'scrollBy']({ left: move.left, top: move.top, behavior: 'instant' });
       await pause();
+      return box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth;
     }, { left, top, absolute });
+    if (native || absolute) return;
+    const page = target.page();
+    const { width, height } = page.viewportSize();
+    const { x, y } = await target.evaluate((el) => el.matches(':root')) ? { x: width / 2, y: height / 2 } : await pointOf(target);
+    await page.mouse.move(x, y);
+    await page.mouse.wheel(left, top);
   }
 
   /** Enters a secret from the environment, and only at the origin under test. */
@@ -121,6 +153,14 @@ class Flow {
       throw new Error(`The secret ${key} could not be typed.`);
     });
   }
+}
+
+async function pointOf(stop, start) {
+  if ('x' in stop) return stop;
+  if (!stop.boundingBox) return { x: start.x + (stop.dx ?? 0), y: start.y + (stop.dy ?? 0) };
+  await stop.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await stop.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
 }
 
 export const test = base.extend({
