@@ -196,7 +196,7 @@ func (a *Action) follow(ctx context.Context) error {
 func (a *Action) Look(ctx context.Context) (*outline.Snapshot, error) {
 	snapshot, err := a.Reader.Refresh(ctx)
 	if err == nil && a.Reader.Baseline == nil {
-		a.Reader.Baseline = snapshot
+		a.Reader.Tell(snapshot)
 	}
 	return snapshot, err
 }
@@ -225,7 +225,10 @@ func (a *Action) Begin(ctx context.Context, el read.Element) error {
 }
 
 // CentreOn makes el the element acted on, around which changes are reported.
-func (a *Action) CentreOn(el read.Element) { a.near, a.Reader.ActedOn = el.Ref(), el.Ref() }
+func (a *Action) CentreOn(el read.Element) {
+	a.near = el.Ref()
+	a.Reader.UIDs.Touch(el.Ref())
+}
 
 // Worlds returns those of the documents that the action watches.
 func (a *Action) Worlds() []*cdpx.World { return a.watching }

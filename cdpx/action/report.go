@@ -57,15 +57,44 @@ func (a *Action) report(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if before := a.Reader.Baseline; a.navigation || before == nil || before.Root.Doc != after.Root.Doc {
-		excerpt := after.Show(outline.View{MaxBytes: a.MaxBytes})
-		a.outcome.Report, a.outcome.Outline = cmp.Or(excerpt.Text, outline.EmptyPage), &excerpt
-		a.outcome.Omitted = a.Reader.Omitted(ctx, after.Root)
-		a.outcome.Content = a.Reader.ShortContent(ctx)
-	} else {
-		a.outcome.Report = outline.Changes(before, after, outline.Report{Near: after.At(a.near), Quiet: a.Quiet, MaxBytes: a.MaxBytes})
+	before, under := a.Reader.Baseline, a.Reader.Covered.Under(after)
+	switch {
+	case a.navigation || before == nil || before.Root.Doc != after.Root.Doc:
+		a.reportOutline(ctx, after, a.MaxBytes)
+	case outline.IsNewView(cmp.Or(under, before), after):
+		a.reportNewView(ctx, cmp.Or(under, before), after)
+	default:
+		how := outline.Report{Near: a.nearIn(after), Quiet: a.Quiet, Under: under, MaxBytes: a.MaxBytes}
+		a.outcome.Report = outline.Changes(before, after, how)
 	}
-	a.Reader.Baseline = after
+	a.Reader.Tell(after)
+	return nil
+}
+
+func (a *Action) reportOutline(ctx context.Context, after *outline.Snapshot, maxBytes int) {
+	excerpt := after.Show(outline.View{MaxBytes: maxBytes})
+	a.outcome.Report, a.outcome.Outline = cmp.Or(excerpt.Text, outline.EmptyPage), &excerpt
+	a.outcome.Omitted = a.Reader.Omitted(ctx, after.Root)
+	a.outcome.Content = a.Reader.ShortContent(ctx)
+}
+
+// reportNewView is reportOutline, after any new alert that lies beyond the outline's first page.
+func (a *Action) reportNewView(ctx context.Context, before, after *outline.Snapshot) {
+	const alertShare = 4
+	room := a.MaxBytes / alertShare
+	alerts := outline.Alerts(before, after, after.Show(outline.View{MaxBytes: a.MaxBytes - room}).Text, room)
+	a.reportOutline(ctx, after, a.MaxBytes-len(alerts))
+	a.outcome.Report = alerts + a.outcome.Report
+}
+
+// nearIn returns the element acted on, or the one that a redraw put in its place. It is nil if there is neither.
+func (a *Action) nearIn(after *outline.Snapshot) *outline.Node {
+	if n := after.At(a.near); n != nil {
+		return n
+	}
+	if was := a.Reader.Baseline.At(a.near); was != nil {
+		return after.Find(was.UID)
+	}
 	return nil
 }
 

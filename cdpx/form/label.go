@@ -57,7 +57,7 @@ func byLabel(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, fi
 		for i, match := range matches {
 			candidates[i] = match.Found
 		}
-		return labelled{}, locate.Ambiguous(snapshot, locate.Locator{Text: field.Label}, candidates)
+		return labelled{}, locate.Ambiguous(ctx, snapshot, locate.Locator{Text: field.Label}, candidates)
 	}
 	return best, nil
 }

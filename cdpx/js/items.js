@@ -133,7 +133,7 @@ function addBlock(out, content, el, role) {
  * A box beside another of the same class is one of a list of cards.
  * @param {Element} el
  */
-function hasTwin(el) {
+export function hasTwin(el) {
   const look = el.classList[0];
   return !!look && (el.nextElementSibling?.classList[0] === look || el.previousElementSibling?.classList[0] === look);
 }

@@ -77,7 +77,7 @@ func One(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l Loca
 	case len(matches) == 0:
 		return read.Element{}, absent(snapshot, l)
 	case len(matches) > 1 && !l.First:
-		return read.Element{}, Ambiguous(snapshot, l, matches)
+		return read.Element{}, Ambiguous(ctx, snapshot, l, matches)
 	}
 	return matches[0].Doc.Element(matches[0]), nil
 }
@@ -113,8 +113,8 @@ func absent(snapshot *outline.Snapshot, l Locator) error {
 }
 
 // Ambiguous is the failure of a locator that fits all of matches.
-func Ambiguous(snapshot *outline.Snapshot, l Locator, matches []read.Found) error {
-	labels := candidates(snapshot, matches)
+func Ambiguous(ctx context.Context, snapshot *outline.Snapshot, l Locator, matches []read.Found) error {
+	labels := candidates(ctx, snapshot, matches)
 	if more := len(matches) - len(labels); more > 0 {
 		labels = append(labels, fmt.Sprintf("and %d or more others", more))
 	}
@@ -123,10 +123,9 @@ func Ambiguous(snapshot *outline.Snapshot, l Locator, matches []read.Found) erro
 }
 
 // candidates names the first few of matches for a message.
-func candidates(snapshot *outline.Snapshot, matches []read.Found) (labels []string) {
+func candidates(ctx context.Context, snapshot *outline.Snapshot, matches []read.Found) (labels []string) {
 	for _, match := range matches[:min(len(matches), mostCandidates)] {
-		id := match.Doc.Identify(match)
-		labels = append(labels, read.WithContext(id.Label(), snapshot.Find(id.UID)))
+		labels = append(labels, match.Doc.Offer(ctx, snapshot, match))
 	}
 	return labels
 }

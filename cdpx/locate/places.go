@@ -26,7 +26,7 @@ func byPlace(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l 
 		}
 		return read.Element{}, fault.New(fault.NotFound, "nothing on the page fits %s", l).Then("%s", next).Because(errors.Join(ErrAbsent, miss))
 	case len(matches) > 1:
-		miss := &place.MissError{Candidates: candidates(snapshot, matches)}
+		miss := &place.MissError{Candidates: candidates(ctx, snapshot, matches)}
 		return read.Element{}, fault.New(fault.Ambiguous, "%s fits %d elements", l, len(matches)).
 			Then("Narrow it to one of %s.", strings.Join(miss.Candidates, "; ")).Because(miss)
 	}

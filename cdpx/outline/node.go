@@ -47,12 +47,12 @@ type Node struct {
 	UID UID       `json:"-"`
 
 	parent      *Node
-	row         *Node  // what tells it from its lookalikes, if it has any
+	row         *Node  // the record that it stands for or acts on, if any
+	alike       bool   // it is a control, and another looks the same
 	first, last int32  // the range of the subtree in document order
 	from, to    int32  // the lines that it covers
-	size        int32  // bytes of text and names in the subtree
+	size        int    // bytes of text, names and values in the subtree
 	digest      uint64 // of those
-	title       uint64 // digest of the first text in the subtree that could name a record
 }
 
 // Document is the identity of one document in one frame.

@@ -15,7 +15,6 @@ import (
 type page struct {
 	registry *Registry
 	doc      *Document
-	actedOn  int
 }
 
 func newPage() *page {
@@ -30,9 +29,12 @@ func (p *page) show(tb testing.TB, tree string) *Snapshot {
 		tb.Fatal(err)
 	}
 	Prune(root)
-	p.registry.Assign(root, Ref{p.doc, p.actedOn})
+	p.registry.Assign(root)
 	return Render(root)
 }
+
+// act notes that input goes to the node with that id.
+func (p *page) act(id int) { p.registry.Touch(Ref{p.doc, id}) }
 
 func whole(s *Snapshot) string { return s.Show(View{MaxBytes: 1 << 30}).Text }
 
@@ -171,7 +173,7 @@ func FuzzDecode(f *testing.F) {
 		p := newPage()
 		if root, err := Decode(tree, p.doc); err == nil {
 			Prune(root)
-			p.registry.Assign(root, Ref{})
+			p.registry.Assign(root)
 			Render(root).Show(View{MaxBytes: 100, Query: "a", URLs: true})
 		}
 	})
@@ -226,21 +228,19 @@ func rows(people ...string) string {
 func TestARecycledRowRetiresItsUID(t *testing.T) {
 	for name, test := range map[string]struct {
 		before, after []string
-		actedOn       int
 		retired       []UID
 	}{
-		"unchanged":            {before: []string{"Alder", "Birch"}, after: []string{"Alder", "Birch"}},
-		"a row added after":    {before: []string{"Alder"}, after: []string{"Alder", "Birch"}},
-		"the last row gone":    {before: []string{"Alder", "Birch"}, after: []string{"Alder"}},
-		"sorted":               {before: []string{"Alder", "Birch", "Cedar"}, after: []string{"Cedar", "Birch", "Alder"}, retired: []UID{1, 3}},
-		"a row added before":   {before: []string{"Alder"}, after: []string{"Birch", "Alder"}, retired: []UID{1}},
-		"the first row gone":   {before: []string{"Alder", "Birch"}, after: []string{"Birch"}, retired: []UID{1}},
-		"changed by acting on": {before: []string{"Alder 1", "Birch"}, after: []string{"Alder 2", "Birch"}, actedOn: 1},
+		"unchanged":          {before: []string{"Alder", "Birch"}, after: []string{"Alder", "Birch"}},
+		"a row added after":  {before: []string{"Alder"}, after: []string{"Alder", "Birch"}},
+		"the last row gone":  {before: []string{"Alder", "Birch"}, after: []string{"Alder"}},
+		"sorted":             {before: []string{"Alder", "Birch", "Cedar"}, after: []string{"Cedar", "Birch", "Alder"}, retired: []UID{1, 3}},
+		"a row added before": {before: []string{"Alder"}, after: []string{"Birch", "Alder"}, retired: []UID{1}},
+		"the first row gone": {before: []string{"Alder", "Birch"}, after: []string{"Birch"}, retired: []UID{1}},
+		"a count changed":    {before: []string{"Alder: 1", "Birch"}, after: []string{"Alder: 2", "Birch"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newPage()
 			p.show(t, rows(test.before...))
-			p.actedOn = test.actedOn
 			p.show(t, rows(test.after...))
 			for uid := UID(1); int(uid) <= len(test.before); uid++ {
 				if got := p.registry.Lookup(uid).Retired; got != slices.Contains(test.retired, uid) {

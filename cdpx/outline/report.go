@@ -22,6 +22,7 @@ const (
 type Report struct {
 	Near     *Node        // the element acted on, if any
 	Quiet    map[Ref]bool // fields set as asked, whose new values need no echo
+	Under    *Snapshot    // what the client knew of the page that a dialog has uncovered, if one has
 	MaxBytes int
 }
 
@@ -35,6 +36,10 @@ type entry struct {
 // Changes reports what differs between two snapshots: dialogs and alerts first
 // and, if not all fits, what is nearest to the action.
 func Changes(before, after *Snapshot, r Report) string {
+	var entries []entry
+	if dialog := modalIn(before.Root); r.Under != nil && dialog != nil {
+		entries, before = []entry{{text: "- " + dialog.Label(), urgent: true}}, r.Under
+	}
 	changes := slices.DeleteFunc(Diff(before, after), func(c Change) bool {
 		if c.Op != Changed {
 			return false
@@ -42,7 +47,11 @@ func Changes(before, after *Snapshot, r Report) string {
 		was, now := before.Lines[c.Was].node, c.Line.node
 		return r.Quiet[now.Ref()] && was.Name == now.Name && was.State().withoutValue() == now.State().withoutValue()
 	})
-	entries := describeChanges(changes, after)
+	changes, ticks := withoutTicks(changes, r.Near)
+	entries = append(entries, describeChanges(changes, before, after)...)
+	if ticks > 0 {
+		entries = append(entries, entry{text: fmt.Sprintf(ticked, ticks), at: len(after.Lines)})
+	}
 	if len(entries) == 0 {
 		if len(r.Quiet) > 0 {
 			return NoOtherChanges
@@ -60,9 +69,40 @@ func Changes(before, after *Snapshot, r Report) string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
-const moreChanges = "> %d more changes; browser_take_snapshot shows the page as it is now."
+const (
+	moreChanges = "> %d more changes; browser_take_snapshot shows the page as it is now."
+	ticked      = "> Only the time changed in %d more lines."
+)
 
-func describeChanges(changes []Change, after *Snapshot) []entry {
+// withoutTicks takes out the lines in which only a time such as "3 minutes ago" has changed, if there
+// are several, and counts them. The row of near, which may be nil, stays: the action may have set its time.
+func withoutTicks(changes []Change, near *Node) (rest []Change, ticks int) {
+	const fewestTicks = 3
+	removed := map[string]int{}
+	for i, c := range changes {
+		if text := timeless(c.Line.Text); c.Op == Removed && text != c.Line.Text {
+			removed[text] = i
+		}
+	}
+	if len(removed) < fewestTicks {
+		return changes, 0
+	}
+	ticked := map[int]bool{}
+	for i, c := range changes {
+		was, found := removed[timeless(c.Line.Text)]
+		if found && c.Op == Added && !ticked[was] && (near == nil || near.row == nil || !c.Line.node.Inside(near.row)) {
+			ticked[was], ticked[i] = true, true
+		}
+	}
+	for i, c := range changes {
+		if !ticked[i] {
+			rest = append(rest, c)
+		}
+	}
+	return rest, len(ticked) / 2
+}
+
+func describeChanges(changes []Change, before, after *Snapshot) []entry {
 	var entries []entry
 	for len(changes) > 0 {
 		run := changes[:adjacent(changes)]
@@ -81,7 +121,7 @@ func describeChanges(changes []Change, after *Snapshot) []entry {
 			case Removed:
 				e.text = "- " + c.Line.Text
 			case Changed:
-				e.text = "~ " + c.Line.Text
+				e.text = "~ " + changedLine(before.Lines[c.Was], c.Line)
 			case Moved:
 				e.text = "~ " + c.Line.Text
 				if i == 0 {

@@ -126,18 +126,31 @@ func (s *Snapshot) headerOf(at int) int {
 
 // Nearest returns up to limit elements that are most like the given role and name.
 func (s *Snapshot) Nearest(role, name string, limit int) []*Node {
+	pairs := pairsIn(name)
+	return s.best(limit, func(n *Node) float64 { return likeness(n, role, pairs) })
+}
+
+// likeness scores n against a role and the letter pairs of a name. It is zero if they are too unlike to offer.
+func likeness(n *Node, role string, name map[[2]rune]bool) float64 {
+	score := overlap(name, n.Name)
+	if n.Role == role {
+		score += 0.3
+	}
+	if score < 0.45 {
+		return 0
+	}
+	return score
+}
+
+// best returns up to limit elements with the highest scores above zero.
+func (s *Snapshot) best(limit int, scoreOf func(*Node) float64) []*Node {
 	type candidate struct {
 		node  *Node
 		score float64
 	}
 	var candidates []candidate
-	wanted := pairsIn(name)
 	for n := range s.Root.Elements() {
-		score := overlap(wanted, n.Name)
-		if n.Role == role {
-			score += 0.3
-		}
-		if score >= 0.45 {
+		if score := scoreOf(n); score > 0 {
 			candidates = append(candidates, candidate{n, score})
 		}
 	}
@@ -170,11 +183,10 @@ func overlap(wanted map[[2]rune]bool, text string) float64 {
 	return 2 * float64(shared) / float64(len(wanted)+len(pairs))
 }
 
-// Context returns a little of the text around n, to tell it from its lookalikes. It is empty if n has none.
+// Context returns the text of n's row, or "" if it has none that says more than its name.
 func (n *Node) Context() string {
-	const longestContext = 60
-	if n.row == nil {
+	if n.row == nil || n.row.PlainText() == n.Name {
 		return ""
 	}
-	return Shorten(n.row.PlainText(), longestContext)
+	return n.row.PlainText()
 }

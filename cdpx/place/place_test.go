@@ -15,7 +15,7 @@ func indexed(root *outline.Node) *outline.Node {
 		id++
 		n.ID = id
 	}
-	outline.NewRegistry(func() outline.UID { return 1 }).Assign(root, outline.Ref{})
+	outline.NewRegistry(func() outline.UID { return 1 }).Assign(root)
 	return root
 }
 

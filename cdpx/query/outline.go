@@ -79,7 +79,7 @@ func inspect(ctx context.Context, r *read.Reader, scope locate.Locator, look ins
 		if err != nil {
 			return err
 		}
-		r.Baseline = snapshot
+		r.Tell(snapshot)
 		return look(ctx, snapshot, node)
 	})
 }

@@ -19,7 +19,7 @@ type Reader struct {
 	UIDs     *outline.Registry
 	Latest   *outline.Snapshot // nil after a reading that failed
 	Baseline *outline.Snapshot // what the client's previous call left it knowing
-	ActedOn  outline.Ref
+	Covered  outline.Covered   // what it knew before that of what a modal dialog hides
 	List     List
 	PDF      PDFText // nil if nothing reads PDFs
 
@@ -43,6 +43,11 @@ func NewReader(page *cdpx.Page) *Reader {
 		Page: page, UIDs: outline.NewRegistry(page.NextUID),
 		documents: map[*outline.Document]*Document{}, byFrame: map[*cdpx.Frame]*Document{},
 	}
+}
+
+// Tell notes that the client now knows the page as snapshot shows it.
+func (r *Reader) Tell(snapshot *outline.Snapshot) {
+	r.Baseline, r.Covered = snapshot, r.Covered.After(r.Baseline, snapshot)
 }
 
 // mostRereads bounds how often a reading starts over on a page that keeps redirecting.
@@ -93,7 +98,7 @@ func (r *Reader) RefreshOnce(ctx context.Context) (*outline.Snapshot, error) {
 	if len(r.documents) < known {
 		r.UIDs.Forget(func(doc *outline.Document) bool { return r.documents[doc] == nil })
 	}
-	r.UIDs.Assign(main.tree, r.ActedOn)
+	r.UIDs.Assign(main.tree)
 	r.Latest = outline.Render(main.tree)
 	return r.Latest, nil
 }

@@ -13,7 +13,9 @@ import (
 func (r *Reader) ByUID(ctx context.Context, snapshot *outline.Snapshot, text string) (Element, error) {
 	uid, _ := outline.ParseUID(text)
 	if n := snapshot.Find(uid); n != nil {
-		return r.ElementOf(n), nil
+		el := r.ElementOf(n)
+		el.Rebound = r.UIDs.Lookup(uid).Rebound
+		return el, nil
 	}
 	was := r.UIDs.Lookup(uid)
 	if was == nil {
@@ -23,50 +25,31 @@ func (r *Reader) ByUID(ctx context.Context, snapshot *outline.Snapshot, text str
 	}
 	d := r.documents[was.Ref.Doc]
 	if d == nil {
-		return Element{}, stale(snapshot, was, "was on a page that has since been replaced")
+		return Element{}, r.stale(snapshot, was, "was on a page that has since been replaced")
+	}
+	if was.Adopted && was.RowText != "" && !was.Retired {
+		r.UIDs.CheckRow(was, d.rowText(ctx, was.Ref.ID))
 	}
 	if was.Retired {
-		return Element{}, stale(snapshot, was, "has changed: its node now stands for something else")
+		return Element{}, r.stale(snapshot, was, "has changed: its node now stands for something else")
 	}
 	now, err := cdpx.Run[*Found](ctx, d, "describeById", was.Ref.ID)
 	switch {
 	case err != nil:
 		return Element{}, err
 	case now != nil && was.Adopted && now.Name != was.Name:
-		return Element{}, stale(snapshot, was, "has changed: its node now stands for something else")
+		return Element{}, r.stale(snapshot, was, "has changed: its node now stands for something else")
 	case now != nil:
 		return Element{Doc: d, ID: was.Ref.ID, Label: was.Label()}, nil // out of sight for now; the action's checks say why
 	}
-	if n := successor(snapshot, was); n != nil && was.SameRecord(r.UIDs.Lookup(n.UID)) {
-		el := r.ElementOf(n)
-		el.Rebound = true
-		return el, nil
-	}
-	return Element{}, stale(snapshot, was, "is no longer on the page")
+	return Element{}, r.stale(snapshot, was, "is no longer on the page")
 }
 
-// successor returns the node that a re-render put in place of one that was, and still is, the only one of its kind.
-func successor(snapshot *outline.Snapshot, was *outline.Identity) *outline.Node {
-	if was.Repeated {
-		return nil
-	}
-	var only *outline.Node
-	for n := range snapshot.Root.Elements() {
-		if n.Doc == was.Ref.Doc && n.Role == was.Role && n.Name == was.Name {
-			if only != nil {
-				return nil
-			}
-			only = n
-		}
-	}
-	return only
-}
-
-func stale(snapshot *outline.Snapshot, was *outline.Identity, why string) error {
+func (r *Reader) stale(snapshot *outline.Snapshot, was *outline.Identity, why string) error {
 	const mostNearest = 5
 	err := fault.New(fault.StaleRef, "%s %s", was.Label(), why)
-	if near := snapshot.Nearest(was.Role, was.Name, mostNearest); len(near) > 0 {
-		return err.Then("The nearest now are %s. Use one if it is what you mean, or take a snapshot.", ListNodes(near))
+	if near := r.UIDs.Likeliest(snapshot, was, mostNearest); len(near) > 0 {
+		return err.Then("The nearest now, likeliest first, are %s. Use one if it is what you mean, or take a snapshot.", ListNodes(near))
 	}
 	return err.Then("Call browser_take_snapshot for the current uids.")
 }
@@ -80,10 +63,33 @@ func ListNodes(nodes []*outline.Node) string {
 	return strings.Join(labels, "; ")
 }
 
-// WithContext adds to a label the row or section that n, which may be nil, is in.
-func WithContext(label string, n *outline.Node) string {
-	if n == nil || n.Context() == "" {
+// WithContext adds to a label the row that n is in.
+func WithContext(label string, n *outline.Node) string { return inRow(label, n.Context()) }
+
+// Offer names one of several matches for a message, with its row. The uid holds only while the node is in that row.
+func (d *Document) Offer(ctx context.Context, snapshot *outline.Snapshot, f Found) string {
+	id := d.Identify(f)
+	if n := snapshot.Find(id.UID); n != nil {
+		return WithContext(id.Label(), n)
+	}
+	row := d.rowText(ctx, f.ID)
+	d.reader.UIDs.CheckRow(id, row)
+	id = d.Identify(f)
+	id.RowText = row
+	return inRow(id.Label(), row)
+}
+
+// rowText returns the text of the row around a node that has no line. It is empty if the page does not answer.
+func (d *Document) rowText(ctx context.Context, id int) string {
+	text, _ := cdpx.RunMasked[string](ctx, d, "rowTextById", id)
+	return text
+}
+
+// inRow adds to a label the text of its element's row, if it has one.
+func inRow(label, row string) string {
+	const longestRow = 60
+	if row == "" {
 		return label
 	}
-	return label + " in " + outline.Quote(n.Context())
+	return label + " in " + outline.Quote(outline.Shorten(row, longestRow))
 }

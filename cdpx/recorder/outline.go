@@ -117,7 +117,7 @@ func (t *tabRecorder) target(ctx context.Context, known *tabOutline, world world
 	if known != nil {
 		root = known.around(own)
 	}
-	outline.NewRegistry(func() outline.UID { return 0 }).Assign(root, outline.Ref{}) // for the links between nodes
+	outline.NewRegistry(func() outline.UID { return 0 }).Assign(root) // for the links between nodes
 
 	var frame *place.Place
 	if owner := own.Parent(); owner != nil {

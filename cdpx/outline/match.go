@@ -1,0 +1,217 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+)
+
+// input is what a client did before a reading, told by the elements of the reading before.
+type input struct {
+	pressed *element     // the last that was acted on, if it is known
+	edited  map[Ref]bool // the fields and cells whose values it may have set
+	fresh   bool         // no other reading has come since
+}
+
+// match returns, for each element of after, the index of the one in before that a person would call the
+// same thing, or -1. It is pure. A wrong match acts on another record, so in doubt there is none.
+func match(before []*element, after []element, did input) []int {
+	m := matcher{input: did, before: before, after: after, matches: make([]int, len(after)), editedRows: map[*row]bool{}}
+	if did.pressed != nil {
+		m.verb = did.pressed.verb
+	}
+	for _, e := range before {
+		if e.row != nil && did.edited[e.Ref] {
+			m.editedRows[e.row] = true
+		}
+	}
+	gone := m.matchNodes()
+	// What the last reading showed has the first claim.
+	for _, hidden := range []bool{false, true} {
+		olds := slices.DeleteFunc(slices.Clone(gone), func(old int) bool { return before[old].hidden != hidden })
+		for _, keyOf := range []func(*element) heirKey{byContent, byUnranked, byPosition, bySurroundings} {
+			olds = m.matchHeirs(olds, keyOf)
+		}
+	}
+	return m.matches
+}
+
+type matcher struct {
+	input
+	verb       verb // of the pressed element
+	editedRows map[*row]bool
+	before     []*element
+	after      []element
+	matches    []int
+	kinds      map[look]int // how many of before start their labels with each word; made when first needed
+}
+
+// matchNodes matches the nodes that both readings have and that mean the same. It returns those that are gone.
+func (m *matcher) matchNodes() (gone []int) {
+	byRef := make(map[Ref]int, len(m.before))
+	for old, was := range m.before {
+		byRef[was.Ref] = old
+	}
+	shown := make([]bool, len(m.before))
+	for i := range m.after {
+		now := &m.after[i]
+		m.matches[i] = -1
+		if old, known := byRef[now.Ref]; known && !shown[old] {
+			shown[old] = true
+			if was := m.before[old]; m.sameLabel(was, now) && m.sameRecord(was, now) {
+				m.matches[i] = old
+			}
+		}
+	}
+	for old, was := range m.before {
+		if !shown[old] && !was.final {
+			gone = append(gone, old)
+		}
+	}
+	return gone
+}
+
+// heirKey is what a redrawn node must share with one old node and no other. The zero key matches nothing.
+type heirKey struct {
+	look       look
+	place      uint64
+	nth, alike int
+	row        uint64
+}
+
+func (e *element) heirKey(row uint64) heirKey { return heirKey{e.look(), e.place, e.nth, e.alike, row} }
+
+func byContent(e *element) heirKey {
+	if !e.inRecord() {
+		return e.heirKey(0)
+	}
+	return e.heirKey(e.row.content)
+}
+
+func byUnranked(e *element) heirKey {
+	if !e.inRecord() || !e.row.isRanked() {
+		return heirKey{}
+	}
+	return e.heirKey(e.row.unranked)
+}
+
+func byPosition(e *element) heirKey {
+	if !e.inRecord() {
+		return heirKey{}
+	}
+	return e.heirKey(e.row.position)
+}
+
+// bySurroundings follows a card that has gained or lost its lookalikes.
+func bySurroundings(e *element) heirKey {
+	return heirKey{look: e.look(), place: e.place, row: e.around[0]}
+}
+
+// matchHeirs matches unmatched elements to the olds that they replace, and returns the olds that are left.
+func (m *matcher) matchHeirs(olds []int, keyOf func(*element) heirKey) []int {
+	if len(olds) == 0 {
+		return nil
+	}
+	type claim struct{ olds, heirs, heir int }
+	claims := make(map[heirKey]claim, len(olds))
+	for _, old := range olds {
+		key := keyOf(m.before[old])
+		claims[key] = claim{olds: claims[key].olds + 1}
+	}
+	delete(claims, heirKey{})
+	for i := range m.after {
+		if m.matches[i] >= 0 {
+			continue
+		}
+		key := keyOf(&m.after[i])
+		if c, wanted := claims[key]; wanted {
+			claims[key] = claim{c.olds, c.heirs + 1, i}
+		}
+	}
+	return slices.DeleteFunc(olds, func(old int) bool {
+		c := claims[keyOf(m.before[old])]
+		if c.olds != 1 || c.heirs != 1 || !m.inherits(m.before[old], &m.after[c.heir]) {
+			return false
+		}
+		m.matches[c.heir] = old
+		return true
+	})
+}
+
+// inherits reports whether now, which is another node, was drawn in place of was.
+func (m *matcher) inherits(was, now *element) bool {
+	switch {
+	case was.row != nil && m.fresh && m.verb == removes && m.pressedIn(was.row) && was.row.isLast():
+		return false // a record that reads the same may have refilled the row
+	case !was.inRecord() && !now.inRecord() && IsControl(was.Role) && (was.alike > 1 || now.alike > 1):
+		return was.around == now.around && m.sameRecord(was, now)
+	}
+	return m.sameRecord(was, now)
+}
+
+// sameRecord reports whether two elements stand for or act on the same record, or both on none.
+func (m *matcher) sameRecord(was, now *element) bool {
+	switch {
+	case was.inRecord() && now.inRecord():
+		return m.sameRow(was, now)
+	case was.inRecord():
+		return now.isIn(was) || !was.row.isListed() && was.verb != removes
+	case now.inRecord():
+		return was.isIn(now) || !now.row.isListed() && was.verb != removes
+	case m.fresh && m.pressed != nil && was.look() == m.pressed.look() && now.alike < was.alike:
+		return false // with no text to go by, any of the lookalikes may be the one that left
+	case was.row != nil && now.row != nil:
+		return m.sameRow(was, now)
+	}
+	return true
+}
+
+// isIn reports whether a box around e reads as other's row does. Which box counts as a row shifts as lookalikes come and go.
+func (e *element) isIn(other *element) bool {
+	rest := other.row.exact - other.digest
+	return rest != 0 && slices.Contains(e.around[:], rest)
+}
+
+// sameLabel reports whether one node's name still names the same thing. Its role is free to change.
+func (m *matcher) sameLabel(was, now *element) bool {
+	pressed := was == m.pressed || m.edited[was.Ref]
+	switch {
+	case was.Name == now.Name:
+		return true
+	case was.column > 0:
+		return was.column == now.column
+	case IsField(was.Role):
+		// A label may take in a message, and a custom select is named by its value.
+		return pressed || was.Role == "combobox" && was.around == now.around || startsWith(was.Name, now.Name) || startsWith(now.Name, was.Name)
+	case was.verb == removes && now.verb == removes:
+		return false
+	case was.inRecord() && now.inRecord():
+		return pressed || gist(was.Name) == gist(now.Name)
+	case m.hasPeers(was, now):
+		return pressed && afterVerb(was.Name) != "" && afterVerb(was.Name) == afterVerb(now.Name)
+	case was.target != "" && was.target == now.target:
+		return pressed || slices.Equal(wordsOf(was.Name), wordsOf(now.Name))
+	}
+	return pressed || gist(was.Name) == gist(now.Name)
+}
+
+func startsWith(text, words string) bool { return words != "" && strings.HasPrefix(text, words+" ") }
+
+// hasPeers reports whether another element's label began as was's did or now's does, as "Open Ann" and "Open Bob" do.
+func (m *matcher) hasPeers(was, now *element) bool {
+	kindOf := func(e *element) look {
+		kind := look{doc: e.Ref.Doc, role: e.Role}
+		if words := wordsOf(e.Name); len(words) > 0 {
+			kind.label = words[0]
+		}
+		return kind
+	}
+	if m.kinds == nil {
+		m.kinds = map[look]int{}
+		for _, e := range m.before {
+			if !e.hidden {
+				m.kinds[kindOf(e)]++
+			}
+		}
+	}
+	return m.kinds[kindOf(was)] > 1 || kindOf(now) != kindOf(was) && m.kinds[kindOf(now)] > 0
+}

@@ -1,0 +1,292 @@
+package outline
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+	"strings"
+)
+
+// A surveyor finds the place and the row of each element in one reading.
+type surveyor struct {
+	seed     maphash.Seed
+	nodes    []*Node // those with a role, in document order
+	elements []element
+	visited  int // how many of them have their row
+
+	cards map[*Node]bool      // the boxes that lookalike controls mark as the records of one list
+	alone map[*Node]*Node     // the box of a control whose lookalikes lie elsewhere
+	flat  map[*Node][][]*Node // the rows of each list that has no such boxes
+	lists map[*Node][]*row    // by the box around them
+}
+
+// survey returns the nodes under root that have a role, and what each stands for.
+func survey(seed maphash.Seed, root *Node) ([]*Node, []element) {
+	s := surveyor{seed: seed, cards: map[*Node]bool{}, alone: map[*Node]*Node{}, flat: map[*Node][][]*Node{}, lists: map[*Node][]*row{}}
+	s.measure(root, nil, 0)
+	s.elements = make([]element, len(s.nodes))
+	for i, n := range s.nodes {
+		s.elements[i] = elementOf(n)
+	}
+	s.findCards(s.findLookalikes())
+	s.visit(root, &setting{})
+	for _, list := range s.lists {
+		relate(seed, list)
+	}
+	s.shareCards()
+	s.countAlike()
+	return s.nodes, s.elements
+}
+
+// measure fills in each node's parent, range, size and digest, and returns the next free position.
+func (s *surveyor) measure(n, parent *Node, position int32) int32 {
+	n.parent, n.first, n.row, n.alike = parent, position, nil, false
+	n.size, n.digest = 0, 0
+	if text := strings.TrimSpace(n.Name) + n.State().Value; HasWords(text) {
+		n.size, n.digest = len(text), maphash.String(s.seed, text)
+	}
+	if n.Role != "" {
+		s.nodes = append(s.nodes, n)
+	}
+	position++
+	for _, child := range n.Children {
+		position = s.measure(child, n, position)
+		if !isPassing(child.Role) {
+			// A sum, so that a wrapper has its content's digest and a part can be taken out.
+			n.size, n.digest = n.size+child.size, n.digest+child.digest
+		}
+	}
+	n.last = position - 1
+	return position
+}
+
+// findLookalikes returns each element's nearest lookalike on either side. "Delete Ann" and "Delete Bob" count as such.
+func (s *surveyor) findLookalikes() (before, after []*Node) {
+	before, after = make([]*Node, len(s.nodes)), make([]*Node, len(s.nodes))
+	latest := make(map[look]int, len(s.nodes))
+	for i, n := range s.nodes {
+		e := &s.elements[i]
+		look := e.look()
+		if e.verb == removes {
+			look.label, _, _ = strings.Cut(look.label, " ")
+		}
+		j, seen := latest[look]
+		// Two links to one page are the same thing twice.
+		if seen && (e.target == "" || e.target != s.elements[j].target || e.verb == removes) {
+			before[i], after[j] = s.nodes[j], n
+			e.Repeated, s.elements[j].Repeated = true, true
+			n.alike, s.nodes[j].alike = IsControl(n.Role), IsControl(n.Role)
+		}
+		latest[look] = i
+	}
+	return before, after
+}
+
+// findCards finds what tells each control from its lookalikes.
+func (s *surveyor) findCards(before, after []*Node) {
+	firstCards := map[*Node]*Node{} // by list
+	bare := map[*Node]bool{}        // boxes that hold controls and no text
+	for i, n := range s.nodes {
+		if !n.alike || n.Kind == Cell || n.Kind == Row || s.elements[i].verb == turnsPage {
+			continue
+		}
+		box := ownBox(n, before[i], after[i])
+		if box.Kind != Cell && box.parent != nil && (box == n || !hasProse(box)) {
+			bare[box] = true
+			s.flat[box.parent] = nil
+		}
+		if box.size == n.size || box.size > longestRow && !box.Unit && !box.isRecord() {
+			continue
+		}
+		s.alone[n] = box
+		if list := listAround(box); firstCards[list] == nil {
+			firstCards[list] = box
+		} else if firstCards[list] != box {
+			s.cards[firstCards[list]], s.cards[box] = true, true
+		}
+	}
+	for list := range s.flat {
+		s.flat[list] = flatRows(list.Children, bare)
+		for _, nodes := range s.flat[list] {
+			for _, n := range nodes {
+				delete(s.cards, n) // it is only the row's toolbar
+			}
+		}
+	}
+}
+
+// setting is what lies around and before a node.
+type setting struct {
+	landmarks uint64 // digest of those around
+	popup     bool
+	heading   *Node
+	topic     uint64 // digest of that
+	title     uint64 // digest of the page's main heading
+
+	row    *row
+	box    *Node  // of that row
+	within uint64 // digest of the first texts of the rows around
+	texts  int    // how many of the innermost's that has
+}
+
+// visit gives a place and a row to every element at and below n.
+func (s *surveyor) visit(n *Node, at *setting) {
+	if s.visited == len(s.nodes) {
+		return
+	}
+	startsRow := (n.isRecord() || s.cards[n]) && n.size > 0 && n.holds(s.nodes[s.visited])
+	if startsRow || n.Unit || isPlace(n.Role) {
+		at = new(*at) // a heading counts only to the end of its card or landmark
+	}
+	// An item that holds only controls is a part of its row's toolbar.
+	if startsRow && (at.row == nil || s.cards[n] || hasProse(n)) {
+		s.enterRow(n, listAround(n), at)
+	}
+	if n.Role != "" {
+		s.locate(&s.elements[s.visited], n, at)
+		s.visited++
+	}
+	s.note(n, at)
+	rest := n.Children
+	for _, nodes := range s.flat[n] {
+		start := slices.Index(rest, nodes[0])
+		s.visitAll(rest[:start], at)
+		inner := new(*at)
+		s.enterRow(groupOf(nodes...), n, inner)
+		s.visitAll(nodes, inner)
+		rest = rest[start+len(nodes):]
+	}
+	s.visitAll(rest, at)
+}
+
+func (s *surveyor) visitAll(nodes []*Node, at *setting) {
+	for _, n := range nodes {
+		s.visit(n, at)
+	}
+}
+
+func isPlace(role string) bool {
+	return isLandmark(role) || isTable(role) || isPopup(role) || role == "tabpanel" || role == "group" || role == "iframe"
+}
+
+// note adds n to the setting of what follows it.
+func (s *surveyor) note(n *Node, at *setting) {
+	const namingTexts = 2
+	switch {
+	case isPlace(n.Role):
+		at.landmarks = mix(at.landmarks, maphash.String(s.seed, n.Role+topic(cmp.Or(n.Name, hintOf(n)))))
+		at.popup = at.popup || isPopup(n.Role)
+	case n.Role == "heading":
+		at.heading, at.topic = n, maphash.String(s.seed, topic(n.PlainText()))
+		if n.State().Level == 1 {
+			at.title = at.topic
+		}
+	}
+	if at.row != nil && at.texts < namingTexts && (n.Kind == Text || n.Role == "link" || n.Role == "heading") && HasWords(n.Name) {
+		at.within = mix(at.within, maphash.String(s.seed, gist(strings.TrimSpace(n.Name))))
+		at.texts++
+	}
+}
+
+// enterRow adds the row that box shows to a list, and makes it that of what follows.
+func (s *surveyor) enterRow(box, list *Node, at *setting) {
+	at.row, at.box, at.texts = newRow(s.seed, mix(at.title, at.within), box, nil), box, 0
+	s.lists[list] = append(s.lists[list], at.row)
+}
+
+// locate gives e, which is n's, its place and its row.
+func (s *surveyor) locate(e *element, n *Node, at *setting) {
+	e.place, e.popup = mix(at.landmarks, at.topic), at.popup
+	if at.row != nil && s.belongsTo(at.box, e, n) {
+		e.row, n.row = at.row, at.box
+		return
+	}
+	if box, end := s.cardOf(e, n, at.heading); box != nil {
+		e.row, n.row = newRow(s.seed, 0, box, end), box
+		e.row.card = true
+		relate(s.seed, []*row{e.row})
+	}
+}
+
+// belongsTo reports whether e stands or falls with the record in box. A field with a name of its own says
+// itself what it is, and a large record may be only the page's layout.
+func (s *surveyor) belongsTo(box *Node, e *element, n *Node) bool {
+	if e.Repeated || n.Kind == Cell || n.Kind == Row {
+		return true
+	}
+	selfNamed := !IsControl(n.Role) || IsField(n.Role) && n.Role != "checkbox" && n.Role != "switch"
+	return !selfNamed && (box.size <= longestRow || s.cards[box])
+}
+
+// cardOf returns the text, up to the node end, that says what a control in no list acts on.
+// Most such controls act on the page as a whole, and have none.
+func (s *surveyor) cardOf(e *element, n, heading *Node) (card, end *Node) {
+	if box := s.alone[n]; box != nil {
+		return box, nil
+	}
+	switch {
+	case !IsControl(n.Role) || e.verb == turnsPage:
+	case e.verb == removes || e.Repeated:
+		card = loneBox(n, heading, e.verb == removes)
+		if hasTextBefore(card, n) {
+			end = n // what follows is likelier a message than the record
+		}
+		if heading != nil && !card.holds(heading) {
+			card = groupOf(heading, card)
+		}
+	case n.Role == "button" && e.verb != adjusts && loneBox(n, heading, false).holds(heading) && heading.State().Level > 1:
+		card = heading
+	}
+	return card, end
+}
+
+// shareCards gives the buttons beside a lone "Delete" its card, since they act on the same record.
+func (s *surveyor) shareCards() {
+	owners := map[*Node]int{} // by toolbar
+	for i, e := range s.elements {
+		if e.verb == removes && e.row != nil && e.row.card {
+			owners[s.nodes[i].parent] = i
+		}
+	}
+	for i, n := range s.nodes {
+		e := &s.elements[i]
+		if owner, found := owners[n.parent]; found && n.Role == "button" && !e.inRecord() && e.verb != turnsPage && e.verb != removes {
+			e.row, n.row = s.elements[owner].row, s.nodes[owner].row
+		}
+	}
+}
+
+// countAlike counts the rows that read the same, and the elements that look the same within one row or place.
+func (s *surveyor) countAlike() {
+	contents := map[uint64]int{}
+	for _, list := range s.lists {
+		for _, r := range list {
+			contents[r.content]++
+		}
+	}
+	for _, list := range s.lists {
+		for _, r := range list {
+			r.twins = contents[r.content] - 1
+		}
+	}
+	type group struct {
+		look  look
+		place uint64
+		row   *row
+	}
+	keyOf := func(e *element) group {
+		if e.inRecord() {
+			return group{e.look(), e.place, e.row}
+		}
+		return group{e.look(), e.place, nil}
+	}
+	counts := make(map[group]int, len(s.elements))
+	for i := range s.elements {
+		e := &s.elements[i]
+		e.nth = counts[keyOf(e)]
+		counts[keyOf(e)]++
+	}
+	for i := range s.elements {
+		s.elements[i].alike = counts[keyOf(&s.elements[i])]
+	}
+}
