@@ -1,7 +1,7 @@
 // Things with no role that a person could still click or drag.
 import { hasWords } from './basics.js';
 import { rootOf } from './dom.js';
-import { hintOf, tooltipOrCaption } from './hints.js';
+import { tooltipOrCaption } from './hints.js';
 import { elementsIn, textsIn } from './items.js';
 import { Listens, listensFor } from './listeners.js';
 import { authoredName } from './names.js';
@@ -53,8 +53,8 @@ function isCollection(el) {
 }
 
 /**
- * Returns the name of a clickable with this content, or null if it only wraps
- * the things to click.
+ * Returns the name of a clickable with this content, which may be empty, or null
+ * if it only wraps the things to click.
  * @param {Element} el
  * @param {number} invitation
  * @param {Item[]} content
@@ -70,5 +70,5 @@ export function clickableName(el, invitation, content) {
   if (invitation === Invitation.listens && isPanel) return null;
   const shown = controls.length || text.length > LONGEST_TEXT_NAME ? texts.find((part) => part.length <= LONGEST_TEXT_NAME) : text;
   const own = hasWords(shown) ? shown : tooltipOrCaption(el) || shown?.replace(/\p{Co}/gu, '').trim();
-  return authoredName(el) || own || (text.length > LONGEST_TEXT_NAME ? '' : hintOf(el));
+  return authoredName(el) || own || '';
 }

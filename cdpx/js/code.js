@@ -15,8 +15,8 @@ export function drawsCode({ el, tag, attributes, block }, style) {
   if (tag === 'pre') return true;
   if (!block || (tag !== 'code' && !attributes.length)) return false;
   // A line of a diff or a listing is often a cell with nothing but code in it.
-  const line = tag === 'td' && el.childNodes.length === 1 && el.firstElementChild;
-  return isCodeStyle(style) || (!!line && isCodeStyle(getComputedStyle(line)));
+  const line = tag === 'td' && el.childElementCount === 1 && el.firstElementChild;
+  return isCodeStyle(style) || (!!line && isCodeStyle(getComputedStyle(line)) && line.textContent?.trim() === el.textContent?.trim());
 }
 
 /** @param {CSSStyleDeclaration} style */
@@ -59,7 +59,8 @@ export function asCode(code) {
   /** @param {Part} part */
   const flatten = (part) => {
     const { display, el } = part;
-    const spacesOut = /flex|grid|table/.test(display) && display !== 'table-cell'; // the blanks between its children are not drawn
+    // The blanks between its children are not drawn.
+    const spacesOut = display === 'table-cell' ? !isCodeStyle(getComputedStyle(el)) : /flex|grid|table/.test(display);
     const inRow = display.includes('flex') && getComputedStyle(el).flexDirection === 'row';
     /** @type {Piece[]} */
     const pieces = [];

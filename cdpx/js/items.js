@@ -49,12 +49,12 @@ export function trimItems(items) {
 }
 
 /**
- * Returns the texts and names in items, one for each line.
+ * Returns the texts and names in items, one for each line, but no guessed name.
  * @param {Item[]} items
  * @returns {string[]}
  */
 export function textsIn(items) {
-  return items.flatMap((item) => (typeof item === 'string' ? [squeeze(item)] : [item.n ?? '', ...textsIn(item.c ?? [])])).filter(Boolean);
+  return items.flatMap((item) => (typeof item === 'string' ? [squeeze(item)] : [item.g ? '' : item.n ?? '', ...textsIn(item.c ?? [])])).filter(Boolean);
 }
 
 /**

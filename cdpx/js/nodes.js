@@ -14,6 +14,7 @@ import { isRendered } from './visibility.js';
 
 /** A label's text is said by its control's name. */
 export const TEXT_UNSEEN = UNSEEN | In.label;
+const OWN_PURPOSE = /close|clear|remove|delete|trash|cancel|edit|times|xmark|cross/i;
 
 export class NodeMaker {
   /** The fields described so far, whose values can change with no mutation. @type {DescribedField[]} */
@@ -86,14 +87,28 @@ export class NodeMaker {
     const landmark = attributed && (role === 'region' || role === 'form') && authoredName(el);
     if ((CONTAINER_ROLES.has(role) || landmark) && filled) return this.#element(el, role, nameOf(el, role), content, flags);
     const name = invitation && (filled || isRendered(el)) && !(flags & In.label) ? clickableName(el, invitation, content) : null;
-    if (name !== null && (filled || !isBackdropSized(el))) return this.#element(el, 'clickable', name, content, flags);
+    if (name !== null && (filled || !isBackdropSized(el))) return this.#clickable(el, name, content, flags);
     if (flags & In.faint || (!attributed && !role) || el.localName === 'label') return null;
     if (!attributed && role !== 'image' && role !== 'group') return null;
     // A title names an icon; on anything with content it is only a tooltip.
     const given = role === 'image' || role === 'group' || !filled ? nameOf(el, role) : authoredName(el);
     if (!given || (role === 'image' && flags & In.label) || (!filled && (role === 'group' || !isRendered(el)))) return null;
-    if (filled && !role && getComputedStyle(el).display === 'inline') return null;
+    if (filled && !role && (getComputedStyle(el).display === 'inline' || onlyRepeats(content, given))) return null;
     return this.#element(el, role || 'generic', given, content, flags);
+  }
+
+  /**
+   * Within a control, something with no words is that control's own icon, unless it seems to do something else.
+   * @param {Element} el
+   * @param {string} name
+   * @param {Item[]} content
+   * @param {number} flags
+   */
+  #clickable(el, name, content, flags) {
+    if (name || textsIn(content).length) return this.#element(el, 'clickable', name, content, flags);
+    const guess = hintOf(el);
+    if ((flags & In.control || el.closest('[role=combobox]')) && !OWN_PURPOSE.test(guess)) return null;
+    return Object.assign(this.#element(el, 'clickable', guess, content, flags), { g: true });
   }
 
   /**
@@ -181,6 +196,15 @@ export function withScrolling(el, node, content) {
   Object.assign(scroller, { i: idOf(el), r: scroller.r ?? 'generic' });
   scroller.s = { ...scroller.s, scrolls: scrollRoom(el), rows: scroller.s?.rows ?? virtualRows(el) };
   return scroller;
+}
+
+/**
+ * Reports whether a wrapper's name is only that of the one thing in it.
+ * @param {Item[]} content
+ * @param {string} name
+ */
+function onlyRepeats(content, name) {
+  return elementsIn(content).length === 1 && textsIn(content).length > 0 && textsIn(content).every((text) => text === name);
 }
 
 /**

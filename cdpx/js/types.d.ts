@@ -51,6 +51,8 @@ interface OutlineNode {
   n?: string;
   /** what a person would call it, if its name has no words */
   t?: string;
+  /** the name is a guess from its id or class */
+  g?: boolean;
   /** link target, as written */
   h?: string;
   s?: States;

@@ -209,6 +209,7 @@ export class Reading {
     /** @param {string} data */
     const visitText = (data) => {
       const text = textShows ? drawnText(data, part, style) : '';
+      if (flags & In.folded && !this.#unfolds && text.trim() === '|') return void children.push(' '); // between hover actions
       if (text && (!text.trim() || (legible ??= this.ink.shows(el, style)))) children.push(text);
       if (legible) kin.legible = true;
     };

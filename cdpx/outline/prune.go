@@ -24,6 +24,10 @@ func Prune(n *Node) {
 		Prune(child)
 	}
 	dropCaptions(n)
+	dropAvatars(n)
+	if last := len(n.Children) - 1; n.Code && last >= 0 && n.Children[last].Kind == Text {
+		n.Children[last].Name = strings.TrimRight(n.Children[last].Name, "\n") // the block ends its line
+	}
 	if n.Role == "" || n.Kind == Cell || n.Kind == Row {
 		return
 	}
@@ -155,6 +159,19 @@ func dropCaptions(n *Node) {
 				n.Children[at] = &Node{Doc: n.Doc}
 				break
 			}
+		}
+	}
+}
+
+// dropAvatars removes a picture that has only the name of the link after it.
+func dropAvatars(n *Node) {
+	for i, child := range n.Children {
+		if child.Role != "image" || child.State() != (States{}) || len(child.Children) > 0 {
+			continue
+		}
+		next := slices.IndexFunc(n.Children[i+1:min(i+3, len(n.Children))], func(m *Node) bool { return m.Kind != Text || HasWords(m.Name) })
+		if next >= 0 && n.Children[i+1+next].Role == "link" && n.Children[i+1+next].Name == child.Name {
+			n.Children[i] = textNode(" ", n.Doc)
 		}
 	}
 }

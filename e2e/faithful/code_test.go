@@ -46,7 +46,10 @@ func TestADiffKeepsItsSignsAndIndentation(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	texts := readings(s, site.Page(`<style>code { white-space: pre-wrap } span::before { content: attr(data-sign) }</style><main><table>
 		<tr><td><span data-sign="-"></span><td class=c><code>    <b>log</b>(hour)</code></td>
-		<tr><td><span data-sign="+"></span><td class=c><code>  <b>log</b>(hour)</code></td></table></main>`))
+		<tr><td><span data-sign="+"></span><td class=c>
+		<code>  <b>log</b>(hour)
+</code>
+		</td></table></main>`))
 	expect(t, "outline", texts["outline"], []string{"| - |     log(hour) |", "| + |   log(hour) |"}, nil)
 	expect(t, "web_fetch", texts["web_fetch"], []string{"- | `    log(hour)` |", "+ | `  log(hour)` |"}, nil)
 }

@@ -44,10 +44,21 @@ func TestAControlIsSaidOnceByTheNameThatAPersonWouldUse(t *testing.T) {
 	}
 }
 
+func TestWrappersAndIconsAreNoControlsOfTheirOwn(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	reply := s.Goto(site.Page(`<style>i { display: inline-block; width: 9px; height: 9px }</style>
+		<div onclick="1"><div aria-label=Save><button aria-label=Save><i class=content onclick="1"></i></button></div></div>
+		<div role=combobox aria-label=Branch>main <i class=arrow onclick="1"></i></div>
+		<div role=tab>Notes <i class=icon-close onclick="1"></i></div>
+		<div onclick="1"><i class=tree-icon onclick="1"></i> Flows</div><p><img alt=ines width=9 height=9> <a href=/u>ines</a> wrote</p>`))
+	reply.Says(`button "Save"`, `combobox "Branch" value="main"`, `clickable "icon-close"`, `clickable "Flows"`).
+		Omits("generic", `clickable "Save`, "content", "arrow", "image")
+}
+
 func TestACellThatCanBeUsedHasAUidInItsRow(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	reply := s.Goto(site.Page(`<table role=grid onclick="report('cell', event.target.id)"><tr><th>A<th>B<tr><td id=a>7<td id=b>7</table>
-		<table><tr><th>Port<tr><td onclick="">Eelbrook</table>`))
+		<table><tr><th>Port<tr><td onclick="1">Eelbrook</table>`))
 	s.Click(reply.Outline().All("7", "")[1])
 	site.Expect("cell", "b")
 	if strings.Count(reply.Text, "Eelbrook") != 1 || len(reply.Outline().All("Eelbrook", "")) != 1 {

@@ -52,8 +52,7 @@ func shapeTables(root *goquery.Selection) {
 		rename(captions, atom.Div)
 		rows := t.ChildrenFiltered("thead,tbody,tfoot").ChildrenFiltered("tr")
 		cells := rows.ChildrenFiltered("td,th")
-		holdsSections := cells.Find("h1,h2,h3,h4,h5,h6,pre,hr,blockquote,ul,ol").Length() > 0
-		if t.Find("table").Length() > 0 || cells.Length() <= rows.Length() && !isDataTable(t.Nodes[0]) || holdsSections && !isGrid(t, rows) {
+		if laysOut(t, rows, cells) {
 			rename(t.AddSelection(t.Children()).AddSelection(rows).AddSelection(cells), atom.Div)
 			continue
 		}
@@ -65,10 +64,19 @@ func shapeTables(root *goquery.Selection) {
 	}
 }
 
-// isGrid reports whether a table's columns mean something, although its cells hold more than words.
-func isGrid(t, rows *goquery.Selection) bool {
+// laysOut reports whether a table only arranges a page, so that its columns mean nothing.
+func laysOut(t, rows, cells *goquery.Selection) bool {
 	const fewRows = 3
-	return isDataTable(t.Nodes[0]) || rows.Length() >= fewRows && t.Find("h1,h2,h3").Length() == 0
+	switch {
+	case t.Find("table").Length() > 0:
+		return true
+	case isDataTable(t.Nodes[0]):
+		return false
+	case cells.Length() <= rows.Length(), t.Find("h1,h2,h3").Length() > 0:
+		return true
+	}
+	listings := cells.Find("pre").FilterFunction(func(_ int, pre *goquery.Selection) bool { return len(codeLines(pre.Text())) > 1 })
+	return rows.Length() < fewRows && listings.Length()+cells.Find("h4,h5,h6,hr,blockquote,ul,ol").Length() > 0
 }
 
 func rename(elements *goquery.Selection, tag atom.Atom) {
