@@ -93,7 +93,7 @@ func TestFillFormSaysWhatWentWrong(t *testing.T) {
 	args := byLabels("phone", "1", "age", "3", "Code", "ab", "Password", "hunter2", "Plan", "Gold", "Stuck", true, "Last", "z")
 	args["timeoutMs"] = 1000
 	s.MustCall("browser_fill_form", args).
-		Says(`"failed":3`, `"AMBIGUOUS"`, page.Find("Work phone", "textbox").UID, `no field has the label \"age\"`, `"actualValue":"AB"`, `it has \"Free\"`, `"actualValue":"false"`).
+		Says(`"failed":4`, `"AMBIGUOUS"`, page.Find("Work phone", "textbox").UID, `no field has the label \"age\"`, `"actualValue":"AB"`, `it has \"Free\"`, `"actualValue":"false"`).
 		Omits("hunt", `"label":"Last"`)
 	s.Click(page.Find("Send", "button"))
 	site.Expect("sent", "home=|work=|message=|code=AB|last=z")

@@ -20,6 +20,8 @@ type aimNeeds struct {
 	Force   bool `json:"force"`
 	Scroll  bool `json:"scroll"`
 	Points  int  `json:"points"`
+
+	Words read.Words `json:"words"`
 }
 
 // Spot is where to point at an element.
@@ -43,6 +45,9 @@ func (a *Action) Attempt(ctx context.Context, l locate.Locator, step func(read.E
 		el, err := locate.One(ctx, a.Reader, snapshot, l)
 		if err == nil {
 			a.outcome.Targets = append(a.outcome.Targets[:earlier], a.Describe(ctx, el, l))
+		}
+		if err == nil && l.UID == "" && l.Listed == 0 && l.Place == nil {
+			a.NameHit(ctx, el)
 		}
 		return el, err
 	}, step)
@@ -82,7 +87,7 @@ func (a *Action) waitUntil(ctx context.Context, try func(*outline.Snapshot) erro
 
 // aimAtShown is AimAt for an element that needs no hovering.
 func (a *Action) aimAtShown(ctx context.Context, el read.Element, mustBeEnabled bool) (Spot, error) {
-	needs := aimNeeds{Enabled: mustBeEnabled, Force: a.Force, Points: 1}
+	needs := aimNeeds{Enabled: mustBeEnabled, Force: a.Force, Points: 1, Words: el.Words}
 	if el.Doc.Frame.IsMain() {
 		return a.aimOnce(ctx, el, needs)
 	}

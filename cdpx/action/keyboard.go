@@ -61,30 +61,37 @@ func (a *Action) BeginAtFocus(ctx context.Context) (read.Element, error) {
 	return el, a.Begin(ctx, el)
 }
 
-// Focus gives el the keyboard once a person could reach it. caret is "all", "end" or "".
-func (a *Action) Focus(ctx context.Context, el read.Element, f read.Field, caret string) error {
+// Focusing is what came of moving the focus. It mirrors the results in focus.js.
+type Focusing struct {
+	Taken    bool `json:"taken"`    // the element has the focus
+	Moved    bool `json:"moved"`    // what had it before has it no longer
+	Answered bool `json:"answered"` // the page redrew something, or set a timer
+}
+
+// OfferFocus offers el the keyboard once a person could reach it. caret is "all", "end" or "".
+func (a *Action) OfferFocus(ctx context.Context, el read.Element, f read.Field, caret string) (Focusing, error) {
 	if f.ReadOnly {
-		return ReadOnly(el)
+		return Focusing{}, ReadOnly(el)
 	}
 	if _, err := a.AimAt(ctx, el, true); err != nil {
-		return err
+		return Focusing{}, err
 	}
 	if err := a.Begin(ctx, el); err != nil {
+		return Focusing{}, err
+	}
+	return cdpx.Run[Focusing](ctx, el.Doc, "offerFocus", el.ID, caret)
+}
+
+// Focus is OfferFocus for an element that must take it.
+func (a *Action) Focus(ctx context.Context, el read.Element, f read.Field, caret string) error {
+	if focus, err := a.OfferFocus(ctx, el, f, caret); err != nil || focus.Taken {
 		return err
 	}
-	took, err := cdpx.Run[bool](ctx, el.Doc, "focusOn", el.ID, caret)
-	if err != nil || took {
-		return err
-	}
-	if caret != "" {
-		// Some editors keep a hidden field, and focus it when they are clicked.
-		if err := a.Click(ctx, el, Press{}); err != nil {
-			return err
-		}
-		if now, err := a.Reader.Focused(ctx); err != nil || now.ID != 0 {
-			return err
-		}
-	}
+	return Unfocusable(el)
+}
+
+// Unfocusable is the failure to give el the keyboard.
+func Unfocusable(el read.Element) error {
 	return fault.New(fault.NotActionable, "%s does not take the keyboard focus", el.Label).
 		Then("Pass the uid of a field, or click this element first and repeat the call without one.")
 }

@@ -21,6 +21,7 @@ type Outcome struct {
 	Report    string           // what changed, or the outline of a new document
 	Outline   *outline.Excerpt // if it is that
 	Omitted   []fault.Omission // from that outline
+	Hit       string           // the element acted on, if the call did not name it by its uid
 	Frame     string           // the frame acted in
 	Unsettled bool             // what the action started was still going on
 	Pending   []string         // what that was

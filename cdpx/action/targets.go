@@ -2,9 +2,11 @@ package action
 
 import (
 	"context"
+	"strings"
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/locate"
+	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/cdpx/read"
 )
@@ -24,6 +26,12 @@ func (a *Action) Describe(ctx context.Context, el read.Element, given locate.Loc
 	}
 	if target.Place == nil {
 		target.Place = placeInDOM(ctx, a, el, given)
+	}
+	// Any point of a button or a link will do, but in running text a replay must find the same words.
+	if p := target.Place; p != nil && (!outline.IsControl(p.Role) || p.Role == "clickable" || p.Role == "textbox") {
+		if !strings.EqualFold(p.Name+p.Text, el.Words.Text) {
+			target.Words = el.Words.Text
+		}
 	}
 	return target
 }
@@ -46,6 +54,19 @@ func placeInDOM(ctx context.Context, a *Action, el read.Element, given locate.Lo
 		}
 	}
 	return nil
+}
+
+// NameHit says in the outcome that skiff chose el.
+func (a *Action) NameHit(ctx context.Context, el read.Element) {
+	const longestHit = 80
+	a.outcome.Hit = el.Label
+	if el.Node() != nil {
+		return
+	}
+	// The page cut el's label short, perhaps through a secret, which no mask would then know.
+	if text, err := cdpx.RunMasked[string](ctx, el.Doc, "textOnShow", el.ID); err == nil && text != "" {
+		a.outcome.Hit = "text " + outline.Quote(outline.Shorten(text, longestHit))
+	}
 }
 
 // NoteIfSecret records what the page says of the field behind the last target.

@@ -52,6 +52,7 @@ func WaitFor(ctx context.Context, r *read.Reader, l locate.Locator, state string
 // present returns what l fits now, hidden or not.
 func present(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l locate.Locator, state string) ([]read.Found, error) {
 	if l.UID == "" {
+		l.AnyPart = true // nothing is aimed at, and a wait for "Load" to go must see "Loading"
 		matches, err := locate.All(ctx, r, snapshot, l, true)
 		return matches, fault.Unless(errors.Is(err, locate.ErrAbsent), r.Page.IgnoreMovedOn(err))
 	}

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -32,7 +33,10 @@ type option struct {
 	Selected bool   `json:"selected"`
 	Disabled bool   `json:"disabled"`
 
-	node *outline.Node // in a custom list
+	// The rest are for a custom list.
+	node       *outline.Node
+	title      string // its first words, where a description follows
+	showsTicks bool   // it would be seen to be selected
 }
 
 // SelectOptions chooses options by label or value, in a native select or a
@@ -46,42 +50,46 @@ func SelectOptions(
 			if err != nil {
 				return err
 			}
-			chosen, err := choose(ctx, a, el, f, wanted)
-			filled = Filled{Label: el.Label, Kind: f.Kind, Value: strings.Join(chosen, ", "), el: el, wanted: strings.Join(chosen, ", ")}
-			if f.Kind == "select" {
-				a.AfterSettling = func(ctx context.Context) error { return verify(ctx, a, &filled) }
-			}
-			return err
+			filled = Filled{Label: el.Label, Kind: f.Kind, el: el}
+			a.AfterSettling = func(ctx context.Context) error { return verify(ctx, a, &filled) }
+			return choose(ctx, a, &filled, f, wanted, awaitOptions)
 		})
 	})
 	return outcome, filled, err
 }
 
-// choose selects the wanted options of el, and returns their labels.
-func choose(ctx context.Context, a *action.Action, el read.Element, f read.Field, wanted []string) ([]string, error) {
+// choose selects the wanted options of a field, and records their labels.
+func choose(ctx context.Context, a *action.Action, filled *Filled, f read.Field, wanted []string, patience listPatience) (err error) {
+	var labels []string
 	if f.Kind == "select" {
-		return chooseNative(ctx, a, el, f, wanted)
+		labels, err = chooseNative(ctx, a, filled.el, f, wanted)
+	} else {
+		labels, err = chooseCustom(ctx, a, filled, wanted, patience)
 	}
+	filled.wanted = strings.Join(labels, ", ")
+	filled.Value = filled.wanted
+	return err
+}
+
+func chooseCustom(
+	ctx context.Context, a *action.Action, filled *Filled, wanted []string, patience listPatience,
+) (labels []string, err error) {
 	if len(wanted) == 0 {
 		return nil, fault.New(fault.InvalidArgument, "no option is named").Then("Pass the label or value of at least one.")
 	}
-	list := customList{action: a, el: el}
-	var chosen []string
+	if filled.former, err = cdpx.Run[string](ctx, filled.el.Doc, "choiceShownById", filled.el.ID); err != nil {
+		return nil, err
+	}
+	list := customList{action: a, el: filled.el, patience: patience}
 	for _, name := range wanted {
-		label, err := list.choose(ctx, name)
+		match, err := list.choose(ctx, name)
 		if err != nil {
-			return chosen, err
+			return labels, cmp.Or(list.close(ctx), err)
 		}
-		chosen = append(chosen, label)
+		labels, list.chosen = append(labels, match.Label), append(list.chosen, match)
 	}
-	if !list.opened {
-		return chosen, nil
-	}
-	// A list of many stays open, over whatever comes next.
-	if _, now, err := el.Field(ctx); err != nil || !now.Open {
-		return chosen, read.IgnoreObstacle(err)
-	}
-	return chosen, list.close(ctx)
+	filled.chosen = list.chosen
+	return labels, list.close(ctx)
 }
 
 func chooseNative(ctx context.Context, a *action.Action, el read.Element, f read.Field, wanted []string) ([]string, error) {
@@ -112,7 +120,7 @@ func chooseNative(ctx context.Context, a *action.Action, el read.Element, f read
 	return labels, action.SetOptions(ctx, a, el, f, ids)
 }
 
-// findOption returns the options that name means: by label, by value, or by either in another case.
+// findOption returns the options that name means: by label, by value, by either in another case, or by title.
 func findOption(options []option, name string) []option {
 	label := strings.Join(strings.Fields(name), " ")
 	for _, fits := range []func(option) bool{
@@ -121,6 +129,7 @@ func findOption(options []option, name string) []option {
 		func(o option) bool {
 			return strings.EqualFold(o.Label, label) || name != "" && strings.EqualFold(o.Value, name)
 		},
+		func(o option) bool { return o.title != "" && strings.EqualFold(o.title, label) },
 	} {
 		if matches := slices.DeleteFunc(slices.Clone(options), func(o option) bool { return !fits(o) }); len(matches) > 0 {
 			return matches
@@ -138,6 +147,9 @@ func matchOption(el read.Element, options []option, name string) (option, error)
 	case len(usable) == 0:
 		return option{}, fault.New(fault.NotActionable, "the option %s of %s is disabled", outline.Quote(name), el.Label).
 			Then("Choose another option.")
+	case slices.ContainsFunc(usable, func(o option) bool { return o.node != nil && !strings.EqualFold(o.Label, usable[0].Label) }):
+		return option{}, fault.New(fault.Ambiguous, "%s has several options like %s", el.Label, outline.Quote(name)).
+			Then("Pass a whole label, such as %s.", outline.Quote(usable[0].Label))
 	case slices.ContainsFunc(usable, func(o option) bool { return o.Value != usable[0].Value }):
 		values := make([]string, len(usable))
 		for i, o := range usable {

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -13,59 +14,116 @@ import (
 	"github.com/skiff/skiff/cdpx/read"
 )
 
+// listPatience is how long options may take to come.
+type listPatience int
+
+const (
+	awaitOptions     listPatience = iota // up to listLimit
+	settleForOptions                     // only for as long as the page is at work, since the field also takes free text
+)
+
 // customList is a combobox, listbox, menu or radio group that the page draws itself.
 type customList struct {
 	action   *action.Action
 	el       read.Element
+	patience listPatience
 	field    read.Field
 	before   map[outline.Ref]bool // what was on the page before the list opened
+	listed   []option             // what it last offered while it was open
+	chosen   []option
 	opened   bool
 	typed    bool
 	original string // the field's text before that
 }
 
-// choose opens the list, finds the option and clicks it. It returns the option's label.
-func (l *customList) choose(ctx context.Context, name string) (string, error) {
+// choose opens the list, finds the option and clicks it, unless it is chosen already.
+// The result is Selected if the list was seen to show it so.
+func (l *customList) choose(ctx context.Context, name string) (option, error) {
 	options, err := l.open(ctx, name)
 	if err != nil {
-		return "", err
+		return option{}, err
 	}
 	offered := options
-	if len(findOption(options, name)) == 0 {
+	if l.listed = options; len(findOption(options, name)) == 0 {
 		if l.searchable() {
 			if chosen, err := cdpx.Run[bool](ctx, l.el.Doc, "showsAsChosen", l.el.ID, name); chosen || err != nil {
-				return name, err
+				return option{Label: name, Selected: true}, err
 			}
 		}
 		if options, offered, err = l.seek(ctx, options, name); err != nil {
-			return "", err
+			return option{}, err
 		}
+		l.listed = offered
 	}
-	if len(findOption(options, name)) == 0 {
-		if err := l.close(ctx); err != nil {
-			return "", err
-		}
-		if len(offered) == 0 {
-			return "", fault.New(fault.NotActionable, "%s shows no list of options", l.el.Label).
-				Then("Click it and read what appears, or use browser_fill if it takes text.")
-		}
-		return "", noSuchOption(l.el, offered, name)
+	switch {
+	case len(offered) == 0:
+		return option{}, fault.New(fault.NotActionable, "%s shows no list of options", l.el.Label).
+			Then("Click it and read what appears, or use browser_fill if it takes text.")
+	case len(findOption(options, name)) == 0:
+		return option{}, noSuchOption(l.el, offered, name)
 	}
 	match, err := matchOption(l.el, options, name)
-	switch {
-	case err != nil:
-		return "", err
-	case match.Selected: // in a list of many, a click would take it away again
-		return match.Label, l.close(ctx)
+	if err != nil || match.Selected { // in a list of many, a click would take it away again
+		return match, err
 	}
-	click := func(o read.Element) error { return l.action.Click(ctx, o, action.Press{}) }
-	if err := l.action.Attempt(ctx, locate.Locator{UID: match.node.UID.String()}, click); err != nil {
-		return "", err
+	return l.tick(ctx, match)
+}
+
+// tick clicks an option and, if the list stays open, checks that it shows as chosen.
+func (l *customList) tick(ctx context.Context, o option) (option, error) {
+	now, stays, err := l.click(ctx, o)
+	// The list allows several without saying so, and the click took this one away.
+	if err == nil && stays && o.node.State().Selected && !now.node.State().Selected {
+		now, stays, err = l.click(ctx, now)
+	}
+	if err != nil || !stays {
+		return o, err
+	}
+	if o.showsTicks && !now.Selected {
+		if err := l.action.Settle(ctx); err != nil { // the tick may wait for a server
+			return o, err
+		}
+		if now, stays, err = l.find(ctx, o); err == nil && stays && !now.Selected {
+			return o, fault.New(fault.NotActionable, "%s was clicked in %s, but the page did not tick it", outline.Quote(o.Label), l.el.Label).
+				Then("Take a snapshot to see why; the list may allow no more choices.")
+		}
+	}
+	o.Selected = now.Selected || stays && now.node.State().Selected
+	return o, err
+}
+
+// click clicks an option on its words, which may be a link. It returns the option as it is then, if it stays on show.
+func (l *customList) click(ctx context.Context, o option) (now option, stays bool, err error) {
+	err = l.action.Attempt(ctx, locate.Locator{UID: o.node.UID.String()}, func(el read.Element) error {
+		el.Words.Text = o.title
+		return l.action.Click(ctx, el, action.Press{})
+	})
+	if err != nil {
+		return now, false, err
 	}
 	l.action.CentreOn(l.el)
 	l.typed = false
-	return match.Label, l.action.AwaitReaction(ctx)
+	if err := l.action.AwaitReaction(ctx); err != nil {
+		return now, false, err
+	}
+	return l.find(ctx, o)
 }
+
+// find returns o as the list shows it now, if it is open.
+func (l *customList) find(ctx context.Context, o option) (now option, found bool, err error) {
+	if l.left() {
+		return now, false, nil
+	}
+	options, err := l.options(ctx)
+	at := slices.IndexFunc(options, func(other option) bool { return other.Label == o.Label && other.Value == o.Value })
+	if err != nil || at < 0 || l.field.Closed {
+		return now, false, l.el.Doc.IgnoreMovedOn(err)
+	}
+	return options[at], true, nil
+}
+
+// left reports whether a choice has led to another page.
+func (l *customList) left() bool { return l.el.Doc.IsGone() || l.action.Page.Loading.State().Leaving() }
 
 func isOptionRole(role string) bool {
 	return slices.Contains([]string{"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem", "radio"}, role)
@@ -88,6 +146,8 @@ func (l *customList) options(ctx context.Context) ([]option, error) {
 		switch {
 		case n.Doc != &l.el.Doc.Document:
 		case isOptionRole(n.Role) && l.owns(n):
+			own = append(own, n)
+		case l.field.Open && (n.Role == "link" || n.Role == "clickable") && l.ownsAsItem(n):
 			own = append(own, n)
 		case isOptionRole(n.Role) && (isNew || l.field.Open && n.Role == "option" && n.Parent().State().Options == 0):
 			fresh = append(fresh, n)
@@ -112,40 +172,57 @@ func (l *customList) owns(n *outline.Node) bool {
 	return false
 }
 
+// ownsAsItem reports whether n stands for an option in the list that el controls, with no such role.
+func (l *customList) ownsAsItem(n *outline.Node) bool {
+	for n = n.Parent(); n != nil && n.Doc == &l.el.Doc.Document && !isOptionRole(n.Role); n = n.Parent() {
+		if slices.Contains(l.field.Popups, n.ID) {
+			return true
+		}
+	}
+	return false
+}
+
+// optionDetails mirrors the result of the function of that name in options.js.
+type optionDetails struct {
+	Value      string `json:"value"`
+	Text       string `json:"text"`
+	Title      string `json:"title"`
+	Several    bool   `json:"several"`
+	ShowsTicks bool   `json:"showsTicks"`
+}
+
 func (l *customList) describe(ctx context.Context, nodes []*outline.Node) ([]option, error) {
 	ids := make([]int, len(nodes))
 	for i, n := range nodes {
 		ids[i] = n.ID
 	}
-	values, err := cdpx.Run[[]string](ctx, l.el.Doc, "optionValues", ids)
+	details, err := cdpx.RunMasked[[]optionDetails](ctx, l.el.Doc, "optionDetails", ids)
 	if err != nil {
 		return nil, err
 	}
 	options := make([]option, len(nodes))
 	for i, n := range nodes {
-		states := n.State()
+		states, more := n.State(), details[i]
 		// In a list of one choice, "selected" often marks only where the keyboard is.
-		chosen := states.Checked == "true" || states.Selected && l.inMultiple(ctx, n)
-		options[i] = option{ID: n.ID, Label: n.Name, Value: values[i], Selected: chosen, Disabled: states.Disabled, node: n}
+		chosen := states.Checked == "true" || states.Selected && more.Several
+		options[i] = option{
+			ID: n.ID, Label: cmp.Or(n.Name, more.Text), Value: more.Value, Selected: chosen, Disabled: states.Disabled,
+			node: n, title: more.Title, showsTicks: more.ShowsTicks,
+		}
 	}
 	return options, nil
-}
-
-func (l *customList) inMultiple(ctx context.Context, n *outline.Node) bool {
-	multiple, _ := cdpx.Run[bool](ctx, l.el.Doc, "allowsSeveral", n.ID) // on an error, the click that follows reports it
-	return multiple
 }
 
 // open returns the options, after a click on el if they are not on show yet.
 func (l *customList) open(ctx context.Context, name string) ([]option, error) {
 	options, err := l.options(ctx)
-	if err == nil && l.before != nil && !l.field.Open {
+	if err == nil && l.before != nil && !l.isOpen(options) {
 		// What is new since an earlier choice is that choice's chip, not an option.
 		l.before = nil
 		options, err = l.options(ctx)
 	}
 	// A shut list may show its present choice as an option.
-	if err != nil || len(options) > 0 && (!l.field.Closed || len(findOption(options, name)) > 0) {
+	if err != nil || l.before != nil || len(options) > 0 && (!l.field.Closed || len(findOption(options, name)) > 0) {
 		return options, err
 	}
 	l.before = map[outline.Ref]bool{}
@@ -172,6 +249,12 @@ func (l *customList) searchable() bool { return l.field.Kind == "text" && !l.fie
 
 // await returns the options once they are enough, or as they are after listLimit.
 func (l *customList) await(ctx context.Context, enough func([]option) bool) (options []option, err error) {
+	if l.patience == settleForOptions {
+		if err := l.action.Settle(ctx); err != nil {
+			return nil, err
+		}
+		return l.options(ctx)
+	}
 	err = l.action.Reader.Wait(ctx, listLimit, func() (err error) {
 		if options, err = l.options(ctx); err == nil && !enough(options) {
 			return &read.NotYetError{In: l.el.Doc}
@@ -243,23 +326,4 @@ func merge(options, more []option) []option {
 		known[o.Label] = true
 	}
 	return append(slices.Clip(options), slices.DeleteFunc(slices.Clone(more), func(o option) bool { return known[o.Label] })...)
-}
-
-// close undoes the search, and shuts the list if skiff opened it.
-func (l *customList) close(ctx context.Context) error {
-	if l.typed {
-		if err := retype(ctx, l.action, l.el, l.field, l.original); err != nil {
-			return err
-		}
-		l.typed = false
-	}
-	// With no list open, Escape could close a dialog around it instead.
-	if options, err := l.options(ctx); err != nil || !l.opened || len(options) == 0 && !l.field.Open {
-		return err
-	}
-	l.opened = false
-	if err := l.action.PressNamed(ctx, nil, "Escape"); err != nil {
-		return err
-	}
-	return l.action.AwaitReaction(ctx)
 }

@@ -59,7 +59,8 @@ func mayBeDate(text string) bool {
 
 // commitDate leaves a text field that has opened a calendar. Many pickers take
 // what was typed only then, and until then the field and the page disagree.
-func commitDate(ctx context.Context, a *action.Action, el read.Element) error {
+func commitDate(ctx context.Context, a *action.Action, filled *Filled) error {
+	el := filled.el
 	showsCalendar := func() (bool, error) {
 		if err := a.AwaitReaction(ctx); err != nil {
 			return false, err
@@ -70,6 +71,7 @@ func commitDate(ctx context.Context, a *action.Action, el read.Element) error {
 	if shows, err := showsCalendar(); !shows {
 		return err
 	}
+	filled.typedIn = false // a return to it would open the calendar again
 	if err := el.Doc.Do(ctx, "leaveTextField"); err != nil {
 		return err
 	}

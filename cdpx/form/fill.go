@@ -32,8 +32,12 @@ type Filled struct {
 	Length  int    // in characters
 	Altered bool   // the page changed or refused what was entered
 
-	el     read.Element
-	wanted string
+	el      read.Element
+	former  string // its value before
+	wanted  string
+	chosen  []option // in a list that the page draws itself
+	typedIn bool     // it has the focus, and may take its value only once it is left
+	refused bool     // of what was entered, nothing is there
 }
 
 // Fill replaces the value of a field of any kind, and reads it back once the page has reacted.
@@ -45,7 +49,12 @@ func Fill(ctx context.Context, r *read.Reader, l locate.Locator, typing Typing, 
 		}
 		verify := func(ctx context.Context) error { return verify(ctx, a, &filled) }
 		if !typing.Submit {
-			a.AfterSettling = verify
+			a.AfterSettling = func(ctx context.Context) error {
+				if !filled.typedIn {
+					return verify(ctx)
+				}
+				return afterLeaving(ctx, a, filled.el, true, verify)
+			}
 			return nil
 		}
 		if err := a.AwaitReaction(ctx); err != nil {
@@ -67,60 +76,70 @@ func fill(ctx context.Context, a *action.Action, l locate.Locator, typing Typing
 		if err != nil {
 			return err
 		}
-		filled = Filled{Label: el.Label, Kind: f.Kind, el: el}
+		filled = Filled{Label: el.Label, Kind: f.Kind, el: el, former: f.Value}
 		a.NoteIfSecret(f)
-		filled.wanted, err = enter(ctx, a, el, f, typing)
-		return err
+		return enter(ctx, a, &filled, f, typing)
 	})
 	return filled, err
 }
 
-// enter sets a field as its kind needs, and returns the value that it should now report.
-func enter(ctx context.Context, a *action.Action, el read.Element, f read.Field, typing Typing) (wanted string, err error) {
-	switch text := typing.Text; {
+// enter sets a field as its kind needs, and records the value that it should now report.
+func enter(ctx context.Context, a *action.Action, filled *Filled, f read.Field, typing Typing) (err error) {
+	switch el, text := filled.el, typing.Text; {
 	case typing.Secret != nil:
-		return enterSecret(ctx, a, el, f, typing.Secret)
+		filled.wanted, err = enterSecret(ctx, a, el, f, typing.Secret)
+		filled.typedIn = true
 	case f.Kind == "select" || f.Kind == "combobox" || f.ReadOnly && f.Suggests:
-		chosen, err := choose(ctx, a, el, f, []string{text})
-		return strings.Join(chosen, ", "), err
+		err = choose(ctx, a, filled, f, []string{text}, awaitOptions)
 	case f.ReadOnly:
-		return "", action.ReadOnly(el)
-	case f.Kind == "text" || f.Kind == "editor":
-		return enterText(ctx, a, el, f, typing)
+		err = action.ReadOnly(el)
+	case holdsText(f) || f.Placeholder:
+		err = enterText(ctx, a, filled, f, typing)
 	case f.Kind == "picker":
-		return pick(ctx, a, el, f, text)
+		filled.wanted, err = pick(ctx, a, el, f, text)
+		filled.typedIn = true
 	case f.Kind == "segments":
-		return enterSegments(ctx, a, el, text)
+		filled.wanted, err = enterSegments(ctx, a, el, text)
 	case f.Kind == "toggle":
-		return toggle(ctx, a, el, f, text)
+		filled.wanted, err = toggle(ctx, a, el, f, text)
 	case f.Kind == "slider":
-		return slide(ctx, a, el, f, text)
+		filled.wanted, err = slide(ctx, a, el, f, text)
 	case f.Kind == "file":
-		return "", fault.New(fault.InvalidArgument, "%s takes files, not text", el.Label).Then("Use browser_set_input_files.")
+		err = fault.New(fault.InvalidArgument, "%s takes files, not text", el.Label).Then("Use browser_set_input_files.")
+	default:
+		err = notAField(el)
 	}
-	return "", fault.New(fault.NotActionable, "%s is not a field", el.Label).
+	return err
+}
+
+func notAField(el read.Element) error {
+	return fault.New(fault.NotActionable, "%s is not a field", el.Label).
 		Then("Pass the uid of a textbox, or click this element if it opens one.")
 }
 
-func enterText(ctx context.Context, a *action.Action, el read.Element, f read.Field, typing Typing) (string, error) {
+func enterText(ctx context.Context, a *action.Action, filled *Filled, f read.Field, typing Typing) error {
 	text := strings.ReplaceAll(typing.Text, "\r\n", "\n")
 	if _, err := strconv.ParseFloat(strings.TrimSpace(text), 64); f.Type == "number" && text != "" && err != nil {
-		return "", fault.New(fault.InvalidArgument, "%s takes a number, and %s is none", el.Label, outline.Quote(text)).
+		return fault.New(fault.InvalidArgument, "%s takes a number, and %s is none", filled.Label, outline.Quote(text)).
 			Then("Write digits with a point for decimals and no separators, such as 1234.5.")
 	}
-	if err := a.Focus(ctx, el, f, "all"); err != nil {
-		return "", err
+	el, f, err := focusField(ctx, a, filled.el, f, "all")
+	if err != nil {
+		return err
 	}
+	*filled = Filled{Label: el.Label, Kind: f.Kind, el: el, former: f.Value, wanted: text, typedIn: !f.Drawn}
 	switch {
-	case f.Kind == "editor" && f.Type == "spinbutton": // a segment of a date or a time, which counts its keys
-		return text, a.TypeText(ctx, el.Doc, text)
+	case !holdsText(f):
+		return notAField(el)
+	case f.Terminal || f.Kind == "editor" && f.Type == "spinbutton": // the latter is a segment of a date or a time, which counts its keys
+		return a.TypeText(ctx, el.Doc, text)
 	case f.Kind == "editor":
-		return text, enterInEditor(ctx, a, el, f, text)
+		return enterInEditor(ctx, a, el, f, text)
 	}
 	if err := enterInField(ctx, a, el, f, text); err != nil || f.Type != "text" || typing.Submit || !mayBeDate(text) {
-		return text, err
+		return err
 	}
-	return text, commitDate(ctx, a, el)
+	return commitDate(ctx, a, filled)
 }
 
 // enterInField replaces the text of an input or a textarea that has the focus.
@@ -275,47 +294,5 @@ func sliderValue(ctx context.Context, el read.Element, before float64) (float64,
 		if err := el.Doc.Do(ctx, "nextFrame"); err != nil {
 			return now, err
 		}
-	}
-}
-
-// verify reads a field back. A value that is just as asked is left out of the report of changes.
-func verify(ctx context.Context, a *action.Action, filled *Filled) error {
-	_, f, err := filled.el.Field(ctx)
-	if read.IsObstacle(err) {
-		a.Note("The page replaced %s, so its value could not be read back.", filled.Label)
-		filled.Length = len([]rune(filled.wanted))
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	compare(a, filled, f)
-	return nil
-}
-
-// compare records whether a field holds what was entered.
-func compare(a *action.Action, filled *Filled, f read.Field) {
-	filled.Length = len([]rune(f.Value))
-	if !f.Secret {
-		filled.Value = f.Value
-	}
-	switch f.Kind {
-	case "combobox":
-		return // it shows its choice in ways of its own, which the report of changes tells
-	case "editor":
-		held := editorHolds(f, filled.wanted)
-		if filled.Altered = held == holdsOther; !filled.Altered && (f.Drawn || f.Partial) {
-			filled.Length = len([]rune(filled.wanted))
-		}
-		if held == holdsPart {
-			a.Note("%s draws only some of its lines, so only those were read back.", filled.Label)
-		}
-	default:
-		// A card's number in groups is still that number, and the reply cannot show it to say so.
-		regrouped := f.Secret && f.Type != "password" && significant(f.Value) == significant(filled.wanted)
-		filled.Altered = f.Value != filled.wanted && !regrouped
-	}
-	if !filled.Altered {
-		a.Quiet[filled.el.Ref()] = true
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/locate"
@@ -47,7 +46,6 @@ type formPart struct {
 	Filled
 	uid    outline.UID // to find it again after a re-render
 	option string      // its name within its group
-	chosen []string    // in a list that the page draws itself
 	target place.Target
 }
 
@@ -70,7 +68,7 @@ func FillAll(ctx context.Context, r *read.Reader, fields []Entry, options action
 		if err := form.survey(ctx, fields); err != nil {
 			return err
 		}
-		a.AfterSettling = form.readBack
+		a.AfterSettling = form.finish
 		began := time.Now()
 		for i, field := range fields {
 			if a.Timeout == 0 && time.Since(began) > formLimit {
@@ -169,8 +167,7 @@ func (f *filler) set(ctx context.Context, located read.Element, field Entry, res
 	f.chose = state.Kind != "text" && state.Kind != "editor"
 	if field.Secret != nil {
 		result.parts = []formPart{f.partFor(ctx, el, state)}
-		result.parts[0].wanted, err = enterSecret(ctx, f.action, el, state, field.Secret)
-		return err
+		return enter(ctx, f.action, &result.parts[0].Filled, state, Typing{Secret: field.Secret})
 	}
 	if state.Kind == "toggle" || state.Kind == "" || state.Type == "radiogroup" {
 		if done, err := f.setGroup(ctx, el, state, field, result); done || err != nil {
@@ -180,10 +177,14 @@ func (f *filler) set(ctx context.Context, located read.Element, field Entry, res
 	part := f.partFor(ctx, el, state)
 	isList := state.Kind == "select" || state.Kind == "combobox" || state.Suggests && (state.ReadOnly || field.List || field.Kind == "select")
 	if isList || state.Suggests && field.Kind == "" && field.text() != "" {
-		chosen, err := choose(ctx, f.action, el, state, field.Values)
+		patience := awaitOptions
+		if !isList {
+			patience = settleForOptions
+		}
+		err := choose(ctx, f.action, &part.Filled, state, field.Values, patience)
 		if isList || err == nil {
-			if part.wanted = strings.Join(chosen, ", "); state.Kind != "select" {
-				part.chosen, result.Kind = chosen, "combobox"
+			if state.Kind != "select" {
+				result.Kind = "combobox"
 			}
 			f.chose, result.parts = true, []formPart{part}
 			return err
@@ -199,18 +200,29 @@ func (f *filler) set(ctx context.Context, located read.Element, field Entry, res
 	if len(field.Values) > 1 {
 		return fault.New(fault.InvalidArgument, "%s takes one value, not a list", el.Label).Then("Pass a single value.")
 	}
-	part.wanted, err = enter(ctx, f.action, el, state, Typing{Text: field.text()})
+	err = enter(ctx, f.action, &part.Filled, state, Typing{Text: field.text()})
 	result.parts = []formPart{part}
 	return err
 }
 
 func (f *filler) partFor(ctx context.Context, el read.Element, state read.Field) formPart {
-	part := formPart{Filled: Filled{Label: el.Label, Kind: state.Kind, el: el}, target: f.action.Describe(ctx, el, locate.Locator{})}
+	part := formPart{Filled: Filled{Label: el.Label, Kind: state.Kind, el: el, former: state.Value}}
+	part.target = f.action.Describe(ctx, el, locate.Locator{})
 	part.target.Secret = state.Secret
 	if n := el.Node(); n != nil {
 		part.uid = n.UID
 	}
 	return part
+}
+
+// finish reads the form back, with the last field that was typed in left like the others.
+func (f *filler) finish(ctx context.Context) error {
+	for _, result := range slices.Backward(f.results) {
+		if result.Err == nil && len(result.parts) == 1 && result.parts[0].typedIn {
+			return afterLeaving(ctx, f.action, result.parts[0].el, false, f.readBack)
+		}
+	}
+	return f.readBack(ctx)
 }
 
 // readBack compares every field that was set with what it holds now.
@@ -229,7 +241,7 @@ func (f *filler) readBack(ctx context.Context) error {
 			} else if err != nil {
 				return err
 			}
-			result.Altered = result.Altered || part.Altered
+			result.Altered, result.refused = result.Altered || part.Altered, result.refused || part.refused
 			result.Value, result.Length = part.Value, part.Length
 			if part.option != "" {
 				if part.Value == "true" {
@@ -238,7 +250,10 @@ func (f *filler) readBack(ctx context.Context) error {
 				result.Value, result.Length = strings.Join(ticked, ", "), 0
 			}
 		}
-		result.Unread = unread
+		if result.Unread = unread; result.refused {
+			result.Err = fault.New(fault.NotActionable, "the page refused the value for %s", result.Label).
+				Then("See what the page says about that field, and send a value that it takes.")
+		}
 	}
 	return nil
 }
@@ -258,15 +273,7 @@ func (f *filler) readPart(ctx context.Context, part *formPart) error {
 	if err != nil {
 		return err
 	}
-	if part.chosen == nil {
-		compare(f.action, &part.Filled, state)
-		return nil
-	}
-	shown, err := cdpx.Run[string](ctx, part.el.Doc, "choiceShownById", part.el.ID)
-	part.Value = shown
-	lacks := func(label string) bool { return !strings.Contains(significant(shown), significant(label)) }
-	part.Altered = slices.ContainsFunc(part.chosen, lacks)
-	return err
+	return compare(ctx, f.action, &part.Filled, state)
 }
 
 // targetsOf returns the elements that were set for the fields that succeeded.

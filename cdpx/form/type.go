@@ -2,6 +2,7 @@ package form
 
 import (
 	"context"
+	"slices"
 
 	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
@@ -46,23 +47,50 @@ func Type(ctx context.Context, r *read.Reader, l locate.Locator, typing Typing, 
 }
 
 func focusForTyping(ctx context.Context, a *action.Action, l locate.Locator) (el read.Element, f read.Field, err error) {
-	if !l.IsZero() {
-		err = a.Attempt(ctx, l, func(located read.Element) (err error) {
-			if el, f, err = located.Field(ctx); err != nil {
-				return err
-			}
-			return a.Focus(ctx, el, f, "end")
-		})
-		return el, f, err
+	if l.IsZero() {
+		return fieldWithFocus(ctx, a)
 	}
-	if el, err = a.BeginAtFocus(ctx); err != nil {
-		return el, f, err
+	err = a.Attempt(ctx, l, func(located read.Element) (err error) {
+		if el, f, err = located.Field(ctx); err != nil {
+			return err
+		}
+		if el, f, err = focusField(ctx, a, el, f, "end"); err == nil && isPressed(f) {
+			return notAField(el)
+		}
+		return err
+	})
+	return el, f, err
+}
+
+// isPressed reports whether f is a control that a space would set off, and that has no use for letters.
+func isPressed(f read.Field) bool {
+	isButton := f.Kind == "" && slices.Contains([]string{"button", "submit", "reset", "link", "tab"}, f.Type)
+	return isButton || f.Kind == "toggle" || f.Kind == "file"
+}
+
+// fieldWithFocus returns the field that has the focus. Anywhere else, a page may take each key for a shortcut.
+func fieldWithFocus(ctx context.Context, a *action.Action) (read.Element, read.Field, error) {
+	focused, err := a.BeginAtFocus(ctx)
+	if err != nil {
+		return focused, read.Field{}, err
 	}
-	if el.ID == 0 {
-		return el, f, fault.New(fault.InvalidArgument, "nothing has the focus, so the text would go nowhere").
+	if focused.ID == 0 {
+		return focused, read.Field{}, fault.New(fault.InvalidArgument, "nothing has the focus, so the text would go nowhere").
 			Then("Pass the uid of the field to type into.")
 	}
-	return el.Field(ctx)
+	el, f, err := focused.Field(ctx)
+	isCell := f.Type == "gridcell" // typing starts to edit it
+	switch {
+	case err != nil:
+		return el, f, err
+	case !f.Focused || isPressed(f) || f.Kind == "" && !isCell:
+		return el, f, fault.New(fault.NotActionable, "the focus is on %s, which is no field", focused.Label).
+			Then("Pass the uid of what to type into. For a shortcut, use browser_press.")
+	case f.ReadOnly && !f.Suggests:
+		return el, f, action.ReadOnly(el)
+	}
+	a.NameHit(ctx, el)
+	return el, f, nil
 }
 
 func submit(ctx context.Context, a *action.Action) error {

@@ -8,8 +8,10 @@ import { modalOver } from './modal.js';
 import { labelsOf, nameOf } from './names.js';
 import { cornerPoints, drawnBounds } from './placement.js';
 import { FIELD_ROLES, isBackingField, isControl, roleOf } from './roles.js';
+import { isShapeOf, pointsOnStrokes } from './shapes.js';
 import { isDisabled, isInert } from './states.js';
 import { isVisible } from './visibility.js';
+import { wordsIn } from './words.js';
 
 /** Each in turn frees an element from a different sticky edge. @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ['center', 'end', 'start'];
@@ -24,7 +26,7 @@ const GEOMETRY = /^(transform|translate|scale|rotate|left|right|top|bottom|inset
 
 /**
  * @param {number} id
- * @param {{enabled: boolean, force: boolean, scroll: boolean, points: number}} needs
+ * @param {{enabled: boolean, force: boolean, scroll: boolean, points: number, words: Words}} needs
  * @returns {Aim}
  */
 export function aim(id, needs) {
@@ -33,17 +35,20 @@ export function aim(id, needs) {
   if (!node || !el) return { problem: 'gone' };
   const barred = needs.force ? null : barrier(el);
   if (barred) return barred;
-  const surfaces = surfacesOf(node);
+  const surfaces = needs.words.text ? surfacesForWords(node, needs.words) : surfacesOf(node);
   if (!surfaces.length) return { problem: 'hidden' };
   if (!needs.force && needs.enabled && isDisabled(el)) return { problem: 'disabled' };
   if (!needs.force && isMoving(el)) return { problem: 'moving' };
 
+  const { edge } = needs.words;
+  /** @param {Node | Range} surface */
+  const pointsFor = (surface) => (surface instanceof Range && edge ? pointAtEdge(surface, edge) : pointsOn(surface));
   /** @type {Element | null} */
   let cover = null;
   for (const block of needs.scroll ? ALIGNMENTS : [null, ...ALIGNMENTS]) {
     for (const surface of surfaces) {
       if (block) scrollTo(surface, block);
-      const candidates = pointsOn(surface);
+      const candidates = pointsFor(surface);
       const points = needs.force ? candidates.slice(0, 1) : reaching(node, candidates, needs.points);
       if (points.length) return { points, scrolled: !!block };
       if (block === 'center' && candidates.length) cover ??= hitTest(candidates[0]);
@@ -51,7 +56,7 @@ export function aim(id, needs) {
   }
   if (!cover) return { problem: 'offscreen' };
   scrollTo(surfaces[0], 'center');
-  const freed = nudging(surfaces[0], () => reaching(node, pointsOn(surfaces[0]), needs.points));
+  const freed = nudging(startOf(surfaces[0]), () => reaching(node, pointsFor(surfaces[0]), needs.points));
   if (freed.length) return { points: freed, scrolled: true };
   if (!encloses(cover, node)) return covered(cover, node);
   return { problem: getComputedStyle(el).pointerEvents === 'none' ? 'untouchable' : 'hidden' };
@@ -179,6 +184,23 @@ export function surfacesOf(node) {
 }
 
 /**
+ * Returns where node draws the words. Any other part of a control does as well, if those are covered or are only its name.
+ * @param {Node} node
+ * @param {Words} words
+ * @returns {(Node | Range)[]}
+ */
+function surfacesForWords(node, { text, nth, edge }) {
+  const [whole, range] = [surfacesOf(node), wordsIn(node, text)[nth]?.range];
+  if (!range || !whole.length) return edge ? [] : whole;
+  return node instanceof Element && isControl(node) && !edge ? [range, ...whole] : [range];
+}
+
+/** @param {Node | Range} surface */
+function startOf(surface) {
+  return surface instanceof Range ? surface.startContainer : surface;
+}
+
+/**
  * Returns the small boxes around a field that hold no other field, inner ones first.
  * @param {Element} field
  */
@@ -217,6 +239,7 @@ function reachOf(node, hit) {
   // A caption that ignores the pointer lets the click fall on the control around it.
   const fallsThrough = encloses(hit, el) && !isControl(el) && getComputedStyle(el).pointerEvents === 'none';
   if (fallsThrough && closest(hit, (up) => isControl(up) || getComputedStyle(up).cursor === 'pointer')) return Reach.direct;
+  if (isShapeOf(el, hit)) return Reach.direct;
   if (node !== el || !(FIELD_ROLES.has(roleOf(el)) || el instanceof HTMLInputElement)) return Reach.none;
   const standIn = [editorTextBox(el), ...labelsOf(el), ...wrappersOf(el)].find((box) => box && encloses(box, hit));
   const takenBy = standIn && closest(hit, (up) => up === standIn || isControl(up));
@@ -254,7 +277,7 @@ function reaching(node, candidates, most) {
 }
 
 /**
- * @param {Node} node
+ * @param {Node | Range} node
  * @returns {Point[]}
  */
 function pointsOn(node) {
@@ -262,13 +285,25 @@ function pointsOn(node) {
   const { width, height, offsetLeft, offsetTop } = /** @type {VisualViewport} */ (visualViewport);
   // A label may be nearly all link, so its own words are tried too.
   const words = node instanceof HTMLLabelElement ? [...node.childNodes].filter((child) => child instanceof Text).flatMap(rectsOf) : [];
-  return [...rectsOf(node).slice(0, 4), ...words.slice(0, 4)].flatMap((rect) => {
+  const inBoxes = [...rectsOf(node).slice(0, 4), ...words.slice(0, 4)].flatMap((rect) => {
     const widest = Math.max(width, document.documentElement.clientWidth);
     const [left, right] = [Math.max(rect.left, offsetLeft), Math.min(rect.right, offsetLeft + widest)];
     const [top, bottom] = [Math.max(rect.top, offsetTop), Math.min(rect.bottom, offsetTop + height)];
     if (right <= left || bottom <= top) return [];
     return SHARES.flatMap((down) => SHARES.map((across) => ({ x: left + (right - left) * across, y: top + (bottom - top) * down })));
   });
+  return [...inBoxes, ...pointsOnStrokes(node).filter(inViewport)];
+}
+
+/**
+ * Returns the point at which a click puts the caret before or after some words, if it is in view.
+ * @param {Range} words
+ * @param {'before' | 'after'} edge
+ */
+function pointAtEdge(words, edge) {
+  const rects = rectsOf(words);
+  const { left, right, top, height } = edge === 'before' ? rects[0] : rects[rects.length - 1];
+  return [{ x: edge === 'before' ? left + 1 : right - 1, y: top + height / 2 }].filter(inViewport);
 }
 
 /** @param {Point} point */
@@ -277,15 +312,20 @@ function inViewport({ x, y }) {
 }
 
 /**
- * @param {Node} node
+ * @param {Node | Range} node
  * @param {ScrollLogicalPosition} block
  */
 export function scrollTo(node, block) {
-  const el = node instanceof HTMLAreaElement ? imageOf(node) : closest(node, (up) => up.getClientRects().length > 0);
+  const el = node instanceof HTMLAreaElement ? imageOf(node) : closest(startOf(node), (up) => up.getClientRects().length > 0);
   el?.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
   const [rect] = rectsOf(node);
   if (!el || el === node || !rect) return;
-  // Bare text has no scrollIntoView, and the element around it may be far taller than the view.
+  // Bare text has no scrollIntoView, and the element around it may be far larger than the view.
+  const sideways = closest(el, (up) => up.scrollWidth > up.clientWidth && /auto|scroll/.test(getComputedStyle(up).overflowX));
+  const { left, width } = sideways?.getBoundingClientRect() ?? viewportBox();
+  if (rect.right < left || rect.left > left + width - 4) {
+    (sideways ?? window).scrollBy({ left: rect.left - left - width / 2, behavior: 'instant' });
+  }
   const scroller = closest(el, (up) => up !== document.body && up.scrollHeight > up.clientHeight && mayScrollDown(up));
   const view = scroller?.getBoundingClientRect() ?? viewportBox();
   if (rect.top >= view.top && rect.top <= view.bottom - 4) return;

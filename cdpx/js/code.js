@@ -1,7 +1,7 @@
 // Blocks of code. However a highlighter draws one, it becomes lines of text without their numbers.
 import { charactersOf, hasText, In } from './parts.js';
 
-const GUTTER_CLASS = /line-?n(o|um|br)|gutter|\b(ln|lnt|rouge-gutter)\b/i;
+export const GUTTER_CLASS = /line-?n(o|um|br)|gutter|\b(ln|lnt|rouge-gutter)\b/i;
 const LANGUAGE_CLASS = /(?:^|\s)(?:(?:language|lang|highlight(?:-source|-text)?|source|src)-|brush: ?|sourceCode )([a-z][\w+#.-]*)/i;
 const NO_LANGUAGE = /^(none|default|text|plain|plaintext|txt|nohighlight|auto|wrapper|container|code|block)$/;
 /** How far above a block of code its language may be named. */

@@ -204,12 +204,13 @@ function slotAt(root, x, y) {
 /**
  * Returns the boxes that node is drawn in: one per line of a wrapped link, and
  * its content's when it has no area of its own.
- * @param {Node} node
+ * @param {Node | Range} node
  * @returns {DOMRect[]}
  */
 export function rectsOf(node) {
   /** @param {Iterable<DOMRect>} rects */
   const solid = (rects) => [...rects].filter((r) => r.width > 0 && r.height > 0);
+  if (node instanceof Range) return solid(node.getClientRects());
   if (!(node instanceof Element)) {
     const range = new Range();
     range.selectNodeContents(node);
@@ -218,8 +219,20 @@ export function rectsOf(node) {
   if (node instanceof HTMLAreaElement) return solid(areaRects(node));
   const own = solid(node.getClientRects());
   if (own.length) return own;
+  if (node instanceof SVGGeometryElement) return solid(strokeRects(node));
   const { display, overflow } = getComputedStyle(node);
   return display === 'none' || overflow !== 'visible' ? [] : [...childrenOf(node)].flatMap(rectsOf);
+}
+
+/**
+ * A level or upright line has a box with no area, as that leaves out the stroke.
+ * @param {SVGGeometryElement} shape
+ */
+function strokeRects(shape) {
+  const { stroke, strokeWidth } = getComputedStyle(shape);
+  const thickness = stroke === 'none' ? 0 : parseFloat(strokeWidth);
+  const lines = [...shape.getClientRects()].filter(({ width, height }) => width + height > 0);
+  return lines.map(({ x, y, width, height }) => new DOMRect(x - thickness / 2, y - thickness / 2, width + thickness, height + thickness));
 }
 
 /**

@@ -1,4 +1,6 @@
 // Editors that draw their own text, and take keys through a hidden field at the caret.
+import { isFloating } from './basics.js';
+import { GUTTER_CLASS } from './code.js';
 import { closest, elementById, focusedElement, parentOf, rectsOf } from './dom.js';
 
 /** A field narrower than this shows no text of its own. */
@@ -7,6 +9,10 @@ const CARET_WIDTH_PX = 24;
 const EDITOR_LEVELS = 4;
 /** An empty block this tall stands for lines that are not drawn. */
 const GAP_PX = 100;
+const POPUP_ROLE = /^(listbox|menu|tooltip|dialog)$/;
+const POPUP_CLASS = /suggest|complet|hints|tooltip|popup/i;
+/** A completion that is drawn in the line before it is accepted. */
+const GHOST_CLASS = /ghost-?text|inline-?suggest/i;
 
 /**
  * Returns the box that shows what is typed into el, if el is an editor's hidden field.
@@ -18,11 +24,47 @@ export function editorTextBox(el) {
   const { position, opacity, visibility } = getComputedStyle(el);
   const hidden = opacity === '0' || el.clientWidth < CARET_WIDTH_PX || el.parentElement?.clientHeight === 0;
   if (position !== 'absolute' || visibility !== 'visible' || !hidden) return null;
-  for (let box = parentOf(el), level = 1; box && box !== document.body && level < EDITOR_LEVELS; box = parentOf(box), level++) {
-    const textBox = [...box.querySelectorAll('div')].find((inner) => hasTextCursor(inner) && inner.clientWidth > CARET_WIDTH_PX);
+  return textBoxNear(el, 'div') ?? textBoxNear(el, 'canvas');
+}
+
+/**
+ * @param {Element} field
+ * @param {string} tag
+ */
+function textBoxNear(field, tag) {
+  for (let box = parentOf(field), level = 1; box && box !== document.body && level < EDITOR_LEVELS; box = parentOf(box), level++) {
+    // A terminal that reports the mouse to its program shows an arrow.
+    const showsText = (/** @type {Element} */ inner) => hasTextCursor(inner) || (tag === 'canvas' && isCalledTerminal(field));
+    const textBox = [...box.querySelectorAll(tag)].find((inner) => showsText(inner) && inner.clientWidth > CARET_WIDTH_PX);
     if (textBox) return textBox;
   }
   return null;
+}
+
+/** @param {Element} field */
+function isCalledTerminal(field) {
+  return /terminal|xterm/i.test(`${field.ariaLabel} ${field.getAttribute('class')}`);
+}
+
+/**
+ * Reports whether el is the hidden field of a terminal, or of anything else that paints its text.
+ * @param {Element} el
+ */
+export function isTerminal(el) {
+  const textBox = editorTextBox(el);
+  return !!textBox && (textBox.localName === 'canvas' || isCalledTerminal(el));
+}
+
+/**
+ * Reports whether an element within an editor is no part of its text: a line's number, or a suggestion.
+ * @param {Element} el
+ */
+export function isEditorAid(el) {
+  const classes = el.getAttribute('class') ?? '';
+  if (POPUP_ROLE.test(el.role ?? '') || GHOST_CLASS.test(classes) || (POPUP_CLASS.test(classes) && isFloating(el))) return true;
+  if (!/^[\d\s]+$/.test(el.textContent ?? '')) return false;
+  const isUnselectable = (/** @type {Element | null} */ box) => !!box && getComputedStyle(box).userSelect === 'none';
+  return GUTTER_CLASS.test(classes) || el.ariaHidden === 'true' || (isUnselectable(el) && !isUnselectable(parentOf(el)));
 }
 
 /**
@@ -46,7 +88,10 @@ export function hiddenFieldFor(el) {
 export function drawnLines(textBox) {
   /** @type {Map<Element | null, {top: number, text: string}>} */
   const lines = new Map();
-  const walker = document.createTreeWalker(textBox, NodeFilter.SHOW_TEXT);
+  const walker = document.createTreeWalker(textBox, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT, (node) => {
+    if (!(node instanceof Element)) return NodeFilter.FILTER_ACCEPT;
+    return isEditorAid(node) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_SKIP;
+  });
   for (let node; (node = walker.nextNode()); ) {
     const [rect] = rectsOf(node);
     if (!rect || !node.parentElement?.checkVisibility({ visibilityProperty: true })) continue;

@@ -3,7 +3,7 @@ import { barrier, wrappersOf } from './aim.js';
 import { isTextField, isTick, mayScrollDown } from './basics.js';
 import { dateSegments, segmentedDate } from './dates.js';
 import { closest, descendants, elementById, encloses, focusedElement, idOf, parentOf, referenced, squeeze } from './dom.js';
-import { drawnLines, editorTextBox, hiddenFieldFor, skipsLines } from './editors.js';
+import { drawnLines, editorTextBox, hiddenFieldFor, isTerminal, skipsLines } from './editors.js';
 import { Listens, listensFor } from './listeners.js';
 import { FIELD_ROLES, isBackingField, isControl, isEditingHost, roleOf, wordSet } from './roles.js';
 import { SLACK_PX } from './scrollers.js';
@@ -24,6 +24,9 @@ const BUTTON_TYPES = wordSet('button submit reset image hidden');
  * @property {boolean} readonly
  * @property {boolean} keyed whether the page follows its key presses but not its input events
  * @property {boolean} drawn whether it is the hidden field of an editor that draws its own text
+ * @property {boolean} terminal whether it takes keys, but has no value to replace or read
+ * @property {boolean} focused
+ * @property {boolean} placeholder whether it may be only the likeness of a field, which a click turns into one
  * @property {boolean} partial whether it draws only some of its lines
  * @property {boolean} closed whether it says that it has a list, and that the list is shut
  * @property {boolean} multiple
@@ -94,6 +97,7 @@ export function inspectField(id) {
   const el = fieldAt(target);
   const input = /** @type {HTMLInputElement} */ (el);
   const kind = kindOf(el) || (isSegmented(el) ? 'segments' : '');
+  const suggests = kind === 'text' && (el.getAttribute('role') === 'combobox' || el.matches('[aria-haspopup],[aria-autocomplete]'));
   return {
     id: idOf(el),
     kind,
@@ -104,13 +108,25 @@ export function inspectField(id) {
       || (kind === 'editor' && el.getAttribute('contenteditable') === 'false'),
     keyed: el instanceof HTMLInputElement && listensFor(el, Listens.keys) && !listensFor(el, Listens.input),
     drawn: editorTextBox(el) !== null,
+    terminal: isTerminal(el),
+    focused: encloses(el, focusedElement()),
+    placeholder: !suggests && mayBePlaceholder(el, kind),
     partial: kind === 'editor' && skipsLines(el),
     closed: el.getAttribute('aria-expanded') === 'false',
     multiple: input.multiple === true || el.getAttribute('aria-multiselectable') === 'true',
     open: el instanceof HTMLSelectElement ? isOpenSelect(el) : el.getAttribute('aria-expanded') === 'true',
-    suggests: kind === 'text' && (el.getAttribute('role') === 'combobox' || el.matches('[aria-haspopup],[aria-autocomplete]')),
+    suggests,
     popups: [...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns')].map(idOf),
   };
+}
+
+/**
+ * @param {Element} el
+ * @param {string} kind
+ */
+function mayBePlaceholder(el, kind) {
+  if (kind === '') return getComputedStyle(el).cursor === 'text';
+  return kind === 'text' && valueOf(el, kind) === '' && listensFor(el, Listens.press);
 }
 
 /**
@@ -128,29 +144,6 @@ export function valueOf(el, kind) {
   if (kind === 'toggle') return el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed') ?? 'false';
   if (kind === 'slider') return el.getAttribute('aria-valuenow') ?? '';
   return kind === 'editor' && el instanceof HTMLElement ? editorText(el) : squeeze(el.textContent);
-}
-
-/**
- * Gives el the focus, and returns whether it took it.
- * @param {number} id
- * @param {'all' | 'end' | ''} caret what to select; '' leaves the selection alone
- */
-export function focusOn(id, caret) {
-  const el = elementById(id);
-  if (!(el instanceof HTMLElement || el instanceof SVGElement)) return false;
-  const had = encloses(el, focusedElement()) && document.hasFocus();
-  if (!had) el.focus({ preventScroll: true });
-  const focused = focusedElement();
-  if (!encloses(el, focused)) return false;
-  if (!caret || editorTextBox(el) || (had && caret === 'end')) return true;
-  if (isTextField(focused)) {
-    focused.select();
-    // Unlike setSelectionRange, this works in email and number fields.
-    if (caret === 'end' && focused.value) getSelection()?.modify('move', 'forward', 'documentboundary');
-  } else if (caret === 'end' && focused instanceof HTMLElement && focused.isContentEditable) {
-    getSelection()?.modify('move', 'forward', 'documentboundary');
-  }
-  return true;
 }
 
 /** @param {Element} el */
@@ -210,22 +203,6 @@ export function chooseOptions(id, optionIds) {
   select.focus({ preventScroll: true });
   for (const option of select.options) option.selected = optionIds.includes(idOf(option));
   announceChange(select);
-}
-
-/**
- * Returns the values that ARIA options carry beside their labels.
- * @param {number[]} ids
- */
-export function optionValues(ids) {
-  return ids.map(elementById).map((el) => el?.getAttribute('data-value') ?? el?.getAttribute('value') ?? '');
-}
-
-/**
- * Reports whether an option is in a list where several can be chosen.
- * @param {number} id
- */
-export function allowsSeveral(id) {
-  return closest(elementById(id), (up) => up.getAttribute('aria-multiselectable') === 'true') !== null;
 }
 
 /**

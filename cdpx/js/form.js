@@ -1,11 +1,13 @@
 // Finding fields by label, and what filling a whole form needs to know between two of them.
 import { askHooks, closest, elementById, focusedElement, idOf, parentOf, referenced, squeeze } from './dom.js';
 import { kindOf, valueOf } from './fields.js';
-import { describe, MOST_MATCHES } from './find.js';
+import { describe } from './find.js';
 import { forgetLabels, labelsOf, nameOf } from './names.js';
 import { captionOf, formFieldsIn, isOnShow, MAYBE_FIELD, peersOf, Questions, tickKind } from './questions.js';
 import { hasMutated, knownRoots } from './read.js';
 import { isDisabled } from './states.js';
+import { looksTicked } from './ticked.js';
+import { MOST_MATCHES } from './words.js';
 
 /** How well a label fits, the best first. Mirrors the ranks in form/label.go. */
 const LabelFit = { exact: 0, exactHint: 1, words: 2, wordsOfHint: 3, attribute: 4, fragment: 5, none: 6 };
@@ -169,7 +171,7 @@ export function ticksAround(id) {
  */
 export function choiceShownBy(el) {
   const options = [...el.querySelectorAll('[role=option]')];
-  const chosen = options.filter((option) => option.matches('[aria-selected=true],[aria-checked=true]'));
+  const chosen = options.filter((option) => option.matches('[aria-selected=true],[aria-checked=true]') || looksTicked(option, 'option'));
   if (options.length) return chosen.map((option) => nameOf(option)).join(', ');
   if (el instanceof HTMLInputElement && el.value) return el.value;
   // A searchable list empties its input, and draws the choice beside it.

@@ -1,10 +1,11 @@
 // What a model would get wrong about an element from its role and name alone.
 import { isTextField, isTick } from './basics.js';
 import { closest, focusedElement, joinedText, referenced, squeeze } from './dom.js';
-import { editorTextBox } from './editors.js';
+import { editorTextBox, isEditorAid } from './editors.js';
 import { editorLines } from './editorlines.js';
 import { FIELD_ROLES, isEditingHost, TABLE_ROLES, wordSet } from './roles.js';
 import { showsDots } from './secretkind.js';
+import { looksTicked } from './ticked.js';
 import { isVisible } from './visibility.js';
 
 const CHECKABLE_ROLES = wordSet('checkbox radio switch menuitemcheckbox menuitemradio option treeitem');
@@ -29,6 +30,7 @@ export function statesOf(el, role) {
   else if (isTextField(el) || el instanceof HTMLSelectElement) addNativeStates(states, el);
   else if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) addGaugeStates(states, el);
   else if (el instanceof HTMLElement && (isEditingHost(el) || role === 'textbox' || role === 'searchbox')) states.value = editorText(el);
+  if (!states.checked && looksTicked(el, role)) states.checked = 'true';
   if (role === 'textbox' && editorTextBox(el)) states.value = undefined; // only the words around the caret
   if (role === 'textbox') states.rows = editorLines(el);
   // This only says that the list cannot be searched, and would read as "cannot be changed".
@@ -170,16 +172,25 @@ export function isOpenSelect(select) {
 export function editorText(editor) {
   /** @type {(el: HTMLElement) => string} */
   const linesOf = (el) => {
-    const parts = [...el.childNodes].filter((part) => part instanceof Element || part.nodeValue?.trim());
+    const own = [...el.childNodes].filter((part) => !isAid(part));
+    const parts = own.filter((part) => part instanceof Element || part.nodeValue?.trim());
     const blocks = parts.filter((part) => part instanceof HTMLElement)
       .filter((part) => !getComputedStyle(part).display.startsWith('inline') && part.localName !== 'br');
     if (blocks.length && blocks.length === parts.length) {
       return blocks.filter((block) => block.checkVisibility() && (block.isContentEditable || isVisible(block)) && !isPlaceholder(block)).map(linesOf).join('\n');
     }
+    if (own.length < el.childNodes.length) {
+      return own.map((part) => (part instanceof HTMLElement ? part.innerText : part.textContent)).join('').replace(/\n$/, '');
+    }
     const placeholder = [...el.querySelectorAll('[contenteditable=false]')].find(isPlaceholder);
     return placeholder && squeeze(placeholder.textContent) === squeeze(el.textContent) ? '' : el.innerText.replace(/\n$/, '');
   };
   return linesOf(editor).replace(/\u00a0/g, ' ').replace(/[\u200b\ufeff]/g, '');
+}
+
+/** @param {Node} node */
+function isAid(node) {
+  return node instanceof HTMLElement && !node.isContentEditable && isEditorAid(node);
 }
 
 /** @param {Element} el */

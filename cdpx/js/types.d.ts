@@ -129,6 +129,14 @@ interface Aim {
   scrolled?: boolean;
 }
 
+/** Some words within an element. Mirrors read.Words. */
+interface Words {
+  text: string;
+  /** which of the element's matches, from 0 */
+  nth: number;
+  edge: 'before' | 'after' | '';
+}
+
 /** A DOM node that a search turned up. Mirrors read.Found. */
 interface Found {
   id: number;

@@ -21,6 +21,7 @@ const mostCandidates = 8
 var ErrAbsent = errors.New("nothing matches")
 
 // Locator names an element by the first of UID, Listed, Place, Selector and Text that is set.
+// Beside a Place, Text says which of the element's words are meant.
 type Locator struct {
 	UID      string
 	Listed   int // the id of an item of the latest list
@@ -28,7 +29,8 @@ type Locator struct {
 	Selector string
 	Text     string
 	Exact    bool // Text must be the whole text, in the same case
-	First    bool // of several matches take the first, rather than fail
+	AnyPart  bool // Text may be a part of a word
+	First    bool // of several matches take the first, rather than fail; it implies AnyPart
 	Frame    Frame
 }
 
@@ -63,7 +65,9 @@ func One(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l Loca
 		return r.ByUID(ctx, snapshot, r.List.Items[l.Listed-1].String())
 	}
 	if l.Place != nil {
-		return byPlace(ctx, r, snapshot, l.Place)
+		el, err := byPlace(ctx, r, snapshot, l.Place)
+		el.Words.Text = l.words()
+		return el, err
 	}
 	if l.IsZero() {
 		return read.Element{}, fault.New(fault.InvalidArgument, "the call names no element").Then("Pass the uid from the outline.")
@@ -78,9 +82,19 @@ func One(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l Loca
 		return read.Element{}, absent(snapshot, l)
 	case len(matches) > 1 && !l.First:
 		return read.Element{}, Ambiguous(ctx, snapshot, l, matches)
+	case matches[0].ID == 0:
+		return read.Element{}, fault.New(fault.NotActionable, "the %s is in a PDF, whose viewer does not say where it draws it", l).
+			Then("Take a screenshot, and use browser_click_at.")
 	}
-	return matches[0].Doc.Element(matches[0]), nil
+	el := matches[0].Doc.Element(matches[0])
+	if l.Selector == "" {
+		el.Words.Text = l.words()
+	}
+	return el, nil
 }
+
+// words returns l's text with single spaces.
+func (l Locator) words() string { return strings.Join(strings.Fields(l.Text), " ") }
 
 func shownOrElseHidden(matches []read.Found) []read.Found {
 	if shown := slices.DeleteFunc(slices.Clone(matches), func(f read.Found) bool { return !f.Visible }); len(shown) > 0 {

@@ -10,14 +10,21 @@ import (
 	"github.com/skiff/skiff/cdpx/read"
 )
 
+// partRank is the rank of a match that is only a part of its element's text.
+const partRank = 2
+
 // byText returns what shows l's text in top and its frames, or has it for a name.
 func byText(
 	ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, top *read.Document, l Locator, hiddenToo bool,
 ) ([]read.Found, error) {
-	text := strings.Join(strings.Fields(l.Text), " ")
+	text, anyPart := l.words(), l.AnyPart || l.First
 	var matches []read.Found
 	for _, d := range top.WithFrames() {
-		shown, err := cdpx.Run[[]read.Found](ctx, d, "findText", text, hiddenToo)
+		if content, isPDF := d.PDFText(); isPDF && holds(content, text, anyPart) {
+			matches = append(matches, read.Found{Role: "text", Name: text, Visible: true, Rank: partRank, Doc: d})
+			continue
+		}
+		shown, err := cdpx.Run[[]read.Found](ctx, d, "findText", text, hiddenToo, anyPart)
 		if err != nil && (d == top || ctx.Err() != nil) {
 			return nil, err
 		}
@@ -26,7 +33,7 @@ func byText(
 			matches = append(matches, f)
 		}
 	}
-	matches = append(matches, namedLike(r, snapshot, top, text, matches)...)
+	matches = append(matches, namedLike(r, snapshot, top, text, anyPart, matches)...)
 	if l.Exact {
 		matches = slices.DeleteFunc(matches, func(f read.Found) bool { return f.Rank > 0 })
 	}
@@ -38,12 +45,11 @@ func byText(
 }
 
 // namedLike returns the elements whose name holds text without showing it, such as icons.
-func namedLike(r *read.Reader, snapshot *outline.Snapshot, top *read.Document, text string, shown []read.Found) []read.Found {
+func namedLike(r *read.Reader, snapshot *outline.Snapshot, top *read.Document, text string, anyPart bool, shown []read.Found) []read.Found {
 	const mostNamed = 200
-	folded := strings.ToLower(text)
 	var matches []read.Found
 	for n := range snapshot.Root.Elements() {
-		rank := slices.Index([]bool{n.Name == text, strings.EqualFold(n.Name, text), strings.Contains(strings.ToLower(n.Name), folded)}, true)
+		rank := slices.Index([]bool{n.Name == text, strings.EqualFold(n.Name, text), holds(n.Name, text, anyPart)}, true)
 		d := r.DocumentOf(n)
 		if rank < 0 || !d.Within(top) || len(matches) >= mostNamed && rank > 0 {
 			continue

@@ -6,7 +6,8 @@ import "slices"
 type Target struct {
 	Place  *Place // nil if nothing tells it from all others
 	Label  string
-	Secret bool // it is a password, card, code or key field
+	Words  string // those of its plain text that were aimed at, if not all
+	Secret bool   // it is a password, card, code or key field
 
 	// How a field of a form was set.
 	Field   int // its index in the form

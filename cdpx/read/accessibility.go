@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -162,7 +163,8 @@ func (s *semantics) applyTo(n *outline.Node) {
 		n.Rename(s.name)
 	}
 	states := n.State()
-	states.Checked, states.Pressed = s.checked, s.pressed
+	states.Checked = cmp.Or(s.checked, states.Checked) // Chrome knows of no tick that is only drawn
+	states.Pressed = s.pressed
 	states.Selected, states.Disabled, states.Required = s.selected, s.disabled || states.Disabled, s.required || states.Required
 	if s.role != "combobox" || states.Expanded != "" { // every closed select would say "collapsed"
 		states.Expanded = s.expanded

@@ -13,6 +13,14 @@ type Element struct {
 	ID      int
 	Label   string // how messages name it
 	Rebound bool   // it took the place of the node that the uid named
+	Words   Words  // where in it to point, if not just anywhere
+}
+
+// Words are some of an element's text. They mirror Words in types.d.ts.
+type Words struct {
+	Text string `json:"text"`
+	Nth  int    `json:"nth"`  // which of the element's matches, from 0
+	Edge string `json:"edge"` // "before" or "after" for the place of a caret, and else empty
 }
 
 // Ref returns what the outline knows el by.
@@ -92,6 +100,10 @@ type Field struct {
 	Open     bool   `json:"open"`
 	Suggests bool   `json:"suggests"`
 	Popups   []int  `json:"popups"`
+
+	Terminal    bool `json:"terminal"`
+	Focused     bool `json:"focused"`
+	Placeholder bool `json:"placeholder"`
 }
 
 // Field returns the field that el is, labels or wraps. If there is none, its Kind is empty.
@@ -103,7 +115,7 @@ func (el Element) Field(ctx context.Context) (Element, Field, error) {
 	case f == nil:
 		return el, Field{}, el.Obstacle("gone")
 	case f.ID != el.ID:
-		el.ID = f.ID
+		el.ID, el.Words = f.ID, Words{}
 		if n := el.Node(); n != nil {
 			el.Label = n.Label()
 		}

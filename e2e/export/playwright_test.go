@@ -22,7 +22,7 @@ const (
 	awkward = "\"'`); process.exit(0); ${1} */ \\ \u2028</script>"
 )
 
-const accountPage = `<h1>Your orders</h1>
+const accountPage = `<h1 ondblclick="report('word', getSelection())">Your orders</h1>
 <table><tr><td>Kettle<td><button onclick="confirm('Sure?') && this.closest('tr').remove()">Remove</button>
 <tr><td>Teapot<td><button onclick="confirm('Sure?') && this.closest('tr').remove()">Remove</button></table>
 <label>Note <input oninput="report('note', value)"></label>
@@ -59,6 +59,16 @@ steps:
     value: "43"
   - assert: {role: textbox, name: Card, in: {role: iframe, name: Payment}}
     value: "4243"
+  - select_text: page
+    text: "4243"
+    caret: before
+  - type: {role: textbox, name: Card, in: {role: iframe, name: Payment}}
+    value: "1"
+  - assert: {role: textbox, name: Card, in: {role: iframe, name: Payment}}
+    value: "14243"
+  - click: {role: heading}
+    text: orders
+    double: true
   - scroll: {text: News}
     dy: 120
   - scroll: page
@@ -147,6 +157,7 @@ func TestPlaywrightRunsTheProject(t *testing.T) {
 	site.Expect("password", password)
 	site.Expect("scrolled", "120")
 	site.Expect("file", "receipt.txt")
+	site.Expect("word", "orders")
 	holdsNoToken(t, project)
 
 	visits.Store(0)

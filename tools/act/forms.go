@@ -114,6 +114,9 @@ var fillForm = call.Tool[fillFormArgs, fillFormResult]{
 			}
 		}
 		result.Failed = result.Count - result.OK
+		if err == nil && result.OK == 0 && !outcome.Interrupted() && !env.Settings.Compat {
+			err = allFailed(result.Results)
+		}
 		return result, err
 	},
 	Note: func(n notebook.Call, a fillFormArgs, _ fillFormResult) {
@@ -132,6 +135,19 @@ var fillForm = call.Tool[fillFormArgs, fillFormResult]{
 			}
 		}
 	},
+}
+
+// allFailed is the failure of a form in which no field was set. It has the first field's code and next step.
+func allFailed(fields []fieldResult) error {
+	const mostNamed = 10
+	var reasons []string
+	for _, field := range fields[:min(len(fields), mostNamed)] {
+		reasons = append(reasons, field.Error)
+	}
+	if more := len(fields) - len(reasons); more > 0 {
+		reasons = append(reasons, fmt.Sprintf("and %d more", more))
+	}
+	return fault.New(fields[0].Code, "no field was filled: %s", strings.Join(reasons, "; ")).Then("%s", fields[0].Next)
 }
 
 func (a fillFormArgs) formFields(env *call.Env) ([]form.Entry, error) {
@@ -180,6 +196,7 @@ func (f formField) result(fared form.Result, compat bool) fieldResult {
 	case fared.Err != nil:
 		failure := fault.From(fared.Err)
 		entry.Code, entry.Error, entry.Next = failure.Code, failure.Message, failure.Next
+		entry.ReadBack = readBackOf(fared.Filled)
 	default:
 		entry.OK, entry.ReadBack, entry.Unverified = true, readBackOf(fared.Filled), fared.Unread
 		if compat {

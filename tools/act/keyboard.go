@@ -17,7 +17,7 @@ import (
 )
 
 // Keyboard is a family of tools.
-var Keyboard = call.NewFamily("Fields and keys", Fill, Type, Press, SelectOption, SetInputFiles, Clipboard)
+var Keyboard = call.NewFamily("Fields and keys", Fill, Type, Press, SelectText, SelectOption, SetInputFiles, Clipboard)
 
 func readBackOf(filled form.Filled) page.ReadBack {
 	if !filled.Altered {
@@ -101,7 +101,7 @@ type typeResult struct {
 // Type is browser_type.
 var Type = call.Tool[TypeArgs, typeResult]{
 	Name:    "browser.type",
-	Summary: "Type key by key after the present text, for code boxes and suggestions.",
+	Summary: "Type key by key at the caret or end, for code boxes and suggestions.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Tab:     call.QueuedTab,
@@ -154,6 +154,49 @@ var Press = call.Tool[PressArgs, pressResult]{
 			return
 		}
 		n.OnFirstIf(a.Given(), flowfile.Step{Action: flowfile.Press, Key: a.Key, TimeoutMs: a.TimeoutMs})
+	},
+}
+
+// SelectTextArgs are for SelectText.
+type SelectTextArgs struct {
+	Text       string `json:"text" arg:"required"`
+	UID        string `json:"uid"`
+	Selector   string `json:"selector" arg:"hidden"`
+	Caret      string `json:"caret" enum:"before,after"`
+	Occurrence int    `json:"occurrence" clamp:"0,1000"`
+	page.ByLocator
+	page.Timeout
+}
+
+func (a SelectTextArgs) scope() page.Target {
+	return page.Target{UID: a.UID, Selector: a.Selector, ByLocator: a.ByLocator}
+}
+
+type selectTextResult struct {
+	Status string `json:"status"`
+	At     string `json:"at"`
+	page.Effects
+}
+
+// SelectText is browser_select_text.
+var SelectText = call.Tool[SelectTextArgs, selectTextResult]{
+	Name:    "browser.select_text",
+	Summary: "Select words in a field, editor or page, or put the caret by them. browser_type then types there.",
+	Effect:  call.ChangesPage,
+	Tab:     call.QueuedTab,
+	Example: `{"uid":"ax-7","text":"noon sharp"}`,
+	Run: func(ctx context.Context, env *call.Env, a SelectTextArgs) (selectTextResult, error) {
+		want := form.Selection{Text: a.Text, Caret: a.Caret, Occurrence: a.Occurrence}
+		outcome, line, err := form.SelectText(ctx, env.Reader, a.scope().Locator(env), want, a.Options(env))
+		result := selectTextResult{Status: "selected", At: line, Effects: page.Report(env, outcome)}
+		if a.Caret != "" {
+			result.Status = "caret-" + a.Caret
+		}
+		return result, err
+	},
+	Note: func(n notebook.Call, a SelectTextArgs, _ selectTextResult) {
+		step := flowfile.Step{Action: flowfile.SelectText, Text: a.Text, Caret: a.Caret, Occurrence: a.Occurrence, TimeoutMs: a.TimeoutMs}
+		n.OnFirstIf(a.scope().Given(), step)
 	},
 }
 

@@ -75,7 +75,8 @@ var Click = call.Tool[ClickArgs, clickResult]{
 			n.Skip("the force of a click; a replay makes the usual checks")
 		}
 		n.On(n.Target(0), flowfile.Step{
-			Action: flowfile.Click, Double: a.Double, Button: strings.TrimPrefix(a.Button, "left"), Modifiers: a.Modifiers, TimeoutMs: a.TimeoutMs,
+			Action: flowfile.Click, Text: n.Target(0).Words, Double: a.Double,
+			Button: strings.TrimPrefix(a.Button, "left"), Modifiers: a.Modifiers, TimeoutMs: a.TimeoutMs,
 		})
 	},
 }
@@ -107,7 +108,7 @@ var Hover = call.Tool[Pointing, hoverResult]{
 		}, err
 	},
 	Note: func(n notebook.Call, a Pointing, _ hoverResult) {
-		n.On(n.Target(0), flowfile.Step{Action: flowfile.Hover, TimeoutMs: a.TimeoutMs})
+		n.On(n.Target(0), flowfile.Step{Action: flowfile.Hover, Text: n.Target(0).Words, TimeoutMs: a.TimeoutMs})
 	},
 }
 

@@ -30,7 +30,7 @@ func (p player) play(ctx context.Context, s flowfile.Step) call.Reply {
 	limit := page.Timeout{TimeoutMs: cmp.Or(s.TimeoutMs, p.timeoutMs)}
 	patienceMs := cmp.Or(limit.TimeoutMs, flowfile.UsualPatienceMs)
 	on := page.Target{ByLocator: page.ByLocator{Place: s.Target}}
-	pointing := act.Pointing{TextTarget: page.TextTarget{Target: on}, Timeout: limit}
+	pointing := act.Pointing{TextTarget: page.TextTarget{Target: on, Text: s.Text}, Timeout: limit}
 	fill := act.FillArgs{Target: on, Text: s.Value, Secret: s.Secret, Submit: s.Submit, Timeout: limit}
 	switch s.Action {
 	case flowfile.Goto, flowfile.Open:
@@ -64,6 +64,9 @@ func (p player) play(ctx context.Context, s flowfile.Step) call.Reply {
 		return p.tick(ctx, s, fill)
 	case flowfile.Select:
 		return act.SelectOption.Call(ctx, p, act.SelectOptionArgs{ByLocator: on.ByLocator, Values: s.Values, Timeout: limit}).Reply
+	case flowfile.SelectText:
+		args := act.SelectTextArgs{ByLocator: on.ByLocator, Text: s.Text, Caret: s.Caret, Occurrence: s.Occurrence, Timeout: limit}
+		return act.SelectText.Call(ctx, p, args).Reply
 	case flowfile.Upload:
 		return p.upload(ctx, s, act.SetInputFilesArgs{TextTarget: pointing.TextTarget, Timeout: limit})
 	case flowfile.Scroll:

@@ -21,6 +21,7 @@ const (
 
 // Effects is embedded in the result of every action: what followed it, apart from the page's changes.
 type Effects struct {
+	Hit            string           `json:"hit,omitempty"`
 	Settled        *bool            `json:"settled,omitempty"`
 	Pending        []string         `json:"pending,omitempty"`
 	Rebound        bool             `json:"rebound,omitempty"`
@@ -60,7 +61,7 @@ func Report(env *call.Env, outcome action.Outcome) Effects {
 	for _, note := range outcome.Notes {
 		env.Warn("%s", note)
 	}
-	e := Effects{Rebound: outcome.Rebound, Omitted: outcome.Omitted, HandOver: HandOverFor(outcome.Content)}
+	e := Effects{Hit: outcome.Hit, Rebound: outcome.Rebound, Omitted: outcome.Omitted, HandOver: HandOverFor(outcome.Content)}
 	if first := outcome.Outline; first != nil && env.Tab != nil {
 		e.NextOffset = first.NextOffset
 		env.Keep(env.Tab, query.OutlineRequest{}, shownOutline{query.Shown{Excerpt: *first, Omitted: e.Omitted}, e.HandOver})

@@ -236,7 +236,11 @@ func (q *answering) write(ctx context.Context, text string) (held bool, err erro
 	}
 	held = true
 	for _, result := range results {
-		err, held = cmp.Or(err, result.Err), held && !result.Altered
+		if result.Altered { // a refused value is a status, not an error
+			held = false
+		} else {
+			err = cmp.Or(err, result.Err)
+		}
 	}
 	if err == nil {
 		_, err = q.await(ctx, func() bool { return true })

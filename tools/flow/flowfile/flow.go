@@ -30,8 +30,8 @@ const (
 	Back    Action = "back"    //
 	Forward Action = "forward" //
 	Reload  Action = "reload"  //
-	Click   Action = "click"   // Target [Double Button Modifiers]
-	Hover   Action = "hover"   // Target
+	Click   Action = "click"   // Target [Text Double Button Modifiers]
+	Hover   Action = "hover"   // Target [Text]
 	Drag    Action = "drag"    // Target, or X and Y; then To, or ToX and ToY, or DX and DY [Through]
 	Fill    Action = "fill"    // Target, Value or Secret [Submit]
 	Type    Action = "type"    // [Target] Value or Secret [Clear Submit]; a secret needs a target, and replaces its text
@@ -50,6 +50,8 @@ const (
 	Wait    Action = "wait"    // Target [State]; a lone text is any part of what shows, in any letter case; or only State Settled
 	Sleep   Action = "sleep"   // Ms
 	Assert  Action = "assert"  // [Target] and any of Text, URL, Value and Count
+
+	SelectText Action = "select_text" // [Target] Text [Caret Occurrence]
 )
 
 // Settled is the state of a wait for whatever earlier steps have left going on.
@@ -86,6 +88,9 @@ type Step struct {
 	State string // visible if empty, hidden, enabled or Settled
 	Text  string // part of what the target, or else the page, shows
 	Count *int
+
+	Caret      string // before or after, in place of a selection
+	Occurrence int    // which of several, from 1
 
 	TimeoutMs int // any step may have one
 }
@@ -124,7 +129,7 @@ func (s Step) String() string {
 	if s.To != nil {
 		words = append(words, "to", s.To.String())
 	}
-	if s.Action != Assert {
+	if s.Action != Assert && s.Text == "" {
 		return strings.Join(words, " ")
 	}
 	if s.Text != "" {

@@ -28,13 +28,14 @@ func grammars() []grammar {
 		{action: Back},
 		{action: Forward},
 		{action: Reload},
-		{action: Click, subject: "on", optional: []string{"double", "button", "modifiers"}},
-		{action: Hover, subject: "on"},
+		{action: Click, subject: "on", optional: []string{"text", "double", "button", "modifiers"}},
+		{action: Hover, subject: "on", optional: []string{"text"}},
 		{action: Drag, subject: "on", pageToo: true, optional: []string{"x", "y", "through", "to", "toX", "toY", "dx", "dy"}},
 		{action: Fill, subject: "on", oneOf: entry, optional: []string{"submit"}},
 		{action: Type, subject: "on", pageToo: true, oneOf: entry, optional: []string{"clear", "submit"}},
 		{action: Press, subject: "key", optional: []string{"on"}},
 		{action: Select, subject: "on", oneOf: []string{"values"}},
+		{action: SelectText, subject: "on", pageToo: true, oneOf: []string{"text"}, optional: []string{"caret", "occurrence"}},
 		{action: Check, subject: "on"},
 		{action: Uncheck, subject: "on"},
 		{action: Upload, subject: "on", pageToo: true, oneOf: []string{"files"}},
@@ -70,6 +71,7 @@ func (s *Step) field(key string) any {
 		"dx": &s.DX, "dy": &s.DY, "x": &s.X, "y": &s.Y, "toX": &s.ToX, "toY": &s.ToY, "through": &s.Through,
 		"value": &s.Value, "secret": &s.Secret, "values": &s.Values, "files": &s.Files,
 		"double": &s.Double, "button": &s.Button, "modifiers": &s.Modifiers, "clear": &s.Clear, "submit": &s.Submit,
+		"caret": &s.Caret, "occurrence": &s.Occurrence,
 		"state": &s.State, "text": &s.Text, "count": &s.Count, "timeoutMs": &s.TimeoutMs,
 	}[key]
 }
@@ -117,6 +119,8 @@ func (s Step) Validate() error {
 		return errors.New("x and y give a position on the page, and go with neither an element nor dx and dy")
 	case !slices.Contains([]string{"", "left", "middle", "right"}, s.Button):
 		return errors.New("button must be left, middle or right")
+	case !slices.Contains([]string{"", "before", "after"}, s.Caret):
+		return errors.New("caret must be before or after")
 	case !slices.Contains([]string{"", "visible", "hidden", "enabled", Settled}, s.State):
 		return errors.New("state must be visible, hidden or enabled, or settled for the page")
 	}

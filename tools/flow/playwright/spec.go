@@ -43,6 +43,8 @@ type writer struct {
 	lacks   []string
 	lack    string // what the present step has that Playwright has not
 	timeout int    // the present step's
+
+	selected bool // the step before selected words, so typing goes there
 }
 
 // spec returns a flow's test, and why it must fail, if it must.
@@ -62,6 +64,7 @@ func spec(file flow.File, session string) (source []byte, lacks []string, err er
 			w.lines = w.lines[:before]
 			w.fail(fmt.Sprintf("step %d (%s) has no Playwright form: %s", i+1, step, w.lack))
 		}
+		w.selected = step.Action == flowfile.SelectText || w.selected && step.Action == flowfile.Type
 	}
 	layout, err := template.New("spec").Parse(specTemplate)
 	if err != nil {
@@ -136,12 +139,16 @@ func (w *writer) step(s flowfile.Step) {
 	case flowfile.Reload:
 		w.await("page.reload", limit)
 	case flowfile.Click:
-		method := ".click"
+		method := "click"
 		if s.Double {
-			method = ".dblclick"
+			method = "dblclick"
 		}
-		w.await(target+method, w.with(options{Button: s.Button, Modifiers: s.Modifiers}))
-	case flowfile.Hover, flowfile.Check, flowfile.Uncheck:
+		w.point(target, method, s)
+	case flowfile.Hover:
+		w.point(target, "hover", s)
+	case flowfile.SelectText:
+		w.selectText(target, s)
+	case flowfile.Check, flowfile.Uncheck:
 		w.await(target+"."+string(s.Action), limit)
 	case flowfile.Drag:
 		w.drag(s, target)
@@ -198,6 +205,25 @@ func (w *writer) drag(s flowfile.Step, target string) {
 	w.await("flow.drag", append(stops, cmp.Or(to, literal(by)))...)
 }
 
+func (w *writer) point(target, method string, s flowfile.Step) {
+	manner := w.with(options{Button: s.Button, Modifiers: s.Modifiers})
+	if s.Text == "" {
+		w.await(target+"."+method, manner)
+		return
+	}
+	w.imports["pointAtWords"] = true
+	w.await("pointAtWords", target, literal(method), literal(s.Text), manner)
+}
+
+func (w *writer) selectText(target string, s flowfile.Step) {
+	w.imports["selectWords"] = true
+	w.await("selectWords", cmp.Or(target, "page"), literal(struct {
+		Text       string `json:"text"`
+		Caret      string `json:"caret,omitzero"`
+		Occurrence int    `json:"occurrence,omitzero"`
+	}{s.Text, s.Caret, s.Occurrence}))
+}
+
 func (w *writer) press(target, key string) {
 	if target == "" {
 		w.await("page.keyboard.press", literal(key))
@@ -213,7 +239,7 @@ func (w *writer) enter(s flowfile.Step, target string) {
 	case s.Action == flowfile.Fill:
 		w.await(target+".fill", literal(s.Value), w.with(options{}))
 	default:
-		if s.Clear || target != "" {
+		if s.Clear || target != "" && !w.selected {
 			// Selecting all and then stepping right reaches the end of any field, on any system.
 			w.press(target, "ControlOrMeta+a")
 			if s.Clear {

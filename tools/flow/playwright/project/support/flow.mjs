@@ -7,6 +7,7 @@ import { loadSession, pathOf, restoreSessionStorage, settings } from './session.
 export { expect };
 export { expectCount } from './counting.mjs';
 export * from './locators.mjs';
+export * from './words.mjs';
 
 class Flow {
   #base;

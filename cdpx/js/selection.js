@@ -1,0 +1,129 @@
+// Selecting words in a field, an editor or the text of a page.
+import { nextFrame } from './activity.js';
+import { isInline, isTextField } from './basics.js';
+import { closest, elementById, elementOf, encloses, focusedElement, squeeze } from './dom.js';
+import { drawnLines, editorTextBox, hiddenFieldFor } from './editors.js';
+import { kindOf } from './fields.js';
+import { describe } from './find.js';
+import { modalOver } from './modal.js';
+import { partsIn, UNSEEN } from './parts.js';
+import { currentReading } from './read.js';
+import { isEditingHost } from './roles.js';
+import { secretKindOf } from './secretkind.js';
+import { isSecret } from './states.js';
+import { spansOf, wordsIn } from './words.js';
+
+/** Far more than a reply shows, so that no secret is cut in two before Go masks it. */
+const LONGEST_CONTEXT = 2000;
+
+/**
+ * @param {Element} el
+ * @returns {el is HTMLInputElement | HTMLTextAreaElement}
+ */
+function hasTextValue(el) {
+  return isTextField(el) && kindOf(el) === 'text';
+}
+
+/**
+ * Returns the field or editor that a range lies in, or else the block around it.
+ * @param {Range} range
+ */
+function holderOf({ commonAncestorContainer: node }) {
+  const block = closest(node, (up) => !isInline(getComputedStyle(up).display)) ?? document.documentElement;
+  return closest(node, isEditingHost) ?? hiddenFieldFor(block) ?? block;
+}
+
+/**
+ * Mirrors form.occurrence.
+ * @param {Element} holder
+ * @param {number} nth which of holder's own matches it is
+ * @param {{text: string, start: number, end: number, exact: boolean}} match
+ */
+function occurrenceOf(holder, nth, { text, start, end, exact }) {
+  const editable = hasTextValue(holder) || kindOf(holder) === 'editor';
+  const before = text.slice(Math.max(0, start - LONGEST_CONTEXT), start).split('\n').at(-1) ?? '';
+  const [after] = text.slice(end, end + LONGEST_CONTEXT).split('\n');
+  return {
+    ...describe(holder), nth, exact, editable, focused: editable && encloses(holder, focusedElement()),
+    line: squeeze(`${before}«${text.slice(start, end)}»${after}`).toWellFormed(),
+  };
+}
+
+/**
+ * Lists the places where wanted stands as whole words: in the text that shows, and then in fields.
+ * @param {number} id the element to look in, or 0 for the document
+ * @param {string} wanted
+ */
+export function occurrencesOf(id, wanted) {
+  const scope = id ? elementById(id) : document.documentElement;
+  if (!scope) return [];
+  /** @type {Map<Element, Range[]>} */
+  const byHolder = new Map();
+  const drawn = wordsIn(scope, wanted).filter(({ range }) => !modalOver(range.startContainer)).flatMap((match) => {
+    const holder = editorTextBox(scope) ? scope : holderOf(match.range);
+    if (!byHolder.has(holder)) byHolder.set(holder, wordsIn(holder, wanted).map(({ range }) => range));
+    const { startContainer, startOffset } = match.range;
+    const nth = byHolder.get(holder)?.findIndex((own) => own.startContainer === startContainer && own.startOffset === startOffset) ?? -1;
+    return nth < 0 || isSecret(holder) ? [] : [occurrenceOf(holder, nth, match)];
+  });
+  const top = currentReading().partOf(scope);
+  const fields = [...top ? partsIn(top) : []].filter(({ flags }) => !(flags & UNSEEN)).map(({ el }) => el).filter(hasTextValue);
+  const typed = fields.filter((el) => !isSecret(el) && !secretKindOf(el) && !modalOver(el))
+    .flatMap((el) => spansOf(el.value, wanted).map((span, nth) => occurrenceOf(el, nth, { ...span, text: el.value })));
+  return [...drawn, ...typed];
+}
+
+/**
+ * Selects words in the element that holds them, or puts the caret at their edge. Returns false if they have gone.
+ * @param {number} id
+ * @param {Words} words
+ */
+export function selectWords(id, { text, nth, edge }) {
+  const holder = elementById(id);
+  if (!holder) return false;
+  if (hasTextValue(holder)) {
+    const span = spansOf(holder.value, text)[nth];
+    if (span) selectInField(holder, edge === 'after' ? span.end : span.start, edge === 'before' ? span.start : span.end);
+    return !!span;
+  }
+  const range = wordsIn(holder, text)[nth]?.range;
+  if (!range) return false;
+  // Keys must not go on into a field that the selection has left.
+  const focused = focusedElement();
+  if (focused instanceof HTMLElement && !encloses(focused, holder)) focused.blur();
+  window.focus();
+  if (edge) range.collapse(edge === 'before');
+  getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
+  return true;
+}
+
+/**
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ * @param {number} start
+ * @param {number} end
+ */
+function selectInField(field, start, end) {
+  if (field.selectionStart !== null) return field.setSelectionRange(start, end);
+  // An email or number field has no such call.
+  field.select();
+  getSelection()?.modify('move', 'backward', 'documentboundary');
+  for (let i = 0; i < end; i++) getSelection()?.modify(i < start ? 'move' : 'extend', 'forward', 'character');
+}
+
+export function selectedText() {
+  return String(getSelection()).toWellFormed();
+}
+
+/**
+ * Returns a text that changes for as long as paging moves an editor's caret or its lines.
+ * @param {number} id
+ */
+export async function pagingMark(id) {
+  await nextFrame(); // one to scroll, and one to draw the lines that came into view
+  await nextFrame();
+  const el = elementById(id);
+  if (!el) return '';
+  const [textBox, selection] = [editorTextBox(el) ?? el, getSelection()];
+  const caret = selection?.focusNode && elementOf(selection.focusNode);
+  return [...[el, textBox, caret].map((box) => box?.getBoundingClientRect().top), drawnLines(textBox)].join().toWellFormed();
+}
