@@ -45,7 +45,7 @@ func hasProse(n *Node) bool {
 	if n.size == 0 || n.Role == "button" || n.alike && n.Role == "link" {
 		return false
 	}
-	return !n.alike && HasWords(n.Name) || n.State().Value != "" || slices.ContainsFunc(n.Children, hasProse)
+	return !n.alike && HasWords(n.Name) || n.value() != "" || slices.ContainsFunc(n.Children, hasProse)
 }
 
 // ownBox returns the record around n, or else the largest box that holds neither of its nearest lookalikes.

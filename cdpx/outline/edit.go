@@ -51,7 +51,7 @@ func (m *matcher) wasEdited(doc *Document, old, r *row) bool {
 	if !m.isInPlace(old, r, typedIn) {
 		return false
 	}
-	lost := slices.DeleteFunc(old.lost(r, timeless), func(f fact) bool { return m.edited[Ref{doc, f.id}] || m.isToggle(f, old, r) })
+	lost := slices.DeleteFunc(old.lost(r, timeless), func(f fact) bool { return f.value && m.edited[Ref{doc, f.id}] || m.isToggle(f, old, r) })
 	if slices.ContainsFunc(lost, func(f fact) bool { return f.key && !m.isCount(f, old, r) }) {
 		return false
 	}
@@ -74,7 +74,7 @@ func (m *matcher) isToggle(f fact, old, r *row) bool {
 	if !m.pressedIn(old) || f.id != m.pressed.Ref.ID || m.verb == removes {
 		return false
 	}
-	if object := afterVerb(f.text); object != "" && r.shows(func(text string) bool { return afterVerb(text) == object }) {
+	if object := afterVerb(f.text); f.label && object != "" && r.shows(func(text string) bool { return afterVerb(text) == object }) {
 		return true
 	}
 	return !f.title || f.label && afterVerb(f.text) == "" && !old.isLast()

@@ -1,7 +1,7 @@
 package outline
 
 import (
-	"cmp"
+	"hash/maphash"
 	"strings"
 )
 
@@ -12,7 +12,7 @@ type element struct {
 	Name     string
 	Repeated bool // another element of its document looks the same, or nearly
 
-	hint       string    // which stands for the name if there is none
+	look       uint64    // digest of its document, role and label
 	verb       verb      // of a control that is pressed
 	target     string    // of a link that leads to another page
 	column     int       // of a cell, from 1
@@ -26,16 +26,17 @@ type element struct {
 	final      bool      // no other node may take its place
 }
 
-func elementOf(n *Node) element {
-	e := element{Ref: n.Ref(), Role: n.Role, Name: n.Name, hint: hintOf(n), digest: n.digest}
+func elementOf(seed maphash.Seed, n *Node) element {
+	e := element{Ref: n.Ref(), Role: n.Role, Name: n.Name, look: lookOf(seed, n, labelOf(n)), digest: n.digest}
 	if !strings.HasPrefix(n.Href, "#") && !strings.HasPrefix(n.Href, "javascript:") {
 		e.target = n.Href
 	}
 	if n.Kind == Cell && n.parent != nil {
 		e.column = n.index() + 1
+		e.look = mix(maphash.Comparable(seed, n.Doc), uint64(e.column)) // its text is only its value
 	}
-	if IsControl(n.Role) && !e.holdsValue() {
-		e.verb = verbOf(e.label())
+	if IsControl(n.Role) && !IsField(n.Role) || n.Kind == Cell && !strings.Contains(n.Name, " ") {
+		e.verb = verbOf(labelOf(n))
 	}
 	found, last := 0, n.digest
 	for up := n.parent; up != nil && found < len(e.around); up = up.parent {
@@ -47,32 +48,33 @@ func elementOf(n *Node) element {
 	return e
 }
 
-// hintOf returns what stands for n's name if it has none.
-func hintOf(n *Node) string {
-	if n.Role == "dialog" || n.Role == "alertdialog" {
+// labelOf returns n's name, or what stands for it.
+func labelOf(n *Node) string {
+	switch {
+	case n.Name != "":
+		return n.Name
+	case n.Role == "dialog" || n.Role == "alertdialog":
 		return firstText(n)
 	}
 	return n.State().Hint
 }
 
-func (e *element) label() string { return cmp.Or(e.Name, e.hint) }
+// holdsValue reports whether a person sets the text that e shows.
+func (e *element) holdsValue() bool {
+	return e.column > 0 && e.verb != removes || IsField(e.Role) && !isChoice(e.Role)
+}
 
-// holdsValue reports whether a person sets what e shows.
-func (e *element) holdsValue() bool { return e.column > 0 || IsField(e.Role) }
+func isChoice(role string) bool { return role == "checkbox" || role == "radio" || role == "switch" }
+
+// namesItsRow reports whether e is a link that leads to its record.
+func (e *element) namesItsRow() bool {
+	return e.target != "" && e.verb == unknownVerb && e.inRecord() && e.row.name == gist(e.Name)
+}
 
 // inRecord reports whether e has a row that is more than the text before it.
 func (e *element) inRecord() bool { return e.row != nil && !e.row.card }
 
-// look is what makes two elements look the same. A cell's text is only its value.
-type look struct {
-	doc         *Document
-	role, label string
-	column      int
-}
-
-func (e *element) look() look {
-	if e.column > 0 {
-		return look{doc: e.Ref.Doc, column: e.column}
-	}
-	return look{doc: e.Ref.Doc, role: e.Role, label: e.label()}
+// lookOf returns a digest of what makes two elements look the same.
+func lookOf(seed maphash.Seed, n *Node, label string) uint64 {
+	return mix(mix(maphash.Comparable(seed, n.Doc), maphash.String(seed, n.Role)), maphash.String(seed, label))
 }

@@ -49,8 +49,7 @@ func wordStart(text string, at int) int {
 
 // changedLine returns the line of an element that has changed. Of a long value, it shows the part that did.
 func changedLine(was, now Line) string {
-	states := now.node.State()
-	old, value := was.node.State().Value, states.Value
+	old, value := was.node.value(), now.node.value()
 	if !now.element || len(value) <= longestValue || old == "" || old == value {
 		return now.Text
 	}

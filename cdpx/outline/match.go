@@ -28,7 +28,7 @@ func match(before []*element, after []element, did input) []int {
 	// What the last reading showed has the first claim.
 	for _, hidden := range []bool{false, true} {
 		olds := slices.DeleteFunc(slices.Clone(gone), func(old int) bool { return before[old].hidden != hidden })
-		for _, keyOf := range []func(*element) heirKey{byContent, byUnranked, byPosition, bySurroundings} {
+		for _, keyOf := range []func(*element) uint64{byContent, byUnranked, byPosition, bySurroundings} {
 			olds = m.matchHeirs(olds, keyOf)
 		}
 	}
@@ -42,7 +42,7 @@ type matcher struct {
 	before     []*element
 	after      []element
 	matches    []int
-	kinds      map[look]int // how many of before start their labels with each word; made when first needed
+	kinds      map[labelKind]int // how many of before start their labels with each word; made when first needed
 }
 
 // matchNodes matches the nodes that both readings have and that mean the same. It returns those that are gone.
@@ -70,54 +70,48 @@ func (m *matcher) matchNodes() (gone []int) {
 	return gone
 }
 
-// heirKey is what a redrawn node must share with one old node and no other. The zero key matches nothing.
-type heirKey struct {
-	look       look
-	place      uint64
-	nth, alike int
-	row        uint64
+// Each of these keys is what a redrawn node must share with one old node and no other. Zero matches nothing.
+
+func (e *element) keyIn(row uint64) uint64 {
+	return mix(mix(mix(mix(e.look, e.place), uint64(e.nth)), uint64(e.alike)), row)
 }
 
-func (e *element) heirKey(row uint64) heirKey { return heirKey{e.look(), e.place, e.nth, e.alike, row} }
-
-func byContent(e *element) heirKey {
+func byContent(e *element) uint64 {
 	if !e.inRecord() {
-		return e.heirKey(0)
+		return e.keyIn(0)
 	}
-	return e.heirKey(e.row.content)
+	return e.keyIn(e.row.content)
 }
 
-func byUnranked(e *element) heirKey {
+func byUnranked(e *element) uint64 {
 	if !e.inRecord() || !e.row.isRanked() {
-		return heirKey{}
+		return 0
 	}
-	return e.heirKey(e.row.unranked)
+	return e.keyIn(e.row.unranked)
 }
 
-func byPosition(e *element) heirKey {
+func byPosition(e *element) uint64 {
 	if !e.inRecord() {
-		return heirKey{}
+		return 0
 	}
-	return e.heirKey(e.row.position)
+	return e.keyIn(e.row.position)
 }
 
 // bySurroundings follows a card that has gained or lost its lookalikes.
-func bySurroundings(e *element) heirKey {
-	return heirKey{look: e.look(), place: e.place, row: e.around[0]}
-}
+func bySurroundings(e *element) uint64 { return mix(mix(e.look, e.place), e.around[0]) }
 
 // matchHeirs matches unmatched elements to the olds that they replace, and returns the olds that are left.
-func (m *matcher) matchHeirs(olds []int, keyOf func(*element) heirKey) []int {
-	if len(olds) == 0 {
+func (m *matcher) matchHeirs(olds []int, keyOf func(*element) uint64) []int {
+	if len(olds) == 0 || !slices.Contains(m.matches, -1) {
 		return nil
 	}
 	type claim struct{ olds, heirs, heir int }
-	claims := make(map[heirKey]claim, len(olds))
+	claims := make(map[uint64]claim, len(olds))
 	for _, old := range olds {
 		key := keyOf(m.before[old])
 		claims[key] = claim{olds: claims[key].olds + 1}
 	}
-	delete(claims, heirKey{})
+	delete(claims, 0)
 	for i := range m.after {
 		if m.matches[i] >= 0 {
 			continue
@@ -152,12 +146,12 @@ func (m *matcher) inherits(was, now *element) bool {
 func (m *matcher) sameRecord(was, now *element) bool {
 	switch {
 	case was.inRecord() && now.inRecord():
-		return m.sameRow(was, now)
+		return m.sameRow(was, now) || was.target == now.target && was.Name == now.Name && was.namesItsRow()
 	case was.inRecord():
 		return now.isIn(was) || !was.row.isListed() && was.verb != removes
 	case now.inRecord():
 		return was.isIn(now) || !now.row.isListed() && was.verb != removes
-	case m.fresh && m.pressed != nil && was.look() == m.pressed.look() && now.alike < was.alike:
+	case m.fresh && m.pressed != nil && was.look == m.pressed.look && now.alike < was.alike:
 		return false // with no text to go by, any of the lookalikes may be the one that left
 	case was.row != nil && now.row != nil:
 		return m.sameRow(was, now)
@@ -179,7 +173,9 @@ func (m *matcher) sameLabel(was, now *element) bool {
 		return true
 	case was.column > 0:
 		return was.column == now.column
-	case IsField(was.Role):
+	case was.Role == "checkbox" || was.Role == "radio":
+		return gist(was.Name) == gist(now.Name) && !m.hasPeers(was, now)
+	case was.holdsValue():
 		// A label may take in a message, and a custom select is named by its value.
 		return pressed || was.Role == "combobox" && was.around == now.around || startsWith(was.Name, now.Name) || startsWith(now.Name, was.Name)
 	case was.verb == removes && now.verb == removes:
@@ -196,17 +192,23 @@ func (m *matcher) sameLabel(was, now *element) bool {
 
 func startsWith(text, words string) bool { return words != "" && strings.HasPrefix(text, words+" ") }
 
+// labelKind is the first word of the labels of some elements.
+type labelKind struct {
+	doc        *Document
+	role, word string
+}
+
 // hasPeers reports whether another element's label began as was's did or now's does, as "Open Ann" and "Open Bob" do.
 func (m *matcher) hasPeers(was, now *element) bool {
-	kindOf := func(e *element) look {
-		kind := look{doc: e.Ref.Doc, role: e.Role}
+	kindOf := func(e *element) labelKind {
+		kind := labelKind{doc: e.Ref.Doc, role: e.Role}
 		if words := wordsOf(e.Name); len(words) > 0 {
-			kind.label = words[0]
+			kind.word = words[0]
 		}
 		return kind
 	}
 	if m.kinds == nil {
-		m.kinds = map[look]int{}
+		m.kinds = map[labelKind]int{}
 		for _, e := range m.before {
 			if !e.hidden {
 				m.kinds[kindOf(e)]++

@@ -71,6 +71,7 @@ func (c change) keepsUID(t *testing.T) bool {
 func pressed(id int, before, after string) change { return change{before, after, []int{id}, id} }
 
 func TestWhatAUIDOutlasts(t *testing.T) {
+	const link = `{"i":1,"r":"link","n":"Plans","h":"/plans"}`
 	for name, c := range map[string]change{
 		"a toggle beside its status":     pressed(1, box(`"Stopped"`, button(1, "Play")), box(`"Playing"`, button(1, "Pause"))),
 		"a button beside its status":     pressed(1, box(`"Idle"`, button(1, "Send")), box(`"Sent"`, button(1, "Send"))),
@@ -82,7 +83,8 @@ func TestWhatAUIDOutlasts(t *testing.T) {
 		"a toggle that resets another": pressed(1,
 			box(listItem(`"Air"`, button(1, "Play")), listItem(`"Jig"`, button(2, "Pause"))),
 			box(listItem(`"Air"`, button(1, "Pause")), listItem(`"Jig"`, button(2, "Play")))),
-		"a new role": {`{"i":1,"r":"textbox","n":"Town"}`, `{"i":1,"r":"combobox","n":"Town"}`, nil, 1},
+		"a menu's link under a new title": {box(heading(2, 1, "Spring"), listItem(link)), box(heading(2, 1, "Autumn"), listItem(link)), nil, 1},
+		"a new role":                      {`{"i":1,"r":"textbox","n":"Town"}`, `{"i":1,"r":"combobox","n":"Town"}`, nil, 1},
 		"a status before the name": {
 			table(1, "Delete", "Open|Alder", "Closed|Birch", "Open|Cedar"), table(1, "Delete", "Open|Alder", "Open|Birch", "Open|Cedar"), nil, 2,
 		},
@@ -122,6 +124,9 @@ func TestWhatRetiresAUID(t *testing.T) {
 	card := func(title string, id int) string {
 		return box(box(`"Inbox"`), box(box(title), button(id, "Delete")), button(9, "Next"))
 	}
+	task := func(id int, name string) string {
+		return listItem(fmt.Sprintf(`{"i":%d,"r":"checkbox","n":%q}`, id, name))
+	}
 	chip := func(record string) string {
 		return listItem(record, box(listItem(`"bug"`, button(1, "x")), listItem(`"docs"`, button(2, "x"))))
 	}
@@ -155,6 +160,7 @@ func TestWhatRetiresAUID(t *testing.T) {
 		},
 		"a tag of another record": {chip(`"Gate sticks"`), chip(`"Lamp flickers"`), nil, 1},
 		"a cell of a sorted grid": {grid(1, "Alder|7", "Birch|7"), grid(1, "Birch|7", "Alder|7"), []int{1}, 2},
+		"a ticked task's node":    pressed(2, box(task(1, "Buy milk"), task(2, "Buy oil")), box(task(1, "Buy milk"), task(2, "Sell oil"))),
 		"another field":           {`{"i":1,"r":"textbox","n":"Town"}`, `{"i":1,"r":"textbox","n":"Card"}`, nil, 1},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -107,6 +107,13 @@ func (n *Node) State() States {
 	return *n.States
 }
 
+func (n *Node) value() string {
+	if n.States == nil {
+		return ""
+	}
+	return n.States.Value
+}
+
 // All yields n and everything below it, in document order.
 func (n *Node) All() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) { n.walk(yield) }

@@ -15,6 +15,7 @@ type fact struct {
 	text   string
 	id     int  // of the element or cell that shows it, if any
 	label  bool // of a button
+	value  bool // of a field or a cell
 	naming bool // its column tells the rows of the list apart
 	title  bool // it is the row's name
 	key    bool // a row without it is another record
@@ -54,21 +55,21 @@ func (r *row) text() string {
 
 // newRow reads the facts in box, up to the node end if there is one.
 func newRow(seed maphash.Seed, within uint64, box, end *Node) *row {
-	r := &row{within: within, content: within, unranked: within, exact: box.digest, length: 1}
-	var gather func(n *Node, id int)
-	gather = func(n *Node, id int) {
+	r := &row{facts: make([]fact, 0, min(len(box.Children)+1, mostFacts)), within: within, content: within, unranked: within, exact: box.digest, length: 1}
+	var gather func(n, owner *Node)
+	gather = func(n, owner *Node) {
 		if len(r.facts) >= mostFacts || isPassing(n.Role) || end != nil && n.first >= end.first {
 			return
 		}
 		if n.Role != "" && n.Kind != Row {
-			id = n.ID
+			owner = n
 		}
-		r.add(seed, n, id)
+		r.add(seed, n, owner)
 		for _, child := range n.Children {
-			gather(child, id)
+			gather(child, owner)
 		}
 	}
-	gather(box, 0)
+	gather(box, box)
 	for i, f := range r.facts {
 		digest := maphash.String(seed, timeless(f.text))
 		if r.content = mix(r.content, digest); i > 0 {
@@ -78,17 +79,19 @@ func newRow(seed maphash.Seed, within uint64, box, end *Node) *row {
 	return r
 }
 
-func (r *row) add(seed maphash.Seed, n *Node, id int) {
-	states := n.State()
-	label := n.Role == "button"
+// add notes what n shows. owner is the nearest element at or around it.
+func (r *row) add(seed maphash.Seed, n, owner *Node) {
 	if name := strings.TrimSpace(n.Name); HasWords(name) && (n.Kind != Cell || len(n.Children) == 0) {
-		r.facts = append(r.facts, fact{text: name, id: id, label: label})
+		// A custom select is named by its value.
+		isValue := owner.Kind == Cell || owner.Role == "combobox"
+		r.facts = append(r.facts, fact{text: name, id: owner.ID, label: n.Role == "button", value: isValue})
 	}
-	if states.Value != "" {
-		r.facts = append(r.facts, fact{text: states.Value, id: id})
+	if value := n.value(); value != "" {
+		r.facts = append(r.facts, fact{text: value, id: owner.ID, value: true})
 	}
-	if label {
-		r.controls = mix(r.controls, maphash.Comparable(seed, [...]string{n.Name, states.Pressed, states.Expanded}))
+	if n.Role == "button" || isChoice(n.Role) {
+		states := n.State()
+		r.controls = mix(r.controls, maphash.Comparable(seed, [...]string{n.Name, states.Pressed, states.Expanded, states.Checked}))
 	}
 }
 

@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"cmp"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -26,7 +25,7 @@ func survey(seed maphash.Seed, root *Node) ([]*Node, []element) {
 	s.measure(root, nil, 0)
 	s.elements = make([]element, len(s.nodes))
 	for i, n := range s.nodes {
-		s.elements[i] = elementOf(n)
+		s.elements[i] = elementOf(seed, n)
 	}
 	s.findCards(s.findLookalikes())
 	s.visit(root, &setting{})
@@ -34,6 +33,7 @@ func survey(seed maphash.Seed, root *Node) ([]*Node, []element) {
 		relate(seed, list)
 	}
 	s.shareCards()
+	s.countTwins()
 	s.countAlike()
 	return s.nodes, s.elements
 }
@@ -42,7 +42,7 @@ func survey(seed maphash.Seed, root *Node) ([]*Node, []element) {
 func (s *surveyor) measure(n, parent *Node, position int32) int32 {
 	n.parent, n.first, n.row, n.alike = parent, position, nil, false
 	n.size, n.digest = 0, 0
-	if text := strings.TrimSpace(n.Name) + n.State().Value; HasWords(text) {
+	if text := strings.TrimSpace(n.Name) + n.value(); HasWords(text) {
 		n.size, n.digest = len(text), maphash.String(s.seed, text)
 	}
 	if n.Role != "" {
@@ -63,12 +63,12 @@ func (s *surveyor) measure(n, parent *Node, position int32) int32 {
 // findLookalikes returns each element's nearest lookalike on either side. "Delete Ann" and "Delete Bob" count as such.
 func (s *surveyor) findLookalikes() (before, after []*Node) {
 	before, after = make([]*Node, len(s.nodes)), make([]*Node, len(s.nodes))
-	latest := make(map[look]int, len(s.nodes))
+	latest := make(map[uint64]int, len(s.nodes))
 	for i, n := range s.nodes {
 		e := &s.elements[i]
-		look := e.look()
-		if e.verb == removes {
-			look.label, _, _ = strings.Cut(look.label, " ")
+		look := e.look
+		if first, _, more := strings.Cut(e.Name, " "); more && e.verb == removes {
+			look = lookOf(s.seed, n, first)
 		}
 		j, seen := latest[look]
 		// Two links to one page are the same thing twice.
@@ -123,10 +123,10 @@ type setting struct {
 	topic     uint64 // digest of that
 	title     uint64 // digest of the page's main heading
 
-	row    *row
-	box    *Node  // of that row
-	within uint64 // digest of the first texts of the rows around
-	texts  int    // how many of the innermost's that has
+	row   *row
+	box   *Node     // of that row
+	lead  [2]string // its first texts, which name it to the rows within
+	texts int       // how many of those have come
 }
 
 // visit gives a place and a row to every element at and below n.
@@ -171,10 +171,9 @@ func isPlace(role string) bool {
 
 // note adds n to the setting of what follows it.
 func (s *surveyor) note(n *Node, at *setting) {
-	const namingTexts = 2
 	switch {
 	case isPlace(n.Role):
-		at.landmarks = mix(at.landmarks, maphash.String(s.seed, n.Role+topic(cmp.Or(n.Name, hintOf(n)))))
+		at.landmarks = mix(at.landmarks, maphash.String(s.seed, n.Role+topic(labelOf(n))))
 		at.popup = at.popup || isPopup(n.Role)
 	case n.Role == "heading":
 		at.heading, at.topic = n, maphash.String(s.seed, topic(n.PlainText()))
@@ -182,15 +181,22 @@ func (s *surveyor) note(n *Node, at *setting) {
 			at.title = at.topic
 		}
 	}
-	if at.row != nil && at.texts < namingTexts && (n.Kind == Text || n.Role == "link" || n.Role == "heading") && HasWords(n.Name) {
-		at.within = mix(at.within, maphash.String(s.seed, gist(strings.TrimSpace(n.Name))))
+	if at.row != nil && at.texts < len(at.lead) && (n.Kind == Text || n.Role == "link" || n.Role == "heading") && HasWords(n.Name) {
+		at.lead[at.texts] = n.Name
 		at.texts++
 	}
 }
 
 // enterRow adds the row that box shows to a list, and makes it that of what follows.
 func (s *surveyor) enterRow(box, list *Node, at *setting) {
-	at.row, at.box, at.texts = newRow(s.seed, mix(at.title, at.within), box, nil), box, 0
+	within := at.title
+	if at.row != nil {
+		within = mix(within, at.row.within)
+	}
+	for _, text := range at.lead[:at.texts] {
+		within = mix(within, maphash.String(s.seed, gist(strings.TrimSpace(text))))
+	}
+	at.row, at.box, at.texts = newRow(s.seed, within, box, nil), box, 0
 	s.lists[list] = append(s.lists[list], at.row)
 }
 
@@ -243,8 +249,8 @@ func (s *surveyor) cardOf(e *element, n, heading *Node) (card, end *Node) {
 // shareCards gives the buttons beside a lone "Delete" its card, since they act on the same record.
 func (s *surveyor) shareCards() {
 	owners := map[*Node]int{} // by toolbar
-	for i, e := range s.elements {
-		if e.verb == removes && e.row != nil && e.row.card {
+	for i := range s.elements {
+		if e := &s.elements[i]; e.verb == removes && e.row != nil && e.row.card {
 			owners[s.nodes[i].parent] = i
 		}
 	}
@@ -256,8 +262,8 @@ func (s *surveyor) shareCards() {
 	}
 }
 
-// countAlike counts the rows that read the same, and the elements that look the same within one row or place.
-func (s *surveyor) countAlike() {
+// countTwins counts the rows that read the same.
+func (s *surveyor) countTwins() {
 	contents := map[uint64]int{}
 	for _, list := range s.lists {
 		for _, r := range list {
@@ -269,24 +275,21 @@ func (s *surveyor) countAlike() {
 			r.twins = contents[r.content] - 1
 		}
 	}
-	type group struct {
-		look  look
-		place uint64
-		row   *row
-	}
-	keyOf := func(e *element) group {
-		if e.inRecord() {
-			return group{e.look(), e.place, e.row}
-		}
-		return group{e.look(), e.place, nil}
-	}
-	counts := make(map[group]int, len(s.elements))
+}
+
+// countAlike numbers the elements that look the same within one row or place.
+func (s *surveyor) countAlike() {
+	groups := make([]uint64, len(s.elements))
+	counts := make(map[uint64]int, len(s.elements))
 	for i := range s.elements {
 		e := &s.elements[i]
-		e.nth = counts[keyOf(e)]
-		counts[keyOf(e)]++
+		if groups[i] = mix(e.look, e.place); e.inRecord() {
+			groups[i] = mix(groups[i], maphash.Comparable(s.seed, e.row))
+		}
+		e.nth = counts[groups[i]]
+		counts[groups[i]]++
 	}
-	for i := range s.elements {
-		s.elements[i].alike = counts[keyOf(&s.elements[i])]
+	for i, group := range groups {
+		s.elements[i].alike = counts[group]
 	}
 }

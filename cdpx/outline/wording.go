@@ -2,51 +2,78 @@ package outline
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // This file tells the parts of a text that name something from those that count or tick.
 
 const timeUnit = `(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|mo|months?|y|years?)`
 
-var (
-	relativeTime = regexp.MustCompile(`(?i)\b(?:(?:about|over|almost|less than) )?(?:(?:\d+ ?|an? |a few )` + timeUnit + `,? )+(?:ago|left)\b` +
-		`|\b(?:just now|moments? ago)\b|^(?:now|yesterday|(?:\d+[smhd] ?)+)$`)
-	// serialNumber fits "#12", "1041" and "Invoice 17", but not "4", "4 boards", "Boards: 4" or "20.00".
-	serialNumber = regexp.MustCompile(`#\d+|(?:^|[^\d.,])\d{4,}(?:$|[^\d.,]|[.,] )|\pL\.?[ -]?\d+(?:$|[,;:] | [^\pL\d])`)
-)
+var relativeTime = regexp.MustCompile(`(?i)\b(?:(?:about|over|almost|less than) )?(?:(?:\d+ ?|an? |a few )` + timeUnit + `,? )+(?:ago|left)\b` +
+	`|\b(?:just now|moments? ago)\b|^(?:now|yesterday|(?:\d+[smhd] ?)+)$`)
 
 // timeless returns text without any time that ticks, such as "3 minutes ago".
 func timeless(text string) string {
-	const longestBare = len("23h 59m 59s")
 	// The expression is too slow for every text of a large page.
-	bare := len(text) <= longestBare && (strings.EqualFold(text, "now") || strings.EqualFold(text, "yesterday") || hasDigits(text) && hasLetters(text))
-	if !bare && !strings.Contains(text, " ago") && !strings.Contains(text, " left") && !strings.Contains(text, " now") {
-		return text
+	short := len(text) > 1 && unicode.IsDigit(rune(text[len(text)-2])) && strings.IndexByte("smhd", text[len(text)-1]) >= 0
+	if short || strings.EqualFold(text, "now") || strings.EqualFold(text, "yesterday") ||
+		strings.Contains(text, " ago") || strings.Contains(text, " left") || strings.Contains(text, " now") {
+		return relativeTime.ReplaceAllString(text, "")
 	}
-	return relativeTime.ReplaceAllString(text, "")
+	return text
 }
 
-// isSerial reports whether a number in text is likelier to name a record than to count something.
-func isSerial(text string) bool { return hasDigits(text) && serialNumber.MatchString(timeless(text)) }
-
-// gist returns the words and serial numbers of text, without its times and counts.
+// gist returns text without its times, and without the numbers that count something.
 func gist(text string) string {
 	text = timeless(text)
 	if !hasDigits(text) {
 		return text
 	}
-	return strings.Join(append(wordsOf(text), serialNumber.FindAllString(text, -1)...), " ")
+	var kept strings.Builder
+	for from := 0; from < len(text); {
+		start := from + runOf(text[from:], func(r rune) bool { return !unicode.IsDigit(r) })
+		end := start + runOf(text[start:], func(r rune) bool { return unicode.IsDigit(r) || r == '.' || r == ',' })
+		end = start + len(strings.TrimRight(text[start:end], ".,"))
+		kept.WriteString(text[from:start])
+		if isSerialIn(text[:start], text[start:end], text[end:]) {
+			kept.WriteString(text[start:end])
+		}
+		from = end
+	}
+	if !HasWords(kept.String()) {
+		return ""
+	}
+	return kept.String()
 }
+
+// runOf returns how many of text's first bytes pass test.
+func runOf(text string, test func(rune) bool) int {
+	return len(text) - len(strings.TrimLeftFunc(text, test))
+}
+
+// isSerialIn reports whether a number between two texts is likelier to name a record than to count something.
+// "#12", "1041", "v1.2" and "Invoice 17" are; "4", "4 boards", "Boards: 4" and "20.00" are not.
+func isSerialIn(before, number, after string) bool {
+	const fewestDigits = 4
+	if strings.HasSuffix(before, "#") || len(number) >= fewestDigits && !strings.ContainsAny(number, ".,") {
+		return true
+	}
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, " .-"))
+	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " "))
+	return unicode.IsLetter(last) && !unicode.IsLetter(next) && next != '%' && (next != ':' || strings.HasPrefix(after, ": "))
+}
+
+// isSerial reports whether text holds a number that names a record.
+func isSerial(text string) bool { return hasDigits(gist(text)) }
 
 // topic is gist for a heading or a landmark's name, to which "3 items" and "1 item" are the same.
 func topic(text string) string { return strings.TrimSuffix(gist(text), "s") }
 
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
-}
+func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
+
+func wordsOf(text string) []string { return strings.FieldsFunc(text, isNoLetter) }
 
 func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
@@ -89,12 +116,17 @@ var verbs = func() map[string]verb {
 
 // verbOf returns the first verb in a label, or in the hint that stands for one.
 func verbOf(label string) verb {
-	const longestLabel = 4 // words; beyond them, a label names its record
-	label = strings.ToLower(label)
-	words := wordsOf(label)
-	for _, word := range slices.Insert(words[:min(len(words), longestLabel)], 0, strings.TrimRight(label, "1\ufe0f")) {
-		if kind, known := verbs[word]; known {
+	const mostWords = 4 // beyond them, a label names its record
+	if kind, known := verbs[strings.TrimRight(label, "1\ufe0f")]; known {
+		return kind
+	}
+	read := 0
+	for word := range strings.FieldsFuncSeq(label, isNoLetter) {
+		if kind, known := verbs[strings.ToLower(word)]; known {
 			return kind
+		}
+		if read++; read == mostWords {
+			break
 		}
 	}
 	return unknownVerb
