@@ -11,7 +11,7 @@ func (m *matcher) sameRow(was, now *element) bool {
 	switch {
 	case old.within != r.within:
 		return false
-	case m.verb == removes && m.pressedIn(old) && isReplaced(old, r, func(text string) string { return text }):
+	case m.verb == removes && m.pressedIn(old) && old.isLast() && isReplaced(old, r, func(text string) string { return text }):
 		return false
 	case old.content != r.content:
 		renumbered := old.isRanked() && r.isRanked() && old.unranked == r.unranked && old.isTitledAfterRank() && r.isTitledAfterRank()
@@ -52,7 +52,7 @@ func (m *matcher) wasEdited(doc *Document, old, r *row) bool {
 		return false
 	}
 	lost := slices.DeleteFunc(old.lost(r, timeless), func(f fact) bool { return f.value && m.edited[Ref{doc, f.id}] || m.isToggle(f, old, r) })
-	if slices.ContainsFunc(lost, func(f fact) bool { return f.key && !m.isCount(f, old, r) }) {
+	if slices.ContainsFunc(lost, func(f fact) bool { return f.key && !m.stillNames(f, old, r) }) {
 		return false
 	}
 	if typedIn || m.pressedIn(old) && (m.verb == adjusts || old.controls != r.controls) || len(r.lost(old, timeless)) == 0 {
@@ -80,12 +80,22 @@ func (m *matcher) isToggle(f fact, old, r *row) bool {
 	return !f.title || f.label && afterVerb(f.text) == "" && !old.isLast()
 }
 
-// isCount reports whether only a number in f has changed, which counts something.
-func (m *matcher) isCount(f fact, old, r *row) bool {
-	if f.title {
-		return old.name == r.name
+// stillNames reports whether f, a key fact that r lacks, has changed only in what does not name its record.
+func (m *matcher) stillNames(f fact, old, r *row) bool {
+	switch {
+	case !f.title:
+		return m.verb == adjusts && m.pressedIn(old) && !isSerial(f.text) && !hasLetters(f.text)
+	case old.title == r.title:
+		return true
+	case old.name != r.name || old.name == "":
+		return false
+	// Text on one line is one fact, so a title may run on into a hint or a status.
+	case runsOn(old.title, r.title):
+		return old.isListed() || m.pressedIn(old)
+	case f.label || hasDigits(lastWord(old.title)) || dropLastWord(old.title) != dropLastWord(r.title):
+		return false
 	}
-	return m.verb == adjusts && m.pressedIn(old) && !isSerial(f.text) && !hasLetters(f.text)
+	return old.commonEnd || r.commonEnd || m.pressedIn(old) && m.verb != removes && old.controls != r.controls
 }
 
 // mayName reports whether f, which no input in its row accounts for, may be all that told the record from the one now there.
@@ -93,6 +103,8 @@ func (m *matcher) mayName(f fact, old, r *row) bool {
 	// Any other row is refilled from the one below it, which shows. The last is refilled from out of sight.
 	mayBeRefilled := m.pressedIn(old) && !old.card || m.fresh && (m.verb == removes || m.verb == confirms)
 	switch {
+	case m.verb != removes && r.shows(func(text string) bool { return runsOn(text, f.text) }):
+		return false
 	case old.isLast() && mayBeRefilled:
 		return true
 	case f.label || m.pressedIn(old) && old.isListed() || r.shows(func(text string) bool { return gist(text) == gist(f.text) }):

@@ -19,6 +19,7 @@ type element struct {
 	place      uint64    // digest of the landmarks around it and the heading over it
 	popup      bool      // it is in a dialog, a menu or a list of options
 	row        *row      // the record that it stands for or acts on; nil if it belongs to the page as a whole
+	sharesCard bool      // that is the card of a "Delete" beside it
 	digest     uint64    // of its own text
 	around     [4]uint64 // of the other text in each of the boxes around it
 	nth, alike int       // its place among the elements of its row or place that look the same, and their number
@@ -68,7 +69,7 @@ func isChoice(role string) bool { return role == "checkbox" || role == "radio" |
 
 // namesItsRow reports whether e is a link that leads to its record.
 func (e *element) namesItsRow() bool {
-	return e.target != "" && e.verb == unknownVerb && e.inRecord() && e.row.name == gist(e.Name)
+	return e.target != "" && e.verb == unknownVerb && e.inRecord() && e.row.title == gist(e.Name)
 }
 
 // inRecord reports whether e has a row that is more than the text before it.

@@ -11,18 +11,9 @@ func relate(seed maphash.Seed, list []*row) {
 		r.index, r.length = i, len(list)
 	}
 	markNaming(list)
-	names := make(map[string]int, len(list))
-	titles := make([]string, len(list))
-	for i, r := range list {
-		titles[i] = r.markKey()
-		r.name = gist(titles[i])
-		names[r.name]++
-	}
+	giveNames(list)
 	var above uint64
 	for i, r := range list {
-		if names[r.name] > 1 || r.name == "" { // its numbers are no counts
-			r.name = timeless(titles[i])
-		}
 		if r.above = above; r.name == "" {
 			above = mix(above, r.content)
 		} else {
@@ -34,6 +25,37 @@ func relate(seed maphash.Seed, list []*row) {
 	}
 	for _, r := range list {
 		r.position = mix(maphash.Comparable(seed, [...]string{r.previous, r.next}), mix(r.within, uint64(r.index)))
+	}
+}
+
+// giveNames gives each row its title, and as its name the fewest first words of that which no other row starts with.
+func giveNames(list []*row) {
+	const mostWords = 8
+	titles := make([]string, len(list))
+	gists, ends := make(map[string]int, len(list)), make(map[string]int, len(list))
+	for i, r := range list {
+		titles[i] = r.markKey()
+		r.title = gist(titles[i])
+		gists[r.title]++
+		ends[lastWord(r.title)]++
+	}
+	for i, r := range list {
+		r.commonEnd = ends[lastWord(r.title)] > 1
+		if gists[r.title] > 1 || r.title == "" { // its numbers are no counts
+			r.title = timeless(titles[i])
+		}
+	}
+	unnamed := slices.Clone(list)
+	for words := 1; words <= mostWords && len(unnamed) > 0; words++ {
+		names := make(map[string]int, len(unnamed))
+		for _, r := range unnamed {
+			r.name = firstWords(r.title, words)
+			names[r.name]++
+		}
+		unnamed = slices.DeleteFunc(unnamed, func(r *row) bool { return names[r.name] == 1 || r.name == r.title })
+	}
+	for _, r := range unnamed {
+		r.name = r.title
 	}
 }
 

@@ -2,7 +2,6 @@ package outline
 
 import (
 	"slices"
-	"strings"
 )
 
 // input is what a client did before a reading, told by the elements of the reading before.
@@ -153,6 +152,8 @@ func (m *matcher) sameRecord(was, now *element) bool {
 		return was.isIn(now) || !now.row.isListed() && was.verb != removes
 	case m.fresh && m.pressed != nil && was.look == m.pressed.look && now.alike < was.alike:
 		return false // with no text to go by, any of the lookalikes may be the one that left
+	case was.sharesCard && (m.typed() || m.pressedIn(was.row) && m.verb != removes):
+		return true // the text is likelier a status than a record
 	case was.row != nil && now.row != nil:
 		return m.sameRow(was, now)
 	}
@@ -177,7 +178,7 @@ func (m *matcher) sameLabel(was, now *element) bool {
 		return gist(was.Name) == gist(now.Name) && !m.hasPeers(was, now)
 	case was.holdsValue():
 		// A label may take in a message, and a custom select is named by its value.
-		return pressed || was.Role == "combobox" && was.around == now.around || startsWith(was.Name, now.Name) || startsWith(now.Name, was.Name)
+		return pressed || was.Role == "combobox" && was.around == now.around || runsOn(was.Name, now.Name)
 	case was.verb == removes && now.verb == removes:
 		return false
 	case was.inRecord() && now.inRecord():
@@ -189,8 +190,6 @@ func (m *matcher) sameLabel(was, now *element) bool {
 	}
 	return pressed || gist(was.Name) == gist(now.Name)
 }
-
-func startsWith(text, words string) bool { return words != "" && strings.HasPrefix(text, words+" ") }
 
 // labelKind is the first word of the labels of some elements.
 type labelKind struct {

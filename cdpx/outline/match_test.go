@@ -84,7 +84,15 @@ func TestWhatAUIDOutlasts(t *testing.T) {
 			box(listItem(`"Air"`, button(1, "Play")), listItem(`"Jig"`, button(2, "Pause"))),
 			box(listItem(`"Air"`, button(1, "Pause")), listItem(`"Jig"`, button(2, "Play")))),
 		"a menu's link under a new title": {box(heading(2, 1, "Spring"), listItem(link)), box(heading(2, 1, "Autumn"), listItem(link)), nil, 1},
-		"a new role":                      {`{"i":1,"r":"textbox","n":"Town"}`, `{"i":1,"r":"combobox","n":"Town"}`, nil, 1},
+		"a status on the title's line":    {table(1, "x", "Milk open", "Eggs open", "Jam open"), table(4, "x", "Milk open", "Eggs done", "Jam open"), nil, 2},
+		"a hint on the title's line":      {table(1, "x", "Ash Drag me", "Elm", "Oak"), table(1, "x", "Ash", "Elm Drag me", "Oak"), nil, 2},
+		"an approval":                     pressed(1, table(1, "Approve", "Ann|Pending", "Bob|Pending"), table(1, "Approve", "Ann|Approved", "Bob|Pending")),
+		"a status beside a toolbar": pressed(1,
+			box(`"Idle"`, button(1, "Send"), button(2, "Delete")), box(`"Sent"`, button(1, "Send"), button(2, "Delete"))),
+		"the card before it": {
+			box(box(heading(2, 2, "Mug"), button(3, "Add")), button(1, "Pay")), box(box(heading(4, 2, "Pan"), button(5, "Add")), button(6, "Pay")), nil, 1,
+		},
+		"a new role": {`{"i":1,"r":"textbox","n":"Town"}`, `{"i":1,"r":"combobox","n":"Town"}`, nil, 1},
 		"a status before the name": {
 			table(1, "Delete", "Open|Alder", "Closed|Birch", "Open|Cedar"), table(1, "Delete", "Open|Alder", "Open|Birch", "Open|Cedar"), nil, 2,
 		},
@@ -158,10 +166,11 @@ func TestWhatRetiresAUID(t *testing.T) {
 		"a like row under another title": {
 			box(heading(9, 1, "Spring"), table(1, "Delete", "notes", "plan")), box(heading(9, 1, "Autumn"), table(3, "Delete", "notes", "plan")), nil, 1,
 		},
-		"a tag of another record": {chip(`"Gate sticks"`), chip(`"Lamp flickers"`), nil, 1},
-		"a cell of a sorted grid": {grid(1, "Alder|7", "Birch|7"), grid(1, "Birch|7", "Alder|7"), []int{1}, 2},
-		"a ticked task's node":    pressed(2, box(task(1, "Buy milk"), task(2, "Buy oil")), box(task(1, "Buy milk"), task(2, "Sell oil"))),
-		"another field":           {`{"i":1,"r":"textbox","n":"Town"}`, `{"i":1,"r":"textbox","n":"Card"}`, nil, 1},
+		"a tag of another record":          {chip(`"Gate sticks"`), chip(`"Lamp flickers"`), nil, 1},
+		"a cell of a sorted grid":          {grid(1, "Alder|7", "Birch|7"), grid(1, "Birch|7", "Alder|7"), []int{1}, 2},
+		"a ticked task's node":             pressed(2, box(task(1, "Buy milk"), task(2, "Buy oil")), box(task(1, "Buy milk"), task(2, "Sell oil"))),
+		"a title with the same first word": {table(1, "x", "Fix login", "Add docs"), table(1, "x", "Fix logout", "Add docs"), nil, 1},
+		"another field":                    {`{"i":1,"r":"textbox","n":"Town"}`, `{"i":1,"r":"textbox","n":"Card"}`, nil, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if c.keepsUID(t) {

@@ -11,7 +11,7 @@ func IsNewView(before, after *Snapshot) bool {
 	if before == after || before.layer() != after.layer() {
 		return before.layer() != 0 && after.layer() == 0
 	}
-	old, now := before.mainLines(), after.mainLines()
+	old, now := unfolded(before.mainLines()), unfolded(after.mainLines())
 	shared := len(now)
 	if shared >= fewestNewLines {
 		shared = sharedLines(old, now)

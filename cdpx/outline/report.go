@@ -42,7 +42,7 @@ func Changes(before, after *Snapshot, r Report) string {
 	}
 	changes := slices.DeleteFunc(Diff(before, after), func(c Change) bool {
 		if c.Op != Changed {
-			return false
+			return c.Line.folded // the line that folds it has the count
 		}
 		was, now := before.Lines[c.Was].node, c.Line.node
 		return r.Quiet[now.Ref()] && was.Name == now.Name && was.State().withoutValue() == now.State().withoutValue()

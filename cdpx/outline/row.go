@@ -35,7 +35,9 @@ type row struct {
 	// What its list says of it.
 	index, length  int
 	twins          int    // other rows of the page with the same content
-	name           string // the gist of its title, if it has one
+	title          string // the gist of the fact that names it, if one does
+	name           string // as much of that as tells it from the others
+	commonEnd      bool   // another title ends in the same word, which may be a status
 	previous, next string // the names of its neighbours
 	above          uint64 // digest of all the rows before it
 	position       uint64 // digest of its index and its neighbours' names

@@ -8,10 +8,11 @@ import (
 
 // A surveyor finds the place and the row of each element in one reading.
 type surveyor struct {
-	seed     maphash.Seed
-	nodes    []*Node // those with a role, in document order
-	elements []element
-	visited  int // how many of them have their row
+	seed       maphash.Seed
+	nodes      []*Node // those with a role, in document order
+	elements   []element
+	lastButton *Node
+	visited    int // how many of them have their row
 
 	cards map[*Node]bool      // the boxes that lookalike controls mark as the records of one list
 	alone map[*Node]*Node     // the box of a control whose lookalikes lie elsewhere
@@ -147,6 +148,15 @@ func (s *surveyor) visit(n *Node, at *setting) {
 		s.visited++
 	}
 	s.note(n, at)
+	heading, topic := at.heading, at.topic
+	s.visitChildren(n, at)
+	// A box with a heading and buttons of its own is a card, whether or not it has a twin.
+	if at.heading != heading && n.holds(s.lastButton) && at.heading.State().Level > 1 {
+		at.heading, at.topic = heading, topic
+	}
+}
+
+func (s *surveyor) visitChildren(n *Node, at *setting) {
 	rest := n.Children
 	for _, nodes := range s.flat[n] {
 		start := slices.Index(rest, nodes[0])
@@ -175,6 +185,8 @@ func (s *surveyor) note(n *Node, at *setting) {
 	case isPlace(n.Role):
 		at.landmarks = mix(at.landmarks, maphash.String(s.seed, n.Role+topic(labelOf(n))))
 		at.popup = at.popup || isPopup(n.Role)
+	case n.Role == "button":
+		s.lastButton = n
 	case n.Role == "heading":
 		at.heading, at.topic = n, maphash.String(s.seed, topic(n.PlainText()))
 		if n.State().Level == 1 {
@@ -257,7 +269,7 @@ func (s *surveyor) shareCards() {
 	for i, n := range s.nodes {
 		e := &s.elements[i]
 		if owner, found := owners[n.parent]; found && n.Role == "button" && !e.inRecord() && e.verb != turnsPage && e.verb != removes {
-			e.row, n.row = s.elements[owner].row, s.nodes[owner].row
+			e.row, e.sharesCard, n.row = s.elements[owner].row, true, s.nodes[owner].row
 		}
 	}
 }

@@ -79,6 +79,27 @@ func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.Is
 
 func hasDigits(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
+// firstWords returns the start of text, up to the blank that ends so many words.
+func firstWords(text string, words int) string {
+	for i := 1; i < len(text); i++ {
+		if text[i] == ' ' && text[i-1] != ' ' {
+			if words--; words == 0 {
+				return text[:i]
+			}
+		}
+	}
+	return text
+}
+
+func lastWord(text string) string { return text[strings.LastIndexByte(text, ' ')+1:] }
+
+func dropLastWord(text string) string { return strings.TrimSuffix(text, lastWord(text)) }
+
+// runsOn reports whether one text is the other and more words.
+func runsOn(a, b string) bool {
+	return a != "" && b != "" && (strings.HasPrefix(a, b+" ") || strings.HasPrefix(b, a+" "))
+}
+
 // afterVerb returns "Ann" for "Follow Ann".
 func afterVerb(label string) string {
 	_, rest, _ := strings.Cut(label, " ")
@@ -105,7 +126,7 @@ var verbs = func() map[string]verb {
 		confirms: `ok yes confirm`,
 		adjusts: `add plus minus increase decrease increment decrement more less fewer like upvote downvote vote
 			edit save update refresh reload run toggle + - − ▲ ▼`,
-		turnsPage: `next previous prev back forward continue today ‹ › « » < > ← →`,
+		turnsPage: `next previous prev back forward continue skip today ‹ › « » < > ← →`,
 	} {
 		for word := range strings.FieldsSeq(words) {
 			all[word] = kind

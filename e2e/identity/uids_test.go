@@ -83,3 +83,22 @@ func TestPlainTextIsOfferedWithItsRowAndHeldToIt(t *testing.T) {
 	s.Click(harness.Element{UID: uids[0]})
 	site.Expect("clicked", "Birch,Alder")
 }
+
+func TestCellsKeepTheirUIDsThroughAnEdit(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	page := s.Goto(site.Page(`<table role=grid></table><script>
+		const rows = [['Alder', 'Yard'], ['Birch', 'Shed'], ['Cedar', 'Loft']];
+		const draw = () => { $('table').innerHTML = rows.map((row) => '<tr><td tabindex=-1>' + row.join('<td tabindex=-1>')).join(''); };
+		$('table').onclick = (event) => {
+			const [row, column] = [rows[event.target.parentNode.rowIndex], event.target.cellIndex];
+			clicked(row[column], event);
+			const editor = document.body.appendChild(Object.assign(document.createElement('input'), { ariaLabel: 'Editor' }));
+			editor.onchange = () => { row[column] = editor.value; editor.hidden = true; draw(); };
+		};
+		draw();</script>`))
+	for _, edit := range [][2]string{{"Birch", "Beech"}, {"Shed", "Barn"}, {"Cedar", "Teak"}, {"Birch", "Box"}, {"Loft", "Attic"}} {
+		editor := s.Click(page.Find(edit[0], "")).Find("Editor", "textbox")
+		s.MustCall("browser_fill", editor.Args(harness.Args{"text": edit[1], "submit": true})).Says("[" + edit[1] + "](" + page.Find(edit[0], "").UID)
+	}
+	site.Expect("clicked", "Birch,Shed,Cedar,Beech,Loft")
+}
