@@ -31,13 +31,15 @@ func groupOf(nodes ...*Node) *Node {
 	return group
 }
 
-// listAround returns the nearest box that holds more text than n.
+// listAround returns the nearest box that holds more than n.
 func listAround(n *Node) *Node {
-	list := n.parent
-	for list != nil && list.parent != nil && list.size == n.size {
-		list = list.parent
+	for ; n.parent != nil; n = n.parent {
+		isOther := func(m *Node) bool { return m != n && (m.size > 0 || m.Role != "" || len(m.Children) > 0) }
+		if slices.ContainsFunc(n.parent.Children, isOther) {
+			return n.parent
+		}
 	}
-	return list
+	return n
 }
 
 // hasProse reports whether n shows text that could name a record: any but that of buttons and lookalike controls.

@@ -36,10 +36,10 @@ func (m *matcher) sameTwin(old, r *row) bool {
 		return false // their times may be all that differs
 	case m.fresh && m.verb == removes && m.pressed.row != nil && m.pressed.row.content == old.content && old.twins > 0:
 		return false
-	case m.typed() && m.pressed.inRecord() && old.index == r.index && old.length <= r.length:
+	case m.typed() && len(m.editedRows) > 0 && old.index == r.index && old.length <= r.length:
 		return true // blank rows are being filled in
 	}
-	return old.twins <= r.twins && old.above == r.above && (old.next == r.next || old.isLast())
+	return old.twins <= r.twins && old.above == r.above && (old.next.is(r.next) || old.isLast())
 }
 
 // typed reports whether the last input went to a field or a cell.
@@ -51,7 +51,8 @@ func (m *matcher) wasEdited(doc *Document, old, r *row) bool {
 	if !m.isInPlace(old, r, typedIn) {
 		return false
 	}
-	lost := slices.DeleteFunc(old.lost(r, timeless), func(f fact) bool { return f.value && m.edited[Ref{doc, f.id}] || m.isToggle(f, old, r) })
+	wasSet := func(f fact) bool { return f.value && m.edited[Ref{doc, f.id}] || m.isToggle(f, old, r) }
+	lost := slices.DeleteFunc(old.lost(r, timeless), wasSet)
 	if slices.ContainsFunc(lost, func(f fact) bool { return f.key && !m.stillNames(f, old, r) }) {
 		return false
 	}
@@ -66,7 +67,7 @@ func (m *matcher) isInPlace(old, r *row, typedIn bool) bool {
 	if typedIn && len(m.editedRows) > 1 && old.index == r.index && old.length <= r.length {
 		return true // they may have new names too
 	}
-	return old.previous == r.previous && (old.next == r.next || typedIn && old.isLast()) && (old.isLast() == r.isLast() || typedIn)
+	return old.previous.is(r.previous) && (old.next.is(r.next) || typedIn && old.isLast())
 }
 
 // isToggle reports whether f was the label of the pressed control, and gave way to that of its other state.

@@ -20,11 +20,9 @@ func relate(seed maphash.Seed, list []*row) {
 			above = mix(above, maphash.String(seed, r.name))
 		}
 		if i > 0 {
-			r.previous, list[i-1].next = list[i-1].name, r.name
+			previous := list[i-1]
+			r.previous, previous.next = neighbour{previous.name, previous.content}, neighbour{r.name, r.content}
 		}
-	}
-	for _, r := range list {
-		r.position = mix(maphash.Comparable(seed, [...]string{r.previous, r.next}), mix(r.within, uint64(r.index)))
 	}
 }
 

@@ -38,9 +38,19 @@ type row struct {
 	title          string // the gist of the fact that names it, if one does
 	name           string // as much of that as tells it from the others
 	commonEnd      bool   // another title ends in the same word, which may be a status
-	previous, next string // the names of its neighbours
+	previous, next neighbour
 	above          uint64 // digest of all the rows before it
-	position       uint64 // digest of its index and its neighbours' names
+}
+
+// A neighbour is the row before or after another. It is zero at the list's end.
+type neighbour struct {
+	name    string
+	content uint64
+}
+
+// is reports whether two readings show the same neighbour. An edit nearby can change which of its facts name it.
+func (n neighbour) is(other neighbour) bool {
+	return n.content == other.content || n.name == other.name && n.content != 0 && other.content != 0
 }
 
 func (r *row) isLast() bool { return r.index == r.length-1 }
@@ -57,7 +67,8 @@ func (r *row) text() string {
 
 // newRow reads the facts in box, up to the node end if there is one.
 func newRow(seed maphash.Seed, within uint64, box, end *Node) *row {
-	r := &row{facts: make([]fact, 0, min(len(box.Children)+1, mostFacts)), within: within, content: within, unranked: within, exact: box.digest, length: 1}
+	r := &row{within: within, content: mix(within, 1), unranked: within, exact: box.digest}
+	r.facts = make([]fact, 0, min(len(box.Children)+1, mostFacts))
 	var gather func(n, owner *Node)
 	gather = func(n, owner *Node) {
 		if len(r.facts) >= mostFacts || isPassing(n.Role) || end != nil && n.first >= end.first {

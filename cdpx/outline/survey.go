@@ -8,11 +8,12 @@ import (
 
 // A surveyor finds the place and the row of each element in one reading.
 type surveyor struct {
-	seed       maphash.Seed
-	nodes      []*Node // those with a role, in document order
-	elements   []element
-	lastButton *Node
-	visited    int // how many of them have their row
+	seed     maphash.Seed
+	nodes    []*Node // those with a role, in document order
+	elements []element
+	visited  int // how many of them have their row
+
+	lastButton *Node // that was visited
 
 	cards map[*Node]bool      // the boxes that lookalike controls mark as the records of one list
 	alone map[*Node]*Node     // the box of a control whose lookalikes lie elsewhere
@@ -61,61 +62,6 @@ func (s *surveyor) measure(n, parent *Node, position int32) int32 {
 	return position
 }
 
-// findLookalikes returns each element's nearest lookalike on either side. "Delete Ann" and "Delete Bob" count as such.
-func (s *surveyor) findLookalikes() (before, after []*Node) {
-	before, after = make([]*Node, len(s.nodes)), make([]*Node, len(s.nodes))
-	latest := make(map[uint64]int, len(s.nodes))
-	for i, n := range s.nodes {
-		e := &s.elements[i]
-		look := e.look
-		if first, _, more := strings.Cut(e.Name, " "); more && e.verb == removes {
-			look = lookOf(s.seed, n, first)
-		}
-		j, seen := latest[look]
-		// Two links to one page are the same thing twice.
-		if seen && (e.target == "" || e.target != s.elements[j].target || e.verb == removes) {
-			before[i], after[j] = s.nodes[j], n
-			e.Repeated, s.elements[j].Repeated = true, true
-			n.alike, s.nodes[j].alike = IsControl(n.Role), IsControl(n.Role)
-		}
-		latest[look] = i
-	}
-	return before, after
-}
-
-// findCards finds what tells each control from its lookalikes.
-func (s *surveyor) findCards(before, after []*Node) {
-	firstCards := map[*Node]*Node{} // by list
-	bare := map[*Node]bool{}        // boxes that hold controls and no text
-	for i, n := range s.nodes {
-		if !n.alike || n.Kind == Cell || n.Kind == Row || s.elements[i].verb == turnsPage {
-			continue
-		}
-		box := ownBox(n, before[i], after[i])
-		if box.Kind != Cell && box.parent != nil && (box == n || !hasProse(box)) {
-			bare[box] = true
-			s.flat[box.parent] = nil
-		}
-		if box.size == n.size || box.size > longestRow && !box.Unit && !box.isRecord() {
-			continue
-		}
-		s.alone[n] = box
-		if list := listAround(box); firstCards[list] == nil {
-			firstCards[list] = box
-		} else if firstCards[list] != box {
-			s.cards[firstCards[list]], s.cards[box] = true, true
-		}
-	}
-	for list := range s.flat {
-		s.flat[list] = flatRows(list.Children, bare)
-		for _, nodes := range s.flat[list] {
-			for _, n := range nodes {
-				delete(s.cards, n) // it is only the row's toolbar
-			}
-		}
-	}
-}
-
 // setting is what lies around and before a node.
 type setting struct {
 	landmarks uint64 // digest of those around
@@ -135,7 +81,7 @@ func (s *surveyor) visit(n *Node, at *setting) {
 	if s.visited == len(s.nodes) {
 		return
 	}
-	startsRow := (n.isRecord() || s.cards[n]) && n.size > 0 && n.holds(s.nodes[s.visited])
+	startsRow := (n.isRecord() || s.cards[n]) && n.holds(s.nodes[s.visited])
 	if startsRow || n.Unit || isPlace(n.Role) {
 		at = new(*at) // a heading counts only to the end of its card or landmark
 	}
@@ -223,54 +169,6 @@ func (s *surveyor) locate(e *element, n *Node, at *setting) {
 		e.row, n.row = newRow(s.seed, 0, box, end), box
 		e.row.card = true
 		relate(s.seed, []*row{e.row})
-	}
-}
-
-// belongsTo reports whether e stands or falls with the record in box. A field with a name of its own says
-// itself what it is, and a large record may be only the page's layout.
-func (s *surveyor) belongsTo(box *Node, e *element, n *Node) bool {
-	if e.Repeated || n.Kind == Cell || n.Kind == Row {
-		return true
-	}
-	selfNamed := !IsControl(n.Role) || IsField(n.Role) && n.Role != "checkbox" && n.Role != "switch"
-	return !selfNamed && (box.size <= longestRow || s.cards[box])
-}
-
-// cardOf returns the text, up to the node end, that says what a control in no list acts on.
-// Most such controls act on the page as a whole, and have none.
-func (s *surveyor) cardOf(e *element, n, heading *Node) (card, end *Node) {
-	if box := s.alone[n]; box != nil {
-		return box, nil
-	}
-	switch {
-	case !IsControl(n.Role) || e.verb == turnsPage:
-	case e.verb == removes || e.Repeated:
-		card = loneBox(n, heading, e.verb == removes)
-		if hasTextBefore(card, n) {
-			end = n // what follows is likelier a message than the record
-		}
-		if heading != nil && !card.holds(heading) {
-			card = groupOf(heading, card)
-		}
-	case n.Role == "button" && e.verb != adjusts && loneBox(n, heading, false).holds(heading) && heading.State().Level > 1:
-		card = heading
-	}
-	return card, end
-}
-
-// shareCards gives the buttons beside a lone "Delete" its card, since they act on the same record.
-func (s *surveyor) shareCards() {
-	owners := map[*Node]int{} // by toolbar
-	for i := range s.elements {
-		if e := &s.elements[i]; e.verb == removes && e.row != nil && e.row.card {
-			owners[s.nodes[i].parent] = i
-		}
-	}
-	for i, n := range s.nodes {
-		e := &s.elements[i]
-		if owner, found := owners[n.parent]; found && n.Role == "button" && !e.inRecord() && e.verb != turnsPage && e.verb != removes {
-			e.row, e.sharesCard, n.row = s.elements[owner].row, true, s.nodes[owner].row
-		}
 	}
 }
 

@@ -11,7 +11,8 @@ import (
 
 const timeUnit = `(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|mo|months?|y|years?)`
 
-var relativeTime = regexp.MustCompile(`(?i)\b(?:(?:about|over|almost|less than) )?(?:(?:\d+ ?|an? |a few )` + timeUnit + `,? )+(?:ago|left)\b` +
+var relativeTime = regexp.MustCompile(`(?i)\b(?:(?:about|over|almost|less than) )?` +
+	`(?:(?:\d+ ?|an? |a few )` + timeUnit + `,? )+(?:ago|left)\b` +
 	`|\b(?:just now|moments? ago)\b|^(?:now|yesterday|(?:\d+[smhd] ?)+)$`)
 
 // timeless returns text without any time that ticks, such as "3 minutes ago".
@@ -122,7 +123,8 @@ var verbs = func() map[string]verb {
 	all := map[string]verb{}
 	for kind, words := range map[verb]string{
 		removes: `delete remove trash bin discard dismiss archive erase destroy drop revoke approve reject accept decline deny resolve
-			× ✕ ✖ 🗑 löschen entfernen supprimer retirer eliminar borrar elimina excluir remover verwijderen usuń удалить 删除 削除 삭제`,
+			× ✕ ✖ 🗑 löschen entfernen supprimer retirer eliminar borrar elimina excluir remover
+			verwijderen usuń удалить 删除 削除 삭제`,
 		confirms: `ok yes confirm`,
 		adjusts: `add plus minus increase decrease increment decrement more less fewer like upvote downvote vote
 			edit save update refresh reload run toggle + - − ▲ ▼`,

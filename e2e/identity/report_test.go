@@ -15,7 +15,8 @@ func TestAReportTellsWhatAPersonWouldNotice(t *testing.T) {
 		<dialog aria-label=Name><button onclick="$('h1').textContent = 'High Field'; $('dialog').close()">Apply</button></dialog>
 		<script>
 			const lines = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join('');
-			const show = (name) => { $('main').innerHTML = '<h1>' + name + '</h1><p>Water: mains' + lines(300, (i) => '<p>' + name + ' plot ' + i + ' is let'); };
+			const show = (name) => { $('main').innerHTML = '<h1>' + name + '</h1><p>Water: mains'
+				+ lines(300, (i) => '<p>' + name + ' plot ' + i + ' is let'); };
 			$('textarea').value = lines(80, (i) => 'Row ' + i + ': beans\n');
 			show('Low Field');
 		</script>`))

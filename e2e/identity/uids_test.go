@@ -13,7 +13,8 @@ const stock = `<h1>Timber</h1><button id=rename>Sync</button> <button>Redraw</bu
 	const items = ['Alder', 'Birch', 'Cedar', 'Elm', 'Fir'].map((name) => ({ name, boards: 4 }));
 	let age = 1;
 	const draw = () => { $('tbody').innerHTML = items.map(({ name, boards }) =>
-		'<tr><td>' + name + '<td>' + boards + '<td>' + age + ' minutes ago<td><button>Add one</button> <button>Delete</button>').join(''); };
+		'<tr><td>' + name + '<td>' + boards + '<td>' + age + ' minutes ago'
+		+ '<td><button>Add one</button> <button>Delete</button>').join(''); };
 	onclick = (event) => {
 		const [label, at] = [event.target.textContent, event.target.closest('tr')?.sectionRowIndex];
 		if (items[at]) clicked(label + ' ' + items[at].name, event);
@@ -53,7 +54,8 @@ func TestARefilledCardOrLastRowIsAnotherRecord(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, site := harness.Shared(t), harness.NewSite(t)
-			buttons := s.Goto(site.Page(html+`<script>onclick = (event) => clicked($('b').textContent++, event)</script>`)).Outline().All("Delete", "button")
+			page := s.Goto(site.Page(html + `<script>onclick = (event) => clicked($('b').textContent++, event)</script>`))
+			buttons := page.Outline().All("Delete", "button")
 			last := buttons[len(buttons)-1]
 			next := s.Click(last).Outline().All("Delete", "button")
 			s.MustFail(fault.StaleRef, "browser_click", last.Args())
@@ -65,7 +67,8 @@ func TestARefilledCardOrLastRowIsAnotherRecord(t *testing.T) {
 
 func TestAFieldKeepsItsUIDThroughANewRole(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
-	page := s.Goto(site.Page(`<label>Town <input onfocus="this.role = 'combobox'" onblur="this.role = null" oninput="report('town', value)"></label>
+	page := s.Goto(site.Page(`<label>Town <input onfocus="this.role = 'combobox'" onblur="this.role = null"
+		oninput="report('town', value)"></label>
 		<label>Street <input></label>`))
 	s.Fill(page.Find("Town", "textbox"), "Ashby")
 	s.Fill(page.Find("Street", "textbox"), "Mill Lane")
@@ -76,7 +79,8 @@ func TestAFieldKeepsItsUIDThroughANewRole(t *testing.T) {
 func TestPlainTextIsOfferedWithItsRowAndHeldToIt(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	s.Goto(site.Page(`<table><tr><td>Alder<td>Pending<tr><td>Birch<td>Pending</table>
-		<script>onclick = (event) => { const name = event.target.closest('tr').cells[0]; clicked(name.textContent, event); name.textContent = 'Teak'; }</script>`))
+		<script>onclick = (event) => { const name = event.target.closest('tr').cells[0];
+			clicked(name.textContent, event); name.textContent = 'Teak'; }</script>`))
 	uids := offered(s.MustFail(fault.Ambiguous, "browser_click", harness.Args{"text": "Pending"}).Says("Alder Pending", "Birch Pending"))
 	s.Click(harness.Element{UID: uids[1]})
 	s.MustFail(fault.StaleRef, "browser_click", harness.Args{"uid": uids[1]})
@@ -98,7 +102,8 @@ func TestCellsKeepTheirUIDsThroughAnEdit(t *testing.T) {
 		draw();</script>`))
 	for _, edit := range [][2]string{{"Birch", "Beech"}, {"Shed", "Barn"}, {"Cedar", "Teak"}, {"Birch", "Box"}, {"Loft", "Attic"}} {
 		editor := s.Click(page.Find(edit[0], "")).Find("Editor", "textbox")
-		s.MustCall("browser_fill", editor.Args(harness.Args{"text": edit[1], "submit": true})).Says("[" + edit[1] + "](" + page.Find(edit[0], "").UID)
+		reply := s.MustCall("browser_fill", editor.Args(harness.Args{"text": edit[1], "submit": true}))
+		reply.Says("[" + edit[1] + "](" + page.Find(edit[0], "").UID)
 	}
 	site.Expect("clicked", "Birch,Shed,Cedar,Beech,Loft")
 }

@@ -31,7 +31,8 @@ func TestRadixSelectAndDialog(t *testing.T) {
 	v.Expect("Role", "Owner")
 	v.choose("Role", "Writer").Says(`value="Writer"`)
 	v.Expect("Role", "Writer")
-	v.click("Done", "button").Says("Edit profile")
+	v.click("Done", "button").Says(`dialog "Profile"`).Omits("Edit profile")
+	v.Snapshot().Says("Edit profile")
 	v.Expect("open", "false")
 }
 
