@@ -28,7 +28,7 @@ func (a *Action) checkPrompts(seen noticed) error {
 	case raised != a.start.prompt:
 		a.notePrompt()
 	case a.begun && a.Acted && !seen.HeardInput && a.sawNoChange():
-		return fault.New(fault.NotActionable, "it did not reach the page: the browser's prompt about %s took it", subjectOf(raised)).
+		return fault.New(fault.NotActionable, "the browser's prompt about %s took it, and the page saw nothing", subjectOf(raised)).
 			Then("%s", a.wayPastPrompt())
 	}
 	return nil
@@ -52,5 +52,5 @@ func (a *Action) wayPastPrompt() string {
 	if a.Page.Prompts.Attended() {
 		return "Ask the user to answer it, or go on in a tab from browser_new_page."
 	}
-	return "If it does, go on in a tab from browser_new_page."
+	return "A tab from browser_new_page has no such prompt."
 }

@@ -10,11 +10,13 @@ import { looksUnstarted } from './starting.js';
 const FRAME_FALLBACK_MS = 60;
 /** A framework renders in several steps. More rounds of changes than this is a page that never rests. */
 const MOST_RENDER_ROUNDS = 3;
+/** A poll that has changed nothing for this long is idling, as an editor's does while it has the focus. */
+const IDLE_POLL_MS = 300;
 /** Animating only these changes nothing that can be read or hit. */
 const COSMETIC = new RegExp('^(offset|computedOffset|easing|composite|color|background|border|boxShadow|outline|fill|stroke|filter'
   + '|backdropFilter|textDecoration|textShadow|caretColor)');
 /** What early/hooks.js calls each kind of work, and how a reply names it. */
-const WORK_NAMES = { timer: 'a timer', delay: 'a timer', frame: 'animation frames', idle: 'idle callbacks' };
+const WORK_NAMES = { timer: 'a timer', poll: 'a timer', delay: 'a timer', frame: 'animation frames', idle: 'idle callbacks' };
 
 /** @type {Set<Animation> | null} */
 let earlierAnimations = null;
@@ -100,7 +102,8 @@ export async function settle(atMostMs, delaysToo) {
 async function awaitRest(deadline, delaysToo) {
   /** @type {boolean} */
   let changed;
-  const observer = new MutationObserver(() => { changed = true; });
+  let changedAt = performance.now();
+  const observer = new MutationObserver(() => { [changed, changedAt] = [true, performance.now()]; });
   // A page that is still loading changes by itself.
   if (earlierAnimations) observeAll(observer);
   try {
@@ -111,7 +114,8 @@ async function awaitRest(deadline, delaysToo) {
       const left = deadline - performance.now();
       const animations = startedAnimations();
       const brief = animations.filter((animation) => timeLeft(animation) < left);
-      const busy = askHooks('busy') || (delaysToo && isDelayed());
+      const polling = askHooks('pending poll') && performance.now() - changedAt < IDLE_POLL_MS;
+      const busy = askHooks('busy') || polling || (delaysToo && isDelayed());
       if (left <= 0) return [...(busy ? scheduledWork() : []), ...(animations.length ? ['an animation'] : [])];
       if (busy) await within(left, someWorkDone());
       else if (brief.length) await within(left, Promise.allSettled(brief.map((animation) => animation.finished)));

@@ -8,8 +8,8 @@ import { SEEN } from './visibility.js';
 const SMALLEST_CANVAS_PX = 24;
 const SMALLEST_SVG_PX = 100;
 const MOST_CANVASES = 12;
-/** A canvas is compared at no more than this size. Shrinking averages its pixels, so a thin line still shows. */
-const COMPARED_PX = 640;
+/** A canvas is halved until it is no larger than this. Halving is quick, and averages its pixels, so a thin line still shows. */
+const COMPARED_PX = 400;
 /** What stands for the pixels of a canvas that shows none to a script. */
 const BLANK = 0;
 const TAINTED = -1;
@@ -83,8 +83,10 @@ function isLarger(el, px) {
 
 /** @param {HTMLCanvasElement} canvas */
 function hashOfPixels(canvas) {
-  const [width, height] = [Math.min(canvas.width, COMPARED_PX), Math.min(canvas.height, COMPARED_PX)];
-  const copy = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true }));
+  const halvings = Math.max(Math.ceil(Math.log2(Math.max(canvas.width, canvas.height) / COMPARED_PX)), 0);
+  const [width, height] = [canvas.width, canvas.height].map((length) => Math.ceil(length / 2 ** halvings));
+  const small = new OffscreenCanvas(width, height);
+  const copy = /** @type {OffscreenCanvasRenderingContext2D} */ (small.getContext('2d', { willReadFrequently: true }));
   copy.imageSmoothingQuality = 'medium';
   try {
     copy.drawImage(canvas, 0, 0, width, height);

@@ -1,4 +1,5 @@
 // Messages that come and go while an action settles, such as a toast or a button that says "Copied".
+import { hasWords, isAnimating } from './basics.js';
 import { closest, elementOf } from './dom.js';
 import { UNSEEN } from './parts.js';
 import { editedText } from './text.js';
@@ -44,12 +45,14 @@ export function notePossibleMessages(records) {
 
 function readMessages() {
   const small = new Set([...unread].filter(mayBeMessage));
-  for (const el of small) {
-    const text = closest(el, (up) => up !== el && small.has(up)) ? '' : shownText(el);
-    if (text && (messages.has(el) || messages.size < MOST_MESSAGES)) keepMessage(el, text);
-  }
   unread.clear();
-  readingTimer = 0;
+  for (const el of small) {
+    if (closest(el, (up) => up !== el && small.has(up))) continue;
+    const text = shownText(el);
+    if (text) keepMessage(el, text);
+    else if (hasWords(el.textContent) && isAnimating(el)) unread.add(el); // it may be on its way in
+  }
+  readingTimer = unread.size ? setTimeout(readMessages, READ_AFTER_MS) : 0;
 }
 
 /**
@@ -59,7 +62,7 @@ function readMessages() {
 function keepMessage(el, text) {
   const last = messages.get(el);
   if (last && last !== text) replaced.set(el, last);
-  messages.set(el, text);
+  if (last || messages.size < MOST_MESSAGES) messages.set(el, text);
 }
 
 /** @param {Element} el */

@@ -34,18 +34,22 @@ export function releasePrompts() {
   askHooks('releasePrompts');
 }
 
+function hasTimerSet() {
+  return askHooks('pending later') || askHooks('pending poll');
+}
+
 function promptsAskedFor() {
   return ['application', 'passkey', 'permission'].filter((prompt) => askHooks(`asked ${prompt}`));
 }
 
 /** Reports whether takeNoticed may have anything to tell, so that most actions need not ask. */
 export function hasNoticed() {
-  return hasDrawings() || hasMessages() || askHooks('pending later') || promptsAskedFor().length > 0;
+  return hasDrawings() || hasMessages() || hasTimerSet() || promptsAskedFor().length > 0;
 }
 
 /** Mirrors action.noticed. Nothing is told twice. */
 export function takeNoticed() {
   const prompts = promptsAskedFor();
   askHooks('forgetPrompts');
-  return { messages: goneMessages(), drawings: changedDrawings(), prompts, timerSet: askHooks('pending later'), heardInput };
+  return { messages: goneMessages(), drawings: changedDrawings(), prompts, timerSet: hasTimerSet(), heardInput };
 }

@@ -23,9 +23,10 @@ var (
 	largeFrame   = gap{"frames too large to read", "Open the address from browser_list_frames with a narrower view."}
 	comingFrame  = gap{"frames not loaded yet", "Scroll to one with browser_scroll_to_uid, or take a snapshot again."}
 	undrawnRows  = gap{"rows not drawn", "Scroll there, or read them all with browser_extract."}
+	undrawnLines = gap{"lines of an editor not drawn", "Call browser_scroll_by with its uid."}
 	embeddedPDF  = gap{"embedded PDFs", "Read one with web_fetch, or open it with browser_goto."}
 
-	gapKinds = []gap{busyFrame, crashedFrame, largeFrame, comingFrame, undrawnRows, embeddedPDF}
+	gapKinds = []gap{busyFrame, crashedFrame, largeFrame, comingFrame, undrawnRows, undrawnLines, embeddedPDF}
 )
 
 // gaps holds the elements or addresses that each gap concerns.
@@ -118,6 +119,8 @@ func (d *Document) findGaps(ctx context.Context, scope *outline.Node, found gaps
 		case n.Doc != &d.Document:
 		case n.Role == "iframe":
 			d.findFrameGaps(ctx, n, slices.Contains(own.Sourced, n.ID), found)
+		case n.State().Rows != "" && n.Role == "textbox":
+			found.add(undrawnLines, fmt.Sprintf("%s shows %s", n.UID, n.State().Rows))
 		case n.State().Rows != "":
 			found.add(undrawnRows, fmt.Sprintf("%s shows %s", n.UID, n.State().Rows))
 		}

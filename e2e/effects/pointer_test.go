@@ -86,7 +86,7 @@ func TestAnEditorSaysThatItHasMoreLines(t *testing.T) {
 			bar.onscroll();
 		}
 		</script>`)
-	page.Says(`"Long" rows=10/~400`, "rows not drawn").Omits(`"Short" rows`)
+	page.Says(`"Long" rows=10/~400`, "lines of an editor not drawn").Omits(`"Short" rows`)
 	s.MustCall("browser_scroll_by", page.Find("Long", "").Args(args{"dy": 2400})).Says("step125")
 }
 

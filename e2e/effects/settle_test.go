@@ -11,7 +11,7 @@ import (
 
 func TestDelaysThatAnActionStartsAreAwaited(t *testing.T) {
 	s, _, page := open(t, `<p id="out"></p><input aria-label="Find"><button id="idle">Draw</button><button id="steps">Steps</button>
-		<button id="effect">Effect</button><script>
+		<button id="effect">Effect</button><button id="once">Once</button><button id="count">Count</button><script>
 		let timer;
 		$('input').oninput = () => {
 			clearTimeout(timer);
@@ -22,18 +22,21 @@ func TestDelaysThatAnActionStartsAreAwaited(t *testing.T) {
 		steps.onclick = async () => { await fetch('/delay?ms=20'); await pause(200); await fetch('/delay?ms=20'); await pause(200); out.textContent = 'Stepped'; };
 		const { port1, port2 } = new MessageChannel();
 		port1.onmessage = () => setTimeout(() => out.textContent = 'Effected', 250);
+		count.onclick = async () => { for (let n = 1; n <= 9; n++) { await pause(60); out.textContent = 'Counted ' + n; } };
+		once.onclick = () => { const id = setInterval(() => { clearInterval(id); out.textContent = 'Ticked'; }, 250); };
 		effect.onclick = () => port2.postMessage(0);
 		</script>`)
 	atRest(s, s.Fill(page.Find("Find", ""), "kale")).Says("Found kale")
 	atRest(s, s.Type(page.Find("Find", ""), "s")).Says("Found kales")
-	for button, outcome := range map[string]string{"Draw": "Drawn", "Steps": "Stepped", "Effect": "Effected"} {
+	for button, outcome := range map[string]string{"Draw": "Drawn", "Steps": "Stepped", "Effect": "Effected", "Once": "Ticked", "Count": "Counted 9"} {
 		atRest(s, s.Click(page.Find(button, ""))).Says(outcome)
 	}
 }
 
 func TestLoopsDoNotKeepAnActionUnsettled(t *testing.T) {
 	s, _, page := open(t, `<button onclick="fetch('/delay?ms=400')">Save</button><button onclick="(function tick() { setTimeout(tick, 150) })()">Clock</button>
-		<button onclick="setTimeout(() => {}, 9000)">Later</button><button>Nothing</button><script>
+		<button onclick="setTimeout(() => {}, 9000)">Later</button><button>Nothing</button>
+		<button onclick="(function poll() { setTimeout(() => poll(), 100) })()">Poll</button><script>
 		(async () => { for (;;) { await fetch('/status?code=200'); await pause(120); } })();
 		(function beat() { setTimeout(beat, 300); })();
 		(function idle() { requestIdleCallback(idle); })();
@@ -42,7 +45,9 @@ func TestLoopsDoNotKeepAnActionUnsettled(t *testing.T) {
 	for _, button := range []string{"Save", "Clock", "Nothing"} {
 		s.Click(page.Find(button, "")).Says("No change on the page.").Omits("settled")
 	}
-	s.Click(page.Find("Later", "")).Says("No change yet", "timer").Omits("settled")
+	for _, button := range []string{"Later", "Poll"} {
+		s.Click(page.Find(button, "")).Says("No change yet", "timer").Omits("settled")
+	}
 }
 
 func TestAnApplicationThatIsStartingIsAwaited(t *testing.T) {
@@ -81,9 +86,12 @@ func TestAMessageThatCameAndWentIsReported(t *testing.T) {
 		<button onclick="toast.hidden = false; pause(700).then(() => toast.hidden = true)">Save</button>
 		<button onclick="this.textContent = 'Copied'; pause(700).then(() => this.textContent = 'Copy')">Copy</button>
 		<button onclick="out.textContent = 'Loading…'; pause(400).then(() => out.textContent = 'Loaded')">Load</button>
+		<style>@keyframes pass { 0%, 30%, 100% { opacity: 0 } 50%, 80% { opacity: 1 } }</style>
+		<button onclick="const p = document.body.appendChild(document.createElement('p')); p.textContent = 'Sent'; p.style.animation = 'pass 1s'; p.onanimationend = () => p.remove()">Send</button>
 		<button onclick="row.className = 'leaving'; pause(400).then(() => row.remove())">Remove</button>`)
 	s.Click(page.Find("Save", "")).Says(`gone again: "Name taken"`).Omits("No change")
 	s.Click(page.Find("Copy", "")).Says(`gone again: "Copied"`).Omits(`"Copy"`)
+	s.Click(page.Find("Send", "")).Says(`gone again: "Sent"`)
 	s.Click(page.Find("Load", "")).Says("Loaded").Omits("gone again")
 	s.Click(page.Find("Remove", "")).Says("An old row").Omits("gone again")
 }

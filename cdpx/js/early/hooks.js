@@ -5,6 +5,8 @@
 
 /** A timer this short is a step of rendering, and is awaited even between the steps of one action. */
 const BRIEF_TIMER_MS = 100;
+/** A brief timer that sets itself again is a poll, unless it is so short that it only splits up long work. */
+const SHORTEST_POLL_MS = 50;
 /** Some lists start a drag only after the button has been held this long. */
 const LONGEST_HOLD_MS = 700;
 /** A longer timer is no debounce, but a delay that the page intends. */
@@ -27,9 +29,9 @@ export const listen = performance.addEventListener.bind(performance);
 const dispatch = performance.dispatchEvent.bind(performance);
 
 /**
- * What the page has scheduled. skiff always waits for a timer or a frame, for a delay
- * or an idle callback at the end of an action, and never for what is due later.
- * @typedef {'timer' | 'frame' | 'delay' | 'idle' | 'later'} Work
+ * What the page has scheduled. skiff always waits for a timer or a frame, for a poll while it changes the
+ * page, for a delay or an idle callback at the end of an action, and never for what is due later.
+ * @typedef {'timer' | 'frame' | 'poll' | 'delay' | 'idle' | 'later'} Work
  */
 
 /**
@@ -39,7 +41,7 @@ const dispatch = performance.dispatchEvent.bind(performance);
 let phase = 'starting';
 /** @type {Record<string, Work>} */
 let pending = Object.create(null);
-let counts = { timer: 0, frame: 0, delay: 0, idle: 0, later: 0 };
+let counts = { timer: 0, frame: 0, poll: 0, delay: 0, idle: 0, later: 0 };
 /** How often each delay was set by this load or action, and how often by the page of its own accord. @type {Record<number, number>} */
 let ownDelays = Object.create(null);
 /** @type {Record<number, number>} */
@@ -114,8 +116,8 @@ function classifyStep(work) {
  * @returns {Work | null}
  */
 function classifyTimer(callback, delay) {
-  if (delay <= briefTimer) return classifyStep('timer');
-  if (delay > LONGEST_DELAY_MS) return delay <= LONGEST_NOTED_MS ? classifyLater() : null;
+  if (delay <= briefTimer) return classifyStep(delay >= SHORTEST_POLL_MS && running?.delay === delay ? 'poll' : 'timer');
+  if (delay > LONGEST_DELAY_MS) return delay <= LONGEST_NOTED_MS && isByAction() ? 'later' : null;
   if (phase === 'resting' || phase === 'loading' || chain === Infinity) {
     usualDelays[delay] = (usualDelays[delay] ?? 0) + 1;
     return null;
@@ -129,10 +131,9 @@ function classifyTimer(callback, delay) {
   return 'delay';
 }
 
-/** @returns {Work | null} */
-function classifyLater() {
-  const byAction = phase === 'reacting' || (phase === 'following' && chain > 0);
-  return byAction && chain !== Infinity ? 'later' : null;
+/** Reports whether the running code is surely the action's doing. */
+function isByAction() {
+  return chain !== Infinity && (phase === 'reacting' || (phase === 'following' && chain > 0));
 }
 
 /**
@@ -174,7 +175,7 @@ function watchScheduler(start, cancel, pool, classify) {
 function restart(next) {
   phase = next;
   pending = Object.create(null);
-  counts = { timer: 0, frame: 0, delay: 0, idle: 0, later: 0 };
+  counts = { timer: 0, frame: 0, poll: 0, delay: 0, idle: 0, later: 0 };
   ownDelays = Object.create(null);
   briefTimer = BRIEF_TIMER_MS;
 }
@@ -197,7 +198,8 @@ export function answer(question, holds) {
 }
 
 watchScheduler('setTimeout', 'clearTimeout', 'timer', classifyTimer);
-watchScheduler('setInterval', 'clearInterval', 'timer', (_, delay) => (delay <= LONGEST_NOTED_MS ? classifyLater() : null));
+// Only an interval's first tick counts. RxJS debounces with one that it then clears.
+watchScheduler('setInterval', 'clearInterval', 'timer', (callback, delay) => (isByAction() ? classifyTimer(callback, delay) : null));
 watchScheduler('requestAnimationFrame', 'cancelAnimationFrame', 'frame', () => classifyStep('frame'));
 watchScheduler('requestIdleCallback', 'cancelIdleCallback', 'idle', () => (phase === 'loading' ? null : classifyStep('idle')));
 intercept(Element.prototype, 'attachShadow', (native, self, args) => {
