@@ -43,8 +43,7 @@ type Action struct {
 	// AfterSettling is a last step, for once the page has settled.
 	AfterSettling func(context.Context) error
 
-	checkEffect func(context.Context) error // reads the effect back, once the report is made
-	afterReport func(context.Context)       // runs once the outline is current
+	afterReport func(context.Context) error // runs once the outline is current
 	start       mark
 	outcome     Outcome
 	stage       cdpx.Stage // how far to await a navigation
@@ -179,16 +178,10 @@ func (a *Action) follow(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := a.reportAll(ctx); err != nil {
+	if err := a.reportAll(ctx); err != nil || a.afterReport == nil {
 		return err
 	}
-	if a.afterReport != nil {
-		a.afterReport(ctx)
-	}
-	if a.checkEffect == nil {
-		return nil
-	}
-	return a.checkEffect(ctx)
+	return a.afterReport(ctx)
 }
 
 // Look returns the outline as it is now. If the client has never been shown

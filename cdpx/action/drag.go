@@ -54,7 +54,7 @@ type drag struct {
 func Drag(ctx context.Context, r *read.Reader, path DragPath, options Options) (Drop, error) {
 	d := &drag{DragPath: path}
 	outcome, err := Run(ctx, r, options, func(ctx context.Context, a *Action) error {
-		d.action, a.checkEffect = a, d.checkDrop
+		d.action, a.afterReport = a, d.checkDrop
 		// Check the target first: once the button is down, any failure is half a drag.
 		if err := d.findTarget(ctx); err != nil {
 			return err

@@ -33,10 +33,11 @@ func PressKey(ctx context.Context, r *read.Reader, l locate.Locator, chord keys.
 		if err != nil {
 			return err
 		}
-		a.afterReport = func(ctx context.Context) {
+		a.afterReport = func(ctx context.Context) error {
 			if now, err := a.Reader.Focused(ctx); err == nil && now.ID != 0 && now.Ref() != el.Ref() {
 				focused = now.Label
 			}
+			return nil
 		}
 		edits := a.Page.SecretEdits()
 		err = a.press(ctx, el.Doc, chord)

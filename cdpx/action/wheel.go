@@ -48,7 +48,7 @@ func (s *Scrolling) turnWheel(ctx context.Context, a *Action, el read.Element, b
 		return false, err
 	}
 	a.Acted, s.Wheeled, s.Moved = true, true, true
-	a.checkEffect = func(ctx context.Context) error { return s.checkWheel(ctx, a, el.Doc) }
+	a.afterReport = func(ctx context.Context) error { return s.checkWheel(ctx, a, el.Doc) }
 	notches := min(math.Ceil(max(math.Abs(by.X), math.Abs(by.Y))/notch), mostNotches)
 	event := WheelParams{input.DispatchMouseEventParams{Type: "mouseWheel", X: at.X, Y: at.Y}, by.X / notches, by.Y / notches}
 	var replies []wire.Reply[cdp.Empty]

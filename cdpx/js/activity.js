@@ -2,7 +2,7 @@
 import { animatedProperties } from './basics.js';
 import { askHooks } from './dom.js';
 import { canHearEvents } from './guard.js';
-import { beginNoticing, endNoticing, hasNoticed } from './noticed.js';
+import { beginNoticing, endNoticing, hasNoticed, msSinceChange } from './noticed.js';
 import { knownRoots, observeAll } from './read.js';
 import { looksUnstarted } from './starting.js';
 
@@ -102,8 +102,7 @@ export async function settle(atMostMs, delaysToo) {
 async function awaitRest(deadline, delaysToo) {
   /** @type {boolean} */
   let changed;
-  let changedAt = performance.now();
-  const observer = new MutationObserver(() => { [changed, changedAt] = [true, performance.now()]; });
+  const observer = new MutationObserver(() => { changed = true; });
   // A page that is still loading changes by itself.
   if (earlierAnimations) observeAll(observer);
   try {
@@ -114,7 +113,7 @@ async function awaitRest(deadline, delaysToo) {
       const left = deadline - performance.now();
       const animations = startedAnimations();
       const brief = animations.filter((animation) => timeLeft(animation) < left);
-      const polling = askHooks('pending poll') && performance.now() - changedAt < IDLE_POLL_MS;
+      const polling = askHooks('pending poll') && (!earlierAnimations || msSinceChange() < IDLE_POLL_MS);
       const busy = askHooks('busy') || polling || (delaysToo && isDelayed());
       if (left <= 0) return [...(busy ? scheduledWork() : []), ...(animations.length ? ['an animation'] : [])];
       if (busy) await within(left, someWorkDone());

@@ -29,7 +29,7 @@ addEventListener('dragstart', (event) => {
 }, true);
 addEventListener('drop', () => { nativeDrag.dropped = true; }, true);
 
-/** Returns, and forgets, whether the browser has begun a drag in this document, and whether one was dropped here. Mirrors action.nativeDrag. */
+/** Returns, and forgets, whether a drag of the browser's began here, and whether one was dropped here. Mirrors action.nativeDrag. */
 export function takeNativeDrag() {
   const seen = nativeDrag;
   nativeDrag = { started: false, dropped: false };

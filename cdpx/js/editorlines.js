@@ -31,7 +31,8 @@ function linesBesideHiddenField(field, textBox) {
   const lineHeight = parseFloat(getComputedStyle(textBox).lineHeight) || rows[0].height;
   const drawnHeight = Math.max(...rows.map((row) => row.top)) - Math.min(...rows.map((row) => row.top)) + lineHeight;
   const scrollers = [...editor.querySelectorAll('div')].filter((box) => !box.closest('[role=listbox]') && hasTravel(box));
-  const wholeHeight = Math.max(textBox.clientHeight, ...scrollers.map((box) => box.scrollHeight - parseFloat(getComputedStyle(box).paddingBottom)));
+  const contentHeights = scrollers.map((box) => box.scrollHeight - parseFloat(getComputedStyle(box).paddingBottom));
+  const wholeHeight = Math.max(textBox.clientHeight, ...contentHeights);
   // A text that ends within the view may still have a view's room to scroll past its end.
   const fillsView = drawnHeight > editor.clientHeight - SPARE_LINES * lineHeight;
   const spare = SPARE_LINES * lineHeight + (fillsView ? 0 : editor.clientHeight);

@@ -4,7 +4,9 @@ import { changedDrawings, forgetDrawings, hasDrawings, noteDrawings, noteShapeCh
 import { forgetMessages, goneMessages, hasMessages, notePossibleMessages } from './messages.js';
 import { observeAll } from './read.js';
 
+let changedAt = 0;
 const watcher = new MutationObserver((records) => {
+  changedAt = performance.now();
   for (const record of records) noteShapeChange(record);
   notePossibleMessages(records);
 });
@@ -18,6 +20,7 @@ export function beginNoticing() {
   endNoticing();
   observeAll(watcher);
   noteDrawings();
+  changedAt = performance.now();
   heardInput = false;
   askHooks('holdPrompts');
 }
@@ -27,6 +30,11 @@ export function endNoticing() {
   forgetDrawings();
   forgetMessages();
   releasePrompts();
+}
+
+/** Returns how long it is since the action began or last changed the document. */
+export function msSinceChange() {
+  return performance.now() - changedAt;
 }
 
 /** Lets a person's own clicks raise the browser's prompts again. */

@@ -4,7 +4,8 @@ import { answer, apply, intercept, listen } from './hooks.js';
 /** Mirrors cdpx.browserSchemes. */
 const BROWSER_SCHEME = /^(https?|wss?|file|about|blob|data|javascript|filesystem|view-source|devtools|chrome[\w-]*|edge):/;
 const PERMISSION_CALLS = [
-  ['Geolocation', 'getCurrentPosition'], ['Geolocation', 'watchPosition'], ['MediaDevices', 'getUserMedia'], ['MediaDevices', 'getDisplayMedia'],
+  ['Geolocation', 'getCurrentPosition'], ['Geolocation', 'watchPosition'],
+  ['MediaDevices', 'getUserMedia'], ['MediaDevices', 'getDisplayMedia'],
 ];
 
 let asked = { application: false, passkey: false, permission: false };
