@@ -68,7 +68,16 @@ export function clickableName(el, invitation, content) {
   // A chip with a remove icon is one thing; a panel of real controls is not.
   const isPanel = controls.length > 1 || controls.some((node) => node.r !== 'clickable') || text.length > LONGEST_LISTENING_TEXT;
   if (invitation === Invitation.listens && isPanel) return null;
+  if (hasLines(content)) return authoredName(el); // a name would run them together
   const shown = controls.length || text.length > LONGEST_TEXT_NAME ? texts.find((part) => part.length <= LONGEST_TEXT_NAME) : text;
   const own = hasWords(shown) ? shown : tooltipOrCaption(el) || shown?.replace(/\p{Co}/gu, '').trim();
   return authoredName(el) || own || '';
+}
+
+/**
+ * @param {Item[]} items
+ * @returns {boolean}
+ */
+function hasLines(items) {
+  return items.some((item) => (typeof item === 'string' ? item.trim().includes('\n') : hasLines(item.c ?? [])));
 }

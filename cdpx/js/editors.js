@@ -35,7 +35,8 @@ function textBoxNear(field, tag) {
   for (let box = parentOf(field), level = 1; box && box !== document.body && level < EDITOR_LEVELS; box = parentOf(box), level++) {
     // A terminal that reports the mouse to its program shows an arrow.
     const showsText = (/** @type {Element} */ inner) => hasTextCursor(inner) || (tag === 'canvas' && isCalledTerminal(field));
-    const textBox = [...box.querySelectorAll(tag)].find((inner) => showsText(inner) && inner.clientWidth > CARET_WIDTH_PX);
+    const hasRoom = (/** @type {Element} */ inner) => inner.clientWidth > CARET_WIDTH_PX && inner.clientHeight > 0;
+    const textBox = [...box.querySelectorAll(tag)].find((inner) => showsText(inner) && hasRoom(inner));
     if (textBox) return textBox;
   }
   return null;

@@ -28,6 +28,7 @@ func TestCodeKeepsItsLinesHoweverItIsDrawn(t *testing.T) {
 		"breaks":            "<pre>" + eachLine("<i id=%d>%s</i><br>") + "</pre>",
 		"an element a line": "<pre><code>" + eachLine("<span class=line id=%d>%s</span>") + "</code></pre>",
 		"a grid of lines":   `<pre><code style="display: grid">` + eachLine("<span class=line id=%d>%s</span>\n") + "</code></pre>",
+		"in a clickable":    `<div onclick="1"><pre>` + sample + "</pre></div>",
 		"no pre":            "<div>" + eachLine("<div class=line id=%d>%s</div>\n") + "</div>",
 		"numbers in spans":  "<pre>" + eachLine("<span class=n>%d </span>%s\n") + "<button>Copy</button></pre>",
 		"numbers in rows":   "<pre>" + eachLine(`<span style="display: flex"><span class=ln>%d</span><span>%s`+"\n</span></span>") + "</pre>",

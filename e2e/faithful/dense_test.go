@@ -106,3 +106,11 @@ func TestAClosedDrawerIsNotListed(t *testing.T) {
 		<aside id=drawer style="position: absolute; inset: 0 0 0 auto; width: 280px; transform: translateX(100%)"><button>Reset</button></aside></div>`))
 	s.Click(reply.Omits("Reset").Find("Settings", "button")).Says("Reset")
 }
+
+func TestATerminalIsItsCanvasDespiteEmptyLayersOverIt(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	reply := s.Goto(site.Page(`<div style="cursor: text"><div style="height: 0"><textarea aria-label="Terminal input" oninput="report('typed', this.value)"
+		style="position: absolute; opacity: 0; width: 7px"></textarea></div><canvas></canvas><div class=decorations></div></div>`))
+	s.Type(reply.Find("Terminal input", "textbox"), "l")
+	site.Expect("typed", "l")
+}
