@@ -20,7 +20,7 @@ const (
 	// longestSelected bounds the text to select, from which the page makes a regular expression.
 	longestSelected = 2000
 	// mostPagesTurned bounds the search, each way, through an editor that draws only the lines in view.
-	mostPagesTurned = 300
+	mostPagesTurned = 150
 	mostListedLines = 8
 	contextChars    = 40
 )
@@ -99,6 +99,9 @@ func (s *selector) selectIn(ctx context.Context, scope read.Element) (err error)
 		}
 	}
 	el.Words = read.Words{Text: s.Text, Nth: s.found.Nth, Edge: s.Caret}
+	if s.paged {
+		s.action.Note("%s draws only some of its lines, so this is the first occurrence that paging came to.", el.Label)
+	}
 	if f.Drawn {
 		return s.clickEdges(ctx, el)
 	}
@@ -196,11 +199,11 @@ func (s *selector) turnPages(ctx context.Context, editor read.Element, key strin
 		if err := s.action.PressNamed(ctx, editor.Doc, key); err != nil {
 			return nil, err
 		}
-		mark, err := cdpx.Run[string](ctx, editor.Doc, "pagingMark", editor.ID)
-		if err != nil || mark == last {
+		view, err := cdpx.Run[string](ctx, editor.Doc, "restingView", editor.ID)
+		if err != nil || view == last {
 			return nil, err
 		}
-		last = mark
+		last = view
 		if found, err := s.occurrences(ctx, editor); err != nil || len(found) > 0 {
 			return found, err
 		}
@@ -212,6 +215,9 @@ func (s *selector) turnPages(ctx context.Context, editor read.Element, key strin
 func (s *selector) clickEdges(ctx context.Context, el read.Element) error {
 	el.Words.Edge = cmp.Or(s.Caret, "before")
 	if err := s.action.Click(ctx, el, action.Press{}); err != nil || s.Caret != "" {
+		return err
+	}
+	if err := el.Doc.Do(ctx, "restingView", el.ID); err != nil { // it may scroll to its caret
 		return err
 	}
 	el.Words.Edge = "after"

@@ -1,5 +1,5 @@
 // Editors that draw their own text, and take keys through a hidden field at the caret.
-import { isFloating } from './basics.js';
+import { isDisplayed, isFloating } from './basics.js';
 import { GUTTER_CLASS } from './code.js';
 import { closest, elementById, focusedElement, parentOf, rectsOf } from './dom.js';
 
@@ -35,11 +35,18 @@ function textBoxNear(field, tag) {
   for (let box = parentOf(field), level = 1; box && box !== document.body && level < EDITOR_LEVELS; box = parentOf(box), level++) {
     // A terminal that reports the mouse to its program shows an arrow.
     const showsText = (/** @type {Element} */ inner) => hasTextCursor(inner) || (tag === 'canvas' && isCalledTerminal(field));
-    const hasRoom = (/** @type {Element} */ inner) => inner.clientWidth > CARET_WIDTH_PX && inner.clientHeight > 0;
-    const textBox = [...box.querySelectorAll(tag)].find((inner) => showsText(inner) && hasRoom(inner));
+    const textBox = [...box.querySelectorAll(tag)].find((inner) => showsText(inner) && takesClicks(inner));
     if (textBox) return textBox;
   }
   return null;
+}
+
+/**
+ * An editor also has boxes in which it measures letters, and empty layers.
+ * @param {Element} box
+ */
+function takesClicks(box) {
+  return box.clientWidth > CARET_WIDTH_PX && box.clientHeight > 0 && isDisplayed(box) && getComputedStyle(box).pointerEvents !== 'none';
 }
 
 /** @param {Element} field */

@@ -1,8 +1,9 @@
 // Selecting words in a field, an editor or the text of a page.
 import { nextFrame } from './activity.js';
 import { isInline, isTextField } from './basics.js';
+import { GUTTER_CLASS } from './code.js';
 import { closest, elementById, elementOf, encloses, focusedElement, squeeze } from './dom.js';
-import { drawnLines, editorTextBox, hiddenFieldFor } from './editors.js';
+import { drawnLines, editorTextBox, hiddenFieldFor, isEditorAid } from './editors.js';
 import { kindOf } from './fields.js';
 import { describe } from './find.js';
 import { modalOver } from './modal.js';
@@ -15,6 +16,8 @@ import { spansOf, wordsIn } from './words.js';
 
 /** Far more than a reply shows, so that no secret is cut in two before Go masks it. */
 const LONGEST_CONTEXT = 2000;
+const STILL_FRAMES = 2;
+const MOST_SCROLL_FRAMES = 60;
 
 /**
  * @param {Element} el
@@ -22,6 +25,12 @@ const LONGEST_CONTEXT = 2000;
  */
 function hasTextValue(el) {
   return isTextField(el) && kindOf(el) === 'text';
+}
+
+/** @param {Node} text */
+function isSelectable(text) {
+  const isGutter = (/** @type {Element} */ el) => GUTTER_CLASS.test(el.getAttribute('class') ?? '') && isEditorAid(el);
+  return !modalOver(text) && !closest(text, isGutter);
 }
 
 /**
@@ -59,7 +68,7 @@ export function occurrencesOf(id, wanted) {
   if (!scope) return [];
   /** @type {Map<Element, Range[]>} */
   const byHolder = new Map();
-  const drawn = wordsIn(scope, wanted).filter(({ range }) => !modalOver(range.startContainer)).flatMap((match) => {
+  const drawn = wordsIn(scope, wanted).filter(({ range }) => isSelectable(range.startContainer)).flatMap((match) => {
     const holder = editorTextBox(scope) ? scope : holderOf(match.range);
     if (!byHolder.has(holder)) byHolder.set(holder, wordsIn(holder, wanted).map(({ range }) => range));
     const { startContainer, startOffset } = match.range;
@@ -115,15 +124,25 @@ export function selectedText() {
 }
 
 /**
- * Returns a text that changes for as long as paging moves an editor's caret or its lines.
+ * Waits for an editor to end its scrolling, which some animate by redrawing their lines.
+ * Returns a text that differs if its caret or its lines have moved.
  * @param {number} id
  */
-export async function pagingMark(id) {
-  await nextFrame(); // one to scroll, and one to draw the lines that came into view
-  await nextFrame();
-  const el = elementById(id);
+export async function restingView(id) {
+  let [view, stillFrames] = ['', 0];
+  for (let frames = 0; frames < MOST_SCROLL_FRAMES && stillFrames < STILL_FRAMES; frames++) {
+    await nextFrame();
+    const now = viewOfEditor(elementById(id));
+    stillFrames = now === view ? stillFrames + 1 : 0;
+    view = now;
+  }
+  return view;
+}
+
+/** @param {Element | null} el */
+function viewOfEditor(el) {
   if (!el) return '';
-  const [textBox, selection] = [editorTextBox(el) ?? el, getSelection()];
-  const caret = selection?.focusNode && elementOf(selection.focusNode);
-  return [...[el, textBox, caret].map((box) => box?.getBoundingClientRect().top), drawnLines(textBox)].join().toWellFormed();
+  const [textBox, caret] = [editorTextBox(el) ?? el, getSelection()?.focusNode];
+  const boxes = [el, textBox, textBox.firstElementChild, caret && elementOf(caret)];
+  return [...boxes.map((box) => box?.getBoundingClientRect().top), drawnLines(textBox)].join().toWellFormed();
 }

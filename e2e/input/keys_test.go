@@ -48,7 +48,7 @@ func TestATerminalTakesKeys(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	page := s.Goto(site.Page(`<div style="position:relative;cursor:text"><div style="position:absolute">
 		<textarea aria-label="Shell" style="position:absolute;left:-9999em;width:0;height:0;opacity:0;padding:0;border:0;overflow:hidden"></textarea>
-		</div><canvas></canvas></div><script>
+		</div><div></div><div style="position:absolute;inset:0;pointer-events:none"></div><canvas></canvas></div><script>
 		let keys = '';
 		$('textarea').onkeydown = (event) => { event.preventDefault(); report('keys', keys += event.key); };</script>`))
 	s.MustCall("browser_type", page.Find("Shell", "textbox").Args(args{"text": "ls", "submit": true}))

@@ -36,25 +36,31 @@ func TestSelectingInEditorsFramesAndPages(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	site.PageAt("/editor", `<div contenteditable oninput="report('html', innerHTML)"><p>It leaves at <a href="/away">noon</a> sharp.</p></div>`)
 	s.Goto(site.Page(fmt.Sprintf(`<iframe src="%s/editor"></iframe><p hidden>high water</p><p style="margin-top:2000px">Mind the <i>high</i>
-		water mark.</p><p style="user-select:none">Fixed caption</p>
+		water mark.</p><p style="user-select:none">Fixed caption</p><p class="gutter">7</p><p>Pier 7</p>
 		<script>document.onselectionchange = () => report('selected', getSelection())</script>`, site.OtherOrigin)))
 	s.MustCall("browser_select_text", args{"text": "noon sharp"}).Says("It leaves at «noon sharp».")
 	s.Press("Control+b")
 	replace(s, args{"text": "It"}, "She")
 	site.Expect("html", `<p>She leaves at <b><a href="/away">noon</a> sharp</b>.</p>`)
 
+	s.MustCall("browser_select_text", args{"text": "7"}).Says("Pier «7»")
 	s.MustCall("browser_select_text", args{"text": "high water"})
 	site.Expect("selected", "high water")
 	s.MustFail(fault.InvalidArgument, "browser_type", args{"text": "stray"})
 	s.MustFail(fault.NotActionable, "browser_select_text", args{"text": "caption"})
 }
 
-// drawnEditor draws five of its lines, keeps its selection to itself, and takes keys through a hidden field.
+// drawnEditor draws five of its lines, scrolls them smoothly, keeps its selection to itself, and takes keys through a hidden field.
 const drawnEditor = `<div style="position:relative"><textarea aria-label="Code" style="position:absolute;width:1px;opacity:0"></textarea>
 	<div id="sheet" style="cursor:text;user-select:none;white-space:pre"></div></div><script>
 	const lines = Array.from({ length: 30 }, (_, i) => 'depth = ' + (100 + i) + ';');
 	let first = 0, row, from, to;
 	const draw = () => { sheet.innerHTML = lines.slice(first, first + 5).map((line) => '<div>' + line + '</div>').join(''); };
+	const glide = (step, left) => requestAnimationFrame(() => {
+		first = Math.max(0, Math.min(25, first + step));
+		draw();
+		if (left > 1) glide(step, left - 1);
+	});
 	sheet.onmousedown = (event) => {
 		event.preventDefault();
 		$('textarea').focus();
@@ -63,8 +69,8 @@ const drawnEditor = `<div style="position:relative"><textarea aria-label="Code" 
 		if (!event.shiftKey) from = to;
 	};
 	$('textarea').onkeydown = ({ key }) => {
-		if (key.startsWith('Page')) first = Math.max(0, Math.min(25, first + (key === 'PageUp' ? -5 : 5)));
-		else report('line', lines[row] = lines[row].slice(0, from) + key + lines[row].slice(to));
+		if (key.startsWith('Page')) return glide(key === 'PageUp' ? -1 : 1, 5);
+		report('line', lines[row] = lines[row].slice(0, from) + key + lines[row].slice(to));
 		to = ++from;
 		draw();
 	};

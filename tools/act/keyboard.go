@@ -159,8 +159,8 @@ var Press = call.Tool[PressArgs, pressResult]{
 
 // SelectTextArgs are for SelectText.
 type SelectTextArgs struct {
-	Text       string `json:"text" arg:"required"`
 	UID        string `json:"uid"`
+	Text       string `json:"text" arg:"required"`
 	Selector   string `json:"selector" arg:"hidden"`
 	Caret      string `json:"caret" enum:"before,after"`
 	Occurrence int    `json:"occurrence" clamp:"0,1000"`
