@@ -10,7 +10,6 @@ import (
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cdpx/keys"
 	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/read"
@@ -19,8 +18,6 @@ import (
 const (
 	// longestSelected bounds the text to select, from which the page makes a regular expression.
 	longestSelected = 2000
-	// mostPagesTurned bounds the search, each way, through an editor that draws only the lines in view.
-	mostPagesTurned = 150
 	mostListedLines = 8
 	contextChars    = 40
 )
@@ -167,61 +164,6 @@ func (s *selector) occurrences(ctx context.Context, scope read.Element) (all []o
 		all = slices.DeleteFunc(all, func(o occurrence) bool { return !o.Exact })
 	}
 	return all, nil
-}
-
-// seekInField pages through an editor that draws only the lines in view, until they hold the words.
-func (s *selector) seekInField(ctx context.Context, scope read.Element) ([]occurrence, error) {
-	el, f, err := scope.Field(ctx)
-	switch {
-	case err != nil:
-		return nil, err
-	case f.Secret:
-		return nil, fault.New(fault.Permission, "%s is a field for a secret, whose value is never searched", el.Label).
-			Then("Replace the whole value with browser_fill.")
-	case f.Terminal || !f.Drawn && !f.Partial || s.paged:
-		return nil, nil
-	}
-	s.paged = true
-	if el, _, err = focusField(ctx, s.action, el, read.Field{Kind: f.Kind, Value: f.Value}, ""); err != nil {
-		return nil, err
-	}
-	for _, key := range []string{"PageDown", "PageUp"} {
-		if found, err := s.turnPages(ctx, el, key); err != nil || len(found) > 0 {
-			return found, err
-		}
-	}
-	return nil, nil
-}
-
-func (s *selector) turnPages(ctx context.Context, editor read.Element, key string) ([]occurrence, error) {
-	last := ""
-	for range mostPagesTurned {
-		if err := s.action.PressNamed(ctx, editor.Doc, key); err != nil {
-			return nil, err
-		}
-		view, err := cdpx.Run[string](ctx, editor.Doc, "restingView", editor.ID)
-		if err != nil || view == last {
-			return nil, err
-		}
-		last = view
-		if found, err := s.occurrences(ctx, editor); err != nil || len(found) > 0 {
-			return found, err
-		}
-	}
-	return nil, nil
-}
-
-// clickEdges selects with the mouse, in an editor that keeps its selection to itself.
-func (s *selector) clickEdges(ctx context.Context, el read.Element) error {
-	el.Words.Edge = cmp.Or(s.Caret, "before")
-	if err := s.action.Click(ctx, el, action.Press{}); err != nil || s.Caret != "" {
-		return err
-	}
-	if err := el.Doc.Do(ctx, "restingView", el.ID); err != nil { // it may scroll to its caret
-		return err
-	}
-	el.Words.Edge = "after"
-	return s.action.Click(ctx, el, action.Press{Modifiers: keys.Shift})
 }
 
 // setSelection sets the browser's own selection, which a rich editor follows. A click could land on a link.

@@ -1,7 +1,7 @@
 // Finds the points at which a real click would reach an element, or says why there are none.
 import { animatedProperties, isDisplayed, mayScrollDown, NATIVE_FIELDS, viewportBox } from './basics.js';
 import { closest, elementOf, encloses, hitTest, imageOf, nodeOf, parentOf, rectsOf, squeeze } from './dom.js';
-import { editorTextBox } from './editors.js';
+import { editorTextBox, selfScrolledBoxes } from './editors.js';
 import { describe } from './find.js';
 import { Listens, listensFor } from './listeners.js';
 import { modalOver } from './modal.js';
@@ -317,7 +317,9 @@ function inViewport({ x, y }) {
  */
 export function scrollTo(node, block) {
   const el = node instanceof HTMLAreaElement ? imageOf(node) : closest(startOf(node), (up) => up.getClientRects().length > 0);
+  const kept = (el ? selfScrolledBoxes(el) : []).map((box) => ({ box, top: box.scrollTop, left: box.scrollLeft }));
   el?.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
+  for (const { box, top, left } of kept) box.scrollTo({ top, left, behavior: 'instant' });
   const [rect] = rectsOf(node);
   if (!el || el === node || !rect) return;
   // Bare text has no scrollIntoView, and the element around it may be far larger than the view.

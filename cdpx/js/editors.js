@@ -90,6 +90,19 @@ export function hiddenFieldFor(el) {
 }
 
 /**
+ * Returns the boxes around el that its editor scrolls by its own count. Scrolled by a script, they would misplace every click.
+ * @param {Element} el
+ */
+export function selfScrolledBoxes(el) {
+  const field = hiddenFieldFor(el);
+  const boxes = [];
+  for (let box = field && parentOf(el); box; box = box.contains(field) ? null : parentOf(box)) {
+    if (getComputedStyle(box).overflowY === 'hidden') boxes.push(box);
+  }
+  return boxes;
+}
+
+/**
  * Returns the lines that an editor's box draws, from the top. Blank ones leave no trace.
  * @param {Element} textBox
  */

@@ -69,7 +69,8 @@ export async function offerFocus(id, caret) {
 export async function leaveField(id, keepSuggestions) {
   const [el, focused] = [elementById(id), focusedElement()];
   if (!el || !(focused instanceof HTMLElement) || !encloses(el, focused)) return {};
-  if (editsInPlace(el) || (keepSuggestions && showsSuggestions(el))) return {};
+  // An editable body is the active element with or without the focus, so it could not be given it back.
+  if (el === document.body || editsInPlace(el) || (keepSuggestions && showsSuggestions(el))) return {};
   return { moved: true, answered: await isAnswered(() => focused.blur()) };
 }
 

@@ -2,7 +2,7 @@
 import { nextFrame } from './activity.js';
 import { isInline, isTextField } from './basics.js';
 import { GUTTER_CLASS } from './code.js';
-import { closest, elementById, elementOf, encloses, focusedElement, squeeze } from './dom.js';
+import { closest, elementById, elementOf, encloses, focusedElement, rectsOf, squeeze } from './dom.js';
 import { drawnLines, editorTextBox, hiddenFieldFor, isEditorAid } from './editors.js';
 import { kindOf } from './fields.js';
 import { describe } from './find.js';
@@ -16,6 +16,7 @@ import { spansOf, wordsIn } from './words.js';
 
 /** Far more than a reply shows, so that no secret is cut in two before Go masks it. */
 const LONGEST_CONTEXT = 2000;
+const SCROLL_BAR_PX = 16;
 const STILL_FRAMES = 2;
 const MOST_SCROLL_FRAMES = 60;
 
@@ -121,6 +122,24 @@ function selectInField(field, start, end) {
 
 export function selectedText() {
   return String(getSelection()).toWellFormed();
+}
+
+/**
+ * Returns how far an editor must scroll for one edge of some words to be within its own box.
+ * @param {number} id its hidden field
+ * @param {Words} words
+ * @returns {Point}
+ */
+export function distanceToWords(id, { text, nth, edge }) {
+  const field = elementById(id);
+  const range = field && wordsIn(field, text)[nth]?.range;
+  const view = range && closest(range.startContainer, (up) => up.contains(field))?.getBoundingClientRect();
+  const rect = range && rectsOf(range).at(edge === 'before' ? 0 : -1);
+  if (!view || !rect) return { x: 0, y: 0 };
+  const [x, y] = [edge === 'before' ? rect.left : rect.right, rect.top + rect.height / 2];
+  /** @type {(at: number, from: number, to: number) => number} */
+  const beyond = (at, from, to) => (at < from ? at - from - rect.height : at > to ? at - to + rect.height : 0);
+  return { x: beyond(x, view.left, view.right - SCROLL_BAR_PX), y: beyond(y, view.top, view.bottom - SCROLL_BAR_PX) };
 }
 
 /**

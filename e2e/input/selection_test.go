@@ -52,7 +52,7 @@ func TestSelectingInEditorsFramesAndPages(t *testing.T) {
 
 // drawnEditor draws five of its lines, scrolls them smoothly, keeps its selection to itself, and takes keys through a hidden field.
 const drawnEditor = `<div style="position:relative"><textarea aria-label="Code" style="position:absolute;width:1px;opacity:0"></textarea>
-	<div id="sheet" style="cursor:text;user-select:none;white-space:pre"></div></div><script>
+	<div id="sheet" style="cursor:text;user-select:none;white-space:pre;line-height:20px;height:70px;overflow:hidden"></div></div><script>
 	const lines = Array.from({ length: 30 }, (_, i) => 'depth = ' + (100 + i) + ';');
 	let first = 0, row, from, to;
 	const draw = () => { sheet.innerHTML = lines.slice(first, first + 5).map((line) => '<div>' + line + '</div>').join(''); };
@@ -61,10 +61,11 @@ const drawnEditor = `<div style="position:relative"><textarea aria-label="Code" 
 		draw();
 		if (left > 1) glide(step, left - 1);
 	});
+	sheet.onwheel = ({ deltaY }) => glide(Math.sign(deltaY), 1);
 	sheet.onmousedown = (event) => {
 		event.preventDefault();
 		$('textarea').focus();
-		row = first + [...sheet.children].indexOf(event.target);
+		row = first + Math.floor((event.y - sheet.getBoundingClientRect().top) / 20);
 		to = document.caretRangeFromPoint(event.x, event.y).startOffset;
 		if (!event.shiftKey) from = to;
 	};
@@ -81,8 +82,8 @@ func TestSelectingInAnEditorThatDrawsItsText(t *testing.T) {
 	code := s.Goto(site.Page(drawnEditor)).Find("Code", "textbox")
 	replace(s, args{"text": "102"}, "95")
 	site.Expect("line", "depth = 95;")
-	replace(s, code.Args(args{"text": "123", "caret": "after"}), ".5")
-	site.Expect("line", "depth = 123.5;")
+	replace(s, code.Args(args{"text": "124", "caret": "after"}), ".5")
+	site.Expect("line", "depth = 124.5;")
 	replace(s, code.Args(args{"text": "= 106"}), "< 7")
 	site.Expect("line", "depth < 7;")
 }
