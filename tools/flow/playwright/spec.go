@@ -262,7 +262,7 @@ func (w *writer) expect(subject, matcher string, args ...string) {
 
 func (w *writer) wait(s flowfile.Step, target string) {
 	if s.State == flowfile.Settled {
-		w.await("flow.settled", literal(cmp.Or(s.TimeoutMs, flowfile.UsualWaitMs)))
+		w.await("flow.settled", "page", literal(cmp.Or(s.TimeoutMs, flowfile.UsualWaitMs)))
 		return
 	}
 	if *s.Target == (flowfile.Locator{Text: s.Target.Text}) {

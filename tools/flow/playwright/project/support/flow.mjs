@@ -112,8 +112,9 @@ class Flow {
     await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
   }
 
-  /** Waits until the pages' own requests have ended. */
-  async settled(timeout) {
+  /** Waits until the page has answered the last input, and its requests have ended. */
+  async settled(page, timeout) {
+    await page.evaluate(() => new Promise((done) => { requestAnimationFrame(() => requestAnimationFrame(done)); }));
     await expect.poll(() => this.#requests.size, { message: 'no request is under way', timeout }).toBe(0);
   }
 
