@@ -12,6 +12,16 @@ import (
 // region changes for reasons that have nothing to do with its controls.
 const longestRow = 600
 
+// mostCardElements bounds the elements of a box that is taken for a card with no other sign.
+const mostCardElements = 16
+
+// areCards reports whether two sibling boxes that have a control in common show records of one kind.
+// Large ones must be built alike, since the panels of a page's layout have controls in common too.
+func areCards(a, b *Node) bool {
+	fewer, more := min(a.elements, b.elements), max(a.elements, b.elements)
+	return a.isRecord() && b.isRecord() || more <= mostCardElements || a.Unit && b.Unit && 4*fewer >= 3*more
+}
+
 func (n *Node) isRecord() bool { return n.Listed || n.Kind == Row }
 
 func (n *Node) holds(other *Node) bool { return other != nil && other.Inside(n) }
@@ -27,6 +37,7 @@ func groupOf(nodes ...*Node) *Node {
 	group := &Node{Children: nodes}
 	for _, n := range nodes {
 		group.size, group.digest = group.size+n.size, group.digest+n.digest
+		group.elements += n.elements
 	}
 	return group
 }
@@ -79,8 +90,10 @@ func flatRows(children []*Node, controls map[*Node]bool) (rows [][]*Node) {
 	}
 	from, hasControl, hasText := 0, false, false
 	endRow := func(to int) {
-		if hasText && slices.ContainsFunc(children[from:to], func(n *Node) bool { return controls[n] }) {
-			rows = append(rows, children[from:to])
+		isPanel := func(n *Node) bool { return n.elements > mostCardElements || isPagePart(n.Role) }
+		row := children[from:to]
+		if hasText && slices.ContainsFunc(row, func(n *Node) bool { return controls[n] }) && !slices.ContainsFunc(row, isPanel) {
+			rows = append(rows, row)
 		}
 		from, hasControl, hasText = to, false, false
 	}

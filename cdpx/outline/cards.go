@@ -28,8 +28,8 @@ func (s *surveyor) findLookalikes() (before, after []*Node) {
 
 // findCards finds what tells each control from its lookalikes.
 func (s *surveyor) findCards(before, after []*Node) {
-	firstCards := map[*Node]*Node{} // by list
-	bare := map[*Node]bool{}        // boxes that hold controls and no text
+	lastBoxes := map[*Node]*Node{} // by list
+	bare := map[*Node]bool{}       // boxes that hold controls and no text
 	for i, n := range s.nodes {
 		if !n.alike || n.Kind == Cell || n.Kind == Row || s.elements[i].verb == turnsPage {
 			continue
@@ -39,15 +39,15 @@ func (s *surveyor) findCards(before, after []*Node) {
 			bare[box] = true
 			s.flat[box.parent] = nil
 		}
-		if box.size == n.size || box.size > longestRow && !box.Unit && !box.isRecord() {
+		if box.size == 0 || box.digest == n.digest || box.size > longestRow && !box.Unit && !box.isRecord() {
 			continue
 		}
 		s.alone[n] = box
-		if list := listAround(box); firstCards[list] == nil {
-			firstCards[list] = box
-		} else if firstCards[list] != box {
-			s.cards[firstCards[list]], s.cards[box] = true, true
+		list := listAround(box)
+		if last := lastBoxes[list]; last != nil && last != box && areCards(last, box) {
+			s.cards[last], s.cards[box] = true, true
 		}
+		lastBoxes[list] = box
 	}
 	for list := range s.flat {
 		s.flat[list] = flatRows(list.Children, bare)
@@ -78,7 +78,7 @@ func (s *surveyor) cardOf(e *element, n, heading *Node) (card, end *Node) {
 	switch {
 	case !IsControl(n.Role) || e.verb == turnsPage:
 	case e.verb == removes || e.Repeated:
-		card = loneBox(n, heading, e.verb == removes)
+		card = loneBox(n, heading, true)
 		if hasTextBefore(card, n) {
 			end = n // what follows is likelier a message than the record
 		}

@@ -161,5 +161,8 @@ func (m *matcher) sameRecord(was, now *element) bool {
 // isIn reports whether a box around e reads as other's row does. Which box counts as a row shifts as lookalikes come and go.
 func (e *element) isIn(other *element) bool {
 	rest := other.row.exact - other.digest
-	return rest != 0 && slices.Contains(e.around[:], rest)
+	if rest == 0 { // the element is all of its row
+		return e.digest != 0 && e.digest == other.digest
+	}
+	return slices.Contains(e.around[:], rest)
 }

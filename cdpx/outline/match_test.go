@@ -16,6 +16,15 @@ func heading(id, level int, name string) string {
 	return fmt.Sprintf(`{"i":%d,"r":"heading","n":%q,"s":{"level":%d}}`, id, name, level)
 }
 
+// links returns so many of them, whose ids count from first.
+func links(first, count int) string {
+	var all []string
+	for i := range count {
+		all = append(all, fmt.Sprintf(`{"i":%d,"r":"link","n":"Tag %c"}`, first+i, 'A'+i))
+	}
+	return strings.Join(all, ",")
+}
+
 func box(parts ...string) string { return `{"c":[` + strings.Join(parts, ",") + `]}` }
 
 func listItem(parts ...string) string {
@@ -72,6 +81,13 @@ func pressed(id int, before, after string) change { return change{before, after,
 
 func TestWhatAUIDOutlasts(t *testing.T) {
 	blank := func(id int) string { return listItem(field(id, ""), button(id+1, "Remove")) }
+	panel := func(title string, first int) string {
+		return `{"u":true,"c":[` + strings.Join([]string{title, button(first, "Zoom"), links(first+1, 20)}, ",") + `]}`
+	}
+	codeCell := func(id int, label, code string, more ...string) string {
+		return fmt.Sprintf(`{"i":%d,"r":"generic","n":%q,"c":[%s]}`, id, label, strings.Join(append(more, field(id+1, code)), ","))
+	}
+	toolbar := `{"i":9,"r":"toolbar","n":"Cell toolbar","c":[` + button(10, "Delete the cell") + `]}`
 	const link = `{"i":1,"r":"link","n":"Plans","h":"/plans"}`
 	for name, c := range map[string]change{
 		"a toggle beside its status":     pressed(1, box(`"Stopped"`, button(1, "Play")), box(`"Playing"`, button(1, "Pause"))),
@@ -100,7 +116,14 @@ func TestWhatAUIDOutlasts(t *testing.T) {
 			box(box(heading(4, 2, "Pan"), button(5, "Add")), button(6, "Pay")), nil, 1,
 		},
 		"a sheet's second entry": {grid(1, "Ash|", "|", "|"), grid(1, "Ash|", "Oak|", "|"), []int{3}, 4},
-		"a new role":             {`{"i":1,"r":"textbox","n":"Town"}`, `{"i":1,"r":"combobox","n":"Town"}`, nil, 1},
+		"another title on a panel": {
+			panel(`"Flows"`, 1) + "," + box(`"Help"`, button(40, "Zoom")), panel(`"Nodes"`, 1) + "," + box(`"Help"`, button(40, "Zoom")), nil, 2,
+		},
+		"a notebook cell that has run": pressed(4,
+			box(codeCell(1, "Code", "x = 1"), codeCell(3, "Code", "print(x)", toolbar)),
+			box(codeCell(1, "Code", "x = 1"), codeCell(3, "Code with Output", "print(x)"), codeCell(5, "Code", "", toolbar))),
+		"a panel's longer name": {`{"i":1,"r":"tabpanel","n":"a.txt Close"}`, `{"i":1,"r":"tabpanel","n":"a.txt"}`, nil, 1},
+		"a new role":            {`{"i":1,"r":"textbox","n":"Town"}`, `{"i":1,"r":"combobox","n":"Town"}`, nil, 1},
 		"a status before the name": {
 			table(1, "Delete", "Open|Alder", "Closed|Birch", "Open|Cedar"),
 			table(1, "Delete", "Open|Alder", "Open|Birch", "Open|Cedar"), nil, 2,

@@ -51,6 +51,7 @@ type Node struct {
 	alike       bool   // it is a control, and another looks the same
 	first, last int32  // the range of the subtree in document order
 	from, to    int32  // the lines that it covers
+	elements    int    // nodes with a role in the subtree
 	size        int    // bytes of text, names and values in the subtree
 	digest      uint64 // of those
 }

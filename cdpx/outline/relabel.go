@@ -15,6 +15,8 @@ func (m *matcher) sameLabel(was, now *element) bool {
 	case was.holdsValue():
 		// A label may take in a message, and a custom select is named by its value.
 		return pressed || was.Role == "combobox" && was.around == now.around || runsOn(was.Name, now.Name)
+	case !IsControl(was.Role) && was.Role != "heading" && runsOn(was.Name, now.Name):
+		return true
 	case was.verb == removes && now.verb == removes:
 		return false
 	case was.inRecord() && now.inRecord():

@@ -139,7 +139,7 @@ func (r *row) lost(other *row, form func(string) string) (lost []fact) {
 
 // isPassing roles come and go within a row without making it another row.
 func isPassing(role string) bool {
-	return isLive(role) || role == "menu" || role == "listbox" || role == "tooltip"
+	return isLive(role) || role == "menu" || role == "listbox" || role == "tooltip" || role == "toolbar"
 }
 
 // mix appends one digest to another.

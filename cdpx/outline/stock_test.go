@@ -46,7 +46,7 @@ func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN
 
 func randomStock(random *rand.Rand) *stockList {
 	list := &stockList{
-		window: 1 + random.IntN(6), layout: pick(random, "table", "list", "cards", "long cards", "fields", "flat"),
+		window: 1 + random.IntN(6), layout: pick(random, "table", "list", "cards", "long cards", "rich cards", "fields", "flat"),
 		nodes: pick(random, "recycled", "keyed", "redrawn"), naming: pick(random, "word", "phrase", "number", "shared"),
 		numbered: pick(random, true, false), named: pick(random, true, false, false), timed: pick(random, true, false),
 	}
@@ -123,6 +123,9 @@ func (l *stockList) cells(at int) (cells []string) {
 	}
 	if l.layout == "long cards" {
 		cells = append(cells, fmt.Sprintf("%q", strings.Repeat("Sound timber. ", longestRow/10)))
+	}
+	if l.layout == "rich cards" {
+		cells = append(cells, links(100_000+l.nodeID(at, 0)*mostCardElements, mostCardElements))
 	}
 	var buttons []string
 	for control, label := range []string{"Delete", map[bool]string{false: "Follow", true: "Unfollow"}[item.followed], "Add one"} {

@@ -43,12 +43,12 @@ func survey(seed maphash.Seed, root *Node) ([]*Node, []element) {
 // measure fills in each node's parent, range, size and digest, and returns the next free position.
 func (s *surveyor) measure(n, parent *Node, position int32) int32 {
 	n.parent, n.first, n.row, n.alike = parent, position, nil, false
-	n.size, n.digest = 0, 0
+	n.size, n.digest, n.elements = 0, 0, 0
 	if text := strings.TrimSpace(n.Name) + n.value(); HasWords(text) {
 		n.size, n.digest = len(text), maphash.String(s.seed, text)
 	}
 	if n.Role != "" {
-		s.nodes = append(s.nodes, n)
+		s.nodes, n.elements = append(s.nodes, n), 1
 	}
 	position++
 	for _, child := range n.Children {
@@ -56,6 +56,7 @@ func (s *surveyor) measure(n, parent *Node, position int32) int32 {
 		if !isPassing(child.Role) {
 			// A sum, so that a wrapper has its content's digest and a part can be taken out.
 			n.size, n.digest = n.size+child.size, n.digest+child.digest
+			n.elements += child.elements
 		}
 	}
 	n.last = position - 1
