@@ -52,7 +52,7 @@ func TestLoopsDoNotKeepAnActionUnsettled(t *testing.T) {
 
 func TestAnApplicationThatIsStartingIsAwaited(t *testing.T) {
 	const boot = `<script>(async () => {
-		await fetch('/delay?ms=20'); await pause(300); await new Promise(requestIdleCallback);
+		await fetch('/delay?ms=20'); await pause(900); await pause(600); await new Promise(requestIdleCallback);
 		document.body.innerHTML = '<button>Launch</button>';
 	})()</script>`
 	s, site, page := open(t, `<header><button>Menu</button></header><main>Workbench</main>`+boot)
