@@ -42,14 +42,18 @@ function tabSets(scope) {
   const tabs = [...scope.querySelectorAll('[role=tablist] [role=tab]')];
   const labels = [...scope.querySelectorAll('input[type=radio] ~ label[for], input[type=radio] ~ * > label[for]')]
     .filter((label) => label instanceof HTMLLabelElement && label.control?.matches('[type=radio]') && !label.closest('form'));
-  const sets = [...Map.groupBy(tabs, (tab) => tab.closest('[role=tablist]')).values(), ...Map.groupBy(labels, (label) => label.parentElement).values()];
+  const sets = [
+    ...Map.groupBy(tabs, (tab) => tab.closest('[role=tablist]')).values(),
+    ...Map.groupBy(labels, (label) => label.parentElement).values(),
+  ];
   return sets.filter((set) => set.length > 1 && !set[0].closest(SITE_MENUS.replace('nav,', '')));
 }
 
 /** @param {Element} control */
 function panelNamedBy(control) {
   const root = rootOf(control);
-  const target = ['data-bs-target', 'data-target', 'href'].map((name) => control.getAttribute(name)).find((value) => value?.startsWith('#'));
+  const target = ['data-bs-target', 'data-target', 'href'].map((name) => control.getAttribute(name))
+    .find((value) => value?.startsWith('#'));
   const labelled = control.id && root.querySelector(`[role=tabpanel][aria-labelledby~="${CSS.escape(control.id)}"]`);
   const panel = referenced(control, 'aria-controls')[0] ?? (labelled || (target && root.getElementById(target.slice(1))));
   return panel && !panel.contains(control) ? panel : undefined;

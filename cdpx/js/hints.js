@@ -21,7 +21,8 @@ export function tooltipOrCaption(el) {
   const family = [el, ...[...el.querySelectorAll('*')].slice(0, 5), ...wrapper];
   const tooltips = family.flatMap((member) => TOOLTIP_ATTRIBUTES.map((name) => member.getAttribute(name)));
   const described = joinedText(referenced(el, 'aria-describedby').filter((source) => source.role === 'tooltip'));
-  return squeeze([...tooltips, described].find(hasWords) ?? (el.matches(NATIVE_FIELDS) && FIELD_ROLES.has(roleOf(el)) ? captionBeside(el) : ''));
+  const isField = el.matches(NATIVE_FIELDS) && FIELD_ROLES.has(roleOf(el));
+  return squeeze([...tooltips, described].find(hasWords) ?? (isField ? captionBeside(el) : ''));
 }
 
 /**
@@ -30,7 +31,8 @@ export function tooltipOrCaption(el) {
  */
 function captionBeside(field) {
   for (let el = field, level = 0; el.parentElement && level < CAPTION_LEVELS; el = el.parentElement, level++) {
-    const siblings = [...el.parentElement.childNodes].filter((node) => node === el || (!(node instanceof Comment) && hasWords(node.textContent)));
+    const siblings = [...el.parentElement.childNodes]
+      .filter((node) => node === el || (!(node instanceof Comment) && hasWords(node.textContent)));
     if (siblings.length === 1) continue;
     const caption = siblings[isTick(field) ? 1 : 0];
     const isPlain = caption instanceof Text || (caption instanceof Element && caption.checkVisibility() && !isMoreThanCaption(caption));

@@ -66,7 +66,8 @@ export class HTMLWriter {
   #attributes(el) {
     let html = '';
     for (const { name, value } of attributesOf.call(el)) {
-      if (UNREAD_ATTRIBUTES.has(name) || name.startsWith('data-skiff') || value.length > LONGEST_ATTRIBUTE || !/^[\w:-]+$/.test(name)) continue;
+      if (UNREAD_ATTRIBUTES.has(name) || name.startsWith('data-skiff')) continue;
+      if (value.length > LONGEST_ATTRIBUTE || !/^[\w:-]+$/.test(name)) continue;
       // A frame's links and images have another base.
       const framed = (name === 'href' || name === 'src') && window !== top;
       html += ` ${name}="${escapeText(framed ? (URL.parse(value, el.baseURI)?.href ?? value) : value)}"`;
@@ -100,7 +101,9 @@ export class HTMLWriter {
     if (tag === MARK) return verbatim(/** @type {string} */ (part.children[0]));
     if (tag === 'input' && part.says) return `${verbatim(part.says)} `;
     if (part.says && tag !== 'img') return tag === 'a' ? `<a${this.#attributes(el)}>${escapeText(part.says)}</a>` : escapeText(part.says);
-    if (tag === 'svg' || tag === 'canvas' || tag === 'video' || tag === 'audio') return this.#children(part, depth).trim() && ` ${escapeText(codeText(part))} `;
+    if (tag === 'svg' || tag === 'canvas' || tag === 'video' || tag === 'audio') {
+      return this.#children(part, depth).trim() && ` ${escapeText(codeText(part))} `;
+    }
     const attributes = tag === el.localName ? this.#attributes(el) : '';
     if (VOID_TAGS.has(tag)) return `<${tag}${attributes}>`;
     if (tag === 'iframe' || tag === 'frame') return `<iframe${attributes}></iframe>${this.#frame(el)}`;
@@ -136,7 +139,8 @@ function nameInMarkup({ tag, block, flags }) {
   if (tag === 'body' || tag === 'frameset') return window === top ? 'body' : 'div';
   if (flags & In.code) return tag === 'td' || tag === 'th' || tag === 'li' || tag === 'dd' ? tag : 'div';
   // The walk has marked what is struck.
-  if (tag === 's' || tag === 'del' || tag === 'strike' || RENAMED_TAGS.has(tag) || (block && tag.includes('-'))) return block ? 'div' : 'span';
+  const struck = tag === 's' || tag === 'del' || tag === 'strike';
+  if (struck || RENAMED_TAGS.has(tag) || (block && tag.includes('-'))) return block ? 'div' : 'span';
   return tag;
 }
 

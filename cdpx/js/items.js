@@ -54,7 +54,8 @@ export function trimItems(items) {
  * @returns {string[]}
  */
 export function textsIn(items) {
-  return items.flatMap((item) => (typeof item === 'string' ? [squeeze(item)] : [item.g ? '' : item.n ?? '', ...textsIn(item.c ?? [])])).filter(Boolean);
+  return items.flatMap((item) => (typeof item === 'string' ? [squeeze(item)] : [item.g ? '' : item.n ?? '', ...textsIn(item.c ?? [])]))
+    .filter(Boolean);
 }
 
 /**

@@ -41,7 +41,8 @@ function typesetBox(math) {
   let box = math;
   for (let level = 0; level < TYPESET_LEVELS && box.parentElement; level++, box = box.parentElement) {
     const inner = box;
-    const others = [...box.parentElement.childNodes].filter((node) => node !== inner && (node instanceof Element || node.nodeValue?.trim()));
+    const others = [...box.parentElement.childNodes]
+      .filter((node) => node !== inner && (node instanceof Element || node.nodeValue?.trim()));
     if (others.length) return others.every((node) => node instanceof Element && node.ariaHidden === 'true') ? box.parentElement : math;
   }
   return math;
@@ -51,7 +52,8 @@ function typesetBox(math) {
 function sourceOf(el) {
   if (el.localName === 'script') return el.textContent ?? '';
   if (el.localName !== 'math') return el.querySelector('[data-latex]')?.getAttribute('data-latex') ?? '';
-  const written = el.querySelector('annotation[encoding$="tex" i]')?.textContent ?? el.getAttribute('data-latex') ?? el.getAttribute('alttext');
+  const written = el.querySelector('annotation[encoding$="tex" i]')?.textContent
+    ?? el.getAttribute('data-latex') ?? el.getAttribute('alttext');
   return written?.trim().replace(/^\{\\(?:display|text)style (.*)\}$/s, '$1') || texOf(el, 0);
 }
 
@@ -67,7 +69,8 @@ function texOf(el, depth) {
   const [first, second, third] = [0, 1, 2].map((i) => parts[i] ?? '');
   const base = braced(first);
   switch (tag) {
-    case 'mfrac': return /^0[a-z]*$/.test(el.getAttribute('linethickness') ?? '') ? `{${first}\\atop ${second}}` : `\\frac{${first}}{${second}}`;
+    case 'mfrac':
+      return /^0[a-z]*$/.test(el.getAttribute('linethickness') ?? '') ? `{${first}\\atop ${second}}` : `\\frac{${first}}{${second}}`;
     case 'msqrt': return `\\sqrt{${parts.join('')}}`;
     case 'mroot': return `\\sqrt[${second}]{${first}}`;
     case 'mover': return ACCENTS.has(second) ? `\\${ACCENTS.get(second)}{${first}}` : `${base}^${braced(second)}`;

@@ -35,7 +35,10 @@ const NO_ATTRIBUTES = [];
  */
 export function newPart(el, tag, display, flags, children) {
   const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby') && display !== 'math';
-  return { el, tag, attributes: NO_ATTRIBUTES, display, block, flags, children, cursor: '', position: '', scrolls: false, ornament: false, says: '' };
+  return {
+    el, tag, attributes: NO_ATTRIBUTES, display, block, flags, children,
+    cursor: '', position: '', scrolls: false, ornament: false, says: '',
+  };
 }
 
 /**

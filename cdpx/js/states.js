@@ -177,7 +177,8 @@ export function editorText(editor) {
     const blocks = parts.filter((part) => part instanceof HTMLElement)
       .filter((part) => !getComputedStyle(part).display.startsWith('inline') && part.localName !== 'br');
     if (blocks.length && blocks.length === parts.length) {
-      return blocks.filter((block) => block.checkVisibility() && (block.isContentEditable || isVisible(block)) && !isPlaceholder(block)).map(linesOf).join('\n');
+      return blocks.filter((block) => block.checkVisibility() && (block.isContentEditable || isVisible(block)) && !isPlaceholder(block))
+        .map(linesOf).join('\n');
     }
     if (own.length < el.childNodes.length) {
       return own.map((part) => (part instanceof HTMLElement ? part.innerText : part.textContent)).join('').replace(/\n$/, '');

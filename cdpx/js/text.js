@@ -26,14 +26,17 @@ export function wholeText(el) {
  * @param {Part} part
  */
 export function editedText(part) {
-  return textLines(part).map(({ text, tag }) => (/^h\d$/.test(tag) ? `${'#'.repeat(Number(tag[1]))} ` : tag === 'li' ? '- ' : '') + text).join('\n');
+  const sign = (/** @type {string} */ tag) => (/^h\d$/.test(tag) ? `${'#'.repeat(Number(tag[1]))} ` : tag === 'li' ? '- ' : '');
+  return textLines(part).map(({ text, tag }) => sign(tag) + text).join('\n');
 }
 
 /** @param {Part} part */
 function runOn(part) {
   // Whoever asks for a raised or struck element itself wants its value, and knows what it is.
   const own = !part.block && part.children.length > 1;
-  const children = own ? part.children.filter((child) => typeof child === 'string' || child.tag !== MARK || child.el !== part.el) : part.children;
+  const children = own
+    ? part.children.filter((child) => typeof child === 'string' || child.tag !== MARK || child.el !== part.el)
+    : part.children;
   const lines = textLines({ ...part, children, ornament: false }).filter(({ text }) => text);
   return lines.map(({ text, code }, i) => (i === 0 ? '' : code || lines[i - 1].code ? '\n' : ' ') + text).join('').toWellFormed();
 }

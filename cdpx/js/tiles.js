@@ -36,7 +36,8 @@ export class TileCount {
     const count = this.tiles - tiles;
     if (count < FEWEST_TILES || this.others > others || this.characters - characters > LABEL_SHARE * count) return 0;
     const box = this.#last?.getBoundingClientRect();
-    if (!box || Math.max(box.width, box.height) > LARGEST_TILE_PX || (this.#folded.from === tiles && this.#folded.to === this.tiles)) return 0;
+    if (!box || Math.max(box.width, box.height) > LARGEST_TILE_PX) return 0;
+    if (this.#folded.from === tiles && this.#folded.to === this.tiles) return 0;
     this.#folded = { from: tiles, to: this.tiles };
     return count;
   }

@@ -63,7 +63,8 @@ function isClosedDrawer(el, box, style) {
   const edges = frame.getBoundingClientRect();
   const beside = box.left >= edges.right - 1 || box.right <= edges.left + 1;
   const below = box.top >= edges.bottom - 1 && style.bottom === '0px' && !isViewportBox(frame);
-  return (beside && /hidden|clip/.test(overflowX) && 2 * box.height > Math.min(edges.height, innerHeight)) || (below && /hidden|clip/.test(overflowY));
+  return (beside && /hidden|clip/.test(overflowX) && 2 * box.height > Math.min(edges.height, innerHeight))
+    || (below && /hidden|clip/.test(overflowY));
 }
 
 /**

@@ -146,7 +146,8 @@ func (w *rowWriter) write(cell *Node) {
 
 // isPlainCell reports whether a cell with a uid can be written in its row as [text](uid).
 func isPlainCell(cell *Node) bool {
-	return cell.Role != "" && cell.Role != "columnheader" && isPlainText(cell) && cell.State().String() == "" && repeats(cell.Name, contentText(cell))
+	return cell.Role != "" && cell.Role != "columnheader" && isPlainText(cell) && cell.State().String() == "" &&
+		repeats(cell.Name, contentText(cell))
 }
 
 func (w *rowWriter) inline(n *Node) {

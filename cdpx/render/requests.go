@@ -29,7 +29,9 @@ type requestEvent struct {
 
 func (t *Tab) watchRequests(s *wire.Session) {
 	for event, handle := range map[string]func(*requestEvent){
-		network.RequestWillBeSent.Method: t.onRequest, network.LoadingFinished.Method: t.onRequestEnd, network.LoadingFailed.Method: t.onRequestEnd,
+		network.RequestWillBeSent.Method: t.onRequest,
+		network.LoadingFinished.Method:   t.onRequestEnd,
+		network.LoadingFailed.Method:     t.onRequestEnd,
 	} {
 		wire.On(s, cdp.Event[requestEvent]{Method: event}, func(e *requestEvent) { t.change(func() { handle(e) }) })
 	}

@@ -101,7 +101,8 @@ function startFrame(el) {
  * @param {Set<Part>} skipped
  */
 function survey(top, skipped) {
-  const page = { text: 0, prose: 0, placeholder: document.querySelector('[aria-busy=true]')?.checkVisibility() ?? false, mayHideRoots: false };
+  const placeholder = document.querySelector('[aria-busy=true]')?.checkVisibility() ?? false;
+  const page = { text: 0, prose: 0, placeholder, mayHideRoots: false };
   /** @type {(part: Part, linked: boolean) => void} */
   const visit = ({ el, tag, children }, linked) => {
     page.mayHideRoots ||= tag.includes('-') && !el.firstChild && !shadowOf(el) && el.clientHeight > 40;

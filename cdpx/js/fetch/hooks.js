@@ -119,4 +119,6 @@ listen(`${CHANNEL}soon`, (event) => {
 listen(`${CHANNEL}later`, (event) => waiting.later.size > 0 && event.preventDefault());
 listen(`${CHANNEL}closedRoots`, (event) => closedRoots && event.preventDefault());
 listen(`${CHANNEL}reachEnd`, (event) => reachEnd() && event.preventDefault());
-listen(`${CHANNEL}showWatched`, () => watched.forEach((target) => target.dispatchEvent?.(new Event(`${CHANNEL}watched`, { composed: true }))));
+listen(`${CHANNEL}showWatched`, () => {
+  watched.forEach((target) => target.dispatchEvent?.(new Event(`${CHANNEL}watched`, { composed: true })));
+});

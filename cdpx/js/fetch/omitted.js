@@ -22,7 +22,8 @@ export function omissionsFrom({ scrollers, emptyTabs }) {
   const file = shown('embed,object').map(embeddedPDF).find(Boolean);
   /** @type {[unknown, string, string][]} */
   const cases = [
-    [rows, `rows of a list that draws only those in view (${rows} were drawn)`, 'Open the page with browser_goto, and call browser_extract.'],
+    [rows, `rows of a list that draws only those in view (${rows} were drawn)`,
+      'Open the page with browser_goto, and call browser_extract.'],
     [shown('[contenteditable][role=textbox]').some(skipsLines), 'lines of an editor that draws only those in view', OPEN_AND_SCROLL],
     [loadsMoreOnScrolling(), 'more that the page loads as it is scrolled', OPEN_AND_SCROLL],
     [tabs, `tabs that are filled only when chosen: ${tabs}`, 'Open the page with browser_goto, and click each.'],
