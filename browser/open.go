@@ -20,6 +20,9 @@ const (
 // Connect attaches to the browser at endpoint, or at the configured one if that
 // is empty. The present browser is given up only once the new one has answered.
 func (c *Client) Connect(ctx context.Context, endpoint string, behavior launch.BehaviorRequest) (*launch.Browser, error) {
+	if err := c.mayChooseBrowser(); err != nil {
+		return nil, err
+	}
 	bs := c.browsers
 	source, err := bs.launcher.Connect(endpoint, behavior)
 	if err != nil {

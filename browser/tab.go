@@ -19,6 +19,7 @@ import (
 // Tab is an open tab that skiff drives.
 type Tab struct {
 	ID         int
+	Opener     int // the tab that opened this popup, or 0
 	Page       *cdpx.Page
 	Reader     *read.Reader
 	Screencast *screen.Screencast
