@@ -56,7 +56,7 @@ func TestEveryToolIsWellDeclared(t *testing.T) {
 				t.Errorf("its example %s does not decode cleanly: %v %v", spec.Example, err, warnings)
 			}
 			for _, param := range spec.Params {
-				if param.Required && (param.Rare || param.Hidden) {
+				if param.Required && (param.Rare || param.Unlisted || param.Hidden) {
 					t.Errorf("%s is required but may go unlisted", param.Name)
 				}
 			}

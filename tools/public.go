@@ -33,8 +33,7 @@ func Public() *call.Public {
 		// A stored secret, a saved sign-in, a tab that keeps another caller's cookies, a flow's locators, and browsers that are not the caller's.
 		Withheld: []string{"secret", "session", "reuseTab", "locator", "toLocator", "browser.close:profile", "browser.close:terminateChrome"},
 		Summaries: map[string]string{
-			"browser.screenshot": "See the viewport or one element; labels draws uids on it.",
-			"browser.extract":    "Turn repeated cards or a table into records, across pages.",
+			"browser.screenshot": "See the viewport or an element. labels draws uids.",
 			"browser.close":      "Close your tabs, and forget their cookies.",
 		},
 	}

@@ -28,7 +28,7 @@ type clipboardResult struct {
 // Clipboard is browser_clipboard.
 var Clipboard = call.Tool[ClipboardArgs, clipboardResult]{
 	Name:    "browser.clipboard",
-	Summary: "Read the clipboard, or put text on it.",
+	Summary: "Read the clipboard, or set its text.",
 	Effect:  call.ChangesPage,
 	Tab:     call.QueuedTab,
 	Paged:   budget.TextBlock,

@@ -40,7 +40,7 @@ type listDialogsResult struct {
 
 var listDialogs = call.Tool[listDialogsArgs, listDialogsResult]{
 	Name:    "browser.list_dialogs",
-	Summary: "List open alert, confirm and prompt dialogs.",
+	Summary: "List open alerts, confirms and prompts.",
 	Effect:  call.Reads,
 	Example: `{"includeHandled":true}`,
 	Run: func(_ context.Context, env *call.Env, a listDialogsArgs) (listDialogsResult, error) {
@@ -70,7 +70,7 @@ type handleDialogResult struct {
 // HandleDialog is browser_handle_dialog.
 var HandleDialog = call.Tool[HandleDialogArgs, handleDialogResult]{
 	Name:    "browser.handle_dialog",
-	Summary: "Accept or dismiss an open alert, confirm or prompt.",
+	Summary: "Answer an alert, confirm or prompt.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Example: `{"action":"accept","promptText":"Poetry"}`,

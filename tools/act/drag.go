@@ -131,7 +131,7 @@ type dragResult struct {
 // Drag is browser_drag.
 var Drag = call.Tool[DragArgs, dragResult]{
 	Name:    "browser.drag",
-	Summary: "Drag from an element or x,y to an element, to toX,toY or by dx,dy.",
+	Summary: "Drag an element or point to another, or by dx,dy.",
 	Effect:  call.ChangesPage,
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-3","toText":"Done"}`,

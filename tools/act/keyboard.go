@@ -39,7 +39,7 @@ func warnIfAltered(env *call.Env, filled form.Filled) {
 type FillArgs struct {
 	page.Target
 	Text   *string `json:"text" alias:"value" arg:"operand"`
-	Secret string  `json:"secret" desc:".env key, in place of text"`
+	Secret string  `json:"secret" desc:".env key instead of text"`
 	Submit bool    `json:"submit"`
 	page.Timeout
 }
@@ -57,7 +57,7 @@ type fillResult struct {
 // Fill is browser_fill.
 var Fill = call.Tool[FillArgs, fillResult]{
 	Name:    "browser.fill",
-	Summary: "Replace the value of any field with text, and read it back. submit presses Enter.",
+	Summary: "Replace any field's value. submit presses Enter.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Tab:     call.QueuedTab,
@@ -133,7 +133,7 @@ type pressResult struct {
 var Press = call.Tool[PressArgs, pressResult]{
 	Name:    "browser.press",
 	Aliases: []string{"browser.press_key"},
-	Summary: "Press a key or chord, such as Enter or Control+a.",
+	Summary: "Press a key, like Enter or Control+a.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Tab:     call.QueuedTab,
@@ -181,7 +181,7 @@ type selectTextResult struct {
 // SelectText is browser_select_text.
 var SelectText = call.Tool[SelectTextArgs, selectTextResult]{
 	Name:    "browser.select_text",
-	Summary: "Select words in a field, editor or page, or put the caret by them. browser_type then types there.",
+	Summary: "Select words, or put the caret by them, for browser_type.",
 	Effect:  call.ChangesPage,
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-7","text":"noon sharp"}`,
@@ -219,7 +219,7 @@ type selectOptionResult struct {
 // SelectOption is browser_select_option.
 var SelectOption = call.Tool[SelectOptionArgs, selectOptionResult]{
 	Name:    "browser.select_option",
-	Summary: "Choose options by label or value in a native or custom select.",
+	Summary: "Choose by label or value in a native or custom select.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Tab:     call.QueuedTab,

@@ -19,7 +19,7 @@ var Navigation = call.NewFamily("Navigation", GoTo, Back, Forward, Reload)
 // Arrival holds the arguments that every navigation takes.
 type Arrival struct {
 	WaitUntil string `json:"waitUntil" default:"domcontentloaded" arg:"rare"`
-	Snapshot  bool   `json:"snapshot" default:"true" arg:"rare"`
+	Snapshot  bool   `json:"snapshot" default:"true" arg:"unlisted"`
 }
 
 type navigationResult struct {
@@ -57,7 +57,7 @@ type GoToArgs struct {
 var GoTo = call.Tool[GoToArgs, navigationResult]{
 	Name:    "browser.goto",
 	Aliases: []string{"browser.navigate"},
-	Summary: "Open a URL and return the page's outline. Starts a browser if needed.",
+	Summary: "Open a URL and return its outline. Starts a browser.",
 	Effect:  call.Steers,
 	Core:    true,
 	Tab:     call.NavigatedTab,
@@ -74,8 +74,8 @@ var GoTo = call.Tool[GoToArgs, navigationResult]{
 
 // The moves through a tab's history.
 var (
-	Back    = historyTool(flowfile.Back, "Go back and return the outline.", -1)
-	Forward = historyTool(flowfile.Forward, "Go forward and return the outline.", +1)
+	Back    = historyTool(flowfile.Back, "Go back.", -1)
+	Forward = historyTool(flowfile.Forward, "Go forward.", +1)
 )
 
 func historyTool(move flowfile.Action, summary string, by int) call.Tool[Arrival, navigationResult] {
@@ -104,7 +104,7 @@ type ReloadArgs struct {
 // Reload is browser_reload.
 var Reload = call.Tool[ReloadArgs, navigationResult]{
 	Name:    "browser.reload",
-	Summary: "Reload and return the outline.",
+	Summary: "Reload.",
 	Effect:  call.Steers,
 	Tab:     call.QueuedTab,
 	Example: `{}`,

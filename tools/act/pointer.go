@@ -49,7 +49,7 @@ type clickResult struct {
 // Click is browser_click.
 var Click = call.Tool[ClickArgs, clickResult]{
 	Name:    "browser.click",
-	Summary: "Click an element by uid, or plain text by text. Waits until it can be clicked, then reports what changed.",
+	Summary: "Click by uid, or plain text by text. Waits until clickable.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Tab:     call.QueuedTab,
@@ -95,7 +95,7 @@ type hoverResult struct {
 // Hover is browser_hover.
 var Hover = call.Tool[Pointing, hoverResult]{
 	Name:    "browser.hover",
-	Summary: "Move the mouse onto an element, to open a menu or tooltip.",
+	Summary: "Hover, to open a menu or tooltip.",
 	Effect:  call.ChangesPage,
 	Core:    true,
 	Tab:     call.QueuedTab,
@@ -136,7 +136,7 @@ type clickAtResult struct {
 
 var clickAt = call.Tool[clickAtArgs, clickAtResult]{
 	Name:    "browser.click_at",
-	Summary: "Click a point of a viewport screenshot, where there is no uid.",
+	Summary: "Click a viewport screenshot's point that has no uid.",
 	Effect:  call.ChangesPage,
 	Tab:     call.QueuedTab,
 	Example: `{"x":320,"y":180}`,
@@ -148,7 +148,7 @@ var clickAt = call.Tool[clickAtArgs, clickAtResult]{
 
 var clickAtPage = call.Tool[clickAtArgs, clickAtResult]{
 	Name:    "browser.click_at_page",
-	Summary: "Scroll to a point of a full-page screenshot and click it.",
+	Summary: "Click a full-page screenshot's point.",
 	Effect:  call.ChangesPage,
 	Tab:     call.QueuedTab,
 	Example: `{"x":320,"y":2400}`,

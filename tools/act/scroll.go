@@ -66,7 +66,7 @@ type ScrollByArgs struct {
 // ScrollBy is browser_scroll_by.
 var ScrollBy = call.Tool[ScrollByArgs, scrollResult]{
 	Name:    "browser.scroll_by",
-	Summary: "Scroll the page, or the list at uid, by pixels. Turns the wheel on a map or an editor.",
+	Summary: "Scroll the page, or a list, map or editor at uid, by pixels.",
 	Effect:  call.Steers,
 	Core:    true,
 	Tab:     call.QueuedTab,
@@ -184,7 +184,7 @@ type scrollToUIDResult struct {
 
 var scrollToUID = call.Tool[scrollToUIDArgs, scrollToUIDResult]{
 	Name:    "browser.scroll_to_uid",
-	Summary: "Scroll an element into view. Actions do so themselves.",
+	Summary: "Scroll into view, as actions already do.",
 	Effect:  call.Steers,
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-40"}`,
@@ -196,7 +196,7 @@ var scrollToUID = call.Tool[scrollToUIDArgs, scrollToUIDResult]{
 
 var getScrollState = call.Tool[call.OnTab, scrollResult]{
 	Name:    "browser.get_scroll_state",
-	Summary: "How far the page is scrolled.",
+	Summary: "The page's scroll position.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Example: `{}`,
@@ -207,7 +207,7 @@ var getScrollState = call.Tool[call.OnTab, scrollResult]{
 
 var getContainerScrollState = call.Tool[container, scrollResult]{
 	Name:    "browser.get_container_scroll_state",
-	Summary: "How far a box or frame is scrolled.",
+	Summary: "A box's or frame's scroll position.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Example: `{"selector":"#results"}`,
@@ -252,7 +252,7 @@ type scrollable struct {
 
 var getScrollables = call.Tool[getScrollablesArgs, scrollablesResult]{
 	Name:    "browser.get_scrollables",
-	Summary: "List the boxes and frames that scroll, largest first.",
+	Summary: "List boxes and frames that scroll.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Example: `{}`,

@@ -49,7 +49,7 @@ type setInputFilesResult struct {
 // SetInputFiles is browser_set_input_files.
 var SetInputFiles = call.Tool[SetInputFilesArgs, setInputFilesResult]{
 	Name:    "browser.set_input_files",
-	Summary: "Upload files or one folder through a file input, its button or a drop zone.",
+	Summary: "Upload files or a folder by input, button or drop zone.",
 	Effect:  call.ChangesPage,
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-9","paths":["input/cv.pdf"]}`,

@@ -84,7 +84,7 @@ type waitForResult struct {
 // WaitFor is browser_wait_for.
 var WaitFor = call.Tool[WaitForArgs, waitForResult]{
 	Name:    "browser.wait_for",
-	Summary: "Wait for text or an element to come or go, or with settled for what a reply lists as pending.",
+	Summary: "Wait for text or an element to come or go; settled waits out pending.",
 	Effect:  call.Reads,
 	Core:    true,
 	Tab:     call.QueuedTab,

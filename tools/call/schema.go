@@ -57,6 +57,7 @@ type Param struct {
 	Clamp       *Range
 	Required    bool
 	Rare        bool
+	Unlisted    bool
 	Hidden      bool
 	Operand     bool
 	Withheld    bool // refused, as on a public connector
@@ -139,6 +140,8 @@ func paramOf(name string, field reflect.StructField) Param {
 			param.Rare = true
 		case "operand":
 			param.Operand = true
+		case "unlisted":
+			param.Unlisted = true
 		case "hidden":
 			param.Hidden = true
 		default:
@@ -180,7 +183,7 @@ func (t Type) schema(enum []string, brief bool) budget.Object {
 
 	var required []string
 	for _, param := range t.Params {
-		if param.Hidden || param.Rare && brief {
+		if param.Hidden || param.Unlisted || param.Rare && brief {
 			continue
 		}
 		property := param.Type.schema(param.Enum, brief)

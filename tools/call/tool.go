@@ -12,7 +12,8 @@
 //	alias:"old,older" other accepted names; uid always accepts ref, and see aliases.go
 //	arg:"required"    the call fails without it
 //	arg:"rare"        accepted, but left out of the core toolset's listing
-//	arg:"hidden"      accepted, but never listed
+//	arg:"unlisted"    in the reference and a command's help, but in no listing
+//	arg:"hidden"      accepted, but never shown
 //	arg:"operand"     a command takes it by position, as it does a leading uid and required arguments
 //
 // An argument of type security.Readable, security.Writable or URL has passed
@@ -71,9 +72,9 @@ const (
 // URL is an address that the policy lets a page open.
 type URL string
 
-// OnTab is embedded in arguments to list pageId. Every tool with a tab accepts it.
+// OnTab is embedded in arguments to document pageId. Every tool with a tab accepts it, as the server's instructions say once.
 type OnTab struct {
-	PageID int `json:"pageId" arg:"rare"`
+	PageID int `json:"pageId" arg:"unlisted"`
 }
 
 // Tool declares a tool with arguments A and result R.

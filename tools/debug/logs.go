@@ -57,7 +57,7 @@ type consoleResult struct {
 var ListConsoleMessages = call.Tool[ConsoleArgs, consoleResult]{
 	Name:    "browser.list_console_messages",
 	Aliases: []string{consoleLogsAlias},
-	Summary: "List the newest console lines and page errors.",
+	Summary: "List console lines and page errors.",
 	Effect:  call.Reads,
 	Tab:     call.UnqueuedTab,
 	Example: `{"limit":20}`,
@@ -89,7 +89,7 @@ type requestsResult struct {
 // ListNetworkRequests is browser_list_network_requests.
 var ListNetworkRequests = call.Tool[RequestsArgs, requestsResult]{
 	Name:    "browser.list_network_requests",
-	Summary: "List the newest requests.",
+	Summary: "List requests.",
 	Effect:  call.Reads,
 	Tab:     call.UnqueuedTab,
 	Example: `{"urlContains":"/api/"}`,

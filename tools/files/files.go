@@ -64,7 +64,7 @@ func (a readFileArgs) page(text string) (readFileResult, error) {
 
 var readText = call.Tool[readFileArgs, readFileResult]{
 	Name:    "files.read_text",
-	Summary: "Read a text file under input/, output/ or logs/.",
+	Summary: "Read a text file in input/, output/ or logs/.",
 	Effect:  call.Reads,
 	Paged:   "text",
 	Example: `{"path":"input/cover-letter.txt"}`,
@@ -128,7 +128,7 @@ type readPDFResult struct {
 
 var readPDFText = call.Tool[readFileArgs, readPDFResult]{
 	Name:     "files.read_pdf_text",
-	Summary:  "Read the text of a PDF file.",
+	Summary:  "Read a PDF file.",
 	Effect:   call.Reads,
 	Paged:    "text",
 	Example:  `{"path":"input/cv.pdf"}`,
@@ -168,7 +168,7 @@ type writeTextResult struct {
 
 var writeText = call.Tool[writeTextArgs, writeTextResult]{
 	Name:    "files.write_text",
-	Summary: "Create, replace or append to a text file under output/ or logs/.",
+	Summary: "Write a text file in output/ or logs/.",
 	Effect:  call.ChangesFiles,
 	Example: `{"path":"output/notes.txt","text":"Applied on Monday."}`,
 	Run: func(_ context.Context, _ *call.Env, a writeTextArgs) (writeTextResult, error) {

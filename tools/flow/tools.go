@@ -22,8 +22,8 @@ import (
 var Tools = call.NewFamily("Flows", assert, flowSave)
 
 type assertArgs struct {
-	Text     string  `json:"text" arg:"operand" desc:"Part of what the element or page shows"`
-	URL      string  `json:"url" desc:"Whole, or from the path on; * is any text"`
+	Text     string  `json:"text" arg:"operand" desc:"Part of what shows"`
+	URL      string  `json:"url" desc:"Whole or from the path on; * is any text"`
 	Value    *string `json:"value"`
 	Count    *int    `json:"count" clamp:"0,300000"`
 	UID      string  `json:"uid"`
@@ -67,7 +67,7 @@ func (a assertArgs) validate() error {
 
 var assert = call.Tool[assertArgs, page.Result]{
 	Name:    "browser.assert",
-	Summary: "Wait until text, url, value or count holds, or fail. flow_save keeps the check.",
+	Summary: "Wait until text, url, value or count holds, or fail. Flows keep it.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Example: `{"role":"button","name":"Remove","count":2}`,
@@ -88,7 +88,7 @@ var assert = call.Tool[assertArgs, page.Result]{
 type flowSaveArgs struct {
 	Name      string `json:"name" arg:"operand"`
 	Overwrite bool   `json:"overwrite"`
-	Discard   bool   `json:"discard" desc:"Forget the actions so far; save nothing"`
+	Discard   bool   `json:"discard" desc:"Only forget them"`
 }
 
 type flowSaveResult struct {
@@ -100,7 +100,7 @@ type flowSaveResult struct {
 
 var flowSave = call.Tool[flowSaveArgs, flowSaveResult]{
 	Name:    "flow.save",
-	Summary: "Save the actions and checks since the last save as flows/NAME.yaml, which skiff test replays.",
+	Summary: "Save the steps since the last save as a flow.",
 	Effect:  call.ChangesFiles,
 	// It switches no tab, but this gives it a place in the queue.
 	Switches: true,

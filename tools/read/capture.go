@@ -25,7 +25,7 @@ type setCaptureArgs struct {
 
 var setCaptureProfile = call.Tool[setCaptureArgs, captureResult[budget.Defaults]]{
 	Name:    "browser.set_capture_profile",
-	Summary: "Set how much replies hold by default.",
+	Summary: "Set default reply sizes.",
 	Effect:  call.Steers,
 	Example: `{"profile":"balanced"}`,
 	Run: func(_ context.Context, env *call.Env, a setCaptureArgs) (captureResult[budget.Defaults], error) {
@@ -52,7 +52,7 @@ type defaultsByLevel struct {
 
 var getCaptureProfile = call.Tool[struct{}, captureResult[defaultsByLevel]]{
 	Name:    "browser.get_capture_profile",
-	Summary: "Show the default reply sizes.",
+	Summary: "Show default reply sizes.",
 	Effect:  call.Reads,
 	Example: `{}`,
 	Run: func(_ context.Context, env *call.Env, _ struct{}) (captureResult[defaultsByLevel], error) {

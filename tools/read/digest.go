@@ -22,8 +22,8 @@ type snapshotArgs struct {
 	IncludeHeadings     *bool `json:"includeHeadings"`
 	IncludeFormsSummary *bool `json:"includeFormsSummary"`
 	Layout              bool  `json:"layout"`
-	IncludeHTML         bool  `json:"includeHtml"`
-	HTMLMaxChars        int   `json:"htmlMaxChars" default:"2000" clamp:"1,20000"`
+	IncludeHTML         bool  `json:"includeHtml" arg:"unlisted"`
+	HTMLMaxChars        int   `json:"htmlMaxChars" default:"2000" clamp:"1,20000" arg:"unlisted"`
 	readFrame
 }
 
@@ -49,7 +49,7 @@ type snapshotResult struct {
 
 var snapshot = call.Tool[snapshotArgs, snapshotResult]{
 	Name:    "browser.snapshot",
-	Summary: "Read a frame's plain text and links; layout adds positions.",
+	Summary: "Read a frame's text and links; layout adds positions.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Paged:   "text",

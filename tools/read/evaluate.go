@@ -36,7 +36,7 @@ type evaluateResult struct {
 
 var evaluate = call.Tool[evaluateArgs, evaluateResult]{
 	Name:     "browser.evaluate",
-	Summary:  "Run JavaScript in the page, if the user switched that on.",
+	Summary:  "Run JavaScript in the page, if allowed.",
 	Effect:   call.ChangesPage,
 	Tab:      call.QueuedTab,
 	Example:  `{"expression":"() => document.title"}`,

@@ -43,7 +43,7 @@ type extractTextResult struct {
 
 var extractText = call.Tool[extractTextArgs, extractTextResult]{
 	Name:    "browser.extract_text",
-	Summary: "Read the text of a selector's first match, or all.",
+	Summary: "Read the first match's text, or all.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Paged:   "text",
@@ -124,7 +124,7 @@ type extractHTMLResult struct {
 
 var extractHTML = call.Tool[extractHTMLArgs, extractHTMLResult]{
 	Name:    "browser.extract_html",
-	Summary: "Read the HTML of a selector's first match.",
+	Summary: "Read the first match's HTML.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Paged:   "html",

@@ -120,7 +120,7 @@ type listScrollState struct {
 
 var listElements = call.Tool[listArgs, listResult]{
 	Name:    "browser.list",
-	Summary: "List a frame's controls as JSON, with uids.",
+	Summary: "List a frame's controls as JSON.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Paged:   "items",

@@ -46,6 +46,10 @@ func (r rooted) used(written string) *string {
 	return &written
 }
 
+type listFramesArgs struct {
+	PageID int `json:"pageId"`
+}
+
 type listFramesResult struct {
 	Count          int              `json:"count"`
 	Frames         []cdpx.FrameInfo `json:"frames"`
@@ -53,13 +57,13 @@ type listFramesResult struct {
 	DOMVersion     string           `json:"domVersion"`
 }
 
-var listFrames = call.Tool[call.OnTab, listFramesResult]{
+var listFrames = call.Tool[listFramesArgs, listFramesResult]{
 	Name:    "browser.list_frames",
-	Summary: "List a tab's frames and their frameIds.",
+	Summary: "List frames.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Example: `{}`,
-	Run: func(ctx context.Context, env *call.Env, a call.OnTab) (listFramesResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a listFramesArgs) (listFramesResult, error) {
 		if env.Settings.Compat && a.PageID != 0 {
 			if _, err := env.Browser.Select(ctx, a.PageID); err != nil {
 				return listFramesResult{}, err

@@ -24,10 +24,10 @@ const (
 type extractArgs struct {
 	Selector string             `json:"selector" arg:"required" desc:"Each card, or a table"`
 	Fields   json.RawMessage    `json:"fields" desc:"Within a card: title=h2,url=a@href,tags=.tag[]. Omit for a table"`
-	Next     string             `json:"next" desc:"Selector of the next or load-more control"`
+	Next     string             `json:"next" desc:"Next or load-more selector"`
 	MaxPages int                `json:"maxPages" default:"10" clamp:"1,1000"`
-	Path     *security.Writable `json:"path" desc:"Saves all records: .jsonl or .csv"`
-	Limit    int                `json:"limit" clamp:"1,10000" desc:"Records in the reply"`
+	Path     *security.Writable `json:"path" desc:"Saves all as .jsonl or .csv"`
+	Limit    int                `json:"limit" clamp:"1,10000" desc:"In the reply"`
 	Offset   int                `json:"offset" clamp:"0,1000000000"`
 	readFrame
 }
@@ -47,7 +47,7 @@ type extractResult struct {
 
 var extractRecords = call.Tool[extractArgs, extractResult]{
 	Name:    "browser.extract",
-	Summary: "Turn repeated cards or a table into records, across pages, and optionally save them.",
+	Summary: "Turn repeated cards or a table into records, across pages.",
 	Effect:  call.ChangesPage, // it clicks next
 	Tab:     call.QueuedTab,
 	Paged:   "records",

@@ -31,7 +31,7 @@ type resizeResult struct {
 
 var resize = call.Tool[resizeArgs, resizeResult]{
 	Name:    "browser.resize",
-	Summary: "Set this tab's size, device (iPhone 15, desktop) or colour scheme.",
+	Summary: "Set the tab's size, device (iPhone 15, desktop) or scheme.",
 	Effect:  call.Steers,
 	Tab:     call.QueuedTab,
 	Example: `{"device":"iPhone 15","colorScheme":"dark"}`,

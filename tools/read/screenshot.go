@@ -52,7 +52,7 @@ type screenshotResult struct {
 // Screenshot is browser_screenshot.
 var Screenshot = call.Tool[ScreenshotArgs, screenshotResult]{
 	Name:     "browser.screenshot",
-	Summary:  "See the viewport or one element; labels draws uids on it. With path, save the full page.",
+	Summary:  "See the viewport or an element. labels draws uids; path saves the full page.",
 	Effect:   call.Reads,
 	Core:     true,
 	Tab:      call.QueuedTab,

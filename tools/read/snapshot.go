@@ -36,7 +36,7 @@ func (d detailed) echo(env *call.Env) profileEcho {
 
 // TakeSnapshotArgs are for TakeSnapshot.
 type TakeSnapshotArgs struct {
-	Query    string `json:"query" arg:"operand" desc:"Only matches, each with its row or card"`
+	Query    string `json:"query" arg:"operand" desc:"Only matches, with their rows"`
 	UID      string `json:"uid" desc:"Only this subtree"`
 	Offset   int    `json:"offset" clamp:"0,1000000000"`
 	MaxChars int    `json:"maxChars"`
@@ -60,7 +60,7 @@ func (a TakeSnapshotArgs) scope() locate.Locator { return locate.Locator{UID: a.
 // TakeSnapshot is browser_take_snapshot.
 var TakeSnapshot = call.Tool[TakeSnapshotArgs, any]{
 	Name:    "browser.take_snapshot",
-	Summary: "Read the page's outline, with uids to act on. Actions report their own changes, so mostly use it with query, uid or offset.",
+	Summary: "Read the outline, with uids. Actions report their changes, so mostly pass query, uid or offset.",
 	Effect:  call.Reads,
 	Core:    true,
 	Tab:     call.QueuedTab,

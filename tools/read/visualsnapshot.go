@@ -45,7 +45,7 @@ type viewportArea struct {
 
 var visualSnapshot = call.Tool[visualSnapshotArgs, visualSnapshotResult]{
 	Name:    "browser.visual_snapshot",
-	Summary: "Screenshot, with each control's box and uid.",
+	Summary: "Screenshot with controls' boxes and uids.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Paged:   "items",

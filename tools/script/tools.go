@@ -16,14 +16,13 @@ var Tools = call.NewFamily("Scripts", execute)
 type executeArgs struct {
 	Code      string `json:"code" arg:"required"`
 	TimeoutMs int    `json:"timeoutMs" default:"50000" clamp:"100,1800000"`
-	Offset    int    `json:"offset" clamp:"0,1000000000" desc:"Reads on in the last output; runs nothing"`
+	Offset    int    `json:"offset" clamp:"0,1000000000" desc:"Only pages the last output"`
 }
 
 var execute = call.Tool[executeArgs, Result]{
 	Name: ToolName,
-	Summary: "Run many steps as one Playwright-style JavaScript script, outside the page. Has await, page, context, " +
-		"page.locator('aria-ref=ax-12'), snapshot(), tools.NAME(args) for other tools, and state, which lasts. " +
-		"Replies with console.log and the returned value.",
+	Summary: "Run many steps as one Playwright script, outside the page. Has page, context, " +
+		"page.locator('ax-12'), snapshot(), tools.NAME(args) and state, which lasts. Returns its log and value.",
 	Effect:    call.ChangesPage,
 	Delegates: true,
 	Toolsets:  []string{call.DefaultSet, "script"},

@@ -128,7 +128,7 @@ type googleDropdownResult struct {
 	SelectedLabels []string `json:"selectedLabels"`
 }
 
-var googleSetDropdown = googleSetter("forms.google_set_dropdown", "Answer a drop-down question.", `{"question":"Country","option":"Peru"}`,
+var googleSetDropdown = googleSetter("forms.google_set_dropdown", "Answer a dropdown question.", `{"question":"Country","option":"Peru"}`,
 	func(ctx context.Context, q *answering, a googleOptionArgs) (googleDropdownResult, error) {
 		held, err := q.pick(ctx, a.Option)
 		result := googleDropdownResult{answered: q.result("selected", held), Option: a.Option, SelectedLabels: q.Chosen()}
@@ -151,7 +151,7 @@ type googleCheckboxResult struct {
 	After   string `json:"after"`
 }
 
-var googleSetCheckbox = googleSetter("forms.google_set_checkbox", "Tick or clear a question's checkbox.",
+var googleSetCheckbox = googleSetter("forms.google_set_checkbox", "Set a question's checkbox.",
 	`{"question":"Skills","option":"Go"}`,
 	func(ctx context.Context, q *answering, a googleCheckboxArgs) (googleCheckboxResult, error) {
 		before, after, err := q.tick(ctx, a.Option, a.Checked, sites.Checkboxes, sites.CheckboxGrid)

@@ -45,7 +45,7 @@ type jobsResult struct {
 
 var extractIndeed = call.Tool[extractIndeedArgs, jobsResult]{
 	Name:    "jobs.extract_indeed",
-	Summary: "Read the jobs on an open Indeed page.",
+	Summary: "Read the open Indeed page's jobs.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Example: `{"limit":10,"saveDir":"output/jobs"}`,
@@ -82,7 +82,7 @@ type nextJobsResult struct {
 
 var indeedNextPage = call.Tool[nextJobsArgs, nextJobsResult]{
 	Name:    "jobs.indeed_next_page",
-	Summary: "Go to Indeed's next page of jobs.",
+	Summary: "Go to Indeed's next page.",
 	Effect:  call.ChangesPage,
 	Tab:     call.QueuedTab,
 	Example: `{}`,

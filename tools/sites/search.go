@@ -84,7 +84,7 @@ type extractGoogleArgs struct {
 
 var extractGoogle = call.Tool[extractGoogleArgs, searchResult]{
 	Name:    "search.extract_google",
-	Summary: "Read the results on an open Google page.",
+	Summary: "Read the open Google results.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Example: `{"limit":5}`,
@@ -104,7 +104,7 @@ type searchGoogleArgs struct {
 
 var searchGoogle = call.Tool[searchGoogleArgs, searchResult]{
 	Name:    "search.google",
-	Summary: "Search Google in this tab and return the results.",
+	Summary: "Search Google in this tab.",
 	Effect:  call.ChangesPage,
 	Tab:     call.NavigatedTab,
 	Example: `{"query":"tide tables"}`,

@@ -162,7 +162,7 @@ type clearCookiesResult struct {
 
 var clearCookies = call.Tool[cookieURLs, clearCookiesResult]{
 	Name:    "browser.clear_cookies",
-	Summary: "Delete all cookies, or those of the urls' hosts.",
+	Summary: "Delete all cookies, or the urls' hosts'.",
 	Effect:  call.ChangesPage,
 	Example: `{"urls":["https://example.org"]}`,
 	Run: func(ctx context.Context, env *call.Env, a cookieURLs) (clearCookiesResult, error) {

@@ -49,7 +49,7 @@ type waitForDownloadResult struct {
 
 var waitForDownload = call.Tool[waitForDownloadArgs, waitForDownloadResult]{
 	Name:    "browser.wait_for_download",
-	Summary: "Take the next download, even one already begun.",
+	Summary: "Take the next download, even if begun.",
 	Effect:  call.Reads,
 	Example: `{}`,
 	Run: func(ctx context.Context, env *call.Env, a waitForDownloadArgs) (waitForDownloadResult, error) {
@@ -78,7 +78,7 @@ type saveDownloadResult struct {
 
 var saveDownload = call.Tool[saveDownloadArgs, saveDownloadResult]{
 	Name:    "browser.save_download",
-	Summary: "Save a download as a file, or into a folder like output/.",
+	Summary: "Save a download to a file, or a folder like output/.",
 	Effect:  call.ChangesFiles,
 	Example: `{"downloadId":"dl-1","path":"output/"}`,
 	Run: func(ctx context.Context, env *call.Env, a saveDownloadArgs) (saveDownloadResult, error) {
@@ -127,7 +127,7 @@ type waitForPopupResult struct {
 // WaitForPopup is browser_wait_for_popup.
 var WaitForPopup = call.Tool[WaitForPopupArgs, waitForPopupResult]{
 	Name:    "browser.wait_for_popup",
-	Summary: "Take the next popup, even one already open.",
+	Summary: "Take the next popup, even if open.",
 	Effect:  call.Steers,
 	Example: `{"select":true}`,
 	Run: func(ctx context.Context, env *call.Env, a WaitForPopupArgs) (waitForPopupResult, error) {
