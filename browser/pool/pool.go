@@ -13,6 +13,7 @@ import (
 
 	"github.com/skiff/skiff/browser/internal/contexts"
 	"github.com/skiff/skiff/browser/launch"
+	"github.com/skiff/skiff/browser/plain"
 	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/browser/traffic"
 	"github.com/skiff/skiff/cdpx/fault"
@@ -33,19 +34,19 @@ const (
 
 // Request asks for one page, read out of sight.
 type Request struct {
-	URL     string
-	Limit   time.Duration
-	Inspect render.Inspector // optional
-	Setup   Setup
-	State   storage.State // what Setup.Session stands for
+	render.Request
+	Setup Setup
+	State storage.State // what Setup.Session stands for
 	// Reuse takes a tab that an earlier such request left, and that has been reset since.
 	Reuse bool
+	Tabs  int // how many such requests load at once, as the first to say so has it; 0 is no limit
 }
 
 // Setup is what requests must have in common to share a tab.
 type Setup struct {
 	Session string
 	Lean    bool // no images, fonts or media
+	Studies bool // as in render.Options
 }
 
 // Config says which browser a pool uses.
@@ -68,10 +69,14 @@ type tabs struct {
 	shaper *traffic.Shaper
 	fresh  *semaphore.Weighted
 
+	plain    *plain.Client
+	ownRoute bool
+
 	turn *semaphore.Weighted // held while the browser starts or ends
 	own  *contexts.Context   // nil while there is no browser; guarded by turn
 
 	mu     sync.Mutex
+	reused *semaphore.Weighted
 	spare  []*tab
 	busy   int
 	closes int // calls of Close
@@ -91,6 +96,7 @@ func New(config Config) *Pool {
 	return &Pool{tabs: &tabs{
 		source: launcher.Configured(), policy: config.Policy, shaper: traffic.NewShaper(config.Policy),
 		fresh: semaphore.NewWeighted(maxFreshTabs), turn: semaphore.NewWeighted(1),
+		plain: plain.New(plain.Config{Policy: config.Policy, Proxy: config.Launch.Proxy}), ownRoute: hasOwnRoute(launcher.Config),
 	}}
 }
 
@@ -110,17 +116,30 @@ func (p *Pool) Render(ctx context.Context, request Request) (render.Page, error)
 	t := p.tabs
 	closes := t.enter()
 	defer t.leave(closes)
-	if !request.Reuse {
-		if err := t.fresh.Acquire(ctx, 1); err != nil {
+	if places := t.placesFor(request); places != nil {
+		if err := places.Acquire(ctx, 1); err != nil {
 			return render.Page{}, err
 		}
-		defer t.fresh.Release(1)
+		defer places.Release(1)
 	}
 	page, err := t.render(ctx, request)
 	if fault.Is(err, fault.BrowserLost) && ctx.Err() == nil && !t.closedSince(closes) {
 		return t.render(ctx, request) // the loss may have been another page's doing
 	}
 	return page, err
+}
+
+// placesFor returns what bounds the requests of this sort, or nil.
+func (t *tabs) placesFor(request Request) *semaphore.Weighted {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !request.Reuse {
+		return t.fresh
+	}
+	if t.reused == nil && request.Tabs > 0 {
+		t.reused = semaphore.NewWeighted(int64(request.Tabs))
+	}
+	return t.reused
 }
 
 func (t *tabs) enter() (closes int) {
@@ -202,7 +221,7 @@ func (t *tabs) render(ctx context.Context, request Request) (render.Page, error)
 			return render.Page{}, err
 		}
 	}
-	page, err := tab.Load(ctx, request.URL, request.Limit, request.Inspect)
+	page, err := tab.Load(ctx, request.Request)
 	if tab.loads++; err != nil || !request.Reuse || tab.loads >= tabLifetime || tab.reset(ctx, request.State) != nil {
 		go tab.context.Dispose()
 		return page, err

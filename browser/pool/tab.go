@@ -95,9 +95,9 @@ func (t *tab) open(ctx context.Context, shaper *traffic.Shaper, state storage.St
 func (t *tab) attach(s *wire.Session, id target.ID, shaper *traffic.Shaper) {
 	t.session = s
 	t.Tab = render.Open(s, render.Options{
-		TargetID: id,
+		TargetID: id, Studies: t.setup.Studies,
 		Prepare: func(opened *render.Tab) {
-			t.context.Guard.Apply(s, shaper, renderRule{opened, t.setup.Lean})
+			t.context.Guard.Apply(s, shaper, renderRule{opened, t.setup})
 			drawSmall(s, cmp.Or(t.context.Browser.Options().Viewport, launch.DefaultViewport))
 		},
 		PrepareChild: func(child *wire.Session) { t.context.Guard.Apply(child, shaper) },
@@ -141,18 +141,21 @@ func drawSmall(s *wire.Session, size launch.Viewport) {
 
 // renderRule offers a rendering tab its documents, and keeps media from a lean one.
 type renderRule struct {
-	tab  *render.Tab
-	lean bool
+	tab *render.Tab
+	Setup
 }
 
 var mediaTypes = []network.ResourceType{network.ResourceTypeImage, network.ResourceTypeFont, network.ResourceTypeMedia}
 
 func (renderRule) Patterns() []string { return nil }
 
-// ResponsePatterns also has the media, since Patterns cannot name a type.
+// ResponsePatterns also has requests, since Patterns cannot name a type.
 func (r renderRule) ResponsePatterns() []*fetch.RequestPattern {
 	patterns := []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}}
-	if r.lean {
+	if r.Studies {
+		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeDocument})
+	}
+	if r.Lean {
 		for _, media := range mediaTypes {
 			patterns = append(patterns, &fetch.RequestPattern{ResourceType: media})
 		}
@@ -161,7 +164,10 @@ func (r renderRule) ResponsePatterns() []*fetch.RequestPattern {
 }
 
 func (r renderRule) Answer(s *wire.Session, paused *intercept.Request) bool {
-	if !r.lean || !slices.Contains(mediaTypes, paused.Type) {
+	if paused.Type == network.ResourceTypeDocument {
+		return r.tab.Replay(paused.ID, paused.Frame, paused.Request.URL)
+	}
+	if !r.Lean || !slices.Contains(mediaTypes, paused.Type) {
 		return false
 	}
 	paused.Fail(s, network.ErrorReasonBlockedByClient)
@@ -169,7 +175,7 @@ func (r renderRule) Answer(s *wire.Session, paused *intercept.Request) bool {
 }
 
 func (r renderRule) Rewrite(_ *wire.Session, paused *intercept.Request) bool {
-	return r.tab.Offer(render.Response{
+	return paused.Type == network.ResourceTypeDocument && r.tab.Offer(render.Response{
 		ID: paused.ID, Frame: paused.Frame, Method: paused.Request.Method, URL: paused.Request.URL,
 		Status: int(paused.Status), Headers: paused.Headers,
 	})

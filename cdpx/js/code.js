@@ -6,6 +6,7 @@ const LANGUAGE_CLASS = /(?:^|\s)(?:(?:language|lang|highlight(?:-source|-text)?|
 const NO_LANGUAGE = /^(none|default|text|plain|plaintext|txt|nohighlight|auto|wrapper|container|code|block)$/;
 /** How far above a block of code its language may be named. */
 const LANGUAGE_LEVELS = 3;
+const LONGEST_BUTTON = 20;
 
 /**
  * @param {Part} part
@@ -48,6 +49,17 @@ export function isGutter(part, style, isBlock) {
  */
 function hasOnlyDigits(piece) {
   return typeof piece === 'string' ? /^[\d\s]*$/.test(piece) : piece.children.every(hasOnlyDigits);
+}
+
+/**
+ * Reports whether a part lies over a block of code, to copy it or to hide its prompts.
+ * @param {Part} part
+ */
+export function isCodeButton(part) {
+  const { el, tag, position, cursor } = part;
+  if (position !== 'absolute' || (tag !== 'button' && (cursor !== 'pointer' || tag === 'a'))) return false;
+  return [el.previousElementSibling, el.nextElementSibling].some((beside) => beside?.localName === 'pre')
+    && charactersOf(part).trim().length <= LONGEST_BUTTON;
 }
 
 /**

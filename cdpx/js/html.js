@@ -23,7 +23,8 @@ const attributesOf = /** @type {(this: Element) => NamedNodeMap} */ (Object.getO
 export class HTMLWriter {
   /** The frames on show. Each is followed in the HTML by a comment with its index. @type {Element[]} */
   frames = [];
-  /** @type {Set<Part>} */ consentNotices = new Set();
+  /** What lies over the page, with its kind. @type {Map<Element, string>} */
+  overlays = new Map();
   #room;
 
   /** @param {number} maxMarkup */
@@ -112,7 +113,7 @@ export class HTMLWriter {
     if (tag === 'slot') return inner;
 
     const overlay = block ? overlayKind(part, attributes, inner) : '';
-    if (overlay === 'consent') this.consentNotices.add(part);
+    if (overlay) this.overlays.set(el, overlay);
     const name = nameInMarkup(part);
     this.#room -= 2 * name.length + 5;
     const html = `<${name}${attributes}${overlay && ` data-skiff-overlay="${overlay}"`}>${inner}</${name}>`;

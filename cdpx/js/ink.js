@@ -93,7 +93,7 @@ export class Ink {
  * @param {number[]} fill
  * @param {number[]} behind opaque, if it has three channels
  */
-function looksAlike(fill, behind) {
+export function looksAlike(fill, behind) {
   return behind.length === 3 && behind.every((channel, i) => Math.abs(channel - fill[i]) <= ALIKE);
 }
 

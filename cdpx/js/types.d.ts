@@ -152,7 +152,7 @@ interface Found {
 declare var onInputEvent: ((event: Event) => void) | undefined;
 
 /** What one capture of a fetched page leaves for the next. */
-declare var shownFrames: Element[] | undefined;
+declare var lastCapture: { reading: import('./walk.js').Reading; frames: Element[]; overlays: Map<Element, string> } | undefined;
 declare var lazyVisit: { height: number; stops: Map<Element, number>; skipped: number; loadsAtEnd: boolean } | undefined;
 
 /** Prefix of the events between the two worlds. Random, so that a page cannot listen in. */

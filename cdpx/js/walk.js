@@ -1,7 +1,7 @@
 // The one walk through a document, which decides what a sighted person could read or use.
 // The outline, text, HTML and text locators are all made from its result.
 import { isInline } from './basics.js';
-import { asCode, drawsCode, isGutter, joinCodeLines } from './code.js';
+import { asCode, drawsCode, isCodeButton, isGutter, joinCodeLines } from './code.js';
 import { descendants, isClobberedForm, naturalize, shadowOf, squeeze, unclobbered } from './dom.js';
 import { foldedPanels } from './folded.js';
 import { GeneratedText } from './generated.js';
@@ -106,6 +106,7 @@ export class Reading {
     const opens = !OPAQUE_TAGS.has(tag) || (flags & In.revealed && (tag === 'select' || tag === 'textarea'));
     if (opens) this.#visitContent(part, style, depth, kinOf(part, parentKin));
     if (part.flags & In.code && isGutter(part, style, startsCode)) return;
+    part.ornament ||= isCodeButton(part);
     if (startsCode) asCode(part);
     else if (!(flags & In.code)) joinCodeLines(part);
     if (!(part.flags & UNSEEN)) addMeaning(part, style, struck);

@@ -41,7 +41,7 @@ func (t *Tab) takeFile(ctx context.Context, r *Response, documents int) (*Page, 
 	}
 	length, stated := r.length()
 	if stated && len(body) < length {
-		return nil, CutShort(r.URL)
+		return nil, fault.CutShort(r.URL)
 	}
 	switch {
 	case header.Get("Content-Type") == "" && isHTML(http.DetectContentType(body)):
@@ -55,12 +55,8 @@ func (t *Tab) takeFile(ctx context.Context, r *Response, documents int) (*Page, 
 	return &Page{URL: r.URL, Status: r.Status, Header: header, File: body}, err
 }
 
-// CutShort is the failure of a body that ended early.
-func CutShort(address string) *fault.Error {
-	return fault.New(fault.Navigation, "%s broke off before its end", address).Then("Try again.")
-}
-
-func tooLarge(address string) error {
+// TooLarge is the failure of a body over MaxFileBytes.
+func TooLarge(address string) error {
 	return fault.New(fault.Unsupported, "%s is over %d MiB", address, MaxFileBytes>>20).
 		Then("To keep it as a file, open it with browser_goto and save the download.")
 }
@@ -118,9 +114,9 @@ func (t *Tab) confirm(ctx context.Context, r *Response, body []byte, documents i
 	case err != nil:
 		return nil, err
 	case again.Broken:
-		return nil, CutShort(r.URL)
+		return nil, fault.CutShort(r.URL)
 	case again.TooLarge:
-		return nil, tooLarge(r.URL)
+		return nil, TooLarge(r.URL)
 	case again.Body != nil:
 		return again.Body, nil
 	}
@@ -134,11 +130,11 @@ type confirmOptions struct {
 
 func (t *Tab) readBody(ctx context.Context, r *Response) ([]byte, error) {
 	if size, _ := strconv.ParseInt(r.header().Get("Content-Length"), 10, 64); size > MaxFileBytes {
-		return nil, tooLarge(r.URL)
+		return nil, TooLarge(r.URL)
 	}
 	broken := func(err error) error {
 		if wire.Refused(err) {
-			return CutShort(r.URL).Because(err)
+			return fault.CutShort(r.URL).Because(err)
 		}
 		return err
 	}
@@ -160,7 +156,7 @@ func (t *Tab) readBody(ctx context.Context, r *Response) ([]byte, error) {
 			return nil, err
 		}
 		if len(body) > MaxFileBytes {
-			return nil, tooLarge(r.URL)
+			return nil, TooLarge(r.URL)
 		}
 		if next.Last {
 			return body, nil

@@ -39,12 +39,14 @@ type frameReader struct {
 	left   int
 	room   int
 	unread []shownFrame
+	links  []Link
 }
 
 // fill returns the HTML of outer with that of its frames, and theirs.
 func (r *frameReader) fill(ctx context.Context, outer capture) string {
 	var html strings.Builder
 	rest := outer.HTML
+	r.links = append(r.links, outer.Links...)
 	for i, frame := range outer.Frames {
 		before, after, _ := strings.Cut(rest, fmt.Sprintf("<!--frame %d-->", i))
 		html.WriteString(before)

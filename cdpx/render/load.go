@@ -39,33 +39,76 @@ type Page struct {
 	File    []byte
 	Omitted []fault.Omission
 
+	Waited   time.Duration // for the server's answer
+	Links    []Link        // if they were asked for
+	Replayed bool          // the document is the last of the request's Answers
+	Study    *Study        // of a replayed document, if one was asked for
+
 	world *world
+}
+
+// Link is where an element leads, shown or not. Its address is as written, and starts from the page's BaseURL.
+type Link struct {
+	Address string `json:"address"`
+	Text    string `json:"text"`
+}
+
+// Request asks for one address.
+type Request struct {
+	URL     string
+	Limit   time.Duration
+	Links   bool
+	Inspect Inspector // optional
+	// These two need a tab that was opened with Studies.
+	Answers []Answer // which the server is not asked for again
+	Study   *StudyRequest
 }
 
 // An Inspector reads more from a loaded document, through an isolated world in it.
 type Inspector func(ctx context.Context, s *wire.Session, world runtime.ExecutionContextID) error
 
-// Load returns the page at address once its scripts have rendered it. An HTTP
-// error status is no failure. If it is a web page, inspect sees it too, unless
-// that is nil. The tab must be new or reset, and after an error it is not fit to be used again.
-func (t *Tab) Load(ctx context.Context, address string, limit time.Duration, inspect Inspector) (Page, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fault.New(fault.Timeout, "%s gave nothing to read within %v", address, limit).
-		Then("Try again with a larger timeoutMs."))
+// TimedOut is the failure of an address that took longer than its limit.
+func TimedOut(address string, limit time.Duration) error {
+	return fault.New(fault.Timeout, "%s gave nothing to read within %v", address, limit).Then("Try again with a larger timeoutMs.")
+}
+
+// Load returns a page once its scripts have rendered it. An HTTP error status is no
+// failure. The tab must be new or reset, and after an error it is not fit to be used again.
+func (t *Tab) Load(ctx context.Context, request Request) (Page, error) {
+	limit := request.Limit
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, TimedOut(request.URL, limit))
 	defer cancel()
 	patient, stop := context.WithTimeout(ctx, limit-min(limit/4, captureReserve))
 	defer stop()
 
-	documents, err := t.navigate(ctx, address)
+	began := time.Now()
+	t.change(func() { t.answers, t.wantsLinks = request.Answers, request.Links })
+	documents, err := t.navigate(ctx, request.URL)
+	first, waited := documents+1, time.Since(began)
 	for err == nil {
 		var found *Page
 		if found, err = t.follow(ctx, patient, &documents); found != nil && err == nil {
-			if inspect != nil && found.world != nil {
-				err = inspect(ctx, t.session, found.world.context)
-			}
+			found.Waited = waited
+			err = t.examine(ctx, found, request, first)
 			return *found, err
 		}
 	}
 	return Page{}, err
+}
+
+// examine does what a request asks beyond reading, given the number of the first document of its load.
+func (t *Tab) examine(ctx context.Context, found *Page, request Request, first int) error {
+	if found.world == nil {
+		return nil
+	}
+	t.change(func() { found.Replayed = len(request.Answers) > 0 && len(t.answers) == 0 && t.documents == first })
+	if request.Study != nil && found.Replayed {
+		found.Study = t.study(ctx, found, *request.Study)
+	}
+	if request.Inspect != nil {
+		return request.Inspect(ctx, t.session, found.world.context)
+	}
+	return nil
 }
 
 // navigate starts the load, and returns how many documents came before it.
@@ -96,6 +139,7 @@ func (t *Tab) navigate(ctx context.Context, address string) (int, error) {
 		case wire.Refused(err):
 			abandon(fault.New(fault.Navigation, "the browser cannot open %s", address).Then("Check the address.").Because(err))
 		case reply.ErrorText == fault.Blocked: // only the request's own end says by whom
+		case strings.HasPrefix(reply.ErrorText, "net::ERR_CERT_"): // and only the error page says where, after redirects
 		case reply.ErrorText != "" && !answered(reply.ErrorText):
 			abandon(fault.LoadFailure(address, reply.ErrorText))
 		}
@@ -140,7 +184,7 @@ func (t *Tab) follow(ctx, patient context.Context, documents *int) (*Page, error
 	defer t.mu.Unlock()
 	return &Page{
 		URL: t.address, Status: t.response.Status, Header: t.response.header(),
-		HTML: shown.HTML, BaseURL: shown.BaseURL, Omitted: shown.Omitted, world: shown.world,
+		HTML: shown.HTML, BaseURL: shown.BaseURL, Omitted: shown.Omitted, Links: shown.Links, world: shown.world,
 	}, nil
 }
 
@@ -160,7 +204,7 @@ func (t *Tab) settle(ctx, patient context.Context, document int) (capture, error
 		case gone(&now):
 			return now, errMovedOn
 		case now.cut:
-			return now, CutShort(now.address)
+			return now, fault.CutShort(now.address)
 		case errors.Is(err, context.DeadlineExceeded):
 			return now, nil
 		}
@@ -211,7 +255,7 @@ func (t *Tab) withFrames(ctx context.Context, shown capture, until time.Time) ca
 	ctx, cancel := context.WithDeadline(ctx, until.Add(frameLimit))
 	defer cancel()
 	shown.HTML = frames.fill(ctx, shown)
-	shown.Omitted = append(shown.Omitted, frames.omissions()...)
+	shown.Omitted, shown.Links = append(shown.Omitted, frames.omissions()...), frames.links
 	return shown
 }
 

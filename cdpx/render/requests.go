@@ -23,7 +23,8 @@ type requestEvent struct {
 	Failure string            `json:"errorText"`
 	Blocked string            `json:"blockedReason"`
 	Request struct {
-		URL string `json:"url"`
+		URL    string `json:"url"`
+		Method string `json:"method"`
 	} `json:"request"`
 }
 
@@ -43,6 +44,9 @@ func (t *Tab) onRequest(e *requestEvent) {
 	if renders && e.Loader == t.loader || e.Frame != t.main && (renders || e.Type == "Document") {
 		t.requests[e.ID] = e
 		t.noteActivity(e.Frame)
+	}
+	if renders && t.studies && e.Loader == t.loader {
+		t.assets[e.ID] = e
 	}
 }
 

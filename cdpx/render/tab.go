@@ -29,6 +29,8 @@ type Options struct {
 	Prepare func(*Tab)
 	// PrepareChild is for each frame's and worker's.
 	PrepareChild func(*wire.Session)
+	// Studies lets a load have Answers and a Study. Prepare must then arrange for Replay to be called too.
+	Studies bool
 }
 
 // Tab loads one address at a time.
@@ -37,10 +39,15 @@ type Tab struct {
 	main    cdp.FrameID
 	channel string // between the scripts of the two worlds
 	changed chan struct{}
+	studies bool
+
+	wantsLinks bool // of the present load
 
 	mu sync.Mutex
 	state
-	traces traces
+	traces  traces
+	answers []Answer                            // still to be replayed
+	assets  map[network.RequestID]*requestEvent // all that the document has asked for and may render, if the tab studies
 }
 
 // state is what events have reported of the present load.
@@ -66,6 +73,7 @@ type state struct {
 func Open(s *wire.Session, options Options) *Tab {
 	t := &Tab{session: s, main: cdp.FrameID(options.TargetID), channel: rand.Text(), changed: make(chan struct{}, 1)}
 	t.requests, t.frameSessions = map[network.RequestID]*requestEvent{}, map[cdp.FrameID]*wire.Session{}
+	t.studies, t.assets = options.Studies, map[network.RequestID]*requestEvent{}
 	on(t, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { t.crashed = true })
 	wire.On(s, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
 		wire.Post(s, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: e.Type == "beforeunload"})
@@ -76,6 +84,9 @@ func Open(s *wire.Session, options Options) *Tab {
 
 	wire.Post(s, page.Enable, page.EnableParams{})
 	hooks := modules.Scoped(t.channel, js.Script("fetch/hooks.js"))
+	if t.studies {
+		hooks += ";" + modules.Scoped(t.channel, js.Script("fetch/queries.js"))
+	}
 	wire.Post(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hooks})
 	t.adopt(s, func(*wire.Session) { options.Prepare(t) }, options.PrepareChild)
 	return t
@@ -96,10 +107,12 @@ func (t *Tab) adopt(s *wire.Session, prepare, prepareChild func(*wire.Session)) 
 		}
 		t.adopt(child, prepareChild, prepareChild)
 	})
-	// No body is ever asked for, so the browser need keep none.
-	wire.Post(s, network.Enable, network.EnableParams{
-		MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1)),
-	})
+	// Only a study asks for bodies, so the browser need keep none otherwise.
+	var kept int64
+	if t.studies && s == t.session {
+		kept = keptAssetBytes
+	}
+	wire.Post(s, network.Enable, network.EnableParams{MaxTotalBufferSize: &kept, MaxResourceBufferSize: &kept, MaxPostDataSize: new(int64(1))})
 	wire.Post(s, target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true),
 		Filter: target.Filter{{Type: "iframe"}, {Type: "worker"}, {Type: "service_worker"}},
@@ -126,6 +139,7 @@ func (t *Tab) watchNavigation() {
 			t.address = e.Frame.UnreachableURL
 		}
 		clear(t.requests)
+		clear(t.assets)
 		clear(t.frameSessions)
 	})
 	on(t, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) {

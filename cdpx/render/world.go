@@ -44,6 +44,7 @@ type captureOptions struct {
 	ContentMs  int64 `json:"contentMs"`
 	MaxMarkup  int   `json:"maxMarkup"`
 	RootsGiven bool  `json:"rootsGiven"`
+	Links      bool  `json:"links"`
 }
 
 // capture is what js/fetch/capture.js returns.
@@ -52,6 +53,7 @@ type capture struct {
 	URL        string           `json:"url"`
 	BaseURL    string           `json:"baseUrl"`
 	Frames     []shownFrame     `json:"frames"`
+	Links      []Link           `json:"links"`
 	Omitted    []fault.Omission `json:"omitted"`
 	Thin       bool             `json:"thin"`
 	Changing   bool             `json:"changing"`
@@ -72,7 +74,7 @@ type world struct {
 func (t *Tab) mainWorld() *world { return &world{tab: t, session: t.session, frame: t.main} }
 
 func (w *world) capture(ctx context.Context, rest, content time.Duration) (capture, error) {
-	options := captureOptions{RestMs: rest.Milliseconds(), ContentMs: content.Milliseconds(), MaxMarkup: MaxMarkup}
+	options := captureOptions{RestMs: rest.Milliseconds(), ContentMs: content.Milliseconds(), MaxMarkup: MaxMarkup, Links: w.tab.wantsLinks}
 	shown, err := run[capture](ctx, w, captureFunction(), options)
 	if err == nil && shown.NeedsRoots {
 		var roots []*runtime.CallArgument

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
-	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/skiff/skiff/extract/internal/address"
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
@@ -41,10 +41,9 @@ type Content struct {
 
 // FullPage returns all of a page but the site's furniture. Links resolve against baseURL. It leaves doc as it was.
 func FullPage(doc *html.Node, baseURL string) Content {
-	base, _ := whatwg.Parse(baseURL) // without one, relative links become text
 	page := query(doc).Clone()
 	markCaptions(page.Nodes[0])
-	tidy(page, base)
+	tidy(page, address.NewBase(baseURL))
 	return Content{root: withoutFurniture(page, dom.Title(doc))}
 }
 

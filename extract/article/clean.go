@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"github.com/PuerkitoBio/goquery"
-	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/skiff/skiff/extract/internal/address"
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
 // tidy removes what nobody reads, and makes addresses absolute.
-func tidy(page *goquery.Selection, base *whatwg.Url) {
+func tidy(page *goquery.Selection, base address.Base) {
 	page.Find("script,style,noscript,template,svg,select,textarea,input").Remove()
 	// A consent notice stays only if it is all that there is, and another dialog if it is most.
 	if notices := page.Find("[data-skiff-overlay=consent]"); notices.Length() > 0 && textIn(notices) < textIn(page) {

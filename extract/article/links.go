@@ -5,28 +5,22 @@ import (
 	"strings"
 
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
-	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/html"
+
+	"github.com/skiff/skiff/extract/internal/address"
 )
 
-// resolve returns the address that a browser makes of a link, less any user name
-// and password, or "" if it leads nowhere. base is nil if the page has none.
-func resolve(base *whatwg.Url, address string) string {
-	address = strings.TrimSpace(address)
-	parse := whatwg.Parse
-	if base != nil {
-		parse = base.Parse
-	}
-	target, err := parse(address)
-	if err != nil || address == "" || address == "#" {
+// resolve returns the address that a browser makes of a link, less any user name and password, or "" if it leads nowhere.
+func resolve(base address.Base, link string) string {
+	link = strings.TrimSpace(link)
+	if link == "" || link == "#" {
 		return ""
 	}
-	if slices.Contains([]string{"javascript", "data", "blob", "vbscript"}, target.Scheme()) {
+	target := base.Resolve(link)
+	if scheme, _, _ := strings.Cut(target, ":"); slices.Contains([]string{"javascript", "data", "blob", "vbscript"}, scheme) {
 		return ""
 	}
-	target.SetUsername("")
-	target.SetPassword("")
-	return target.Href(false)
+	return target
 }
 
 // verbatim is a converter's context in which addresses stay as they are. Its own encodes every query anew.

@@ -18,7 +18,7 @@ const (
 // Flags returns a browser's flags with those that send all its traffic through
 // the proxy, and without any that would send it elsewhere.
 func (p *Proxy) Flags(others []string) []string {
-	return append(slices.DeleteFunc(slices.Clone(others), reroutes),
+	return append(slices.DeleteFunc(slices.Clone(others), Reroutes),
 		"--proxy-server=socks5://"+proxyName,
 		"--proxy-bypass-list=<-loopback>", // or loopback and link-local addresses would go direct
 		// The rules cover numeric addresses too. If a system policy turns the proxy off, the browser reaches nothing.
@@ -29,7 +29,8 @@ func (p *Proxy) Flags(others []string) []string {
 	)
 }
 
-func reroutes(flag string) bool {
+// Reroutes reports whether a browser's flag may send its traffic another way.
+func Reroutes(flag string) bool {
 	name, _, _ := strings.Cut(flag, "=")
 	signs := []string{"proxy", "host-r", "quic", "webrtc-ip"}
 	return slices.ContainsFunc(signs, func(part string) bool { return strings.Contains(name, part) })

@@ -20,6 +20,7 @@ type Cache struct {
 // Key is all that decides a document's text.
 type Key struct {
 	URL, Session string
+	Query        string
 	Format       Format
 	FullPage     bool // keep what is beside an article
 }

@@ -1,33 +1,41 @@
 // Package fetch turns an address into readable text, with what is known of its
-// source. It joins the browser's rendering to the extractors.
+// source. It joins the browser's rendering, or a page's HTML alone, to the extractors.
 package fetch
 
 import (
-	"cmp"
 	"context"
-	"strings"
 	"time"
 
-	"github.com/PuerkitoBio/goquery"
-	"github.com/chromedp/cdproto/runtime"
-	"golang.org/x/net/html"
-
 	"github.com/skiff/skiff/browser/pool"
-	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/records"
 	"github.com/skiff/skiff/cdpx/render"
 	"github.com/skiff/skiff/cdpx/scrape"
-	"github.com/skiff/skiff/cdpx/wire"
 	"github.com/skiff/skiff/extract/citation"
-	"github.com/skiff/skiff/extract/cms"
 	"github.com/skiff/skiff/extract/health"
 	"github.com/skiff/skiff/extract/pdf"
+	"github.com/skiff/skiff/extract/source"
 	"github.com/skiff/skiff/security"
-	"github.com/skiff/skiff/tools/sessions"
 )
 
-const longestTitle = 300
+// Render says which pages the browser reads.
+type Render string
+
+// The choices. With none, it reads all.
+const (
+	Auto   Render = "auto" // all but those of a kind that has read the same without it
+	Always Render = "always"
+	Never  Render = "never"
+)
+
+// The routes by which a page is read.
+const (
+	ViaHTTP    = "http"
+	ViaBrowser = "browser"
+)
+
+// Link is a way from one page to another.
+type Link = source.Link
 
 // Format is how a web page's text is written.
 type Format string
@@ -44,6 +52,7 @@ type Fetcher struct {
 	Policy   *security.Policy
 	PDF      *pdf.Extractor
 	Sessions string // the folder of saved sessions
+	Kinds    *Kinds // needed for Auto
 }
 
 // Request asks for one address, which has passed the policy.
@@ -52,6 +61,11 @@ type Request struct {
 	Limit time.Duration // for the load
 	Lean  bool          // no images, fonts or media
 	Reuse bool          // reset an earlier request's tab, in place of opening one
+	Tabs  int           // that load at once with Reuse; 0 is no limit
+
+	Render Render
+	Links  bool   // fill Trail.Links and Canonical
+	Since  string // an earlier Trail.Version of this address, under the same options
 	// Records, if set, asks for records in place of text.
 	Records *scrape.Request
 }
@@ -70,90 +84,54 @@ type About struct {
 	Omitted       []fault.Omission `json:"omitted,omitempty"`
 }
 
+// Trail is what a batch needs to know of a document.
+type Trail struct {
+	Via       string `json:"via,omitempty"`   // only if the request chose its Render
+	Links     []Link `json:"links,omitempty"` // all of them, shown or not
+	Canonical string `json:"canonical,omitempty"`
+	// Version is set if the same bytes would give the same document.
+	Version string `json:"version,omitempty"`
+	// NotModified is set, and nothing else is known, if the page is as it was at Request.Since.
+	NotModified bool `json:"notModified,omitzero"`
+	// Kind is set if the page was read without the browser on the evidence of others.
+	Kind string `json:"kind,omitempty"`
+	// Redo is a Kind that was wrongly trusted. Its pages, even those still to come, need the browser.
+	Redo string `json:"redo,omitempty"`
+}
+
 // Document is a fetched page or file.
 type Document struct {
 	About
+	Trail
 	Text     string
 	Records  []records.Record
 	Warnings []string
 }
 
-// Fetch renders an address and reads it. An HTTP error or a wall is no failure, and shows in Health.
+// Fetch reads an address. An HTTP error or a wall is no failure, and shows in Health.
 func (f Fetcher) Fetch(ctx context.Context, request Request) (*Document, error) {
-	var found []records.Record
-	var inspect render.Inspector
-	if request.Records != nil {
-		inspect = func(ctx context.Context, s *wire.Session, world runtime.ExecutionContextID) (err error) {
-			found, err = scrape.RecordsIn(ctx, s, world, *request.Records)
-			return err
-		}
-	}
 	session, err := f.loadSession(request.Session)
 	if err != nil {
 		return nil, err
 	}
-	page, err := f.render(ctx, request, session, inspect)
-	if err != nil {
-		return nil, err
+	v := &visit{Fetcher: f, Request: request, session: session, since: parseVersion(request.Since, request.Render)}
+	v.onAnswer, _ = ctx.Value(answerKey{}).(func(time.Duration))
+	switch {
+	case request.Render == Never && request.Records != nil:
+		return nil, fault.New(fault.InvalidArgument, "records are read in the browser").Then("Leave out --render never.")
+	case request.Render == Never && f.Pool.HasOwnRoute():
+		return nil, fault.New(fault.InvalidArgument, "the browser is attached or has a route of its own, which HTTP alone would go around").
+			Then("Leave out --render never, or name the proxy with --proxy.")
+	case request.Render == Never, request.Render == Auto && v.mayGoDirect():
+		return v.direct(ctx)
 	}
-	d := &Document{About: About{
-		URL: page.URL, HTTPStatus: page.Status, RetryAfter: page.Header.Get("Retry-After"), ContentType: mediaType(page.Header),
-		Omitted: page.Omitted,
-	}}
-	var doc *html.Node
-	if page.HTML == "" {
-		err = f.readFile(ctx, d, page)
-	} else {
-		doc, err = d.readPage(page, request)
-	}
-	if err != nil {
-		return nil, err
-	}
-	verdict := health.Classify(health.Page{
-		URL: page.URL, RequestedURL: request.URL, Status: page.Status, Header: page.Header, Doc: doc, Text: d.Text,
-	})
-	if err := checkSession(session, request.URL, verdict); err != nil {
-		return nil, err
-	}
-	d.Health, d.HealthReasons, d.CMS = verdict.Health, verdict.Reasons, cms.Detect(doc, page.Header)
-	d.Title = budget.Label(strings.Join(strings.Fields(d.Title), " "), longestTitle)
-	if request.Records != nil {
-		d.Text, d.Records = "", append([]records.Record{}, found...)
-		if len(found) == 0 {
-			d.Warnings = append(d.Warnings, "No records were found.")
-		} else {
-			d.Warnings = append(d.Warnings, records.Unmatched(request.Records.Fields, found)...)
-		}
-	}
-	return d, nil
+	return v.browse(ctx, render.Request{})
 }
 
-func (f Fetcher) render(ctx context.Context, request Request, session sessions.Saved, inspect render.Inspector) (render.Page, error) {
-	page, err := f.Pool.Render(ctx, pool.Request{
-		URL: request.URL, Limit: request.Limit, State: session.State, Reuse: request.Reuse, Inspect: inspect,
-		Setup: pool.Setup{Session: session.Digest, Lean: request.Lean},
-	})
-	if err != nil {
-		return page, err
-	}
-	return page, f.Policy.Page(page.URL)
-}
+type answerKey struct{}
 
-func (d *Document) readPage(page render.Page, request Request) (*html.Node, error) {
-	doc, err := html.Parse(strings.NewReader(page.HTML))
-	if err != nil {
-		return nil, fault.New(fault.Unsupported, "the page cannot be parsed: %v", err).Then("Open it with browser_goto.").Because(err)
-	}
-	d.Title = goquery.NewDocumentFromNode(doc).Find("title").First().Text()
-	d.Citation = new(citation.FromHTML(doc, page.URL, time.Now()))
-	content, omitted := contentOf(doc, cmp.Or(page.BaseURL, page.URL), request.Key)
-	if request.Records == nil {
-		d.Omitted = append(d.Omitted, omitted...)
-	}
-	if request.Format == Text {
-		d.Text = content.Text()
-	} else {
-		d.Text, err = content.Markdown()
-	}
-	return doc, err
+// OnAnswer returns a context under which Fetch calls answered once the server has sent its
+// page, with how long that took. It is not called for a failure or an error status.
+func OnAnswer(ctx context.Context, answered func(took time.Duration)) context.Context {
+	return context.WithValue(ctx, answerKey{}, answered)
 }

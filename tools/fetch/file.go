@@ -49,7 +49,7 @@ func (f Fetcher) readFile(ctx context.Context, d *Document, page render.Page) er
 
 func (f Fetcher) readPDF(ctx context.Context, d *Document, page render.Page) error {
 	if !endsAsAPDF(page.File) {
-		return render.CutShort(page.URL)
+		return fault.CutShort(page.URL)
 	}
 	found, err := f.PDF.Extract(ctx, page.File)
 	if err != nil {

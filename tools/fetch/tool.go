@@ -1,8 +1,11 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"net/http"
+	"strings"
 	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -15,12 +18,16 @@ import (
 	"github.com/skiff/skiff/tools/call"
 )
 
+// usualTabs is how many pages the browser reads at once, when more than that are fetched.
+const usualTabs = 4
+
 // Tools is a family of tools.
 var Tools = call.NewFamily("Fetching", Tool)
 
 // Args are for Tool.
 type Args struct {
 	URL       call.URL `json:"url" arg:"required"`
+	Query     string   `json:"query" desc:"Only matching sections"`
 	Format    Format   `json:"format" enum:"markdown,text" default:"markdown"`
 	MaxChars  int      `json:"maxChars" default:"20000" clamp:"1,2000000"`
 	Offset    int      `json:"offset"`
@@ -34,11 +41,16 @@ type Args struct {
 	ReuseTab   bool            `json:"reuseTab" arg:"hidden"`   // reset a tab in place of opening one
 	Selector   string          `json:"selector" arg:"hidden"`   // with Fields as in browser.extract, for records in place of text
 	Fields     json.RawMessage `json:"fields" arg:"hidden"`
+	Tabs       int             `json:"tabs" clamp:"0,64" arg:"hidden"` // these four are as in Request
+	Render     Render          `json:"render" enum:"auto,always,never" arg:"hidden"`
+	Links      bool            `json:"links" arg:"hidden"`
+	Since      string          `json:"since" arg:"hidden"`
 }
 
 // Result is what Tool says of a page beside its text.
 type Result struct {
 	About
+	Trail
 	Records    json.RawMessage `json:"records,omitzero"` // as written, since their order counts
 	TotalChars int             `json:"totalChars,omitzero"`
 	NextOffset int             `json:"nextOffset,omitzero"`
@@ -55,12 +67,15 @@ var Tool = call.Tool[Args, Result]{
 	Deadline: func(a Args) time.Duration { return call.Milliseconds(a.TimeoutMs) + pdf.MaxTime },
 	Run: func(ctx context.Context, env *call.Env, a Args) (Result, error) {
 		ctx = env.ReturnsData(ctx)
-		key := Key{URL: string(a.URL), Session: a.Session, Format: a.Format, FullPage: a.FullPage}
+		key := Key{URL: string(a.URL), Session: a.Session, Query: strings.TrimSpace(a.Query), Format: a.Format, FullPage: a.FullPage}
+		if key.Query != "" {
+			key.Format = Markdown // which has the headings
+		}
 		document, err := fetchOrRecall(ctx, env, key, a)
 		if err != nil {
 			return Result{}, err
 		}
-		fetched := Result{About: document.About}
+		fetched := Result{About: document.About, Trail: document.Trail}
 		if document.Records != nil {
 			fetched.Records, _ = jsonv2.Marshal(document.Records) // strings always encode
 		}
@@ -90,7 +105,13 @@ func fetchOrRecall(ctx context.Context, env *call.Env, key Key, a Args) (*Docume
 		}
 		env.Warn("The page was fetched afresh, so the offset fits only if it has not changed.")
 	}
-	request := Request{Key: key, Limit: call.Milliseconds(a.TimeoutMs), Lean: a.BlockMedia, Reuse: a.ReuseTab}
+	request := Request{
+		Key: key, Limit: call.Milliseconds(a.TimeoutMs), Lean: a.BlockMedia, Reuse: a.ReuseTab, Tabs: a.Tabs,
+		Render: a.Render, Links: a.Links, Since: a.Since,
+	}
+	if a.Render == Auto {
+		request.Tabs = cmp.Or(a.Tabs, usualTabs)
+	}
 	if a.Selector != "" || len(a.Fields) > 0 {
 		fields, err := records.ParseFields(string(a.Fields))
 		if err != nil {
@@ -99,11 +120,15 @@ func fetchOrRecall(ctx context.Context, env *call.Env, key Key, a Args) (*Docume
 		request.Records = &scrape.Request{Selector: a.Selector, Fields: fields}
 	}
 	fetcher := Fetcher{Pool: env.Pool, Policy: env.Policy, PDF: env.Settings.PDF, Sessions: env.Settings.Sessions}
+	fetcher.Kinds = call.Kept(env, func() *Kinds { return new(Kinds) })
 	document, err := fetcher.Fetch(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	document.Text = env.Mask(document.Text)
+	if key.Query != "" && document.HTTPStatus < http.StatusBadRequest {
+		document.narrow(key.Query)
+	}
 	cacheOf(env).Forget(key)
 	for _, warning := range document.Warnings {
 		env.Warn("%s", warning)

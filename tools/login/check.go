@@ -11,6 +11,7 @@ import (
 	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/render"
 	"github.com/skiff/skiff/extract/health"
 	"github.com/skiff/skiff/tools/sessions"
 )
@@ -30,7 +31,9 @@ func (s Service) look(ctx context.Context, address string, state storage.State) 
 	if err != nil {
 		return view{}, err
 	}
-	page, err := s.Pool.Render(ctx, pool.Request{URL: address, Limit: loadLimit, State: state, Setup: pool.Setup{Lean: true}})
+	page, err := s.Pool.Render(ctx, pool.Request{
+		Request: render.Request{URL: address, Limit: loadLimit}, State: state, Setup: pool.Setup{Lean: true},
+	})
 	if err != nil {
 		return view{}, err
 	}

@@ -3,6 +3,7 @@ import { askHooks, rememberClosedRoot, shadowOf } from '../dom.js';
 import { HTMLWriter } from '../html.js';
 import { Reading } from '../walk.js';
 import { saysLoading, scrollToLazyContent, tick } from './lazy.js';
+import { linksIn } from './links.js';
 import { omissionsFrom } from './omitted.js';
 
 /** With less text than this outside its links, a page may be a shell. */
@@ -21,6 +22,7 @@ const SCRIPTS = 'script:not([type*=json i])';
  * @property {number} contentMs how long to wait if there is little to show
  * @property {number} maxMarkup
  * @property {boolean} rootsGiven
+ * @property {boolean} links
  */
 
 /** Unlike a timer, this also works where a sandbox forbids the page's scripts. */
@@ -68,9 +70,9 @@ export async function capture(options, ...closedRoots) {
   const writer = new HTMLWriter(options.maxMarkup);
   const html = window === top ? writer.document(reading.top) : writer.fragment(reading.top);
   if (writer.overflowed) return { tooLarge: true };
-  const page = survey(reading.top, writer.consentNotices);
+  const page = survey(reading.top, writer.overlays);
   if (!options.rootsGiven && (page.mayHideRoots || askHooks('closedRoots'))) return { needsRoots: true };
-  globalThis.shownFrames = writer.frames;
+  globalThis.lastCapture = { reading, frames: writer.frames, overlays: writer.overlays };
 
   const thin = page.prose < THIN_TEXT || page.placeholder && page.prose < 3 * THIN_TEXT;
   const young = performance.now() < BLANK_PATIENCE_MS + parsedAt();
@@ -80,7 +82,7 @@ export async function capture(options, ...closedRoots) {
   if (changing) await nextMutation(Math.max(Math.min(LONGEST_WAIT_MS, thin ? options.contentMs : options.restMs), 0));
   return {
     html, url: document.URL, baseUrl: document.baseURI, thin, changing, parsing: document.readyState === 'loading',
-    frames: writer.frames.map(startFrame), omitted: omissionsFrom(reading),
+    frames: writer.frames.map(startFrame), omitted: omissionsFrom(reading), links: options.links ? linksIn(reading.roots) : [],
   };
 }
 
@@ -98,9 +100,9 @@ function startFrame(el) {
 /**
  * Says how much a page shows, and whether there is a sign of more.
  * @param {Part} top
- * @param {Set<Part>} skipped
+ * @param {Map<Element, string>} overlays
  */
-function survey(top, skipped) {
+function survey(top, overlays) {
   const placeholder = document.querySelector('[aria-busy=true]')?.checkVisibility() ?? false;
   const page = { text: 0, prose: 0, placeholder, mayHideRoots: false };
   /** @type {(part: Part, linked: boolean) => void} */
@@ -112,7 +114,7 @@ function survey(top, skipped) {
         page.text += words.length;
         page.prose += linked ? 0 : words.length;
         page.placeholder ||= saysLoading(words);
-      } else if (!skipped.has(child)) {
+      } else if (overlays.get(child.el) !== 'consent') {
         visit(child, linked || child.tag === 'a' || child.tag === 'nav' || child.tag === 'footer');
       }
     }

@@ -2,5 +2,5 @@
 
 /** @param {number} index */
 export function frame(index) {
-  return globalThis.shownFrames?.[index];
+  return globalThis.lastCapture?.frames[index];
 }

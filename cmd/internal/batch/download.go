@@ -2,53 +2,28 @@ package batch
 
 import (
 	"context"
-	"errors"
-	"io"
 	"net/http"
 	"time"
 
+	"github.com/skiff/skiff/browser/plain"
+	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/batch/polite"
 	"github.com/skiff/skiff/cmd/internal/batch/urllist"
-	"github.com/skiff/skiff/security"
 )
 
-const (
-	maxRedirects    = 10
-	downloadTimeout = 2 * time.Minute
-)
+const downloadTimeout = 2 * time.Minute
 
-// downloader gets robots.txt files and sitemaps, which need no browser, under the URL policy.
-type downloader struct {
-	policy    *security.Policy
-	transport http.RoundTripper
-}
+// downloader gets robots.txt files and sitemaps, which need no browser.
+type downloader struct{ pool *pool.Pool }
 
-func (env Env) downloader() downloader { return downloader{env.Policy, transportFor(env.Proxy)} }
+func (env Env) downloader() downloader { return downloader{env.Client.Config().Pool} }
 
 func (d downloader) get(ctx context.Context, url string, limit int64) (status int, body []byte, err error) {
-	if err := d.policy.Request(url); err != nil {
-		return 0, nil, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, http.NoBody)
-	if err != nil {
-		return 0, nil, err
-	}
-	request.Header.Set("User-Agent", polite.Agent)
-	client := http.Client{Transport: d.transport, Timeout: downloadTimeout}
-	client.CheckRedirect = func(next *http.Request, via []*http.Request) error {
-		if len(via) >= maxRedirects {
-			return errors.New("too many redirects")
-		}
-		return d.policy.Request(next.URL.String())
-	}
-	response, err := client.Do(request)
-	if err != nil {
-		return 0, nil, err
-	}
-	defer response.Body.Close()
-	body, err = io.ReadAll(io.LimitReader(response.Body, limit))
-	return response.StatusCode, body, err
+	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
+	defer cancel()
+	response, err := d.pool.Get(ctx, plain.Request{URL: url, Agent: polite.Agent, MaxBytes: int(limit)})
+	return response.Status, response.Body, err
 }
 
 func (d downloader) list(ctx context.Context, url string) ([]byte, error) {

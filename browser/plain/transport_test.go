@@ -1,4 +1,4 @@
-package batch
+package plain
 
 import (
 	"bufio"
@@ -28,7 +28,7 @@ func TestDownloadsGoThroughASOCKS4Proxy(t *testing.T) {
 		_, _ = http.ReadRequest(bufio.NewReader(conn))
 		fmt.Fprintf(conn, "HTTP/1.0 200 OK\r\n\r\n%d", asked)
 	}()
-	client := http.Client{Transport: transportFor(&url.URL{Scheme: "socks4", Host: listener.Addr().String()})}
+	client := http.Client{Transport: newTransport(Config{Proxy: &url.URL{Scheme: "socks4", Host: listener.Addr().String()}})}
 	response, err := client.Get("http://192.0.2.7:258/robots.txt")
 	if err != nil {
 		t.Fatal(err)

@@ -1,0 +1,155 @@
+// Package source reads a page from its HTML alone, into the tree that the browser's walk would give.
+//
+// It applies no style sheet and runs no script. What those do to each sort of
+// element is learnt from the browser, and a reading lists the traits that it
+// relies on, so that its caller can trust it only where each has been checked.
+package source
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"hash"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+	"golang.org/x/net/html/charset"
+
+	"github.com/skiff/skiff/extract/internal/address"
+	"github.com/skiff/skiff/extract/internal/dom"
+)
+
+// Page is a parsed source.
+type Page struct {
+	// Kind is equal for the pages of one origin that have the same scripts and style sheets.
+	Kind     [sha256.Size]byte
+	Scripted bool
+	BaseURL  string
+
+	url        *url.URL
+	encoding   string // and whether the bytes could be UTF-8
+	root, body *html.Node
+	metadata   []*html.Node
+	assets     []*html.Node // scripts and style sheets
+	links      []*html.Node
+	doubtful   bool
+}
+
+// Parse reads the body of a response from a web address.
+func Parse(body []byte, contentType, at string) (*Page, error) {
+	encoding, name, _ := charset.DetermineEncoding(body, contentType)
+	valid := utf8.Valid(body)
+	p := &Page{BaseURL: at, encoding: fmt.Sprint("charset ", name, valid)}
+	var err error
+	if p.url, err = url.Parse(at); err != nil {
+		return nil, err
+	}
+	if name != "utf-8" || !valid {
+		if body, err = encoding.NewDecoder().Bytes(body); err != nil {
+			return nil, err
+		}
+	}
+	doc, err := html.Parse(bytes.NewReader(bytes.TrimPrefix(body, []byte("\ufeff"))))
+	if err != nil {
+		return nil, err
+	}
+	p.survey(doc)
+	if at := slices.IndexFunc(p.metadata, func(n *html.Node) bool { return n.DataAtom == atom.Base && has(n, "href") }); at >= 0 {
+		p.BaseURL = address.NewBase(p.BaseURL).Resolve(dom.Attr(p.metadata[at], "href"))
+	}
+	p.Kind = p.kind()
+	return p, nil
+}
+
+// survey notes what counts whether or not it is shown.
+func (p *Page) survey(parent *html.Node) {
+	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+		if n.Type != html.ElementNode {
+			continue
+		}
+		p.note(n)
+		if n.DataAtom != atom.Template {
+			p.survey(n)
+		}
+	}
+}
+
+func (p *Page) note(n *html.Node) {
+	for _, a := range n.Attr {
+		if a.Key == "onload" || a.Key == "onerror" {
+			p.assets, p.Scripted = append(p.assets, n), true
+		}
+	}
+	switch n.DataAtom {
+	case atom.Html:
+		if p.root == nil { // a drawing may hold another
+			p.root = n
+		}
+	case atom.Body:
+		p.body = n
+	case atom.A, atom.Area, atom.Iframe, atom.Frame:
+		p.links = append(p.links, n)
+	case atom.Style:
+		p.assets = append(p.assets, n)
+	case atom.Script:
+		p.noteScript(n)
+	case atom.Template:
+		p.doubtful = p.doubtful || has(n, "shadowrootmode")
+	case atom.Link, atom.Meta, atom.Base, atom.Title:
+		if strings.Contains(strings.ToLower(dom.Attr(n, "rel")), "stylesheet") {
+			p.assets = append(p.assets, n)
+		}
+		if n.Namespace == "" {
+			p.metadata = append(p.metadata, n)
+		}
+		p.doubtful = p.doubtful || strings.EqualFold(dom.Attr(n, "http-equiv"), "refresh")
+	default:
+	}
+}
+
+func (p *Page) noteScript(n *html.Node) {
+	describes := strings.HasPrefix(strings.ToLower(dom.Attr(n, "type")), "application/ld+json")
+	if describes || has(n, "src") {
+		p.metadata = append(p.metadata, n)
+	}
+	if !describes {
+		p.assets, p.Scripted = append(p.assets, n), true
+	}
+}
+
+func (p *Page) kind() (kind [sha256.Size]byte) {
+	sum, base := sha256.New(), address.NewBase(p.BaseURL)
+	fmt.Fprintln(sum, p.url.Scheme, p.url.Host)
+	for _, n := range p.assets {
+		fmt.Fprintln(sum, n.Data)
+		for _, a := range n.Attr {
+			switch a.Key {
+			case "src", "href":
+				fmt.Fprintln(sum, base.Resolve(a.Val))
+			case "nonce":
+			default:
+				p.writeCode(sum, a.Key+"="+a.Val)
+			}
+		}
+		p.writeCode(sum, dom.OwnText(n))
+	}
+	sum.Sum(kind[:0])
+	return kind
+}
+
+// writeCode leaves out how generators tell a script which page it is on: by its file's name, and the way up to the root.
+func (p *Page) writeCode(sum hash.Hash, code string) {
+	if name := path.Base(p.url.Path); path.Ext(name) != "" {
+		code = strings.ReplaceAll(code, name, "\x00")
+	}
+	fmt.Fprintln(sum, strings.ReplaceAll(strings.ReplaceAll(code, "../", ""), "./", ""))
+}
+
+func has(n *html.Node, attribute string) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == attribute })
+}

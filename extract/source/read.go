@@ -1,0 +1,276 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/skiff/skiff/extract/internal/dom"
+)
+
+// These two are as in js/html.js.
+const (
+	deepest          = 200
+	longestAttribute = 8000
+)
+
+// Reading is what a page is taken to show.
+type Reading struct {
+	// Doc has the shape of the browser's reading: all that describes the page in its head, and what is shown in its body.
+	Doc *html.Node
+	// Doc is right if these have been right on another page. Styles decide the first, and scripts may act on the second.
+	StyleTraits, ScriptTraits map[string]bool
+	// Named is set if a script seems to name this very page.
+	Named bool
+	// Doubtful is set if the page has what no other page can vouch for, such as a frame, a formula or a set of tabs.
+	Doubtful bool
+}
+
+type reader struct {
+	Reading
+	page   *Page
+	styles *Styles
+
+	spare   []html.Node // allocated together
+	key     []byte
+	matches []int
+	code    codeWriter
+}
+
+// place is where in the source the reader is.
+type place struct {
+	context
+	space  string
+	struck bool
+	depth  int
+}
+
+func (p place) inside(n *html.Node, l *look) place {
+	return place{p.context.inside(n, l), l.Space, p.struck || l.Struck, p.depth + 1}
+}
+
+// Read returns what page shows, by what has been learnt.
+func (s *Styles) Read(page *Page) Reading {
+	r := &reader{page: page, styles: s, code: codeWriter{languages: map[string]string{}}}
+	r.Reading = Reading{StyleTraits: map[string]bool{page.encoding: true}, ScriptTraits: map[string]bool{}, Doubtful: page.doubtful}
+	for i, n := range page.roots() {
+		if n != nil {
+			s.roots[i].apply(n)
+		}
+	}
+	if page.Scripted {
+		r.noteAddress()
+	}
+	if page.Scripted || len(s.scripts.queried) > 0 {
+		r.noteInterests(page.root.Parent, false)
+	}
+
+	root, head := r.copyOf(page.root), r.newElement(atom.Head)
+	r.Doc = &html.Node{Type: html.DocumentNode}
+	r.Doc.AppendChild(root)
+	root.AppendChild(head)
+	for _, n := range page.metadata {
+		head.AppendChild(r.copyOf(n))
+		if !has(n, "src") {
+			r.addText(head.LastChild, dom.OwnText(n))
+		}
+	}
+	top := place{space: collapse}
+	if l := r.lookOf(page.root, top); l.Display != "" && page.body != nil {
+		r.element(page.body, root, top.inside(page.root, &l))
+	}
+	r.Doubtful = r.Doubtful || root.LastChild == head
+	return r.Reading
+}
+
+// lookOf returns the look that n's signature stands for or, until that is learnt, the one that it has with no style sheet.
+func (r *reader) lookOf(n *html.Node, in place) look {
+	display, isPlain := displays()[n.Data]
+	r.matches = r.styles.rules.appendMatches(r.matches[:0], n)
+	if r.key = appendStyling(r.key[:0], n.Attr); isPlain && len(r.matches)+len(r.key) == 0 && !in.isOdd() {
+		return plainLook(n, display, in.context, in.space)
+	}
+	r.key = r.styles.appendSignature(r.key[:0], subject{
+		node: n, parentClass: dom.Attr(n.Parent, "class"), rules: r.matches, context: in.context, empty: !hasText(n),
+	})
+	learnt, known := r.styles.looks[string(r.key)]
+	r.Doubtful = r.Doubtful || learnt.Varies
+	addTrait(r.StyleTraits, r.key)
+	switch {
+	case known:
+		return learnt
+	case hidesItself(n):
+		return look{}
+	}
+	return plainLook(n, cmp.Or(display, "inline"), in.context, in.space)
+}
+
+func isUnread(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Script, atom.Style, atom.Head, atom.Template, atom.Noscript, atom.Link, atom.Meta, atom.Title, atom.Base, atom.Datalist, atom.Area:
+		return true
+	default:
+		return n.Type != html.ElementNode || n.DataAtom == atom.Input && strings.EqualFold(dom.Attr(n, "type"), "hidden")
+	}
+}
+
+// isOpaque reports whether what is in n is a value or a fallback.
+func isOpaque(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Input, atom.Textarea, atom.Select, atom.Iframe, atom.Canvas, atom.Video, atom.Audio, atom.Progress, atom.Meter, atom.Svg:
+		return true
+	default:
+		return false
+	}
+}
+
+// element adds to out what n shows.
+func (r *reader) element(n, out *html.Node, in place) {
+	if isUnread(n) {
+		return
+	}
+	l := r.lookOf(n, in)
+	if l.Display == "" {
+		return
+	}
+	r.noteDoubts(n, in)
+	shown, inner := r.copyOf(n), in.inside(n, &l)
+	switch {
+	case isOpaque(n):
+	case l.Code:
+		r.addCode(n, &l, shown, inner)
+	default:
+		r.addContent(n, &l, shown, inner)
+	}
+	if l.Veiled && !hasText(shown) {
+		return
+	}
+	if !l.Veiled && !l.Code && !r.addMeaning(n, &l, shown, in) {
+		return
+	}
+	r.place(shown, &l, out)
+}
+
+func (r *reader) addContent(n *html.Node, l *look, shown *html.Node, in place) {
+	r.addLines(shown, l.Before)
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		switch {
+		case child.Type != html.TextNode:
+			r.element(child, shown, in)
+		case l.Veiled:
+		case l.isBlock() && isBlank(child.Data):
+			r.addText(shown, " ")
+		default:
+			r.addLines(shown, drawn(child.Data, l.Space))
+		}
+	}
+	r.addLines(shown, l.After)
+}
+
+// place adds shown to out, under the name that js/html.js would write.
+func (r *reader) place(shown *html.Node, l *look, out *html.Node) {
+	switch tag := shown.DataAtom; {
+	case l.Code && tag != atom.Td && tag != atom.Th && tag != atom.Li && tag != atom.Dd && tag != atom.Body:
+		rename(shown, atom.Div)
+	case l.isBlock() && (tag == atom.S || tag == atom.Del || tag == atom.Strike || tag == 0 && strings.Contains(shown.Data, "-")):
+		rename(shown, atom.Div)
+	case tag == atom.S || tag == atom.Del || tag == atom.Strike:
+		rename(shown, atom.Span)
+	case tag == atom.Svg || tag == atom.Canvas || tag == atom.Video || tag == atom.Audio:
+		return
+	}
+	if l.Overlay != "" {
+		shown.Attr = append(slices.Clip(shown.Attr), html.Attribute{Key: "data-skiff-overlay", Val: l.Overlay})
+	}
+	// What a style sets apart must not run together.
+	apart := isPhrasing(shown) && (l.isBlock() || l.arranges() || l.Display == "inline-table")
+	if apart {
+		r.addText(out, " ")
+	}
+	out.AppendChild(shown)
+	if apart {
+		r.addText(out, " ")
+	}
+}
+
+func isPhrasing(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.A, atom.Span, atom.B, atom.I, atom.Em, atom.Strong, atom.Small, atom.Label, atom.Time, atom.Button, atom.Cite, atom.Code:
+		return true
+	default:
+		return false
+	}
+}
+
+// noteDoubts notes a shown element that the walk does more with than this package can.
+func (r *reader) noteDoubts(n *html.Node, in place) {
+	doubtful := in.depth >= deepest
+	switch n.DataAtom {
+	case atom.Iframe, atom.Object, atom.Embed, atom.Math, atom.Slot, atom.Xmp, atom.Listing, atom.Plaintext:
+		doubtful = true
+	case atom.Svg:
+		doubtful = doubtful || holds(n, func(inner *html.Node) bool { return inner.Data == "text" || inner.Data == "foreignObject" })
+	case atom.Label: // of a radio button, which is how tabs are made without scripts
+		doubtful = doubtful || has(n, "for") && !isIn(n, atom.Form) && (hasRadio(n.Parent) || hasRadio(n.Parent.Parent))
+	case atom.Button, atom.Input:
+		r.noteNotice(n)
+	default:
+	}
+	for _, a := range n.Attr {
+		switch a.Key {
+		case "role":
+			doubtful = doubtful || a.Val == "tab" || strings.HasSuffix(a.Val, "dialog")
+		case "aria-expanded":
+			doubtful = doubtful || a.Val == "false" && isAccordion(n)
+		case "aria-rowcount", "aria-busy", "contenteditable":
+			doubtful = true
+		}
+	}
+	r.Doubtful = r.Doubtful || doubtful
+}
+
+// noteNotice notes a box around a control that may be a consent notice, which the walk knows by its name.
+func (r *reader) noteNotice(control *html.Node) {
+	for box := range control.Ancestors() {
+		name := strings.ToLower(dom.Attr(box, "id") + " " + dom.Attr(box, "class"))
+		if strings.Contains(name, "cookie") || strings.Contains(name, "consent") || strings.Contains(name, "gdpr") {
+			r.StyleTraits["notice "+name] = true
+		}
+	}
+}
+
+func hasRadio(parent *html.Node) bool {
+	for n := range parent.ChildNodes() {
+		if n.DataAtom == atom.Input && dom.Attr(n, "type") == "radio" {
+			return true
+		}
+	}
+	return false
+}
+
+func isAccordion(n *html.Node) bool {
+	titles := []atom.Atom{atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Dt}
+	isTitle := func(inner *html.Node) bool { return slices.Contains(titles, inner.DataAtom) }
+	return !isIn(n, atom.Nav) && (isIn(n, titles...) || holds(n, isTitle))
+}
+
+// copyOf returns n with no children, and without the attributes that js/html.js leaves out.
+func (r *reader) copyOf(n *html.Node) *html.Node {
+	copied := r.newNode()
+	copied.Type, copied.Data, copied.DataAtom, copied.Attr = n.Type, n.Data, n.DataAtom, n.Attr
+	if slices.ContainsFunc(n.Attr, isUnreadAttribute) {
+		copied.Attr = slices.DeleteFunc(slices.Clone(n.Attr), isUnreadAttribute)
+	}
+	return copied
+}
+
+func isUnreadAttribute(a html.Attribute) bool {
+	switch a.Key {
+	case "style", "srcset", "sizes", "srcdoc", "hidden", "aria-hidden", "value":
+		return true
+	}
+	return strings.HasPrefix(a.Key, "data-skiff") || len(a.Val) > longestAttribute
+}
