@@ -47,7 +47,7 @@ export function aim(id, needs) {
   let cover = null;
   for (const block of needs.scroll ? ALIGNMENTS : [null, ...ALIGNMENTS]) {
     for (const surface of surfaces) {
-      if (block) scrollTo(surface, block);
+      if (block) bringIntoView(surface, block);
       const candidates = pointsFor(surface);
       const points = needs.force ? candidates.slice(0, 1) : reaching(node, candidates, needs.points);
       if (points.length) return { points, scrolled: !!block };
@@ -55,7 +55,7 @@ export function aim(id, needs) {
     }
   }
   if (!cover) return { problem: 'offscreen' };
-  scrollTo(surfaces[0], 'center');
+  bringIntoView(surfaces[0], 'center');
   const freed = nudging(startOf(surfaces[0]), () => reaching(node, pointsFor(surfaces[0]), needs.points));
   if (freed.length) return { points: freed, scrolled: true };
   if (!encloses(cover, node)) return covered(cover, node);
@@ -315,7 +315,7 @@ function inViewport({ x, y }) {
  * @param {Node | Range} node
  * @param {ScrollLogicalPosition} block
  */
-export function scrollTo(node, block) {
+export function bringIntoView(node, block) {
   const el = node instanceof HTMLAreaElement ? imageOf(node) : closest(startOf(node), (up) => up.getClientRects().length > 0);
   const kept = (el ? selfScrolledBoxes(el) : []).map((box) => ({ box, top: box.scrollTop, left: box.scrollLeft }));
   el?.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
@@ -366,6 +366,6 @@ export function cornersOf(id, reveal) {
   if (!surface) return { problem: 'hidden' };
   const measure = () => cornerPoints(drawnBounds(surface));
   const scrolled = reveal && (window !== top || !measure().every(inViewport) || !reaching(node, pointsOn(surface).slice(0, 1), 1).length);
-  if (scrolled) scrollTo(surface, 'center');
+  if (scrolled) bringIntoView(surface, 'center');
   return { points: measure(), scrolled };
 }

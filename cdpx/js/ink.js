@@ -21,7 +21,7 @@ export function kinOf({ el, tag, attributes }, parentKin) {
   return kin;
 }
 
-export class Ink {
+export class InkCheck {
   /** Those whose text does not show. @type {Element[]} */
   illegible = [];
   /** @type {Map<Element, string>} */ #behind = new Map();

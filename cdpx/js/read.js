@@ -7,7 +7,7 @@ import { isAnimating } from './basics.js';
 import { Collector } from './collect.js';
 import { beginHostSearch, countUnprobedHosts } from './hosts.js';
 import { HTMLWriter } from './html.js';
-import { Ink } from './ink.js';
+import { InkCheck } from './ink.js';
 import { forgetLabels } from './names.js';
 import { mirrorsValue, retext, retextedBy, revalue } from './retext.js';
 import { scrollRoom } from './scrollers.js';
@@ -173,7 +173,7 @@ function hasNewValue({ el, value }) {
 
 /** @param {Reading} reading */
 function looksTheSame({ seen, unseen, boxes, ink }) {
-  const inkNow = new Ink();
+  const inkNow = new InkCheck();
   return seen.every((el) => el.checkVisibility(SEEN)) && !unseen.some((el) => el.checkVisibility(SEEN))
     && !ink.illegible.some((el) => inkNow.shows(el, getComputedStyle(el)))
     && [...boxes].every(([el, concealment]) => {

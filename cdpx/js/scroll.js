@@ -1,5 +1,5 @@
 // Scrolling on request, and finding what there is to scroll. Id 0 is the document.
-import { scrollTo } from './aim.js';
+import { bringIntoView } from './aim.js';
 import { pageScroller } from './basics.js';
 import { closest, descendants, elementById, idOf, nodeOf } from './dom.js';
 import { describe } from './find.js';
@@ -43,7 +43,7 @@ export function scrollBox(id, { x, y }, absolute) {
 /** @param {number} id */
 export function centreInView(id) {
   const node = nodeOf(id);
-  if (node) scrollTo(node, 'center');
+  if (node) bringIntoView(node, 'center');
 }
 
 /**

@@ -6,7 +6,7 @@ import { descendants, isClobberedForm, naturalize, shadowOf, squeeze, unclobbere
 import { foldedPanels } from './folded.js';
 import { GeneratedText } from './generated.js';
 import { rowThatShows } from './hover.js';
-import { Ink, kinOf } from './ink.js';
+import { InkCheck, kinOf } from './ink.js';
 import { addMeaning, isStruck } from './marks.js';
 import { formulasIn } from './math.js';
 import { In, newMark, newPart, partsIn, RUN, UNSEEN } from './parts.js';
@@ -29,7 +29,7 @@ export class Reading {
   /** @type {Element[]} */ scrollers = [];
   /** Boxes that could conceal their content, and whether they do. @type {Map<Element, number>} */
   boxes = new Map();
-  ink = new Ink();
+  ink = new InkCheck();
   generated = new GeneratedText();
   /** Whether some content depends on the scroll position. */
   revealsOnScroll = false;

@@ -25,7 +25,7 @@ const MaxMarkup = 16 << 20
 
 var (
 	captureFunction = functionOf("capture")
-	confirmFunction = functionOf("confirm")
+	confirmFunction = functionOf("recheck")
 	forgetFunction  = functionOf("forget")
 	frameFunction   = functionOf("frame")
 )

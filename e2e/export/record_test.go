@@ -222,7 +222,7 @@ func TestARecordingReplays(t *testing.T) {
 
 func TestClosingTheWindowSavesAndTellsWhatIsMissing(t *testing.T) {
 	t.Parallel()
-	start := harness.NewSite(t).Page(`<button>Same</button><button>Same</button><p draggable=true>Card<p style="margin-top: 80px">Bin<div data-testid=spot>Plain words</div>`)
+	start := harness.NewSite(t).Page(`<button>Same</button><button>Same</button><p draggable=true>Card<p style="margin-top: 80px" ondragover="event.preventDefault()" ondrop="this.append(' (1)')">Bin<div data-testid=spot>Plain words</div>`)
 	r := startRecorder(t, start)
 	p := r.person
 	p.Click(p.Snapshot().Outline().All("Same", "button")[1])

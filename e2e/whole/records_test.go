@@ -103,11 +103,12 @@ func TestWhatAGridDeclaresAndNeverDrawsIsSaid(t *testing.T) {
 func TestRowsInPartsAreJoined(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	part := func(column int, role string, texts ...string) string {
-		rows := fmt.Sprintf(`<div role=row aria-rowindex=1><b role=columnheader aria-colindex=%d>%s</b></div>`, column, role)
+		var rows strings.Builder
+		fmt.Fprintf(&rows, `<div role=row aria-rowindex=1><b role=columnheader aria-colindex=%d>%s</b></div>`, column, role)
 		for i, text := range texts {
-			rows += fmt.Sprintf(`<div role=row aria-rowindex=%d><b role=gridcell aria-colindex=%d>%s</b></div>`, i+2, column, text)
+			fmt.Fprintf(&rows, `<div role=row aria-rowindex=%d><b role=gridcell aria-colindex=%d>%s</b></div>`, i+2, column, text)
 		}
-		return "<div>" + rows + "</div>"
+		return "<div>" + rows.String() + "</div>"
 	}
 	s.Goto(site.Page(`<div role=grid style="display:flex">` + part(2, "Berth", "4", "5") + part(1, "Boat", "Tern", "Skua") + `</div>`))
 	s.MustCall("browser_extract", args{"selector": "[role=grid]"}).Says(`[{"Boat":"Tern","Berth":"4"},{"Boat":"Skua","Berth":"5"}]`).Omits("omitted")

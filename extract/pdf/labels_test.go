@@ -30,10 +30,10 @@ func TestValuesStandBesideTheirLabels(t *testing.T) {
 		"/Widget/FT/Tx/F 2/T(k)/V(unseen)/Rect[310 485 400 505]",
 		"/FreeText/Contents(A. Example)/Rect[110 455 300 475]",
 	}
-	var references string
+	var references strings.Builder
 	for i, annotation := range annotations {
 		annotations[i] = "<</Type/Annot/P 3 0 R/Subtype" + annotation + ">>"
-		references += fmt.Sprintf("%d 0 R ", i+5)
+		fmt.Fprintf(&references, "%d 0 R ", i+5)
 	}
 	const want = `Name of the vessel [Grey Petrel]
 Home port [Oslo]
@@ -43,11 +43,11 @@ Yes [ ] No [x]
 First name [Ada] Last name [Example]
 Gate code
 Signed [A. Example]`
-	for _, form := range []string{"/AcroForm<</Fields[" + references + "]>>", ""} {
+	for _, form := range []string{"/AcroForm<</Fields[" + references.String() + "]>>", ""} {
 		document := extract(t, fileOf(append([]string{
 			"<</Type/Catalog/Pages 2 0 R" + form + ">>",
 			"<</Type/Pages/Count 1/Kids[3 0 R]>>",
-			"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 4 0 R/Annots[" + references + "]" +
+			"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 4 0 R/Annots[" + references.String() + "]" +
 				"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>",
 			fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", content.Len(), &content),
 		}, annotations...)...))

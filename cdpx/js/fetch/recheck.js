@@ -6,7 +6,7 @@ import { base64Of } from '../base64.js';
  * it is large or marked no-store, so the server is seldom asked twice.
  * @param {{length: number, maxBytes: number}} options
  */
-export async function confirm({ length, maxBytes }) {
+export async function recheck({ length, maxBytes }) {
   const address = location.origin + location.pathname + location.search;
   const response = await fetch(address, { cache: 'force-cache', redirect: 'manual' }).catch(() => null);
   if (!response || response.status >= 500) return { broken: true };
