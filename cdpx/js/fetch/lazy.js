@@ -36,7 +36,7 @@ export async function scrollToLazyContent(deadline) {
     if (!await Promise.race([observersTold(el), tick(Math.max(deadline - performance.now(), 0))])) break;
     visit.skipped--;
   }
-  scrollTo({ top: start, behavior: 'instant' });
+  window.scrollTo({ top: start, behavior: 'instant' });
   return stops.length > 0 || visit.loadsAtEnd;
 }
 
