@@ -95,7 +95,7 @@ func (t *Tab) show(r *Response, html []byte) {
 	})
 }
 
-// confirmation is what js/confirm.js returns.
+// confirmation is what js/fetch/recheck.js returns.
 type confirmation struct {
 	Broken   bool   `json:"broken"`
 	TooLarge bool   `json:"tooLarge"`
