@@ -148,9 +148,6 @@ func (bs *browsers) restart(ctx context.Context, old *tabs) (*tabs, error) {
 
 // start makes the browser from a source the present one.
 func (bs *browsers) start(ctx context.Context, from launch.Source) (*tabs, error) {
-	if err := bs.caller.mayChooseBrowser(); err != nil {
-		return nil, err
-	}
 	b, err := from(ctx)
 	if err != nil {
 		return nil, err

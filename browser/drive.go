@@ -46,6 +46,7 @@ func (t *tabs) OnAttached(event *target.EventAttachedToTarget) {
 		return
 	}
 	tab := t.drive(e)
+	tab.Opener = opener
 	// A link opened with a modifier key or the middle button has no opener.
 	if opener != 0 || event.WaitingForDebugger && !first && t.creating == 0 {
 		t.inbox.AddPopup(tab.Page, e.id, opener, !event.WaitingForDebugger)

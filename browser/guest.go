@@ -28,6 +28,14 @@ func (c *Client) Guest(maxTabs int) *Client {
 	return guest
 }
 
+// NewVisitor returns a client that is confined as a Guest is, but to the browser that config
+// attaches to, and with that browser's own cookies. The extension keeps visitors' tabs apart.
+func NewVisitor(config Config, maxTabs int) *Client {
+	visitor := newClient(config, nil)
+	visitor.maxTabs = max(maxTabs, 1)
+	return visitor
+}
+
 func (c *Client) newGuest() *Client {
 	config := c.config
 	config.Recorder = nil
@@ -55,7 +63,7 @@ func (c *caller) mayChooseBrowser() error {
 		return nil
 	}
 	return fault.New(fault.Permission, "this server's clients share one browser, so a client cannot choose a browser or a profile").
-		Then("Call browser_goto: it opens a tab with cookies of your own.")
+		Then("Call browser_goto: it opens a tab of your own.")
 }
 
 // renew is Launch for a confined client: a fresh context in place of the one it had.
@@ -63,10 +71,14 @@ func (c *Client) renew(ctx context.Context) (*launch.Browser, []string, error) {
 	c.Close()
 	t, err := c.browsers.current(ctx, true)
 	if err == nil {
-		_, err = c.Tab(ctx, 0)
+		_, err = c.TabToNavigate(ctx, 0)
 	}
 	if err != nil {
 		return nil, nil, err
+	}
+	if t.context.IsUsers() {
+		return t.browser, []string{"This server works in its owner's browser, so no launch option applies. " +
+			"You have a new tab there, with their sign-ins."}, nil
 	}
 	return t.browser, []string{"This server's clients share one browser, so no launch option applies. You have a fresh context in it."}, nil
 }
@@ -84,20 +96,22 @@ func (t *tabs) mayOpen() error {
 
 // The rest of this file runs under the lock.
 
-// full leaves out crashed tabs, whose replacements open before they close.
+// full leaves out the user's tabs, and crashed ones, whose replacements open before they close.
 func (t *tabs) full() bool {
 	live := 0
 	for _, e := range t.open {
-		if e.tab == nil || !e.tab.Page.Crashed() {
+		if e.isCallers() && (e.tab == nil || !e.tab.Page.Crashed()) {
 			live++
 		}
 	}
 	return t.confined() && live >= t.maxTabs
 }
 
-// turnAway closes a popup past the limit, and reports whether it did.
+// turnAway closes a popup past the limit, and reports whether it did. In the user's
+// browser a tab without an opener is one that they shared, and never a popup.
 func (t *tabs) turnAway(event *target.EventAttachedToTarget) bool {
-	if !t.confined() || !t.full() || t.creating > 0 && event.TargetInfo.OpenerID == "" {
+	popup := event.TargetInfo.OpenerID != "" || t.creating == 0 && !t.context.IsUsers()
+	if !popup || !t.full() {
 		return false
 	}
 	t.context.CloseNew(event)
