@@ -8,8 +8,8 @@ import (
 	"github.com/skiff/skiff/browser/plain"
 	"github.com/skiff/skiff/browser/pool"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cmd/internal/batch/polite"
-	"github.com/skiff/skiff/cmd/internal/batch/urllist"
+	"github.com/skiff/skiff/tools/crawl/polite"
+	"github.com/skiff/skiff/tools/crawl/urllist"
 )
 
 const downloadTimeout = 2 * time.Minute

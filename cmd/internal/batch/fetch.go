@@ -15,14 +15,14 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cmd/internal/batch/polite"
 	"github.com/skiff/skiff/cmd/internal/batch/queue"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
 	"github.com/skiff/skiff/cmd/internal/batch/runner"
-	"github.com/skiff/skiff/cmd/internal/batch/urllist"
 	"github.com/skiff/skiff/cmd/internal/shell"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/crawl/polite"
+	"github.com/skiff/skiff/tools/crawl/urllist"
 )
 
 // ErrSomeFailed means that every URL has a record, and some say ok:false. The summary has been printed.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
-	"github.com/skiff/skiff/cmd/internal/batch/urllist"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/tools/crawl/urllist"
 )
 
 var (

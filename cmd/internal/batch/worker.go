@@ -5,11 +5,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/skiff/skiff/cmd/internal/batch/polite"
 	"github.com/skiff/skiff/cmd/internal/batch/queue"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
 	"github.com/skiff/skiff/cmd/internal/batch/runner"
-	"github.com/skiff/skiff/cmd/internal/batch/urllist"
+	"github.com/skiff/skiff/tools/crawl/polite"
+	"github.com/skiff/skiff/tools/crawl/urllist"
 )
 
 // Worker is the command skiff worker.

@@ -17,7 +17,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cmd/internal/batch/polite"
+	"github.com/skiff/skiff/tools/crawl/polite"
 )
 
 const (

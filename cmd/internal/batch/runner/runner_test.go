@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cmd/internal/batch/polite"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
+	"github.com/skiff/skiff/tools/crawl/polite"
 )
 
 // web is a Fetcher on synctest's clock, which notes the second at which each page was asked for.

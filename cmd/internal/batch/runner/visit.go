@@ -10,8 +10,8 @@ import (
 
 	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cmd/internal/batch/polite"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
+	"github.com/skiff/skiff/tools/crawl/polite"
 )
 
 // Bounds on a Job.
