@@ -7,6 +7,7 @@ package tools
 import (
 	"github.com/skiff/skiff/tools/act"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/crawl"
 	"github.com/skiff/skiff/tools/debug"
 	"github.com/skiff/skiff/tools/fetch"
 	"github.com/skiff/skiff/tools/files"
@@ -24,7 +25,7 @@ import (
 // families lists every tool, in the order of the reference.
 func families() []call.Family {
 	return []call.Family{
-		act.Navigation, read.Snapshots, read.DOM, fetch.Tools,
+		act.Navigation, read.Snapshots, read.DOM, fetch.Tools, crawl.Tools,
 		act.Mouse, act.Keyboard, act.Scrolling, act.Forms, sites.GoogleForms, sites.Listings, act.Waiting, act.Dialogs,
 		tabs.HandOver, tabs.Browser, tabs.Pages, tabs.Events, tabs.Cookies, login.Tools,
 		debug.Logs, debug.Traffic, files.Tools, debug.Debugger, media.Tools,

@@ -26,9 +26,19 @@ func fetchCommand() command {
 	})
 }
 
+func crawlCommand() command {
+	return withBatch(&batch.Crawl{}, command{
+		name: "crawl", usage: "URL --out PATH", summary: "save every page under a URL as Markdown, JSON or CSV",
+	})
+}
+
+func mapCommand() command {
+	return withBatch(&batch.Map{}, command{name: "map", usage: "URL", summary: "list the pages under a URL"})
+}
+
 func workerCommand() command {
 	return withBatch(&batch.Worker{}, command{
-		name: "worker", usage: "--queue nats://HOST:PORT", summary: "fetch the URLs that skiff fetch --queue hands out",
+		name: "worker", usage: "--queue nats://HOST:PORT", summary: "fetch the URLs that fetch or crawl hands out with --queue",
 	})
 }
 
@@ -62,7 +72,7 @@ func runBatch(ctx context.Context, job batchJob, in invocation) error {
 	a.FetchAttached = !c.Extension // the extension cannot make the contexts that fetching takes
 	client := a.Client("")
 	defer client.Close()
-	env := batch.Env{Client: client, Policy: a.Policy, Proxy: c.Proxy, Log: a.Log, Stdin: in.stdin, Stdout: in.stdout, Stderr: in.stderr}
+	env := batch.Env{Client: client, Policy: a.Policy, Log: a.Log, Stdin: in.stdin, Stdout: in.stdout, Stderr: in.stderr}
 	return job.Run(ctx, env, in.operands)
 }
 

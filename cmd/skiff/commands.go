@@ -25,6 +25,8 @@ func commands() []command {
 		uninstallCommand(),
 		uninstallBrowserCommand(),
 		fetchCommand(),
+		crawlCommand(),
+		mapCommand(),
 		workerCommand(),
 		recordCommand(),
 		testCommand(),

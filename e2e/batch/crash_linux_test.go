@@ -19,7 +19,7 @@ func TestABrowserCrashCostsNoURL(t *testing.T) {
 			<-r.Context().Done()
 		}
 	})
-	run := skiff(t, s.list(), "fetch", "--from", "-", "--retries", "0")
+	run := skiff(t, s.list(), "fetch", "--from", "-", "--retries", "0", "--render", "always")
 	await(t, "a page is loading", func() bool { return isClosed(loading) })
 
 	// The browser leads a process group of its own, and its command may be a script that forks.

@@ -103,12 +103,12 @@ func read(path string) string {
 func linesIn(path string) int { return strings.Count(read(path), "\n") }
 
 type record struct {
-	URL, Health, Text string
-	OK                bool
-	Line, HTTPStatus  int
-	Citation          struct{ Title string }
-	Records           []map[string]string
-	Error             fault.Error
+	URL, Health, Text, Change string
+	OK                        bool
+	Line, HTTPStatus          int
+	Citation                  struct{ Title string }
+	Records                   []map[string]string
+	Error                     fault.Error
 }
 
 // records fails the test if a line is not JSON, or a URL is there twice.

@@ -16,6 +16,7 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
 	"github.com/skiff/skiff/cmd/internal/shell"
+	"github.com/skiff/skiff/tools/fetch"
 )
 
 const (
@@ -23,96 +24,91 @@ const (
 	barWidth      = 24
 	failuresShown = 5
 	warningsShown = 5
-	clearLine     = "\r\x1b[K"
+	// warningsKept bounds the memory of warnings that each name their page.
+	warningsKept = 1000
+	clearLine    = "\r\x1b[K"
+	// Progress is redrawn on a terminal, and is a line now and then in a log.
+	redrawEvery = 200 * time.Millisecond
+	logEvery    = 10 * time.Second
 )
 
-// report writes a run's records, and keeps count of them for the progress bar and the summary.
+// report keeps count of a run's records, for its progress and its summary.
 type report struct {
-	write             func(record.Record) error
-	path              string // of the file, if the records go to one
-	options           record.Options
-	env               Env
-	terminal          bool
-	began             time.Time
-	total, duplicates int
-	listed            map[string]int // how many pages have each name
+	env      Env
+	path     string // of the output, if the records go to one
+	terminal bool
 
-	mu                  sync.Mutex
-	missing             map[string]int // the same, of those without a record
-	ok, failed, earlier int
-	warnings            map[string]int // pages, by what they warn of
-	unhealthy           map[string]int // pages that were fetched, by their health
-	failures            []string       // the first few
-	broken              error          // a failed write, after which a line may be torn
+	mu                 sync.Mutex
+	began              time.Time
+	progress           *time.Timer // nil unless the run is under way
+	total, earlier     int
+	ok, failed, byHTTP int
+	changes            map[record.Change]int
+	warnings           map[string]int // pages, by what they warn of
+	unhealthy          map[string]int // pages that were fetched, by their health
+	failures           []string       // the first few
+	remarks            []string
 }
 
-func newReport(pages []page, duplicates int, options record.Options, env Env) *report {
+func newReport(env Env, path string) *report {
 	r := &report{
-		options: options, env: env, began: time.Now(), total: len(pages), duplicates: duplicates,
-		listed: make(map[string]int, len(pages)), warnings: map[string]int{}, unhealthy: map[string]int{},
+		env: env, path: path, began: time.Now(), changes: map[record.Change]int{}, warnings: map[string]int{}, unhealthy: map[string]int{},
 	}
-	r.write = r.print
-	for _, p := range pages {
-		r.listed[p.name]++
-	}
-	r.missing = maps.Clone(r.listed)
 	if file, ok := env.Stderr.(*os.File); ok {
 		r.terminal = term.IsTerminal(int(file.Fd()))
 	}
 	return r
 }
 
-func (r *report) print(found record.Record) error {
-	line, err := found.Encode()
-	if err == nil {
-		_, err = r.env.Stdout.Write(line)
-	}
-	return err
-}
-
-// lacks and addEarlier are for use before the fetching starts.
-func (r *report) lacks(name string) bool { return r.missing[name] > 0 }
-
-// addEarlier implements record.Keep. A record that does not stay is made again.
-func (r *report) addEarlier(found record.Record) (stays bool, err error) {
-	if r.listed[found.URL] == 0 {
-		found.URL = r.env.shown(found.URL) // it may be from before a secret was bound
-	}
-	made := r.options.Made(found)
-	switch {
-	case r.listed[found.URL] == 0:
-		return true, nil
-	case found.OK && !made:
-		return true, usage("%s already has %.100s, fetched with %s", r.path, found.URL, cmp.Or(found.Options.String(), "other options")).
-			Then("The file is unchanged. Choose another --out, or delete the file to fetch everything anew.")
-	case !found.Settled() || !made && found.Options != (record.Options{}):
-		return false, nil
-	case r.listed[found.URL] > 1:
-		return false, nil // URLs that differ only in their logins: it could be the record of any
-	case r.lacks(found.URL):
-		r.count(found)
-		r.earlier++
-	}
-	return true, nil
-}
-
-func (r *report) add(found record.Record) error {
+// start begins to show progress. What has been counted so far is from earlier runs.
+func (r *report) start(total int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.broken != nil {
-		return r.broken
+	r.total, r.earlier = total, r.done()
+	every := logEvery
+	if r.terminal {
+		every = redrawEvery
 	}
-	r.clearBar()
-	found.Options = r.options
-	if err := r.write(found); err != nil {
-		r.broken = fmt.Errorf("the records cannot be written: %w", err)
-		return r.broken
+	r.progress = time.AfterFunc(every, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if r.progress != nil {
+			r.showProgress()
+			r.progress.Reset(every)
+		}
+	})
+}
+
+// expect says how many pages are known to be still to come.
+func (r *report) expect(more int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.total = r.done() + more
+}
+
+// say adds a line to the summary.
+func (r *report) say(format string, args ...any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.remarks = append(r.remarks, shell.Harmless(fmt.Sprintf(format, args...))+"\n")
+}
+
+func (r *report) done() int { return r.ok + r.failed + r.changes[record.Removed] }
+
+func (r *report) found() int { return max(r.total, r.done()) }
+
+func (r *report) showProgress() {
+	line := fmt.Sprintf("%d done of %d found, %d failed, %s", r.done(), r.found(), r.failed, r.speed())
+	if !r.terminal {
+		fmt.Fprintln(r.env.Stderr, line)
+		return
 	}
-	r.count(found)
-	if done := r.ok + r.failed; r.terminal {
-		fmt.Fprintf(r.env.Stderr, "[%-*s] %d/%d, %d failed", barWidth, strings.Repeat("=", barWidth*done/r.total), done, r.total, r.failed)
-	}
-	return nil
+	fmt.Fprintf(r.env.Stderr, "%s[%-*s] %s", clearLine, barWidth, strings.Repeat("=", barWidth*r.done()/max(r.found(), 1)), line)
+}
+
+func (r *report) speed() string {
+	rate := float64(max(r.done()-r.earlier, 0)) / time.Since(r.began).Seconds()
+	return fmt.Sprintf("%.1f a second, %d%% by HTTP", rate, 100*r.byHTTP/max(r.ok, 1))
 }
 
 func (r *report) clearBar() {
@@ -121,30 +117,75 @@ func (r *report) clearBar() {
 	}
 }
 
-func (r *report) count(found record.Record) {
-	r.missing[found.URL]--
-	for _, warning := range found.Warnings {
-		r.warnings[warning]++
+// print writes a record to stdout.
+func (r *report) print(found record.Record) error {
+	found.Trace = record.Trace{}
+	line, err := found.Encode()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.clearBar(); err == nil {
+		_, err = r.env.Stdout.Write(line)
 	}
-	if found.OK {
-		if r.ok++; found.Health != healthy && found.Health != "" {
-			r.unhealthy[found.Health]++
+	if err != nil {
+		return fmt.Errorf("the records cannot be written: %w", err)
+	}
+	return nil
+}
+
+// count takes a record in (1) or out (-1).
+func (r *report) count(found record.Record, change int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, warning := range found.Warnings {
+		if r.warnings[warning] > 0 || len(r.warnings) < warningsKept {
+			addTo(r.warnings, warning, change)
 		}
+	}
+	if found.Failed() {
+		r.countFailure(found, change)
 		return
 	}
-	if r.failed++; r.failed <= failuresShown && found.Error != nil {
-		where := fmt.Sprintf("%.100s", found.URL)
-		if found.Line > 0 {
-			where = fmt.Sprint("line ", found.Line)
-		}
-		r.failures = append(r.failures, shell.Harmless(fmt.Sprintf("  %s: %.200s\n", where, found.Error.Message)))
+	if addTo(r.changes, found.Change, change); !found.OK {
+		return
+	}
+	r.ok += change
+	if found.Via == fetch.ViaHTTP {
+		r.byHTTP += change
+	}
+	if found.Health != healthy && found.Health != "" {
+		addTo(r.unhealthy, found.Health, change)
+	}
+}
+
+func addTo[K comparable](counts map[K]int, key K, change int) {
+	if counts[key] += change; counts[key] <= 0 {
+		delete(counts, key)
+	}
+}
+
+func (r *report) countFailure(found record.Record, change int) {
+	if r.failed += change; found.Error == nil {
+		return
+	}
+	where := fmt.Sprintf("%.100s", found.URL)
+	if found.Line > 0 {
+		where = fmt.Sprint("line ", found.Line)
+	}
+	line := shell.Harmless(fmt.Sprintf("  %s: %.200s\n", where, found.Error.Message))
+	if change < 0 {
+		r.failures = slices.DeleteFunc(r.failures, func(shown string) bool { return shown == line })
+	} else if len(r.failures) < failuresShown {
+		r.failures = append(r.failures, line)
 	}
 }
 
 // finish prints the summary, and returns the command's error. err is what stopped the run, if anything did.
 func (r *report) finish(ctx context.Context, err error) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.progress = nil
 	r.clearBar()
-	if err == nil || r.ok+r.failed > 0 {
+	if err == nil || r.done() > 0 {
 		fmt.Fprint(r.env.Stderr, r.summary())
 	}
 	switch {
@@ -158,7 +199,7 @@ func (r *report) finish(ctx context.Context, err error) error {
 
 func (r *report) summary() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%d of %d fetched", r.ok, r.total)
+	fmt.Fprintf(&text, "%d of %d fetched", r.ok, r.found()-r.changes[record.Removed])
 	var kinds []string
 	for _, health := range slices.Sorted(maps.Keys(r.unhealthy)) {
 		kinds = append(kinds, fmt.Sprint(r.unhealthy[health], " ", health))
@@ -167,21 +208,23 @@ func (r *report) summary() string {
 		fmt.Fprintf(&text, " (%s)", strings.Join(kinds, ", "))
 	}
 	fmt.Fprintf(&text, ", %d failed", r.failed)
-	if left := r.total - r.ok - r.failed; left > 0 {
+	if left := r.found() - r.done(); left > 0 {
 		fmt.Fprintf(&text, ", %d left", left)
 	}
-	fmt.Fprintf(&text, ", in %.1f s.", time.Since(r.began).Seconds())
+	fmt.Fprintf(&text, ", in %.1f s: %s.", time.Since(r.began).Seconds(), r.speed())
 	if r.earlier > 0 {
 		fmt.Fprintf(&text, " Already in %s: %d.", r.path, r.earlier)
-	}
-	if r.duplicates > 0 {
-		fmt.Fprintf(&text, " Duplicates skipped: %d.", r.duplicates)
 	}
 	text.WriteString("\n" + strings.Join(r.failures, ""))
 	if more := r.failed - len(r.failures); more > 0 {
 		fmt.Fprintf(&text, "  and %d more, whose records say why\n", more)
 	}
-	return text.String() + r.commonWarnings()
+	text.WriteString(r.commonWarnings())
+	if n := r.changes; n[""] < r.ok+n[record.Removed] && r.done() > r.earlier {
+		fmt.Fprintf(&text, "%d added, %d changed, %d removed, %d the same.\n",
+			n[record.Added], n[record.Changed], n[record.Removed], n[record.Same])
+	}
+	return text.String() + strings.Join(r.remarks, "")
 }
 
 // commonWarnings lists the commonest first, as that of a mistyped field is.
@@ -191,7 +234,7 @@ func (r *report) commonWarnings() string {
 	})
 	var text strings.Builder
 	for _, warning := range warnings[:min(len(warnings), warningsShown)] {
-		fmt.Fprintf(&text, "  warning on %d of %d: %s\n", r.warnings[warning], r.total, shell.Harmless(warning))
+		fmt.Fprintf(&text, "  warning on %d of %d: %s\n", r.warnings[warning], r.done(), shell.Harmless(warning))
 	}
 	return text.String()
 }

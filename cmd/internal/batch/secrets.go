@@ -1,12 +1,14 @@
 package batch
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/tools/crawl"
 	"github.com/skiff/skiff/tools/crawl/urllist"
 )
 
@@ -57,4 +59,36 @@ func (env Env) named(r record.Record, name string) record.Record {
 func (env Env) holdsSecret(url string) bool {
 	_, rest, _ := strings.Cut(url, "://")
 	return env.Client.MaskedData(rest) != rest
+}
+
+// addresses turns the names of a crawl's pages, which hold no secrets, back into what is requested.
+type addresses struct {
+	listed map[string]string
+	logins map[security.Origin]string
+}
+
+// add returns the name of a listed page in the crawl.
+func (a *addresses) add(p page) string {
+	if a.listed == nil {
+		a.listed, a.logins = map[string]string{}, map[security.Origin]string{}
+	}
+	name := cmp.Or(crawl.Resolve(p.name, p.name), p.name)
+	if p.URL != p.name {
+		a.listed[name] = p.URL
+	}
+	if origin, _, _ := security.SplitURL(p.URL); security.Login(p.URL) != "" {
+		a.logins[origin] = security.Login(p.URL)
+	}
+	return name
+}
+
+// of gives a listed page's login to the other pages of its origin.
+func (a *addresses) of(name string) string {
+	if url, listed := a.listed[name]; listed || len(a.logins) == 0 {
+		return cmp.Or(url, name)
+	}
+	if origin, _, _ := security.SplitURL(name); a.logins[origin] != "" {
+		return strings.Replace(name, "://", "://"+a.logins[origin]+"@", 1)
+	}
+	return name
 }

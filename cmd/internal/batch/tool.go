@@ -27,12 +27,14 @@ const (
 type toolFetcher struct {
 	client  *call.Client
 	session string
+	tabs    int
 }
 
 func (f *toolFetcher) call(ctx context.Context, job runner.Job) call.Answer[fetch.Result] {
 	args := fetch.Args{
 		URL: call.URL(job.URL), Format: fetch.Format(job.Format), Selector: job.Selector, Session: f.session,
 		FullPage: job.FullPage, TimeoutMs: job.TimeoutMs, BlockMedia: !job.Media, Whole: true, ReuseTab: true,
+		Render: fetch.Render(job.Render), Links: job.Links, Since: job.Since, Tabs: f.tabs,
 	}
 	if job.Fields != "" {
 		args.Fields = encode(job.Fields)
@@ -48,7 +50,7 @@ func encode(plain any) []byte {
 // check tries the job on a blank page. A missing browser, an unknown session or
 // a bad selector then stops the run, and is not recorded against every URL.
 func (f *toolFetcher) check(ctx context.Context, job runner.Job) error {
-	if reply := f.call(ctx, runner.Job{URL: blankURL, Media: job.Media}); reply.Err != nil {
+	if reply := f.call(ctx, runner.Job{URL: blankURL, Media: job.Media, Render: job.Render}); reply.Err != nil {
 		return reply.Err
 	}
 	if job.URL = blankURL; job.WantsRecords() {
@@ -60,15 +62,15 @@ func (f *toolFetcher) check(ctx context.Context, job runner.Job) error {
 }
 
 // Fetch implements runner.Fetcher.
-func (f *toolFetcher) Fetch(ctx context.Context, job runner.Job) (runner.Page, error) {
-	reply := f.call(ctx, job)
+func (f *toolFetcher) Fetch(ctx context.Context, job runner.Job, answered func(time.Duration)) (runner.Page, error) {
+	reply := f.call(fetch.OnAnswer(ctx, answered), job)
 	if reply.Err != nil {
 		return runner.Page{Record: record.Failure(job.URL, forShell(reply.Err))}, f.revive(ctx, job, reply.Err)
 	}
 	got := reply.Result()
 	r := record.Record{
 		URL: job.URL, OK: true, HTTPStatus: got.HTTPStatus, Health: string(got.Health), HealthReasons: got.HealthReasons,
-		Title: got.Title, CMS: got.CMS, Text: reply.Text, Records: got.Records, Warnings: reply.Warnings,
+		Title: got.Title, CMS: got.CMS, Text: reply.Text, Records: got.Records, Warnings: reply.Warnings, Via: got.Via, Trace: traceOf(job, got),
 	}
 	for _, omission := range got.Omitted {
 		if omission.Next == fetch.AskForFullPage {
@@ -92,13 +94,24 @@ func (f *toolFetcher) Fetch(ctx context.Context, job runner.Job) (runner.Page, e
 	return runner.Page{Record: r, RetryAfter: got.RetryAfter}, nil
 }
 
+func traceOf(job runner.Job, got fetch.Result) record.Trace {
+	trace := record.Trace{Canonical: got.Canonical, Version: got.Version, NotModified: got.NotModified, Kind: got.Kind, Redo: got.Redo}
+	if job.Links {
+		trace.Links = make([]string, len(got.Links))
+		for i, link := range got.Links {
+			trace.Links[i] = link.URL
+		}
+	}
+	return trace
+}
+
 // revive returns an error if failure was not the page's, but that of a browser that will not come back.
 func (f *toolFetcher) revive(ctx context.Context, job runner.Job, failure *fault.Error) (err error) {
-	if failure.Code == fault.Navigation || failure.Code == fault.Permission {
+	if failure.Code == fault.Navigation || failure.Code == fault.Permission || job.Render == string(fetch.Never) {
 		return nil
 	}
 	for range revivals {
-		if err = f.check(ctx, runner.Job{Media: job.Media}); err == nil || await.Sleep(ctx, time.Second) != nil {
+		if err = f.check(ctx, runner.Job{Media: job.Media, Render: job.Render}); err == nil || await.Sleep(ctx, time.Second) != nil {
 			break
 		}
 	}

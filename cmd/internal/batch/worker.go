@@ -22,7 +22,7 @@ type Worker struct {
 func (w *Worker) Run(ctx context.Context, env Env, args []string) error {
 	switch {
 	case len(args) > 0:
-		return usage("a worker takes its URLs from the queue").Then("Pass them to skiff fetch --queue.")
+		return usage("a worker takes its URLs from the queue").Then("Pass them to skiff fetch --queue or skiff crawl --queue.")
 	case w.queue == "":
 		return usage("a worker needs a queue").Then("Pass one, as in --queue nats://127.0.0.1:4222.")
 	case w.tabs < 1 || w.tabs > maxTabs:
@@ -33,11 +33,11 @@ func (w *Worker) Run(ctx context.Context, env Env, args []string) error {
 		return err
 	}
 	defer q.Close()
-	fetcher := &toolFetcher{client: env.Client, session: w.session}
+	fetcher := &toolFetcher{client: env.Client, session: w.session, tabs: w.tabs}
 	if err := fetcher.check(ctx, runner.Job{}); err != nil {
 		return err
 	}
-	visitor := runner.NewVisitor(fetcher, &polite.Robots{Get: env.downloader().get}, q, w.tabs)
+	visitor := runner.NewVisitor(fetcher, &polite.Robots{Get: env.get()}, q, w.tabs)
 
 	env.Log.Info("waiting for URLs", "tabs", w.tabs)
 	var done atomic.Int64

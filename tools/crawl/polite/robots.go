@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -27,9 +28,6 @@ const (
 	keepRules      = time.Hour
 	keepFailure    = time.Minute
 )
-
-// Get requests url, and returns up to limit bytes of the answer.
-type Get func(ctx context.Context, url string, limit int64) (status int, body []byte, err error)
 
 // Robots reads each origin's robots.txt once, and answers from it.
 type Robots struct {
@@ -59,6 +57,11 @@ func (r *Robots) Check(ctx context.Context, origin, path string) (time.Duration,
 			Then("If the site is yours, or its owner agrees, pass --ignore-robots.")
 	}
 	return found.group.crawlDelay, nil
+}
+
+// Sitemaps returns the addresses of the sitemaps that origin's file names.
+func (r *Robots) Sitemaps(ctx context.Context, origin string) []string {
+	return slices.Clone(r.rulesOf(ctx, origin).group.sitemaps)
 }
 
 func (r *Robots) rulesOf(ctx context.Context, origin string) rules {

@@ -14,6 +14,7 @@ import (
 type group struct {
 	rules      []rule
 	crawlDelay time.Duration // no part of the RFC, but widely used
+	sitemaps   []string      // which are for every agent
 }
 
 type rule struct {
@@ -38,6 +39,10 @@ func parseRobots(file []byte) group {
 			toAnyone = toAnyone || value == "*"
 			named = named || toUs
 			continue
+		}
+		if key == "sitemap" && value != "" {
+			ours.sitemaps = append(ours.sitemaps, value)
+			anyone.sitemaps = ours.sitemaps
 		}
 		if key == "allow" || key == "disallow" {
 			open = false

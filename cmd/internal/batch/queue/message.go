@@ -13,6 +13,8 @@ import (
 // and "url", so that a worker can answer a job that it cannot do.
 const version = 1
 
+const sameVersion = "Run the same version of skiff on every machine."
+
 type jobMessage struct {
 	Version int    `json:"skiff"`
 	ID      string `json:"id"`
@@ -36,7 +38,7 @@ func digest(text string) string {
 func checkVersion(found int) error {
 	if found != version {
 		return fault.New(fault.Unsupported, "a queue message has format %d, and its reader knows format %d", found, version).
-			Then("Run the same version of skiff on every machine.")
+			Then(sameVersion)
 	}
 	return nil
 }

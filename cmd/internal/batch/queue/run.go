@@ -4,7 +4,9 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -17,11 +19,12 @@ import (
 // lonely is how long a run waits for its first result before it says why it may be waiting.
 const lonely = 15 * time.Second
 
-// Run is one skiff fetch: its jobs, and the results that come back to it alone.
+// Run is one skiff fetch or crawl: its jobs, and the results that come back to it alone.
 type Run struct {
 	queue   *Queue
 	id      string
-	waiting sync.Map // from a job's id to its chan resultMessage
+	jobs    atomic.Int64 // so far. A URL may be asked for twice, and the server drops a repeated id
+	waiting sync.Map     // from a job's id to its chan resultMessage
 
 	stop  context.CancelFunc
 	ended chan struct{}
@@ -66,7 +69,7 @@ func (r *Run) gather(ctx context.Context, results jetstream.Consumer) error {
 
 // Visit puts a job on the queue and waits for its record.
 func (r *Run) Visit(ctx context.Context, job runner.Job) (record.Record, error) {
-	id := digest(r.id + job.URL)
+	id := digest(fmt.Sprint(r.id, "/", r.jobs.Add(1)))
 	data, err := json.Marshal(jobMessage{version, id, job})
 	if err != nil {
 		return record.Record{}, err
@@ -83,7 +86,11 @@ func (r *Run) Visit(ctx context.Context, job runner.Job) (record.Record, error) 
 	}
 	select {
 	case result := <-arrived:
-		return r.open(ctx, result)
+		found, err := r.open(ctx, result)
+		if err == nil && found.OK && job.Links && found.Trace.Links == nil {
+			err = fault.New(fault.Unsupported, "a worker is too old to report links").Then(sameVersion)
+		}
+		return found, err
 	case <-r.ended:
 		return record.Record{}, r.err
 	case <-ctx.Done():
@@ -110,7 +117,7 @@ func (r *Run) open(ctx context.Context, result resultMessage) (record.Record, er
 	}
 	found, err := record.Decode(line)
 	if err != nil {
-		return found, fault.New(fault.Unsupported, "a worker's result %v", err).Then("Run the same version of skiff on every machine.")
+		return found, fault.New(fault.Unsupported, "a worker's result %v", err).Then(sameVersion)
 	}
 	return found, nil
 }

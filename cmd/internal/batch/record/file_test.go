@@ -70,14 +70,34 @@ var (
 func TestARunCutAtAnyByteEndsWithTheSameFile(t *testing.T) {
 	for fixture, all := range map[string][]Record{
 		"v1.jsonl": recordsIn("testdata/v1.jsonl"), "v1.json": pages, "v1.csv": pages, "v1-fields.csv": cards,
+		"v1-via.csv": pages, "v1-via-fields.csv": cards,
 	} {
 		whole := must(os.ReadFile("testdata/" + fixture))
 		path := fileWith(t, strings.ToUpper(fixture), nil)
-		for cut := range len(whole) + 1 {
+		first := 0
+		if strings.HasSuffix(fixture, ".csv") && !strings.Contains(fixture, "via") {
+			first = bytes.IndexByte(whole, '\n') + 1 // it takes its header to tell a file with fewer columns
+		}
+		for cut := first; cut <= len(whole); cut++ {
 			must(0, os.WriteFile(path, whole[:cut], 0o600))
 			if got := complete(path, all[0].Options, all); !bytes.Equal(got, whole) {
 				t.Fatalf("%s cut at byte %d:\n%s", fixture, cut, got)
 			}
+		}
+	}
+}
+
+func TestARecordReadsBackAsItWasWritten(t *testing.T) {
+	for _, name := range []string{"out.jsonl", "out.json", "out.csv"} {
+		for _, all := range [][]Record{pages, cards} {
+			first, second := fileWith(t, name, nil), fileWith(t, name, nil)
+			want := complete(first, all[0].Options, all)
+			f := must(Open(first, all[0].Options, keepAll))
+			back := []Record{must(f.Read(0)), must(f.Read(1))}
+			if got := complete(second, all[0].Options, back); !bytes.Equal(got, want) || !f.Alike(back[0], all[0]) || f.Alike(back[0], all[1]) {
+				t.Errorf("%s came back as\n%s\nwant\n%s", name, got, want)
+			}
+			must(0, f.Close())
 		}
 	}
 }
@@ -135,6 +155,7 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 		{"a.csv", "url\nhttps://a.example\n", "columns"},
 		{"a.csv", ours("v1-fields.csv"), "columns"},
 		{"a.csv", ours("v1.csv") + "a note\n", "line 7"},
+		{"a.csv", ours("v1-via.csv") + "a note\n", "line 7"},
 	} {
 		path := fileWith(t, c.name, []byte(c.content))
 		if _, err := Open(path, forText, keepAll); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -21,6 +21,7 @@ var errNotARecord = errors.New("is not a record of skiff fetch")
 type format struct {
 	opening, between, closing string
 	encode                    func(Record) ([]byte, error)
+	decode                    func([]byte) (Record, error)
 	// scan passes each whole record to found. Half a record at the end is no error.
 	scan func(file *io.SectionReader, found func(Record, span)) error
 }
@@ -29,8 +30,8 @@ type format struct {
 type span struct{ start, end int64 }
 
 var (
-	jsonLines = format{between: "\n", closing: "\n", encode: oneLine, scan: scanLines}
-	jsonArray = format{opening: "[\n", between: ",\n", closing: "\n]\n", encode: oneLine, scan: scanArray}
+	jsonLines = format{between: "\n", closing: "\n", encode: oneLine, decode: Decode, scan: scanLines}
+	jsonArray = format{opening: "[\n", between: ",\n", closing: "\n]\n", encode: oneLine, decode: Decode, scan: scanArray}
 )
 
 // formatOf goes by the file's name, unless the file already holds JSON Lines.
@@ -43,7 +44,7 @@ func formatOf(path string, file *io.SectionReader, options Options) format {
 	case extension == ".json":
 		return jsonArray
 	case extension == ".csv":
-		return newTable(options).format()
+		return newTable(options).continuing(file).format()
 	}
 	return jsonLines
 }

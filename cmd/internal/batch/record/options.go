@@ -17,6 +17,7 @@ type Options struct {
 	Fields   string `json:"fields,omitempty"`
 	Session  string `json:"session,omitempty"`
 	Media    bool   `json:"media,omitempty"`
+	Render   string `json:"render,omitempty"` // only if never, since the others read alike
 }
 
 // String returns the options as flags.
@@ -31,6 +32,7 @@ func (o Options) String() string {
 	add("selector", o.Selector)
 	add("fields", o.Fields)
 	add("session", o.Session)
+	add("render", o.Render)
 	if o.FullPage {
 		flags = append(flags, "--full-page")
 	}

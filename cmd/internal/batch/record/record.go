@@ -20,9 +20,12 @@ const Version = 1
 type Record struct {
 	URL           string           `json:"url"` // as listed, less its secrets
 	OK            bool             `json:"ok"`
+	Change        Change           `json:"change,omitempty"`
 	Line          int              `json:"line,omitempty"`     // of the list, if that line was bad
 	FinalURL      string           `json:"finalUrl,omitempty"` // if the page led elsewhere
 	HTTPStatus    int              `json:"httpStatus,omitempty"`
+	Via           string           `json:"via,omitempty"`
+	File          string           `json:"file,omitempty"` // in a folder of Markdown
 	Health        string           `json:"health,omitempty"`
 	HealthReasons []string         `json:"healthReasons,omitempty"`
 	Title         string           `json:"title,omitempty"`
@@ -34,6 +37,28 @@ type Record struct {
 	Warnings      []string         `json:"warnings,omitempty"`
 	Error         *fault.Error     `json:"error,omitempty"`
 	Options       Options          `json:"options,omitzero"`
+	Trace         Trace            `json:"trace,omitzero"`
+}
+
+// Change is what a refresh found.
+type Change string
+
+// The changes.
+const (
+	Added   Change = "added"
+	Changed Change = "changed"
+	Same    Change = "same"
+	Removed Change = "removed"
+)
+
+// Trace is what a run needs to know of a page beside its record. It comes back from a worker, and is in no output.
+type Trace struct {
+	Links       []string `json:"links,omitzero"` // nil unless they were asked for
+	Canonical   string   `json:"canonical,omitempty"`
+	Version     string   `json:"version,omitempty"` // for asking conditionally
+	NotModified bool     `json:"notModified,omitempty"`
+	Kind        string   `json:"kind,omitempty"` // of a page that was read by HTTP on trust
+	Redo        string   `json:"redo,omitempty"` // a kind that has lost that trust
 }
 
 type stored struct {
@@ -47,9 +72,15 @@ func Failure(url string, err error) Record {
 }
 
 // Settled reports whether asking again is pointless: the page came, or its site said that there is none.
-func (r Record) Settled() bool {
-	return r.OK || r.HTTPStatus == http.StatusNotFound || r.HTTPStatus == http.StatusGone
+func (r Record) Settled() bool { return r.OK || r.Gone() || r.Change == Removed }
+
+// Gone reports whether the site said that there is no such page.
+func (r Record) Gone() bool {
+	return r.HTTPStatus == http.StatusNotFound || r.HTTPStatus == http.StatusGone
 }
+
+// Failed reports whether the run could not get the page. The record may still hold it from an earlier run.
+func (r Record) Failed() bool { return r.Change != Removed && (!r.OK || r.Error != nil) }
 
 // Notes returns the warnings and then the omissions, as sentences.
 func (r Record) Notes() []string {

@@ -16,14 +16,16 @@ import (
 )
 
 // A table keeps records as CSV: a row for each page or, with fields, for each card of a page.
-// A row has the URL, then the content, then pageColumns.
+// A row has the URL, then the content, then the columns about the page.
 type table struct {
 	fields  []string
 	content []string // headings
+	about   []string
 }
 
 var pageColumns = []string{
 	"ok", "httpStatus", "health", "healthReasons", "title", "finalUrl", "cms", "citation", "warnings", "error", "line", "options",
+	"via", "change",
 }
 
 // countColumn has the number of a page's cards, which tells all of its rows from some.
@@ -31,18 +33,29 @@ const countColumn = "records"
 
 func newTable(options Options) table {
 	if options.Format != "" {
-		return table{content: []string{"text"}}
+		return table{content: []string{"text"}, about: pageColumns}
 	}
-	return table{fields: options.fieldNames(), content: []string{countColumn}}
+	return table{fields: options.fieldNames(), content: []string{countColumn}, about: pageColumns}
+}
+
+// continuing keeps to the columns of a file whose header ends at options.
+func (t table) continuing(file *io.SectionReader) table {
+	shorter := t
+	shorter.about = pageColumns[:1+slices.Index(pageColumns, "options")]
+	copied := io.NewSectionReader(file, 0, file.Size())
+	if whole, _ := shorter.scanHeader(copied, csv.NewReader(copied)); whole { // scan reports what is wrong
+		return shorter
+	}
+	return t
 }
 
 func (t table) format() format {
-	return format{opening: string(t.header()), between: "\n", closing: "\n", encode: t.encode, scan: t.scan}
+	return format{opening: string(t.header()), between: "\n", closing: "\n", encode: t.encode, decode: t.decodePage, scan: t.scan}
 }
 
 // header leaves a field its name, where one of the page's columns has the same.
 func (t table) header() []byte {
-	own := slices.Concat([]string{"url"}, t.content, pageColumns)
+	own := slices.Concat([]string{"url"}, t.content, t.about)
 	for i, name := range own {
 		if slices.Contains(t.fields, name) {
 			own[i] = "page." + name
@@ -73,7 +86,7 @@ func (t table) encode(r Record) ([]byte, error) {
 		for _, name := range t.fields {
 			row = append(row, string(card[name]))
 		}
-		rows = append(rows, slices.Concat(row, []string{content}, page))
+		rows = append(rows, slices.Concat(row, []string{content}, page[:len(t.about)]))
 	}
 	return bytes.TrimSuffix(records.CSVRows(rows...), []byte("\n")), nil
 }
@@ -101,25 +114,66 @@ func pageCells(r Record) ([]string, error) {
 	return []string{
 		strconv.FormatBool(r.OK), number(r.HTTPStatus), r.Health, strings.Join(r.HealthReasons, records.ListSeparator),
 		r.Title, r.FinalURL, r.CMS, string(r.Citation), strings.Join(r.Notes(), records.ListSeparator),
-		failure, number(r.Line), string(options),
+		failure, number(r.Line), string(options), r.Via, string(r.Change),
 	}, err
 }
 
-// decode returns as much of a row's record as it takes to continue a run.
+// decode returns a row's record, less its cards. Encoded again, it gives the same cells.
 func (t table) decode(row []string) (r Record, err error) {
-	column := func(name string) string { return row[len(row)-len(pageColumns)+slices.Index(pageColumns, name)] }
-	r = Record{URL: records.FromCSV(row[0]), OK: strings.EqualFold(column("ok"), "true"), Health: column("health")}
-	r.HTTPStatus, _ = strconv.Atoi(column("httpStatus")) // blank if there was none
-	if warnings := column("warnings"); warnings != "" {
-		r.Warnings = strings.Split(warnings, records.ListSeparator)
+	column := func(name string) string {
+		if at := slices.Index(t.about, name); at >= 0 {
+			return records.FromCSV(row[len(row)-len(t.about)+at])
+		}
+		return ""
 	}
-	if !r.OK {
-		r.Error = fault.New(fault.Navigation, "%s", column("error"))
+	list := func(name string) []string {
+		return slices.DeleteFunc(strings.Split(column(name), records.ListSeparator), func(item string) bool { return item == "" })
+	}
+	r = Record{
+		URL: records.FromCSV(row[0]), OK: strings.EqualFold(column("ok"), "true"), Change: Change(column("change")),
+		FinalURL: column("finalUrl"), Via: column("via"), Health: column("health"), HealthReasons: list("healthReasons"),
+		Title: column("title"), CMS: column("cms"), Citation: json.RawMessage(column("citation")), Warnings: list("warnings"),
+	}
+	r.HTTPStatus, _ = strconv.Atoi(column("httpStatus")) // blank if there was none
+	r.Line, _ = strconv.Atoi(column("line"))
+	switch content := records.FromCSV(row[1+len(t.fields)]); {
+	case t.content[0] != countColumn:
+		r.Text = content
+	case len(t.fields) == 0 && content != "":
+		r.Records = json.RawMessage(content)
+	}
+	if failure := column("error"); failure != "" {
+		r.Error = fault.New(fault.Navigation, "%s", failure)
 	}
 	if json.Unmarshal([]byte(column("options")), &r.Options) != nil {
 		return r, errNotARecord
 	}
 	return r, nil
+}
+
+// decodePage reads the rows of one page, which scan has passed.
+func (t table) decodePage(text []byte) (Record, error) {
+	rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
+	if err != nil || len(rows) == 0 {
+		return Record{}, errNotARecord
+	}
+	r, err := t.decode(rows[0])
+	if err != nil || len(t.fields) == 0 || !r.OK {
+		return r, err
+	}
+	cards := []map[string]string{}
+	if rows[0][1+len(t.fields)] == "0" {
+		rows = nil
+	}
+	for _, row := range rows {
+		card := map[string]string{}
+		for i, name := range t.fields {
+			card[name] = records.FromCSV(row[1+i])
+		}
+		cards = append(cards, card)
+	}
+	r.Records, err = json.Marshal(cards)
+	return r, err
 }
 
 // rowsOf returns how many rows the page of a row has.

@@ -22,8 +22,12 @@ type Job struct {
 	Fields    string `json:"fields,omitempty"`
 	Media     bool   `json:"media,omitempty"`
 	TimeoutMs int    `json:"timeoutMs,omitempty"`
+	Render    string `json:"render,omitempty"`
+	Links     bool   `json:"links,omitempty"`
+	Since     string `json:"since,omitempty"` // the version that the run has
 
-	Rate           float64 `json:"rate"` // pages a second for each host; 0 is no limit
+	Rate           float64 `json:"rate"`               // pages a second for each host; 0 is no limit
+	Throttle       bool    `json:"throttle,omitempty"` // follow the host's response time
 	Retries        int     `json:"retries"`
 	IgnoreRobots   bool    `json:"ignoreRobots,omitempty"`
 	PoliteLoopback bool    `json:"politeLoopback,omitempty"`
@@ -42,7 +46,8 @@ type Page struct {
 type Fetcher interface {
 	// Fetch returns an error only if no page at all can be fetched, as when
 	// there is no browser. A page's own failure is in its record.
-	Fetch(ctx context.Context, job Job) (Page, error)
+	// It may call answered once the host has done its part, with the time that it took.
+	Fetch(ctx context.Context, job Job, answered func(took time.Duration)) (Page, error)
 }
 
 // site is a URL in the parts that politeness needs.

@@ -18,7 +18,8 @@ import (
 
 // web is a Fetcher on synctest's clock, which notes the second at which each page was asked for.
 type web struct {
-	answer func(url string, try int) (Page, error)
+	answer     func(url string, try int) (Page, error)
+	converting time.Duration
 
 	began   time.Time
 	mu      sync.Mutex
@@ -26,12 +27,18 @@ type web struct {
 	records map[string]record.Record
 }
 
-func (w *web) Fetch(_ context.Context, job Job) (Page, error) {
+func (w *web) Fetch(_ context.Context, job Job, answered func(time.Duration)) (Page, error) {
 	w.mu.Lock()
 	w.asked[job.URL] = append(w.asked[job.URL], time.Since(w.began).Seconds())
 	try := len(w.asked[job.URL])
 	w.mu.Unlock()
-	return w.answer(job.URL, try)
+	began := time.Now()
+	page, err := w.answer(job.URL, try)
+	if page.OK {
+		answered(time.Since(began))
+		time.Sleep(w.converting)
+	}
+	return page, err
 }
 
 func (w *web) run(t *testing.T, job Job, urls ...string) (err error) {

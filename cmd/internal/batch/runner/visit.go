@@ -32,16 +32,21 @@ const (
 
 // Visitor turns jobs into records. It is safe for concurrent use.
 type Visitor struct {
-	fetcher Fetcher
-	robots  *polite.Robots
-	pacer   polite.Pacer
-	tabs    *semaphore.Weighted
-	allTabs int64
+	fetcher  Fetcher
+	robots   *polite.Robots
+	pacer    polite.Pacer
+	throttle *polite.Throttle
+	tabs     *semaphore.Weighted
+	allTabs  int64
 }
 
 // NewVisitor returns a Visitor that loads up to tabs pages at once.
 func NewVisitor(fetcher Fetcher, robots *polite.Robots, pacer polite.Pacer, tabs int) *Visitor {
-	return &Visitor{fetcher: fetcher, robots: robots, pacer: pacer, tabs: semaphore.NewWeighted(int64(tabs)), allTabs: int64(tabs)}
+	_, local := pacer.(*polite.LocalPacer)
+	return &Visitor{
+		fetcher: fetcher, robots: robots, pacer: pacer, throttle: &polite.Throttle{Shared: !local},
+		tabs: semaphore.NewWeighted(int64(tabs)), allTabs: int64(tabs),
+	}
 }
 
 // Visit fetches the job's URL, waiting for its host's turn. An error is no
@@ -67,6 +72,9 @@ func (v *Visitor) VisitIfDue(ctx context.Context, job Job) (record.Record, time.
 	}
 	for retries, crashes := 0, 0; ; {
 		page, wait, err := v.try(ctx, job, at.host, interval, crashes >= sharedCrashes)
+		if job.Throttle && retries == 0 && page.isBusy() { // one page that is always refused says little of its host
+			v.throttle.Host(at.host).Refused()
+		}
 		switch {
 		case err != nil:
 			return record.Record{}, 0, err
@@ -117,17 +125,37 @@ func (v *Visitor) try(ctx context.Context, job Job, host string, interval time.D
 	}
 	defer v.tabs.Release(tabs)
 
+	answered := func(time.Duration) {}
+	if job.Throttle {
+		pace := v.throttle.Host(host)
+		leave, err := pace.Enter(ctx)
+		if err != nil {
+			return Page{}, 0, err
+		}
+		defer leave()
+		interval = max(interval, pace.Interval())
+		answered = func(took time.Duration) {
+			pace.Served(took)
+			leave()
+		}
+	}
 	if wait, err := v.pacer.Take(ctx, host, interval); wait > 0 || err != nil {
 		return Page{}, wait, err
 	}
-	page, err := v.fetcher.Fetch(ctx, job)
+	page, err := v.fetcher.Fetch(ctx, job, answered)
 	switch {
 	case ctx.Err() != nil: // an interrupted page has not failed
 		err = ctx.Err()
 	case err == nil && page.pause() > 0:
 		err = v.pacer.Hold(ctx, host, page.pause())
+	case err == nil && job.Throttle && page.isBusy():
+		err = v.pacer.Hold(ctx, host, firstBackoff)
 	}
 	return page, 0, err
+}
+
+func (p Page) isBusy() bool {
+	return p.HTTPStatus == http.StatusTooManyRequests || p.HTTPStatus == http.StatusServiceUnavailable
 }
 
 func (p Page) worthRetrying() bool {

@@ -1,0 +1,129 @@
+package crawl
+
+import (
+	"hash/maphash"
+	"iter"
+	"math/bits"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// rememberedLines is the size of the table of lines. A line that loses its slot is new again, which cuts nothing.
+const rememberedLines = 1 << 19
+
+// contents tells what a page adds to those before it.
+type contents struct {
+	seed   maphash.Seed
+	lines  []uint32
+	copies map[uint64]original
+}
+
+// An original is the page that stands for its copies.
+type original struct {
+	id   ID
+	rank int // the lowest is the best
+}
+
+func newContents() contents {
+	return contents{maphash.MakeSeed(), make([]uint32, rememberedLines), map[uint64]original{}}
+}
+
+// compare returns the page that this one repeats, or else the one that it replaces as the better address of the two.
+// Pages are copies if they have the same text and, by their own word or their canonical link, the same stem.
+func (c *contents) compare(url string, page Page) (sameAs, replaces ID) {
+	this, stem := original{PageID(url), len(url)}, split(url).stem()
+	if page.Canonical != "" {
+		stem = split(page.Canonical).stem()
+		if PageID(page.Canonical) == this.id {
+			this.rank = 0
+		}
+	}
+	var hash maphash.Hash
+	hash.SetSeed(c.seed)
+	_, _ = hash.WriteString(stem + "\n" + page.Title + "\n") // a hash takes everything
+	for words, target := range pieces(page.Text) {
+		target, _, _ = strings.Cut(target, "?") // links carry on the parameters of their page
+		_, _ = hash.WriteString(words)
+		_, _ = hash.WriteString(split(target).stem())
+	}
+	first, known := c.copies[hash.Sum64()]
+	if known && (first.rank < this.rank || first.rank == this.rank && first.id < this.id) {
+		return first.id, 0
+	}
+	c.copies[hash.Sum64()] = this
+	return 0, first.id
+}
+
+// addsLine reports whether a page has a line that no page has had. Link targets, words with digits and the words of its
+// own address, which any server can echo, are left aside. On a dated page so are lines with digits, as they spell out days and months.
+func (c *contents) addsLine(text string, at address, dated bool) (adds bool) {
+	var echoes []uint64
+	for word := range wordsOf(unescape(at.path + at.suffix())) {
+		echoes = append(echoes, word)
+	}
+	for line := range strings.Lines(text) {
+		sum, numbered := uint64(fnvOffset), false
+		for words := range pieces(line) {
+			for word, hasDigit := range wordsOf(words) {
+				numbered = numbered || hasDigit
+				if !hasDigit && !slices.Contains(echoes, word) {
+					sum = (bits.RotateLeft64(sum, 23) ^ word) * fnvPrime
+				}
+			}
+		}
+		if dated && numbered {
+			continue
+		}
+		slot, mark := &c.lines[sum%rememberedLines], uint32(sum>>32)
+		adds = adds || *slot != mark
+		*slot = mark
+	}
+	return adds
+}
+
+const fnvOffset, fnvPrime = 14695981039346656037, 1099511628211
+
+// wordsOf yields the hash of each word, whatever its case, and whether it has a digit. It sees every byte of a crawl.
+func wordsOf(text string) iter.Seq2[uint64, bool] {
+	return func(yield func(word uint64, hasDigit bool) bool) {
+		for at := 0; at < len(text); at++ {
+			start, word, hasDigit := at, uint64(fnvOffset), false
+			for ; at < len(text) && isWordPart(text[at]); at++ {
+				word = (word ^ uint64(lowerCase(text[at]))) * fnvPrime
+				hasDigit = hasDigit || text[at] <= '9'
+			}
+			if at > start && !yield(word, hasDigit) {
+				return
+			}
+		}
+	}
+}
+
+func lowerCase(b byte) byte {
+	if b >= 'A' && b <= 'Z' {
+		return b + 'a' - 'A'
+	}
+	return b
+}
+
+func isWordPart(b byte) bool {
+	return b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z' || b >= '0' && b <= '9' || b >= utf8.RuneSelf
+}
+
+// pieces yields Markdown as words, each with the link target that follows them.
+func pieces(text string) iter.Seq2[string, string] {
+	return func(yield func(words, target string) bool) {
+		for text != "" {
+			words, rest, _ := strings.Cut(text, "](http")
+			end := strings.IndexAny(rest, ") \n")
+			if end < 0 {
+				end = len(rest)
+			}
+			if !yield(words, rest[:end]) {
+				return
+			}
+			text = rest[end:]
+		}
+	}
+}
