@@ -14,7 +14,7 @@ import (
 )
 
 // browsers are those that a client has open: one for each named profile, and one
-// without a name. The present one has the active tab.
+// without a name. Each has tabs for its default context, and for each named one. The present ones have the active tab.
 type browsers struct {
 	caller  *caller
 	host    *browsers               // whose browser an isolated client shares
@@ -73,7 +73,7 @@ func (bs *browsers) connected() (live []*launch.Browser) {
 
 func (bs *browsers) withProfile(name string) *tabs {
 	for _, t := range bs.all() {
-		if t.browser.Profile == name {
+		if t.browser.Profile == name && t.name == "" {
 			return t
 		}
 	}
@@ -163,6 +163,10 @@ func (bs *browsers) start(ctx context.Context, from launch.Source) (*tabs, error
 		t.placeWindow(ctx, b.Options().Headless)
 	} else if b.Proxy != nil && !bs.launcher.Started(b) {
 		bs.caller.warn("skiff attached to this browser, so --proxy does not apply: it uses its own network settings.")
+	}
+	if b.Attached() && bs.caller.config.Launch.Trust != nil {
+		bs.caller.warn("skiff attached to this browser, so --trust-cert does not apply to its tabs. " +
+			"Call browser_launch, or ask the user to import the certificate at chrome://certificate-manager.")
 	}
 	return t, nil
 }

@@ -43,11 +43,12 @@ type Client struct {
 
 // caller is what all the tabs of one client share, in whichever browser.
 type caller struct {
-	config  Config
-	ids     *cdpx.IDs
-	shaper  *traffic.Shaper
-	typed   *secrets.Typed
-	maxTabs int // 0 unless the client is confined to one context
+	config   Config
+	ids      *cdpx.IDs
+	shaper   *traffic.Shaper
+	typed    *secrets.Typed
+	maxTabs  int // 0 unless the client is confined to contexts of its own
+	contexts func() []*tabs
 
 	warningsMu sync.Mutex
 	warnings   []string
@@ -63,7 +64,9 @@ func NewClient(config Config) *Client {
 
 func newClient(config Config, host *browsers) *Client {
 	own := &caller{config: config, ids: cdpx.NewIDs(), shaper: traffic.NewShaper(config.Policy), typed: new(secrets.Typed)}
-	return &Client{own, newBrowsers(own, host)}
+	bs := newBrowsers(own, host)
+	own.contexts = bs.all
+	return &Client{own, bs}
 }
 
 // Close ends each launched browser, and disconnects from each attached one. A later
@@ -95,6 +98,9 @@ func (c *Client) News() (inboxes news.Inboxes) {
 
 // Typed returns the secrets that were typed in the client's tabs, by whomever.
 func (c *Client) Typed() *secrets.Typed { return c.typed }
+
+// Keyring returns the secrets that go with requests. It may be nil.
+func (c *Client) Keyring() *secrets.Keyring { return c.config.Launch.Keyring }
 
 // Traffic returns the client's network rules and conditions. They outlast its browsers.
 func (c *Client) Traffic() *traffic.Shaper { return c.shaper }

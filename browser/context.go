@@ -104,10 +104,10 @@ func (t *tabs) retire() {
 	_ = t.dir.Remove() // the next sweep tries again
 }
 
-// release retires t, and gives up the browser unless it belongs to another client.
+// release retires t, and gives up the browser unless it belongs to another client or context.
 func (t *tabs) release() {
 	t.retire()
-	if !t.guest {
+	if !t.guest && t.name == "" {
 		t.browser.Close()
 	}
 }

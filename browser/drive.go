@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -39,6 +40,7 @@ func (t *tabs) OnAttached(event *target.EventAttachedToTarget) {
 	opener, openerDriven := t.openerOf(info)
 	e.borrowed = t.context.IsUsers() && !openerDriven
 	t.open = append(t.open, e)
+	t.size.Add(+1)
 	defer t.mu.Announce()
 
 	if e.borrowed {
@@ -75,6 +77,7 @@ func (t *tabs) onDetached(event *target.EventDetachedFromTarget) {
 	}
 	e := t.open[at]
 	t.open = slices.Delete(t.open, at, at+1)
+	t.size.Add(-1)
 	t.inbox.OnClosed(e.id)
 	info := e.info()
 	info.Closed = true
@@ -102,8 +105,9 @@ func (t *tabs) drive(e *entry) *Tab {
 	e.tab = &Tab{ID: e.id, Desktop: cdpx.Screen{Width: size.Width, Height: size.Height}, browser: t.browser, config: &t.config}
 	page := cdpx.NewPage(e.session, cdpx.Options{
 		IDs: t.ids, PageID: e.id, TargetID: e.target, URL: e.url, Identity: t.context.Guard.Identity(), Attended: t.browser.Attended(),
-		OnSecret: func(edit cdpx.SecretEdit) { t.typed.Learn(secrets.Edit(edit)) },
-		Prepare:  func(s *wire.Session, frame bool) { t.prepare(e, s, frame) },
+		HasAuthenticator: t.passkeys.On,
+		OnSecret:         func(edit cdpx.SecretEdit) { t.typed.Learn(secrets.Edit(edit)) },
+		Prepare:          func(s *wire.Session, frame bool) { t.prepare(e, s, frame) },
 	})
 	reader := read.NewReader(page)
 	reader.PDF = t.config.PDF
@@ -127,6 +131,9 @@ func (t *tabs) prepare(e *entry, s *wire.Session, frame bool) {
 	})
 	t.inbox.WatchIntents(e.id, s)
 	t.context.Guard.Apply(s, t.shaper)
+	if !frame {
+		t.passkeys.Attach(s)
+	}
 	if !frame && !t.browser.Attended() {
 		t.allowCopying()
 	}
@@ -156,7 +163,7 @@ func (t *tabs) use(ctx context.Context, e *entry) (*Tab, error) {
 	defer cancel()
 	switch err := tab.Page.Ready(limited); {
 	case err == nil:
-		return tab, t.shaper.Confirm(limited, e.session)
+		return tab, cmp.Or(t.shaper.Confirm(limited, e.session), t.passkeys.Confirm(limited, e.session))
 	case borrowed && limited.Err() != nil && ctx.Err() == nil:
 		return nil, fault.New(fault.DialogOpen,
 			"tab %d does not answer; most likely it shows a dialog that opened before skiff came, or it is busy or asleep", e.id).

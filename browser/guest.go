@@ -98,7 +98,7 @@ func (t *tabs) mayOpen() error {
 
 // full leaves out the user's tabs, and crashed ones, whose replacements open before they close.
 func (t *tabs) full() bool {
-	live := 0
+	live := t.openElsewhere()
 	for _, e := range t.open {
 		if e.isCallers() && (e.tab == nil || !e.tab.Page.Crashed()) {
 			live++

@@ -69,13 +69,6 @@ func (c *Client) TabToNavigate(ctx context.Context, pageID int) (*Tab, error) {
 	return c.browsers.obtain(ctx, true, (*entry).isCallers)
 }
 
-// NewTab opens a blank tab and makes it the active one.
-func (c *Client) NewTab(ctx context.Context) (*Tab, error) {
-	before := c.browsers.present.Load()
-	// A browser launched for this very call comes with a blank tab.
-	return c.browsers.obtain(ctx, true, func(e *entry) bool { return c.browsers.present.Load() != before && !e.borrowed })
-}
-
 // Select makes a tab the active one and brings it to the front.
 func (c *Client) Select(ctx context.Context, pageID int) (*Tab, error) {
 	t, e, err := c.browsers.named(ctx, pageID)
@@ -122,14 +115,17 @@ func (c *Client) CloseTab(ctx context.Context, pageID int) (int, error) {
 		return 0, fault.New(fault.NotFound, "no tab of yours is open").
 			Then("To close one that someone else opened, pass its pageId from browser_list_pages.")
 	}
-	windowed := !t.guest && !t.browser.Attached() && !t.browser.Options().Headless
+	windowed := !t.guest && t.name == "" && !t.browser.Attached() && !t.browser.Options().Headless
 	if windowed && t.test(e, func(*entry) bool { return len(t.open) == 1 }) {
 		// The browser would exit with its last window, and take the cookies along.
 		if _, err := t.create(ctx); err != nil {
 			return 0, err
 		}
 	}
-	return e.id, t.close(ctx, e)
+	if err := t.close(ctx, e); err != nil {
+		return e.id, err
+	}
+	return e.id, c.browsers.leaveIfEmpty(ctx, t)
 }
 
 // Tabs lists the open tabs and the last closed ones of every browser, by id. It
@@ -145,7 +141,8 @@ func (c *Client) Tabs(ctx context.Context) ([]TabInfo, error) {
 			return nil, err
 		}
 		for _, info := range t.list() {
-			info.Profile, info.Active = t.browser.Profile, info.Active && t == present
+			info.Profile, info.Context = t.browser.Profile, t.name
+			info.Active = info.Active && t == present
 			info.Crashed = info.Crashed || !info.Closed && t.browser.Lost()
 			infos = append(infos, info)
 		}
@@ -166,7 +163,7 @@ func (c *Client) Driven() (driven []*Tab) {
 	return driven
 }
 
-// ListDriven describes the present browser's tabs that skiff drives. It starts
+// ListDriven describes the present context's tabs that skiff drives. It starts
 // no browser, and leaves out those of the user's own that no call has used.
 func (c *Client) ListDriven(ctx context.Context) []DrivenTab {
 	t := c.browsers.livePresent()

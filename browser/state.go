@@ -83,7 +83,10 @@ func (c *Client) Export(ctx context.Context) (jar.Export, error) {
 	t.mu.Lock()
 	seed := t.seed
 	t.mu.Unlock()
-	return j.Export(ctx, driven, seed)
+	export, err := j.Export(ctx, driven, seed)
+	export.State.Passkeys = t.passkeys.Passkeys()
+	c.maskPasskeys(export.State.Passkeys)
+	return export, err
 }
 
 // Import is what came of switching to a saved session.
@@ -94,7 +97,7 @@ type Import struct {
 	Omitted        []fault.Omission
 }
 
-// Import switches to a fresh context that holds state and one blank tab,
+// Import replaces the present context with a fresh one that holds state and one blank tab,
 // starting a browser if there is none. If it fails, the client stays where it was.
 //
 // A context that skiff made ends here, as nothing could reach it again. The tabs
@@ -109,17 +112,21 @@ func (c *Client) Import(ctx context.Context, state storage.State, closeOwn func(
 	if err != nil {
 		return Import{}, err
 	}
-	t, err := freshTabs(ctx, old.context, c.caller, bs.countersFor(old.browser))
+	count := old.count
+	if len(bs.all()) == 1 {
+		count = new(counters)
+	}
+	t, err := freshTabs(ctx, old.context, c.caller, count)
 	if err != nil {
 		return Import{}, err
 	}
-	t.guest = old.guest
+	t.name, t.guest = old.name, old.guest
 	imported, err := t.fill(ctx, state)
 	if err != nil {
 		t.retire()
 		return Import{}, err
 	}
-	bs.swap(t, t.browser.Replaces)
+	bs.replaceContext(old, t)
 	imported.ClosedPrevious = old.context.IsFresh() || old.browser.IsTemporary() && closeOwn(old.browser) && old.closeAll(ctx) == nil
 	old.retire()
 	return imported, nil
@@ -131,6 +138,8 @@ func (t *tabs) fill(ctx context.Context, state storage.State) (imported Import, 
 	if imported.Dropped, err = j.SetCookies(ctx, state.Cookies); err != nil {
 		return Import{}, err
 	}
+	t.passkeys.Restore(state.Passkeys)
+	t.maskPasskeys(state.Passkeys)
 	first, err := t.create(ctx)
 	if err != nil {
 		return Import{}, err

@@ -62,6 +62,7 @@ func (t *Tab) Offer(ctx context.Context, paths []string) ([]string, error) {
 type TabInfo struct {
 	ID      int    `json:"pageId"`
 	Profile string `json:"profile,omitempty"`
+	Context string `json:"context,omitempty"`
 	Active  bool   `json:"active"`
 	Closed  bool   `json:"closed"`
 	URL     string `json:"url"`

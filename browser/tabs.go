@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -13,6 +14,7 @@ import (
 	"github.com/skiff/skiff/browser/jar"
 	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/browser/news"
+	"github.com/skiff/skiff/browser/passkey"
 	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 )
@@ -29,11 +31,15 @@ type tabs struct {
 	*caller
 	browser *launch.Browser
 	context *contexts.Context
+	name    string // of the context; empty for the default one
 	count   *counters
 	inbox   *news.Inbox
 	source  launch.Source // how to get the browser back, while it is not the present one; guarded by browsers.turn
 	guest   bool          // the browser is another client's
 	dir     *scratch.Dir  // for the downloads of a fresh context
+
+	passkeys passkey.Authenticator
+	size     atomic.Int64 // of open, for the client's other contexts to read without the lock
 
 	unsubscribe []func()
 	end         context.CancelCauseFunc // ends every wait on the tabs and their inbox

@@ -59,6 +59,8 @@ type Options struct {
 	Prepare func(s *wire.Session, frame bool)
 	// OnSecret hears what is typed into secret fields. It runs on the connection's reader too.
 	OnSecret func(SecretEdit)
+	// HasAuthenticator, if set, reports whether the tab has a virtual one for passkeys.
+	HasAuthenticator func() bool
 }
 
 // Info is what a page last said of itself.

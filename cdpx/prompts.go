@@ -56,5 +56,11 @@ func (t *Prompts) Raised() Prompt {
 	})
 }
 
+// HasAuthenticator reports whether a virtual authenticator answers in place of the prompt for a passkey.
+func (t *Prompts) HasAuthenticator() bool {
+	has := t.page.options.HasAuthenticator
+	return has != nil && has()
+}
+
 // Attended reports whether a person may be at the browser, to answer its prompts.
 func (t *Prompts) Attended() bool { return t.page.options.Attended }

@@ -152,7 +152,8 @@ func (p *Policy) OnChange(changed func()) (stop func()) {
 	return func() { p.watchers.Delete(&changed) }
 }
 
-func (p *Policy) announce() {
+// Announce has running browsers look again at which requests to pause.
+func (p *Policy) Announce() {
 	for watcher := range p.watchers.Range {
 		if changed, ok := watcher.(*func()); ok {
 			(*changed)()

@@ -36,7 +36,7 @@ func (p *Policy) reserve(port string) {
 	p.reserved.ports[port] = true
 	p.reserved.mu.Unlock()
 	if !known {
-		p.announce()
+		p.Announce()
 	}
 }
 

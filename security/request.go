@@ -92,7 +92,7 @@ func (p *Policy) file(rest string) (string, error) {
 		return "", err
 	}
 	if !p.fileOpened.Swap(true) {
-		p.announce()
+		p.Announce()
 	}
 	checked := fileURL(readable.Path())
 	checked.RawQuery, checked.Fragment = address.RawQuery, address.Fragment

@@ -15,6 +15,7 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/wire"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/secrets"
 )
 
 const (
@@ -32,9 +33,10 @@ func IsBlank(url string) bool {
 // Browser is a running browser, launched or attached.
 type Browser struct {
 	Behavior Behavior
-	Profile  string      // empty unless it was opened by name
-	Proxy    *url.URL    // the configured one, which an attached browser may not use
-	Recent   []target.ID // its tabs at the time of attaching, last used first
+	Profile  string           // empty unless it was opened by name
+	Proxy    *url.URL         // the configured one, which an attached browser may not use
+	Keyring  *secrets.Keyring // may be nil
+	Recent   []target.ID      // its tabs at the time of attaching, last used first
 
 	conn     *wire.Conn
 	process  *process // nil if attached

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skiff/skiff/browser/internal/datadir"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/secrets"
 )
 
 const defaultPort = 9222
@@ -21,10 +22,11 @@ type Config struct {
 	Options
 	Detached DetachedConfig
 	Logs     Logs
-	Endpoint string // if this or Port is set, skiff attaches instead of launching
-	Port     int    // of a browser on loopback
-	Home     string // skiff's own state; named profiles live under it
-	Display  int    // the monitor for a new window, from 1; 0 leaves it to the browser
+	Keyring  *secrets.Keyring // what goes with requests; may be nil
+	Endpoint string           // if this or Port is set, skiff attaches instead of launching
+	Port     int              // of a browser on loopback
+	Home     string           // skiff's own state; named profiles live under it
+	Display  int              // the monitor for a new window, from 1; 0 leaves it to the browser
 
 	Profiles          []Profile
 	UntrustedProfiles string // a file of profiles that was not read
@@ -63,7 +65,7 @@ func (c Config) Temporary(headless bool) Config {
 	options.Args = slices.DeleteFunc(slices.Clone(options.Args), func(flag string) bool {
 		return strings.HasPrefix(flag, "--remote-debugging-port") // the first browser needs that port
 	})
-	return Config{Options: options, Logs: c.Logs}
+	return Config{Options: options, Logs: c.Logs, Keyring: c.Keyring}
 }
 
 // isolates reports whether a launch without a named profile gives way to a lock.

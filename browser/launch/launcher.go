@@ -58,7 +58,7 @@ func (l *Launcher) attach(ctx context.Context, address, dataDir string, behavior
 	if err != nil {
 		return nil, err
 	}
-	b.Behavior, b.Proxy = behavior, l.Config.Proxy
+	b.Behavior, b.Proxy, b.Keyring = behavior, l.Config.Proxy, l.Config.Keyring
 	l.Config.Logs.follow(b)
 	return b, nil
 }
@@ -97,6 +97,7 @@ func (l *Launcher) launch(ctx context.Context, options Options, isolate bool) (*
 		release()
 		return nil, err
 	}
+	b.Keyring = l.Config.Keyring
 	l.Config.Logs.follow(b)
 	return b, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/security/trust"
 )
 
 // Viewport is the size of a page in CSS pixels.
@@ -46,8 +47,9 @@ type Options struct {
 	Profile     string   // the profile within UserDataDir
 	Args        []string // further flags
 	UserAgent   string
-	Viewport    Viewport // 1280x720 if zero
-	Proxy       *url.URL // may hold a password
+	Viewport    Viewport     // 1280x720 if zero
+	Proxy       *url.URL     // may hold a password
+	Trust       *trust.Roots // may be nil
 	Behavior    Behavior
 }
 

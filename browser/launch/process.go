@@ -34,6 +34,7 @@ func ScratchPrefix() string { return scratch.Prefix(os.TempDir()) }
 // A process is a browser that chromedp runs for skiff.
 type process struct {
 	options Options
+	trust   []string // the flags for trusted certificates
 	snap    snap.Snap
 	dataDir string // where the browser keeps a profile that lasts
 	dir     *scratch.Dir
@@ -61,15 +62,22 @@ func start(options Options, release func()) (*Browser, error) {
 		return nil, fault.New(fault.BrowserLost, "cannot make a temporary folder for the browser: %v", err).
 			Then("Ask the user to free some space, or to point TMPDIR at a writable folder.").Because(err)
 	}
-	tap, err := pipe.New()
+	trustFlags, stopTrust, err := startTrust(options)
 	if err != nil {
 		_ = dir.Remove()
 		return nil, err
 	}
-	p := &process{options: options, snap: s, dataDir: dataDir, dir: dir, ended: make(chan struct{})}
+	tap, err := pipe.New()
+	if err != nil {
+		stopTrust()
+		_ = dir.Remove()
+		return nil, err
+	}
+	p := &process{options: options, trust: trustFlags, snap: s, dataDir: dataDir, dir: dir, ended: make(chan struct{})}
 	b := &Browser{Behavior: options.Behavior, Proxy: options.Proxy, conn: wire.NewConn(tap), process: p}
 	go func() {
 		p.run(b.conn, tap)
+		stopTrust()
 		release()
 		close(p.ended)
 	}()
@@ -110,7 +118,7 @@ func (p *process) run(conn *wire.Conn, tap *pipe.Tap) {
 
 // adjust turns chromedp's command into ours.
 func (p *process) adjust(cmd *exec.Cmd, tap *pipe.Tap) {
-	cmd.Args = slices.Insert(cmd.Args, 1, flags(p.options)...)
+	cmd.Args = slices.Insert(cmd.Args, 1, append(flags(p.options), p.trust...)...) // of a repeated flag, the last counts
 	groupProcesses(cmd)
 	// A closed pipe makes the browser save its profile and exit, even if skiff
 	// was killed. A temporary profile is not worth that wait.

@@ -22,6 +22,8 @@ import (
 	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/secrets"
+	"github.com/skiff/skiff/security/trust"
 )
 
 const (
@@ -37,8 +39,10 @@ var ErrNotSpoken = errors.New("the server may answer only a browser")
 
 // Config is what a Client has in common with the browser.
 type Config struct {
-	Policy *security.Policy
-	Proxy  *url.URL // nil leaves it to the environment
+	Policy  *security.Policy
+	Proxy   *url.URL         // nil leaves it to the environment
+	Keyring *secrets.Keyring // may be nil
+	Trust   *trust.Roots     // may be nil
 }
 
 // Client is safe for concurrent use.
@@ -51,7 +55,7 @@ type Client struct {
 func New(config Config) *Client {
 	return &Client{policy: config.Policy, http: sync.OnceValue(func() *http.Client {
 		stop := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-		return &http.Client{Transport: newTransport(config), CheckRedirect: stop}
+		return &http.Client{Transport: config.Keyring.Transport(config.Trust.Transport(newTransport(config))), CheckRedirect: stop}
 	})}
 }
 
@@ -208,6 +212,9 @@ func readBody(answer *http.Response, limit int) (body []byte, truncated bool, er
 func failed(ctx context.Context, address string, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if reason := trust.Refusal(err); reason != "" {
+		return fault.From(fault.LoadFailure(address, reason)).Because(errors.Join(ErrNotSpoken, err))
 	}
 	failure := fault.New(fault.Navigation, "%s could not be loaded: %v", address, err).Then("Check the address, and that the site is up.")
 	if operation, ok := errors.AsType[*net.OpError](err); ok && operation.Op == "dial" {

@@ -22,7 +22,7 @@ const (
 )
 
 // newTransport returns a transport that goes the browser's way: through the proxy, except to this machine.
-func newTransport(config Config) http.RoundTripper {
+func newTransport(config Config) *http.Transport {
 	proxy := config.Proxy
 	isSOCKS4 := proxy != nil && proxy.Scheme == "socks4"
 	return &http.Transport{

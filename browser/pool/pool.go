@@ -96,7 +96,10 @@ func New(config Config) *Pool {
 	return &Pool{tabs: &tabs{
 		source: launcher.Configured(), policy: config.Policy, shaper: traffic.NewShaper(config.Policy),
 		fresh: semaphore.NewWeighted(maxFreshTabs), turn: semaphore.NewWeighted(1),
-		plain: plain.New(plain.Config{Policy: config.Policy, Proxy: config.Launch.Proxy}), ownRoute: hasOwnRoute(launcher.Config),
+		plain: plain.New(plain.Config{
+			Policy: config.Policy, Proxy: config.Launch.Proxy, Keyring: config.Launch.Keyring, Trust: config.Launch.Trust,
+		}),
+		ownRoute: hasOwnRoute(launcher.Config),
 	}}
 }
 

@@ -1,5 +1,5 @@
 // Package storage reads and writes saved sessions in Playwright's storageState
-// format: cookies, and the storage of each origin. It also reads the cookie files of other tools.
+// format: cookies, the storage of each origin, and passkeys. It also reads the cookie files of other tools.
 package storage
 
 import (
@@ -28,8 +28,9 @@ const (
 
 // State is a saved session.
 type State struct {
-	Cookies []Cookie `json:"cookies"`
-	Origins []Origin `json:"origins"`
+	Cookies  []Cookie  `json:"cookies"`
+	Origins  []Origin  `json:"origins"`
+	Passkeys []Passkey `json:"credentials,omitempty"`
 }
 
 // Encode returns the state as a file holds it.
@@ -38,7 +39,7 @@ func (s State) Encode() ([]byte, error) {
 	encoder := json.NewEncoder(&file)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	err := encoder.Encode(State{append([]Cookie{}, s.Cookies...), append([]Origin{}, s.Origins...)}) // never null
+	err := encoder.Encode(State{append([]Cookie{}, s.Cookies...), append([]Origin{}, s.Origins...), s.Passkeys}) // never null
 	return file.Bytes(), err
 }
 
@@ -111,15 +112,21 @@ func parse(text string) (State, error) {
 			return State{}, fmt.Errorf("origins[%d] %w", i, err)
 		}
 	}
+	for i := range file.Passkeys {
+		if err := file.Passkeys[i].Normalize(); err != nil {
+			return State{}, fmt.Errorf("credentials[%d] %w", i, err)
+		}
+	}
 	return file, nil
 }
 
 // checkOutline checks the version and the counts, which takes no memory for each cookie or origin.
 func checkOutline(text string) error {
 	var outline struct {
-		Version int        `json:"version"`
-		Cookies []struct{} `json:"cookies"`
-		Origins []struct{} `json:"origins"`
+		Version  int        `json:"version"`
+		Cookies  []struct{} `json:"cookies"`
+		Origins  []struct{} `json:"origins"`
+		Passkeys []struct{} `json:"credentials"`
 	}
 	switch err := json.Unmarshal([]byte(text), &outline); {
 	case outline.Version > Version:
@@ -130,6 +137,8 @@ func checkOutline(text string) error {
 		return errors.New("it has neither cookies nor origins")
 	case len(outline.Cookies) > MaxCookies || len(outline.Origins) > MaxOrigins:
 		return fmt.Errorf("it has more than %d cookies or %d origins", MaxCookies, MaxOrigins)
+	case len(outline.Passkeys) > MaxPasskeys:
+		return fmt.Errorf("it has more than %d credentials", MaxPasskeys)
 	}
 	return nil
 }

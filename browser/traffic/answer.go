@@ -80,11 +80,11 @@ func (s *Shaper) carryOut(session *wire.Session, r *intercept.Request, rule *ins
 	case Mock:
 		_, err = cdp.Call(ctx, session, fetch.FulfillRequest, rule.response(r))
 	case Change:
-		params := fetch.ContinueRequestParams{RequestID: r.ID, URL: rule.URL, Method: rule.NewMethod, PostData: rule.Body}
+		params := fetch.ContinueRequestParams{URL: rule.URL, Method: rule.NewMethod, PostData: rule.Body}
 		if len(rule.Headers) > 0 {
 			params.Headers = entries(r.Request.Headers, rule.Headers)
 		}
-		_, err = cdp.Call(ctx, session, fetch.ContinueRequest, params)
+		_, err = cdp.Call(ctx, session, fetch.ContinueRequest, r.Onward(params))
 	default:
 		r.Fail(session, cmp.Or(rule.Failure, network.ErrorReasonFailed))
 	}

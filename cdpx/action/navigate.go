@@ -128,6 +128,9 @@ func load(ctx context.Context, a *Action, url string) error {
 	if err := a.Page.Loading.AwaitMove(limited, before); err != nil {
 		return err
 	}
+	if started.ErrorText == fault.LoginRequired || fault.IsBadCertificate(started.ErrorText) {
+		url = cdpx.ShortAddress(a.Page.Info().URL) // the cure is for the site that any redirect led to
+	}
 	// An error status with an empty body is still the site's answer.
 	if started.ErrorText != "" && started.ErrorText != fault.EmptyErrorStatus {
 		return fault.LoadFailure(url, started.ErrorText)

@@ -16,10 +16,12 @@ func (a *Action) checkPrompts(seen noticed) error {
 			a.Note("The page asked for a permission. Only the user can answer if the browser prompts for it.")
 		case prompt == cdpx.PermissionPrompt:
 			a.Note("The page asked for a permission. The browser shows no prompt, and refuses what it has not granted.")
+		case prompts.HasAuthenticator():
 		case prompts.Attended():
 			prompts.Raise(prompt)
 		default:
-			a.Note("The page asked for a passkey. The browser shows no prompt for one, so look for another way to sign in.")
+			a.Note("The page asked for a passkey. The browser shows no prompt for one. " +
+				"Call browser_passkey (--tools default,auth) and reload, or look for another way to sign in.")
 		}
 	}
 	raised := prompts.Raised()

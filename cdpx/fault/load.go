@@ -22,9 +22,13 @@ func LoadFailure(url, reason string) error {
 			"the browser itself stopped %s: its HTTPS-First warning for a site without HTTPS, an extension or a network rule", url).
 			Then("Use https:// if the site has it. Else ask the user to let the page through, or call browser_launch for a browser of skiff's own.")
 	}
-	if reason == "net::ERR_INVALID_AUTH_CREDENTIALS" {
+	if reason == LoginRequired {
 		return New(Navigation, "%s asks for a user name and password (HTTP authentication)", url).
-			Then("Ask the user to sign in at the browser's prompt, or for an address of the form https://name:password@host/.")
+			Then("%s", BindLogin(url)).Because(NetError(reason))
+	}
+	if IsBadCertificate(reason) {
+		return New(Navigation, "the certificate of %s is not trusted: %s", url, reason).
+			Then("%s", trustCertificate(url, reason)).Because(NetError(reason))
 	}
 	return New(Navigation, "%s could not be loaded: %s", url, reason).
 		Then("Check the address, and that the site is up.").Because(NetError(reason))

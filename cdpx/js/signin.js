@@ -8,7 +8,7 @@ import { isVisible } from './visibility.js';
 const ACCOUNT_WORDS = /user|login|e-?mail|account|identifier|benutzer|usuario|utilisateur/i;
 const CODE_WORDS = /one-time|\b(t?otp|2fa|mfa)\b|(verification|security|authentication|digit) code/i;
 const ENTRY_WORDS = /^((log|sign)[ -]?(in|on)|anmelden|se connecter|connexion|iniciar sesión|entrar|войти|ログイン|登录)$/i;
-const ONWARD_WORDS = /^(next|continue|submit|weiter|suivant|continuer|siguiente|continuar|далее|次へ|下一步)$/i;
+const ONWARD_WORDS = /^(next|continue|submit|verify|confirm|weiter|suivant|continuer|siguiente|continuar|далее|次へ|下一步)$/i;
 
 /** @param {HTMLInputElement} input */
 function cluesOf(input) {
@@ -40,10 +40,11 @@ export function signInParts() {
   // Without a password, a newsletter's field must not pass for the first step.
   const account = password ? before(named) ?? (password.form ? before(plain) : undefined)
     : named.find((el) => /username/.test(el.getAttribute('autocomplete') ?? '') || buttonFor(el));
-  const last = password ?? account;
+  const asked = password ? undefined : code;
+  const last = password ?? asked ?? account;
   const button = last ? buttonFor(last) : controls.find((el) => says(el, ENTRY_WORDS));
   return {
     account: account && describe(account), password: password && describe(password), button: button && describe(button),
-    code: !!code && !password,
+    code: asked && describe(asked),
   };
 }

@@ -13,7 +13,7 @@ import (
 type SignIn struct {
 	Account, Password locate.Locator
 	Button            locate.Locator // sends those fields or, without them, leads to the form
-	Code              bool           // it asks for a one-time code
+	Code              locate.Locator // the field for a one-time code
 }
 
 // Asks reports whether the step has a field for an account or a password.
@@ -21,7 +21,7 @@ func (s SignIn) Asks() bool { return !s.Account.IsZero() || !s.Password.IsZero()
 
 // rank orders steps by how surely they are the sign-in form.
 func (s SignIn) rank() int {
-	for i, shows := range []bool{!s.Password.IsZero(), s.Code, !s.Account.IsZero(), !s.Button.IsZero()} {
+	for i, shows := range []bool{!s.Password.IsZero(), !s.Code.IsZero(), !s.Account.IsZero(), !s.Button.IsZero()} {
 		if shows {
 			return 4 - i
 		}
@@ -34,7 +34,7 @@ type signInParts struct {
 	Account  *read.Found `json:"account"`
 	Password *read.Found `json:"password"`
 	Button   *read.Found `json:"button"`
-	Code     bool        `json:"code"`
+	Code     *read.Found `json:"code"`
 }
 
 // FindSignIn returns the likeliest sign-in step of all the frames on show.
@@ -57,7 +57,8 @@ func FindSignIn(ctx context.Context, r *read.Reader) (best SignIn, err error) {
 				}
 				return locate.Locator{UID: d.Identify(*f).UID.String()}
 			}
-			if step := (SignIn{locator(parts.Account), locator(parts.Password), locator(parts.Button), parts.Code}); step.rank() > best.rank() {
+			step := SignIn{locator(parts.Account), locator(parts.Password), locator(parts.Button), locator(parts.Code)}
+			if step.rank() > best.rank() {
 				best = step
 			}
 		}

@@ -69,6 +69,8 @@ func checkConfinable(c *config.Config) error {
 		flag = "--force-cdp"
 	case c.Proxy != nil:
 		flag = "--proxy"
+	case c.Trust != nil:
+		flag = "--trust-cert"
 	case c.UserDataDir != "":
 		flag = "--user-data-dir"
 	default:

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"github.com/skiff/skiff/cmd/internal/app"
 	"github.com/skiff/skiff/security/secrets"
 )
@@ -15,10 +17,21 @@ const secretDetails = "A value is a line KEY=value in the workspace's .env, or i
 	"This command never takes or prints one."
 
 func secretBindCommand() command {
+	var as string
 	return command{
 		name: "secret bind", usage: "KEY ORIGIN...", least: 2, most: many, settings: true,
-		summary: "let a key of your .env be entered on these origins", details: secretDetails,
-		run: func(_ context.Context, in invocation) error { return editBinding(in, secrets.Bindings.Bind) },
+		summary: "let these origins have a key of your .env", details: secretDetails,
+		flags: func(flags *pflag.FlagSet) {
+			flags.StringVar(&as, "as", "", "`USE` other than text for a field: basic (user:password, for HTTP authentication), "+
+				"header:NAME (sent with each request) or totp (the seed of one-time codes)")
+		},
+		run: func(_ context.Context, in invocation) error {
+			use, err := secrets.ParseUse(as)
+			if err != nil {
+				return err
+			}
+			return editBinding(in, func(b secrets.Bindings, key string, origins []string) error { return b.Bind(key, origins, use) })
+		},
 	}
 }
 
@@ -71,14 +84,26 @@ func printBindings(in invocation, bindings secrets.Bindings, keys ...string) err
 	return nil
 }
 
-func describeBinding(vault *secrets.Vault, key string, origins []string) string {
-	if len(origins) == 0 {
+func describeBinding(vault *secrets.Vault, key string, binding secrets.Binding) string {
+	if len(binding.Origins) == 0 {
 		return key + " is no longer bound."
 	}
-	bound := key + " may be entered on " + strings.Join(origins, ", ")
+	bound := key + " " + describeUse(binding.Use) + " " + strings.Join(binding.Origins, ", ")
 	secret, err := vault.Lookup(key, "")
 	if err != nil {
 		return bound + "\n  but " + err.Error()
 	}
 	return bound + "\n  its value is in " + secret.Source
+}
+
+func describeUse(use secrets.Use) string {
+	switch use {
+	case secrets.AsText:
+		return "may be entered on"
+	case secrets.AsBasic:
+		return "answers the HTTP authentication of"
+	case secrets.AsTOTP:
+		return "makes one-time codes for"
+	}
+	return "is sent as the header " + use.Header() + " to"
 }

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,16 +19,35 @@ import (
 )
 
 const (
-	bindingsVersion = 1
+	bindingsVersion = 2
 	longestKey      = 100
 )
 
-// Bindings holds, for each key, the only origins where its secret may be entered.
-type Bindings map[string][]string
+// Bindings holds the binding of each key.
+type Bindings map[string]Binding
+
+// Binding is the only origins that may get a secret, and how they get it.
+type Binding struct {
+	Origins []string
+	Use     Use
+}
 
 type bindingsFile struct {
-	Version int      `json:"version"`
-	Secrets Bindings `json:"secrets"`
+	Version int                 `json:"version"`
+	Secrets map[string][]string `json:"secrets"`
+	As      map[string]Use      `json:"as,omitempty"`
+}
+
+// file has version 2 only if it needs it: a skiff that knew no uses would type a seed or a login into a page.
+func (b Bindings) file() bindingsFile {
+	file := bindingsFile{Version: 1, Secrets: map[string][]string{}, As: map[string]Use{}}
+	for key, binding := range b {
+		file.Secrets[key] = binding.Origins
+		if binding.Use != AsText {
+			file.Version, file.As[key] = bindingsVersion, binding.Use
+		}
+	}
+	return file
 }
 
 // ReadBindings reads the owner's file. A missing one binds nothing.
@@ -61,7 +81,11 @@ func parseBindings(data []byte) (Bindings, error) {
 	}
 	bindings := Bindings{}
 	for key, origins := range file.Secrets {
-		if err := bindings.Bind(key, origins); err != nil {
+		use, err := ParseUse(string(file.As[key]))
+		if err == nil {
+			err = bindings.Bind(key, origins, use)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -89,23 +113,33 @@ func EditBindings(path string, change func(Bindings) error) (Bindings, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, _ := json.MarshalIndent(bindingsFile{bindingsVersion, bindings}, "", "  ") // strings always encode
+	data, _ := json.MarshalIndent(bindings.file(), "", "  ") // strings always encode
 	if err := security.WriteOwn(path, append(data, '\n')); err != nil {
 		return nil, unwritable(err)
 	}
 	return bindings, nil
 }
 
-// Bind adds origins to those of key.
-func (b Bindings) Bind(key string, addresses []string) error {
+// Bind adds origins to those of key. A key has one use, which AsText leaves as it is.
+func (b Bindings) Bind(key string, addresses []string, use Use) error {
 	if err := checkKey(key); err != nil {
 		return err
 	}
 	origins, err := exactOrigins(addresses)
-	if err == nil && len(origins) > 0 {
-		b[key] = slices.Compact(slices.Sorted(slices.Values(append(origins, b[key]...))))
+	if err != nil || len(origins) == 0 {
+		return err
 	}
-	return err
+	origins = slices.Compact(slices.Sorted(slices.Values(append(origins, b[key].Origins...))))
+	use = cmp.Or(use, b[key].Use)
+	for other, rival := range b {
+		shared := slices.IndexFunc(origins, func(origin string) bool { return slices.Contains(rival.Origins, origin) })
+		if other != key && shared >= 0 && use.Header() != "" && use == rival.Use {
+			return fault.New(fault.InvalidArgument, "%s is already the header %s of %s", other, use.Header(), origins[shared]).
+				Then("First run: skiff secret unbind %s %s", other, origins[shared])
+		}
+	}
+	b[key] = Binding{origins, use}
+	return nil
 }
 
 // Unbind takes origins from key, or all of them if none is given.
@@ -117,16 +151,18 @@ func (b Bindings) Unbind(key string, addresses []string) error {
 	if err != nil {
 		return err
 	}
-	if b[key] == nil {
+	binding, isBound := b[key]
+	if !isBound {
 		return fault.New(fault.NotFound, "%s is not bound", key).Then("Run skiff secret list.")
 	}
 	for _, origin := range origins {
-		if !slices.Contains(b[key], origin) {
+		if !slices.Contains(binding.Origins, origin) {
 			return fault.New(fault.NotFound, "%s is not bound to %s", key, origin).Then("Run skiff secret list.")
 		}
 	}
-	b[key] = slices.DeleteFunc(b[key], func(bound string) bool { return len(origins) == 0 || slices.Contains(origins, bound) })
-	if len(b[key]) == 0 {
+	binding.Origins = slices.DeleteFunc(binding.Origins, func(bound string) bool { return slices.Contains(origins, bound) })
+	b[key] = binding
+	if len(origins) == 0 || len(binding.Origins) == 0 {
 		delete(b, key)
 	}
 	return nil

@@ -13,18 +13,20 @@ func Lend(key, value, source, address string) (Secret, error) {
 			Then("Give it a value of from %d characters to %d KiB.", shortestValue, maxValueBytes>>10)
 	}
 	bindings := Bindings{}
-	err := bindings.Bind(key, []string{address})
-	return Secret{Key: key, Source: source, value: value, origins: bindings[key]}, err
+	err := bindings.Bind(key, []string{address}, AsText)
+	return Secret{Key: key, Source: source, value: value, origins: bindings[key].Origins}, err
 }
 
-// lent returns the secret lent under key, and masks it from now on.
-func (v *Vault) lent(key string) (Secret, bool) {
+// lent returns the secret lent under key, and masks it from now on. It has the use of the key's binding, if there is one.
+func (v *Vault) lent(key string, use Use) (Secret, bool) {
 	at := slices.IndexFunc(v.files.Lent, func(s Secret) bool { return s.Key == key })
 	if at < 0 {
 		return Secret{}, false
 	}
+	secret := v.files.Lent[at]
+	secret.Use = use.of(secret.value)
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.mask = v.mask.with(key, v.files.Lent[at].value)
-	return v.files.Lent[at], true
+	v.mask = v.mask.withSecret(key, secret.value, secret.Use)
+	return secret, true
 }

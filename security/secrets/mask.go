@@ -23,7 +23,17 @@ type span struct {
 
 func placeholder(key string) string { return "<secret:" + key + ">" }
 
-// with returns a mask that also hides the value of a bound key.
+// withSecret returns a mask that also hides a bound key's value, in each form that its use gives it.
+func (m *Mask) withSecret(key, value string, use Use) *Mask {
+	for _, form := range use.of(value).forms(value) {
+		if maskable(form) {
+			m = m.with(key, form)
+		}
+	}
+	return m
+}
+
+// with returns a mask that also hides one text under a bound key's name.
 func (m *Mask) with(key, value string) *Mask {
 	if m != nil && slices.ContainsFunc(m.values, func(h *hidden) bool { return h.value == value }) {
 		return m

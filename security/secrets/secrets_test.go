@@ -125,7 +125,7 @@ func TestMaskOnOverlapsStumpsAndJSON(t *testing.T) {
 func TestBindingsVersion1AndConcurrentEdits(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "bindings.json")
 	bind := func(key string, origins ...string) error {
-		_, err := EditBindings(path, func(b Bindings) error { return b.Bind(key, origins) })
+		_, err := EditBindings(path, func(b Bindings) error { return b.Bind(key, origins, AsText) })
 		return err
 	}
 	if err := bind("SHOP_PASSWORD", "Shop.Example", "https://shop.example:443/login", "http://localhost:3000/"); err != nil {
@@ -148,7 +148,7 @@ func TestBindingsVersion1AndConcurrentEdits(t *testing.T) {
 	if all, err := ReadBindings(path); len(all) != 9 {
 		t.Errorf("got %v, %v", all, err)
 	}
-	if _, err := parseBindings([]byte(`{"version":2,"secrets":[]}`)); err == nil || !strings.Contains(err.Error(), "version 2") {
+	if _, err := parseBindings([]byte(`{"version":3,"secrets":[]}`)); err == nil || !strings.Contains(err.Error(), "version 3") {
 		t.Errorf("a later version gave %v", err)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 	"unicode/utf8"
 
 	"github.com/skiff/skiff/cdpx/fault"
@@ -40,23 +41,42 @@ type Files struct {
 type Secret struct {
 	Key     string
 	Source  string // the file that holds it
+	Use     Use
 	value   string
 	origins []string
 }
 
 func (s Secret) String() string { return placeholder(s.Key) }
 
-// Reveal returns the value, if origin is one where it may be entered.
+// Reveal returns what to enter into a field, if origin is one that may have it: the value, or a seed's current code.
 func (s Secret) Reveal(origin string) (string, error) {
-	if slices.Contains(s.origins, origin) {
+	switch {
+	case s.Use.isSent():
+		return "", fault.New(fault.Permission, "%s is bound as %s, so it goes with requests and never into a field", s.Key, s.Use).
+			Then("Just open the page. For a field, ask the user to bind another key.").Because(ErrUnbound)
+	case !slices.Contains(s.origins, origin):
+		return "", s.refusal(origin)
+	case s.Use != AsTOTP:
 		return s.value, nil
 	}
+	generator, err := parseTOTP(s.value)
+	if err != nil {
+		return "", s.unfit(err)
+	}
+	return generator.code(time.Now()), nil
+}
+
+func (s Secret) unfit(err error) error {
+	return fault.New(fault.InvalidArgument, "%s in %s cannot serve as %s: %v", s.Key, s.Source, s.Use, err).Then("Ask the user to correct it.")
+}
+
+func (s Secret) refusal(origin string) error {
 	refusal := fault.New(fault.Permission, "%s is bound to %s, and this field is on %s, so nothing was entered",
 		s.Key, strings.Join(s.origins, ", "), origin).Because(ErrUnbound)
 	if !strings.HasPrefix(origin, "http") {
-		return "", refusal.Then("No secret can go into a local file or a sandboxed frame. Open the site's own page.")
+		return refusal.Then("No secret can go into a local file or a sandboxed frame. Open the site's own page.")
 	}
-	return "", refusal.Then("Check that this is the right site. If so, ask the user to run: skiff secret bind %s %s", s.Key, origin)
+	return refusal.Then("Check that this is the right site. If so, ask the user to run: skiff secret bind %s %s", s.Key, origin)
 }
 
 // Vault follows the files as they change. It is safe for concurrent use.
@@ -65,8 +85,8 @@ type Vault struct {
 	workspace string
 
 	mu     sync.Mutex
-	stamps [3]fs.FileInfo // of the bindings and the two sources, when they were last read
-	mask   *Mask          // only grows: a page may still show a value that was since changed or unbound
+	stamps stamps // when the files were last read
+	mask   *Mask  // only grows: a page may still show a value that was since changed or unbound
 }
 
 // NewVault returns a vault that has read nothing yet.
@@ -79,17 +99,22 @@ func (v *Vault) Lookup(key, envFile string) (Secret, error) {
 	if err := checkKey(key); err != nil {
 		return Secret{}, err
 	}
-	if secret, ok := v.lent(key); ok {
+	bindings, err := ReadBindings(v.files.Bindings)
+	binding, isBound := bindings[key]
+	if secret, ok := v.lent(key, binding.Use); ok {
 		return secret, nil
 	}
-	bindings, err := ReadBindings(v.files.Bindings)
 	if err != nil {
 		return Secret{}, err
 	}
-	if bindings[key] == nil {
+	if !isBound {
 		return Secret{}, fault.New(fault.Permission, "%s is not bound to any site", key).
 			Then("Ask the user to put %s=... in %s and run: skiff secret bind %[1]s ORIGIN", key, v.files.Values)
 	}
+	return v.valueOf(key, binding, envFile)
+}
+
+func (v *Vault) valueOf(key string, binding Binding, envFile string) (Secret, error) {
 	var searched []string
 	for _, from := range v.sources(envFile) {
 		file := from.read(func(k string) bool { return k == key })
@@ -104,10 +129,7 @@ func (v *Vault) Lookup(key, envFile string) (Secret, error) {
 				key, from.path, shortestValue, maxValueBytes>>10).
 				Then("Ask the user to enter it by hand.")
 		default:
-			v.mu.Lock()
-			defer v.mu.Unlock()
-			v.mask = v.mask.with(key, value)
-			return Secret{Key: key, Source: from.path, value: value, origins: bindings[key]}, nil
+			return v.admit(Secret{Key: key, Source: from.path, Use: binding.Use.of(value), value: value, origins: binding.Origins})
 		}
 		if file.skipped > 0 {
 			from.path += fmt.Sprintf(" (whose line %d %s)", file.skipped, notAssignment)
@@ -118,6 +140,17 @@ func (v *Vault) Lookup(key, envFile string) (Secret, error) {
 		Then("Ask the user to add the line %s=... to one of them.", key)
 }
 
+// admit masks a secret from now on, and checks that its value suits its use.
+func (v *Vault) admit(secret Secret) (Secret, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.mask = v.mask.withSecret(secret.Key, secret.value, secret.Use)
+	if err := secret.Use.check(secret.value); err != nil {
+		return Secret{}, secret.unfit(err)
+	}
+	return secret, nil
+}
+
 func maskable(value string) bool {
 	return utf8.RuneCountInString(strings.TrimSpace(value)) >= shortestValue && len(value) <= maxValueBytes
 }
@@ -126,32 +159,37 @@ func maskable(value string) bool {
 func (v *Vault) Mask() *Mask {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	var stamps [len(v.stamps)]fs.FileInfo
-	if stamps[0], _ = os.Stat(v.files.Bindings); stamps[0] == nil {
+	now := v.stat()
+	if now.equal(v.stamps) {
 		return v.mask
 	}
-	sources := v.sources("")
-	for i, from := range sources {
-		stamps[1+i], _ = os.Stat(from.path)
-	}
-	if slices.EqualFunc(stamps[:], v.stamps[:], unchanged) {
-		return v.mask
-	}
-	v.stamps = stamps
+	v.stamps = now
 	// A fault in a file is reported by Lookup, and no secret of that file is entered until it is mended.
 	bindings, _ := ReadBindings(v.files.Bindings)
 	if len(bindings) == 0 {
 		return v.mask
 	}
-	for _, from := range sources {
-		for key, value := range from.read(func(key string) bool { return bindings[key] != nil }).values {
-			if maskable(value) {
-				v.mask = v.mask.with(key, value)
-			}
+	for _, from := range v.sources("") {
+		for key, value := range from.read(func(key string) bool { return bindings[key].Origins != nil }).values {
+			v.mask = v.mask.withSecret(key, value, bindings[key].Use)
 		}
 	}
 	return v.mask
 }
+
+// stamps are those of the bindings and the two sources. Each is nil if there are no bindings, or no such file.
+type stamps [3]fs.FileInfo
+
+func (v *Vault) stat() (now stamps) {
+	if now[0], _ = os.Stat(v.files.Bindings); now[0] != nil {
+		for i, from := range v.sources("") {
+			now[1+i], _ = os.Stat(from.path)
+		}
+	}
+	return now
+}
+
+func (s stamps) equal(other stamps) bool { return slices.EqualFunc(s[:], other[:], unchanged) }
 
 func unchanged(a, b fs.FileInfo) bool {
 	if a == nil || b == nil {

@@ -67,12 +67,14 @@ func (c *Client) call(ctx context.Context, request Request, parent *Env) Reply {
 
 	var result any
 	if err == nil {
+		env.Browser.Keyring().Refresh()
 		err = env.takeTab(ctx, spec.tab, spec.tabFor(args), place)
 	}
 	if err == nil {
 		result, err = env.guarded(ctx, spec, func() (any, error) { return c.run(ctx, spec, env, args) })
 	}
 	err = c.config.Catalog.selection.Public.explain(err)
+	err = env.explainLogin(err)
 	env.recallTraffic(err)
 	if err == nil && !spec.delegates {
 		env.note(spec, args.value, result)

@@ -105,6 +105,11 @@ func (e *Env) note(spec *Spec, args, result any) {
 		}
 		return
 	}
+	spec.note(e.Noting(), args, result)
+}
+
+// Noting returns what a tool's Note is given, for a tool that must note a step before it calls another.
+func (e *Env) Noting() notebook.Call {
 	out := e.output()
 	where := notebook.Where{From: out.from}
 	if e.Tab != nil {
@@ -113,7 +118,7 @@ func (e *Env) note(spec *Spec, args, result any) {
 	for _, open := range e.Browser.Driven() {
 		where.Open = append(where.Open, open.ID)
 	}
-	spec.note(notebook.Call{Notebook: e.Notebook, Where: where, Targets: out.targets, Workspace: e.Policy.Workspace()}, args, result)
+	return notebook.Call{Notebook: e.Notebook, Where: where, Targets: out.targets, Workspace: e.Policy.Workspace()}
 }
 
 // Progress tells the caller how far the call has got, if it asked to know.

@@ -2,6 +2,7 @@ package call
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/skiff/skiff/browser/traffic"
@@ -48,4 +49,16 @@ func (e *Env) recallTraffic(err error) {
 	if shaper.Conditions() != (traffic.Conditions{}) || hit {
 		e.Warn("Your network rules or conditions may be the cause; see browser_list_network_rules.")
 	}
+}
+
+// explainLogin says why a login that is bound did not help. A whole browser shows an error in place of the site's page of 401.
+func (e *Env) explainLogin(err error) error {
+	if e.Tab == nil || !errors.Is(err, fault.NetError(fault.LoginRequired)) {
+		return err
+	}
+	keyring, address := e.Browser.Keyring(), e.Page.Info().URL
+	if !keyring.HasLogin(address) {
+		return err
+	}
+	return fault.Prefixed("", err).Then("%s", keyring.LoginAdvice(address))
 }

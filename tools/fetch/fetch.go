@@ -16,6 +16,7 @@ import (
 	"github.com/skiff/skiff/extract/pdf"
 	"github.com/skiff/skiff/extract/source"
 	"github.com/skiff/skiff/security"
+	"github.com/skiff/skiff/security/secrets"
 )
 
 // Render says which pages the browser reads.
@@ -51,8 +52,9 @@ type Fetcher struct {
 	Pool     *pool.Pool
 	Policy   *security.Policy
 	PDF      *pdf.Extractor
-	Sessions string // the folder of saved sessions
-	Kinds    *Kinds // needed for Auto
+	Keyring  *secrets.Keyring // which the pool sends; may be nil
+	Sessions string           // the folder of saved sessions
+	Kinds    *Kinds           // needed for Auto
 }
 
 // Request asks for one address, which has passed the policy.

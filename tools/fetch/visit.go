@@ -128,6 +128,9 @@ func (v *visit) document(ctx context.Context, page render.Page, doc *html.Node, 
 	if err := checkSession(v.session, v.URL, verdict); err != nil {
 		return nil, err
 	}
+	if advice := v.Keyring.Advice(page.URL, page.Status, page.Header); advice != "" {
+		d.Warnings = append(d.Warnings, advice)
+	}
 	d.Health, d.HealthReasons, d.CMS = verdict.Health, verdict.Reasons, cms.Detect(doc, page.Header)
 	d.Title = budget.Label(strings.Join(strings.Fields(d.Title), " "), longestTitle)
 	return d, nil

@@ -96,6 +96,9 @@ func (s Service) Working(ctx context.Context, name string) (session sessions.Sav
 		return session, "", err
 	}
 	doubt, expired := s.Check(ctx, session)
+	if expired != nil && len(session.State.Passkeys) > 0 {
+		return session, "its sign-in has lapsed, but it holds a passkey to sign in with", nil
+	}
 	if expired != nil {
 		return session, "", expired
 	}

@@ -21,7 +21,9 @@ func (a *attempt) enterCredentials(ctx context.Context) error {
 		if _, err := a.send(ctx, step); err != nil {
 			return err
 		}
-		step, _, err = a.await(ctx, stepLimit, func(step query.SignIn) (bool, error) { return step.Code || !step.Password.IsZero(), nil })
+		step, _, err = a.await(ctx, stepLimit, func(step query.SignIn) (bool, error) {
+			return !step.Code.IsZero() || !step.Password.IsZero(), nil
+		})
 		if err != nil {
 			return err
 		}
@@ -86,6 +88,25 @@ func (a *attempt) send(ctx context.Context, step query.SignIn) (outcome action.O
 		outcome, err = action.Click(ctx, a.reader, step.Button, action.Press{}, action.Options{})
 	}
 	return outcome, inPrivateTab(err)
+}
+
+// enterCode sends the current one-time code. Like the password, it is sent once.
+func (a *attempt) enterCode(ctx context.Context, step query.SignIn) error {
+	outcome, _, err := form.Fill(ctx, a.reader, step.Code, form.Typing{Secret: a.Code}, action.Options{})
+	if err != nil {
+		return inPrivateTab(err)
+	}
+	if outcome.Unsettled {
+		return nil // the form is sending itself, as many do at the last digit
+	}
+	switch step, err = query.FindSignIn(ctx, a.reader); {
+	case err != nil || step.Code.IsZero():
+	case step.Button.IsZero():
+		_, _, err = form.Fill(ctx, a.reader, step.Code, form.Typing{Secret: a.Code, Submit: true}, action.Options{})
+	default:
+		_, err = action.Click(ctx, a.reader, step.Button, action.Press{}, action.Options{})
+	}
+	return inPrivateTab(err)
 }
 
 // inPrivateTab replaces the next step of an action's error, which assumes that the caller can reach the tab.

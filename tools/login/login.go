@@ -10,6 +10,7 @@ import (
 
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/browser/pool"
+	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
@@ -17,6 +18,7 @@ import (
 	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/extract/health"
+	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/security/secrets"
 	"github.com/skiff/skiff/tools/sessions"
 )
@@ -45,7 +47,8 @@ type Service struct {
 type Request struct {
 	Name, URL         string
 	Account, Password form.Secret // either may be nil
-	Keys              []string    // what names those two
+	Code              form.Secret // gives one-time codes; may be nil
+	Keys              []string    // what names those three
 	Headed            bool        // show a window, and let the person finish
 }
 
@@ -56,9 +59,10 @@ func (r Request) asksSame(other Request) bool {
 type attempt struct {
 	Service
 	Request
-	status *status
-	own    *browser.Client
-	reader *read.Reader
+	status   *status
+	own      *browser.Client
+	reader   *read.Reader
+	sentCode bool
 }
 
 // login signs in and saves the session. If it fails, a session of that name stays as it was.
@@ -74,6 +78,7 @@ func (s Service) login(ctx context.Context, request Request, status *status) (se
 	a := &attempt{Service: s, Request: request, status: status, own: own}
 	session, err := a.run(ctx)
 	if err == nil {
+		session.State.Passkeys = s.passkeysFor(request)
 		return session, s.Store.Save(session)
 	}
 	failure := *fault.From(err)
@@ -83,6 +88,20 @@ func (s Service) login(ctx context.Context, request Request, status *status) (se
 	}
 	failure.Message += "; nothing was saved"
 	return sessions.Saved{}, &failure
+}
+
+// passkeysFor returns the passkeys of the session that is being replaced, which
+// may be the only copy, and those that the caller's context has for the site.
+func (s Service) passkeysFor(request Request) []storage.Passkey {
+	earlier, _ := s.Store.Load(request.Name) // there may be none
+	passkeys := earlier.State.Passkeys
+	site, _, _ := security.SplitURL(request.URL)
+	for _, passkey := range s.Browser.Passkeys() {
+		if passkey.Serves(site.Host) {
+			passkeys = append(slices.DeleteFunc(passkeys, passkey.Replaces), passkey)
+		}
+	}
+	return passkeys
 }
 
 func (a *attempt) run(ctx context.Context) (sessions.Saved, error) {
@@ -117,11 +136,11 @@ func (a *attempt) awaitProof(ctx context.Context, patience time.Duration) (sessi
 	step, proven, err := a.await(ctx, patience, func(step query.SignIn) (bool, error) {
 		defer func() { a.tellOfWait(doubtAt(step, doubt)) }()
 		at := a.reader.Page.Info().URL
-		if step.Code && !a.Headed {
-			return false, needsPerson("the site asks for a verification code")
+		if !step.Code.IsZero() {
+			return false, a.meetCode(ctx, step)
 		}
 		// Opening the site from elsewhere in mid-flow could void the flow.
-		if step.Code || !step.Password.IsZero() || health.IsSignInAddress(at) && !samePage(at, a.URL) || at == tried && time.Now().Before(due) {
+		if !step.Password.IsZero() || health.IsSignInAddress(at) && !samePage(at, a.URL) || at == tried && time.Now().Before(due) {
 			return false, nil
 		}
 		export, err := a.own.Export(ctx)
@@ -155,9 +174,23 @@ func (a *attempt) awaitProof(ctx context.Context, patience time.Duration) (sessi
 		Then("Repeat the call with headed:true, so that the user can finish it. %s", choosePage)
 }
 
+// meetCode answers a step that asks for a one-time code, or leaves it to the person.
+func (a *attempt) meetCode(ctx context.Context, step query.SignIn) error {
+	switch {
+	case a.Code != nil && !a.sentCode:
+		a.sentCode = true
+		err := a.enterCode(ctx, step)
+		return fault.Unless(a.Headed && !errors.Is(err, secrets.ErrUnbound), err)
+	case a.Code == nil && !a.Headed:
+		return fault.New(fault.Permission, "the site asks for a verification code").
+			Then("Repeat the call with headed:true, so that the user can finish in a window, or add to credKeys a key bound with --as totp.")
+	}
+	return nil
+}
+
 // doubtAt returns why no sign-in is confirmed at step, given what the last proof found.
 func doubtAt(step query.SignIn, found string) string {
-	if found == "" || !step.Password.IsZero() || step.Code {
+	if found == "" || !step.Password.IsZero() || !step.Code.IsZero() {
 		return "the site is still at a step of signing in"
 	}
 	return found

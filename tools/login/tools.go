@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/security/secrets"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/sessions"
 )
@@ -20,7 +21,7 @@ func For(c call.Config) Service {
 type loginArgs struct {
 	Name      string   `json:"name" arg:"required"`
 	URL       call.URL `json:"url" arg:"required" desc:"Best a page that needs the sign-in"`
-	CredKeys  []string `json:"credKeys" desc:".env keys: the account's, then the password's"`
+	CredKeys  []string `json:"credKeys" desc:".env keys: the account's, then the password's, and any bound as totp"`
 	EnvFile   string   `json:"envFile" desc:"In the workspace; read in place of .env"`
 	Headed    *bool    `json:"headed" desc:"Let the user finish in a window (2FA, SSO). The default without credKeys"`
 	TimeoutMs int      `json:"timeoutMs" default:"50000" clamp:"1000,1800000" desc:"How long to wait for the user; the same call waits on"`
@@ -55,16 +56,23 @@ func (a loginArgs) request(env *call.Env) (Request, error) {
 	if a.Headed != nil {
 		request.Headed = *a.Headed
 	}
-	if len(a.CredKeys) > 2 || len(a.CredKeys) == 0 && !request.Headed {
-		return request, fault.New(fault.InvalidArgument, "credKeys has %d keys", len(a.CredKeys)).
-			Then("Pass the account's key and the password's, the password's alone, or none and headed:true.")
+	miscounted := fault.New(fault.InvalidArgument, "credKeys has %d keys", len(a.CredKeys)).
+		Then("Pass the account's key and the password's, the password's alone, or none and headed:true. Add one bound as totp for a code.")
+	if len(a.CredKeys) > 3 || len(a.CredKeys) == 0 && !request.Headed {
+		return request, miscounted
 	}
 	for _, key := range a.CredKeys {
 		secret, err := env.Secret(key, a.EnvFile)
-		if err != nil {
+		switch {
+		case err != nil:
 			return request, err
+		case secret.Use == secrets.AsTOTP:
+			request.Code = secret
+		case request.Account != nil:
+			return request, miscounted
+		default:
+			request.Account, request.Password = request.Password, secret
 		}
-		request.Account, request.Password = request.Password, secret
 	}
 	return request, nil
 }

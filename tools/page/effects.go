@@ -61,6 +61,11 @@ func Report(env *call.Env, outcome action.Outcome) Effects {
 	for _, note := range outcome.Notes {
 		env.Warn("%s", note)
 	}
+	if c := outcome.Content; c != nil {
+		if advice := env.Browser.Keyring().Advice(c.URL, c.Status, c.Header); advice != "" {
+			env.Warn("%s", advice)
+		}
+	}
 	e := Effects{Hit: outcome.Hit, Rebound: outcome.Rebound, Omitted: outcome.Omitted, HandOver: HandOverFor(outcome.Content)}
 	if first := outcome.Outline; first != nil && env.Tab != nil {
 		e.NextOffset = first.NextOffset

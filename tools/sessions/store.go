@@ -103,11 +103,12 @@ func (s Store) Save(session Saved) error {
 	}
 	cookies := append([]storage.Cookie{}, session.State.Cookies...)
 	data, err := json.MarshalIndent(struct {
-		Version int              `json:"version"`
-		Login   Login            `json:"login"`
-		Cookies []storage.Cookie `json:"cookies"`
-		Origins []storage.Origin `json:"origins"`
-	}{storage.Version, session.Login, cookies, append([]storage.Origin{}, session.State.Origins...)}, "", "  ")
+		Version  int               `json:"version"`
+		Login    Login             `json:"login"`
+		Cookies  []storage.Cookie  `json:"cookies"`
+		Origins  []storage.Origin  `json:"origins"`
+		Passkeys []storage.Passkey `json:"credentials,omitempty"`
+	}{storage.Version, session.Login, cookies, append([]storage.Origin{}, session.State.Origins...), session.State.Passkeys}, "", "  ")
 	if err != nil {
 		return err
 	}

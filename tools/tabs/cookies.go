@@ -12,7 +12,7 @@ import (
 )
 
 // Cookies is a family of tools.
-var Cookies = call.NewFamily("Cookies and saved sessions", getCookies, setCookies, clearCookies, exportState, importState)
+var Cookies = call.NewFamily("Cookies and saved sessions", getCookies, setCookies, clearCookies, exportState, importState, passkey)
 
 // warnIfLimited says when an answer covers only a part of the user's browser.
 func warnIfLimited(env *call.Env, limited bool) {

@@ -2,10 +2,13 @@ package tabs
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/tools/act"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 	"github.com/skiff/skiff/tools/flow/notebook"
@@ -22,22 +25,35 @@ type tabResult struct {
 	page.Effects
 }
 
+// NewPageArgs are for NewPage.
+type NewPageArgs struct {
+	URL     call.URL `json:"url"`
+	Context string   `json:"context" alias:"isolatedContext" desc:"Name of a separate cookie jar"`
+}
+
 // NewPage is browser_new_page.
-var NewPage = call.Tool[struct{}, tabResult]{
+var NewPage = call.Tool[NewPageArgs, tabResult]{
 	Name:     "browser.new_page",
-	Summary:  "Open a blank tab and make it active.",
+	Summary:  "Open a tab and make it active.",
 	Effect:   call.Steers,
 	Switches: true,
-	Example:  `{}`,
-	Run: func(ctx context.Context, env *call.Env, _ struct{}) (tabResult, error) {
-		tab, err := env.Browser.NewTab(ctx)
+	Example:  `{"url":"https://example.org","context":"guest"}`,
+	Run: func(ctx context.Context, env *call.Env, a NewPageArgs) (tabResult, error) {
+		tab, err := env.Browser.NewTabIn(ctx, a.Context)
 		if err != nil {
 			return tabResult{}, err
 		}
-		return tabResult{Status: "new-page", PageID: tab.ID, URL: tab.Page.Info().URL}, nil
-	},
-	Note: func(n notebook.Call, _ struct{}, result tabResult) {
-		n.InTab(result.PageID, flowfile.Step{Action: flowfile.Open, URL: "about:blank"})
+		env.Noting().InTab(tab.ID, flowfile.Step{Action: flowfile.Open, URL: "about:blank"}) // ahead of the visit's own step
+		result := tabResult{Status: "new-page", PageID: tab.ID}
+		if a.URL != "" {
+			reply := act.GoTo.Call(ctx, env, act.GoToArgs{URL: a.URL}).Reply
+			if reply.Err != nil {
+				return tabResult{}, fault.Prefixed(fmt.Sprintf("tab %d is open and active, but ", tab.ID), reply.Err)
+			}
+			page.Relay(env, reply, &result.Effects)
+		}
+		result.URL = tab.Page.Info().URL
+		return result, nil
 	},
 }
 

@@ -24,12 +24,13 @@ type exportArgs struct {
 }
 
 type exportResult struct {
-	Status  string           `json:"status"`
-	Path    *string          `json:"path"`
-	Cookies int              `json:"cookies"`
-	Origins int              `json:"origins"`
-	Omitted []fault.Omission `json:"omitted,omitempty"`
-	State   *storage.State   `json:"storageState,omitempty"`
+	Status   string           `json:"status"`
+	Path     *string          `json:"path"`
+	Cookies  int              `json:"cookies"`
+	Origins  int              `json:"origins"`
+	Passkeys int              `json:"passkeys,omitzero"`
+	Omitted  []fault.Omission `json:"omitted,omitempty"`
+	State    *storage.State   `json:"storageState,omitempty"`
 }
 
 var exportState = call.Tool[exportArgs, exportResult]{
@@ -45,10 +46,11 @@ var exportState = call.Tool[exportArgs, exportResult]{
 		}
 		warnIfLimited(env, export.Limited)
 		result := exportResult{
-			Status: "storage-exported", Cookies: len(export.State.Cookies), Origins: len(export.State.Origins), Omitted: export.Omitted,
+			Status: "storage-exported", Cookies: len(export.State.Cookies), Origins: len(export.State.Origins),
+			Passkeys: len(export.State.Passkeys), Omitted: export.Omitted,
 		}
 		if a.IncludeData {
-			result.State = &export.State
+			result.State = &storage.State{Cookies: export.State.Cookies, Origins: export.State.Origins} // a passkey goes only to the file
 		}
 		if a.Path == nil {
 			if !a.IncludeData {

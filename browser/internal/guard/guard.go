@@ -1,4 +1,4 @@
-// Package guard puts a browser under the policy, and gives its sessions the proxy's sign-in and stealth.
+// Package guard puts a browser under the policy, and gives its sessions bound credentials, the proxy's sign-in and stealth.
 package guard
 
 import (
@@ -42,6 +42,7 @@ func (g *Guard) Start(ctx context.Context, drives func(target.ID) bool) error {
 	ctx, cancel := context.WithTimeout(ctx, launch.StartLimit)
 	defer cancel()
 	b := g.browser
+	b.Keyring.Refresh()
 	if g.policy.HasOriginLists() {
 		product, err := b.Version(ctx)
 		if err := cmp.Or(err, checkFiltersSockets(product)); err != nil {
@@ -171,6 +172,9 @@ func (g *Guard) watchSharedWorkers(ctx context.Context) error {
 
 func (g *Guard) rules() []intercept.Rule {
 	rules := []intercept.Rule{policyRule{g.policy}}
+	if g.browser.Keyring != nil {
+		rules = append(rules, &siteCredentials{keyring: g.browser.Keyring})
+	}
 	if g.browser.Proxy != nil && g.browser.Proxy.User != nil {
 		rules = append(rules, &proxyLogin{proxy: g.browser.Proxy})
 	}

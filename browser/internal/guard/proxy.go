@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"context"
 	"net/url"
 	"slices"
 	"sync"
@@ -12,7 +13,7 @@ import (
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
-// keptChallenges is far more requests than can wait for a proxy at once.
+// keptChallenges is far more requests than can wait on a login at once.
 const keptChallenges = 1024
 
 // proxyLogin gives the proxy's credentials to the proxy, and never to a site that asks for some.
@@ -28,7 +29,8 @@ func (*proxyLogin) Patterns() []string { return []string{"*"} }
 
 func (*proxyLogin) Answer(*wire.Session, *intercept.Request) bool { return false }
 
-func (p *proxyLogin) Authenticate(id fetch.RequestID, challenge *fetch.AuthChallenge) *fetch.AuthChallengeResponse {
+func (p *proxyLogin) Authenticate(_ context.Context, e *fetch.EventAuthRequired) *fetch.AuthChallengeResponse {
+	id, challenge := e.RequestID, e.AuthChallenge
 	asker, err := url.Parse(challenge.Origin)
 	if err != nil || challenge.Source != fetch.AuthChallengeSourceProxy || asker.Hostname() != p.proxy.Hostname() {
 		return nil

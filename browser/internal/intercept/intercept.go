@@ -4,6 +4,7 @@
 package intercept
 
 import (
+	"context"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -27,6 +28,8 @@ type Request struct {
 		PostDataEntries []*network.PostDataEntry `json:"postDataEntries"`
 	} `json:"request"`
 	Response
+
+	senders []Sender
 }
 
 // Rule is one party's interest in requests.
@@ -40,28 +43,32 @@ type Rule interface {
 
 // Authenticator is a Rule that can answer a paused request's demand for credentials.
 type Authenticator interface {
-	// Authenticate returns nil to leave the challenge to the browser.
-	Authenticate(fetch.RequestID, *fetch.AuthChallenge) *fetch.AuthChallengeResponse
+	// Authenticate returns nil to leave the challenge to the next rule, and then to the browser. It may wait.
+	Authenticate(context.Context, *fetch.EventAuthRequired) *fetch.AuthChallengeResponse
 }
 
 // Interceptor applies rules to a tab, frame or worker, or to a whole browser.
 type Interceptor struct {
 	session *wire.Session
 	rules   []Rule
-	login   Authenticator // nil if no rule is one
-	mu      sync.Mutex    // keeps updates in order
+	logins  []Authenticator
+	senders []Sender
+	mu      sync.Mutex // keeps updates in order
 }
 
 // New applies the rules, earlier ones first, from its first Update until s ends.
 func New(s *wire.Session, rules ...Rule) *Interceptor {
 	in := &Interceptor{session: s, rules: rules}
-	wire.On(s, cdp.Event[Request]{Method: fetch.RequestPaused.Method}, func(r *Request) { go in.answer(r) })
 	for _, rule := range rules {
-		if login, ok := rule.(Authenticator); ok && in.login == nil {
-			in.login = login
-			wire.On(s, fetch.AuthRequired, in.authenticate)
+		if login, ok := rule.(Authenticator); ok {
+			in.logins = append(in.logins, login)
+		}
+		if sender, ok := rule.(Sender); ok {
+			in.senders = append(in.senders, sender)
 		}
 	}
+	wire.On(s, cdp.Event[Request]{Method: fetch.RequestPaused.Method}, func(r *Request) { go in.answer(r) })
+	wire.On(s, fetch.AuthRequired, func(e *fetch.EventAuthRequired) { go in.authenticate(e) })
 	return in
 }
 
@@ -81,24 +88,28 @@ func (in *Interceptor) Update() wire.Reply[cdp.Empty] {
 	if len(patterns) == 0 {
 		return wire.Send(in.session, fetch.Disable, cdp.Empty{}) // enabled with none, it would pause everything
 	}
-	return wire.Send(in.session, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(in.login != nil)})
+	return wire.Send(in.session, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(len(in.logins) > 0)})
 }
 
 func (in *Interceptor) authenticate(e *fetch.EventAuthRequired) {
-	response := in.login.Authenticate(e.RequestID, e.AuthChallenge)
-	if response == nil {
-		response = &fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseDefault}
+	response := &fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseDefault}
+	for _, login := range in.logins {
+		if given := login.Authenticate(in.session.Context(), e); given != nil {
+			response = given
+			break
+		}
 	}
 	wire.Post(in.session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: response})
 }
 
 func (in *Interceptor) answer(r *Request) {
+	r.senders = in.senders
 	for _, rule := range in.rules {
 		if offer(rule, in.session, r) {
 			return
 		}
 	}
-	wire.Post(in.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: r.ID})
+	wire.Post(in.session, fetch.ContinueRequest, r.Onward(fetch.ContinueRequestParams{}))
 }
 
 // Fail ends the request on s with a network error.

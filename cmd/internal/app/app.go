@@ -57,6 +57,9 @@ func build(c *config.Config, log *slog.Logger, public *call.Public) (*App, error
 		Tabs:   BrowserConfig(c, policy, log), views: view.NewHub(c.Home, policy, log),
 	}
 	a.Tabs.PDF = pdfText(a.Settings.PDF)
+	if public == nil {
+		a.Tabs.Launch.Keyring = secrets.NewKeyring(secrets.NewVault(policy.Workspace(), a.Settings.Secrets), policy.Announce)
+	}
 	if c.Journal {
 		a.Observers = []call.Observer{journal.LogCalls(log)}
 	}

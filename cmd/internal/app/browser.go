@@ -46,7 +46,7 @@ func BrowserConfig(c *config.Config, policy *security.Policy, log *slog.Logger) 
 func LaunchOptions(c *config.Config) launch.Options {
 	return launch.Options{
 		Headless: c.Headless, Executable: c.ExecutablePath, Channel: c.Channel,
-		UserDataDir: c.UserDataDir, Profile: c.ProfileDirectory, Args: c.Args, Proxy: c.Proxy,
+		UserDataDir: c.UserDataDir, Profile: c.ProfileDirectory, Args: c.Args, Proxy: c.Proxy, Trust: c.Trust,
 	}
 }
 

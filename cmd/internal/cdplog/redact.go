@@ -21,7 +21,7 @@ var queryValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 func holdsContent(name string) bool {
 	switch name {
 	case "value", "oldValue", "newValue", "nodeValue", "characterData", "attributes", "strings", "outerHTML", "entries",
-		"text", "source", "promptText", "userInput", "payload", "password", "username", "cookieLine",
+		"text", "source", "promptText", "userInput", "payload", "password", "username", "cookieLine", "privateKey",
 		"postData", "postDataEntries", "body", "data", "payloadData", "headersText", "requestHeadersText":
 		return true
 	}

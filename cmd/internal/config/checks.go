@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/security/trust"
 )
 
 // checkPacing lets one bound that was given move the other's default.
@@ -46,4 +47,25 @@ func (l *loader) checkProxy() error {
 	proxy.Host = strings.ToLower(proxy.Host)
 	l.config.Proxy = proxy
 	return nil
+}
+
+// loadTrust reads the certificates. The browser's HTTPS then goes through a proxy of skiff's, which must be able to go its way.
+func (l *loader) loadTrust() (err error) {
+	c := l.config
+	if c.Trust, err = trust.Load(c.trustFiles); c.Trust == nil {
+		return err
+	}
+	if c.Proxy != nil && c.Proxy.Scheme == "socks4" {
+		return fault.New(fault.InvalidArgument, "--trust-cert does not go with a socks4 proxy").Then("Use the proxy's socks5 or http address.")
+	}
+	if reroutes(strings.Join(c.Args, " ")) {
+		return fault.New(fault.InvalidArgument, "--trust-cert does not go with a proxy or host rules in --browser-args").
+			Then("Give a proxy with --proxy, and a name's address in the hosts file.")
+	}
+	return nil
+}
+
+// reroutes reports whether a browser's flags change where its connections go.
+func reroutes(flags string) bool {
+	return strings.Contains(flags, "-proxy-") || strings.Contains(flags, "--host-resolver-rules")
 }

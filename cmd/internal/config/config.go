@@ -61,7 +61,7 @@ func LoadWith(own *pflag.FlagSet, args []string, env LookupEnv) (*Config, []stri
 
 // laterSteps are what follows the flags and the variables.
 func (l *loader) laterSteps(env LookupEnv) []func() error {
-	return []func() error{l.readFiles, func() error { return l.applyPreset(env) }, l.checkPacing, l.checkProxy}
+	return []func() error{l.readFiles, func() error { return l.applyPreset(env) }, l.checkPacing, l.checkProxy, l.loadTrust}
 }
 
 // Flags returns the settings as flags, to describe them.

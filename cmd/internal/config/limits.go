@@ -3,7 +3,6 @@ package config
 import (
 	"maps"
 	"strconv"
-	"strings"
 )
 
 // narrows reports whether a setting, at that value, takes something away from what skiff may do.
@@ -17,7 +16,7 @@ func (v Values) narrows(name string) bool {
 	case "tools", "allow-origins", "block-origins", "evaluate-origins", "proxy", "action-min-ms", "action-max-ms":
 		return v[name] != "" && v[name] != "[]"
 	case "browser-args":
-		return strings.Contains(v[name], "--proxy-") || strings.Contains(v[name], "--host-resolver-rules")
+		return reroutes(v[name])
 	case "cdp-endpoint", "cdp-port":
 		return v.narrows("force-cdp") // which would otherwise attach to another browser
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skiff/skiff/browser/relay"
 	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/security/trust"
 )
 
 // Config holds every setting. Times are in milliseconds.
@@ -45,7 +46,9 @@ type Config struct {
 	PaceMin, PaceMax int
 	Display          int
 	Proxy            *url.URL
-	proxy            string // as given
+	proxy            string       // as given
+	Trust            *trust.Roots // nil without --trust-cert
+	trustFiles       []string
 
 	Profiles          []Profile
 	UntrustedProfiles string // a file of profiles that was not read
@@ -177,6 +180,8 @@ func (c *Config) settings() []setting {
 		{"action-max-ms", "BROWSER_ACTION_MAX_MS", anyFile, within(&c.PaceMax, 0, longestPause), "the longest such pause"},
 		{"display", "SKIFF_DISPLAY", anyFile, within(&c.Display, 1, 64), "monitor for the window: 1 is the primary one, then from left to right"},
 		{"proxy", "SKIFF_PROXY", anyFile, (*text)(&c.proxy), "proxy for a launched browser, as in http://user:password@host:3128"},
+		{"trust-cert", "SKIFF_TRUST_CERT", anyFile, paths(&c.trustFiles),
+			"PEM file of a server's certificate, or an authority's, for a launched browser and for fetching to trust; repeat for more"},
 		{"isolate-on-lock", "BROWSER_ISOLATE_ON_LOCK", anyFile, &optional{&c.IsolateOnLock},
 			"use a temporary profile when another browser holds the one asked for; if unset, only for named profiles"},
 		{"kill-chrome", "SKIFF_KILL_CHROME", anyFile, (*boolean)(&c.KillChrome),
