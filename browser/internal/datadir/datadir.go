@@ -4,10 +4,18 @@ package datadir
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
+)
+
+const (
+	exitLimit = 15 * time.Second
+	// exitPoll is how often End looks. Only its parent can wait for a process.
+	exitPoll = 50 * time.Millisecond
 )
 
 // ErrHeld means that another browser uses the folder.
@@ -39,4 +47,19 @@ func InUse(ctx context.Context, dir string) bool {
 		release()
 	}
 	return errors.Is(err, ErrHeld)
+}
+
+// awaitExit waits for a browser that has been asked to quit.
+func awaitExit(ctx context.Context, pid int, running func() bool) error {
+	deadline := time.After(exitLimit)
+	for running() {
+		select {
+		case <-time.After(exitPoll):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-deadline:
+			return fmt.Errorf("process %d was asked to quit, and still runs after %v", pid, exitLimit)
+		}
+	}
+	return nil
 }

@@ -15,13 +15,6 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
-)
-
-const (
-	exitLimit = 15 * time.Second
-	// exitPoll is how often End looks. Only its parent can wait for a process.
-	exitPoll = 50 * time.Millisecond
 )
 
 // readLock returns the process that Chrome's lock names, and whether it is on this machine.
@@ -76,17 +69,7 @@ func End(ctx context.Context, dir string) (pid int, err error) {
 	if err := syscall.Kill(pid, syscall.SIGINT); err != nil {
 		return 0, fmt.Errorf("process %d: %w", pid, err)
 	}
-	deadline := time.After(exitLimit)
-	for hasFilesIn(ctx, pid, dir) || InUse(ctx, dir) {
-		select {
-		case <-time.After(exitPoll):
-		case <-ctx.Done():
-			return 0, context.Cause(ctx)
-		case <-deadline:
-			return 0, fmt.Errorf("process %d was asked to quit, and still runs after %v", pid, exitLimit)
-		}
-	}
-	return pid, nil
+	return pid, awaitExit(ctx, pid, func() bool { return hasFilesIn(ctx, pid, dir) || InUse(ctx, dir) })
 }
 
 func hasFilesIn(ctx context.Context, pid int, dir string) bool {
