@@ -7,6 +7,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/wire"
@@ -30,6 +31,9 @@ type Frame struct {
 	crashed bool          // that process has died
 	stalled bool          // it did not answer in time
 	world   *World        // nil until first used, and after each navigation
+
+	// installing is held while a world is set up. A viewer takes no turn, and a second set-up would void the first one's ids.
+	installing *semaphore.Weighted
 }
 
 func (f *Frame) describe(from *cdp.Frame) {

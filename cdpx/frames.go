@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/skiff/skiff/cdpx/wire"
 )
@@ -25,7 +26,7 @@ type Frames struct {
 
 func newFrames(p *Page) *Frames {
 	id, url := cdp.FrameID(p.options.TargetID), cmp.Or(p.options.URL, "about:blank")
-	main := &Frame{page: p, id: id, Label: MainFrame, url: url, version: 1, session: p.session}
+	main := &Frame{page: p, id: id, Label: MainFrame, url: url, version: 1, session: p.session, installing: semaphore.NewWeighted(1)}
 	return &Frames{page: p, main: main, byID: map[cdp.FrameID]*Frame{id: main}, version: 1}
 }
 
@@ -147,7 +148,7 @@ func (t *Frames) ensure(s *wire.Session, id, parent cdp.FrameID) *Frame {
 	t.created++
 	t.version++
 	t.byID[id] = &Frame{
-		page: t.page, id: id, session: s, version: 1,
+		page: t.page, id: id, session: s, version: 1, installing: semaphore.NewWeighted(1),
 		Label: "f" + strconv.Itoa(t.created), order: t.created, parent: cmp.Or(t.byID[parent], t.main),
 	}
 	return t.byID[id]

@@ -40,6 +40,15 @@ func (w *World) isolatedWorld() *World { return w }
 // World returns the isolated world of f's current document, and sets it up if it is new.
 func (f *Frame) World(ctx context.Context) (*World, error) {
 	p := f.page
+	if w := peek(p, func() *World { return f.world }); w != nil {
+		return w, nil
+	}
+	limited, cancel := WhileAnswering(ctx)
+	defer cancel()
+	if f.installing.Acquire(limited, 1) != nil {
+		return nil, context.Cause(limited)
+	}
+	defer f.installing.Release(1)
 	was := peek(p, func() Frame { return *f })
 	if was.world != nil {
 		return was.world, nil
