@@ -8,7 +8,6 @@ import (
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/cdpx/read"
 )
 
 // answerNotKept is Chrome's failure on going back or forward to a form's answer, since it never sends a form again.
@@ -27,7 +26,7 @@ func checkArrival(a *Action) error {
 		return nil
 	case state.Failure == answerNotKept:
 		return fault.New(fault.Navigation, "the tab is now at %s, which answered a form; the browser has not kept that answer", address).
-			Then("Repeat the call to move past it. %s", withoutForm(a.Reader))
+			Then("Repeat the call to move past it. %s", withoutForm(a.Page))
 	}
 	return fault.LoadFailure(address, state.Failure)
 }
@@ -40,11 +39,11 @@ func cutShort(address string, state cdpx.LoadState) error {
 	return err.Then("Call browser_reload to try again, or browser_take_snapshot for the part that came.")
 }
 
-// checkNoRepost stands in for the question that Chrome asks a person, and skips over CDP.
-func checkNoRepost(ctx context.Context, r *read.Reader) error {
-	how := r.Page.Loading.State().Method
+// CheckNoRepost stands in for the question that Chrome asks a person, and skips over CDP.
+func CheckNoRepost(ctx context.Context, tab *cdpx.Page) error {
+	how := tab.Loading.State().Method
 	if how == cdpx.MethodUnseen {
-		entries, err := r.Page.Loading.History(ctx)
+		entries, err := tab.Loading.History(ctx)
 		if err != nil {
 			return err
 		}
@@ -56,12 +55,12 @@ func checkNoRepost(ctx context.Context, r *read.Reader) error {
 		return nil
 	}
 	return fault.New(fault.Navigation, "the page answers a form, and reloading could send that form again, so nothing was done").
-		Then("%s", withoutForm(r))
+		Then("%s", withoutForm(tab))
 }
 
 // withoutForm is the next step from a page that answered a form.
-func withoutForm(r *read.Reader) string {
-	address, _, _ := strings.Cut(r.Page.Info().URL, "#") // with a fragment, the tab would stay on its document
+func withoutForm(tab *cdpx.Page) string {
+	address, _, _ := strings.Cut(tab.Info().URL, "#") // with a fragment, the tab would stay on its document
 	return "Call browser_goto with " + cdpx.ShortAddress(address) + " to open the address without the form. " +
 		"If the form is meant to be sent twice, submit it anew."
 }

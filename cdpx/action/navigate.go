@@ -29,7 +29,7 @@ func Navigate(ctx context.Context, r *read.Reader, url string, options NavigateO
 
 // Reload loads the page again, unless that would send a form a second time.
 func Reload(ctx context.Context, r *read.Reader, options NavigateOptions) (Outcome, error) {
-	if err := checkNoRepost(ctx, r); err != nil {
+	if err := CheckNoRepost(ctx, r.Page); err != nil {
 		return Outcome{}, err
 	}
 	return travel(ctx, r, options, func(ctx context.Context, a *Action) error {

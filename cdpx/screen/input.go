@@ -6,6 +6,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
@@ -34,6 +35,12 @@ type MouseEvent struct {
 	DeltaX    float64 `json:"deltaX"`
 	DeltaY    float64 `json:"deltaY"`
 	Modifiers int64   `json:"modifiers"`
+}
+
+// Swipe is a finger's move, in shares of the picture's sides.
+type Swipe struct {
+	From cdpx.Point `json:"from"` // where it came down
+	By   cdpx.Point `json:"by"`   // since the last Swipe
 }
 
 // KeyEvent is one event of a person's keyboard, in the terms of their own browser.
@@ -68,6 +75,12 @@ func (in Input) Mouse(ctx context.Context, m MouseEvent) error {
 	return nil
 }
 
+// Swipe scrolls what is under the finger along with it.
+func (in Input) Swipe(ctx context.Context, s Swipe) error {
+	by := in.screencast.onPage(s.By)
+	return in.Mouse(ctx, MouseEvent{Type: "mouseWheel", X: s.From.X, Y: s.From.Y, Button: "none", DeltaX: -by.X, DeltaY: -by.Y})
+}
+
 // Key presses or releases a key.
 func (in Input) Key(ctx context.Context, k KeyEvent) error {
 	event := input.DispatchKeyEventParams{
@@ -100,6 +113,27 @@ func (in Input) Insert(ctx context.Context, text string) error {
 // Answer closes the dialog with that id, if it is still open.
 func (in Input) Answer(ctx context.Context, id string, accept bool, text string) error {
 	return in.tab.Dialogs.AnswerForPerson(ctx, id, accept, text)
+}
+
+// Step goes back (-1) or forward (+1) in the tab's history, if there is such a page. It does not wait for the page.
+func (in Input) Step(ctx context.Context, by int) error {
+	history, err := in.tab.Loading.History(ctx)
+	if err != nil {
+		return err
+	}
+	if to := history.Beside(by); to != nil {
+		wire.Post(in.tab.Session(), page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: to.ID})
+	}
+	return nil
+}
+
+// Reload loads the page again, unless that would send a form a second time. It does not wait for the page.
+func (in Input) Reload(ctx context.Context) error {
+	err := action.CheckNoRepost(ctx, in.tab)
+	if err == nil {
+		wire.Post(in.tab.Session(), page.Reload, page.ReloadParams{})
+	}
+	return err
 }
 
 // deliver waits until the page has taken an event, since a key could otherwise overtake the click before it.

@@ -72,8 +72,28 @@ func (p person) sees(channel int) {
 // at returns the point that lies those shares across and down the picture.
 func (p person) at(x, y float64) args {
 	p.tb.Helper()
-	box := look[struct{ X, Y, Width, Height float64 }](p, `document.querySelector('canvas').getBoundingClientRect().toJSON()`)
-	return args{"x": box.X + x*box.Width, "y": box.Y + y*box.Height}
+	picture := p.boxOf("canvas")
+	return args{"x": picture.X + x*picture.Width, "y": picture.Y + y*picture.Height}
+}
+
+type box struct{ X, Y, Width, Height float64 }
+
+func (p person) boxOf(selector string) box {
+	p.tb.Helper()
+	return look[box](p, `document.querySelector('`+selector+`').getBoundingClientRect().toJSON()`)
+}
+
+// input sends a command of CDP's Input domain.
+func (p person) input(command string, params args) {
+	p.tb.Helper()
+	p.MustCall("browser_cdp", args{"method": "Input." + command, "params": params})
+}
+
+func (p person) turnWheel(by int) {
+	p.tb.Helper()
+	wheel := p.at(0.5, 0.5)
+	wheel["type"], wheel["deltaX"], wheel["deltaY"] = "mouseWheel", 0, by
+	p.input("dispatchMouseEvent", wheel)
 }
 
 func (p person) clickAt(x, y float64) {

@@ -93,13 +93,26 @@ func TestTheViewFollowsTabsAndPassesScrollingAndDialogs(t *testing.T) {
 	t.Parallel()
 	home := harness.Options{Home: t.TempDir(), Browser: harness.Full}
 	agent, p, site := harness.Start(t, home), newPerson(t), harness.NewSite(t)
-	popup := site.Page(placed + `<body bgcolor="#00ff00"><button style="--x:50;--y:50" onclick="window.close()">Allow</button>`)
-	agent.Goto(site.Page(placed + `<body bgcolor="#ff0000" onscroll="report('scrolled', scrollY > 0)"><hr size="1000"><hr size="1000">
+	const closing = `<button style="--x:50;--y:50" onclick="window.close()">Allow</button>`
+	inner := site.Page(placed + `<body bgcolor="#0000ff">` + closing)
+	popup := site.Page(placed + `<body bgcolor="#00ff00"><button style="--x:80;--y:80" onclick="window.open('` + inner + `')">More</button>` + closing)
+	agent.Goto(site.Page(placed + `<body bgcolor="#ff0000" onwheel="report('wheel', self.turned = (self.turned ?? 0) + event.deltaY)"
+		onscroll="report('scrolled', scrollY > 0)"><hr size="1000"><hr size="1000">
+		<select aria-label="Size" style="--x:50;--y:20" onchange="report('size', value)"><option>S<option>M<option>L<option>XL</select>
 		<button style="--x:20;--y:80" onclick="report('answer', prompt('<b>Code?</b>'))">Ask</button>
 		<button style="--x:80;--y:80" onclick="window.open('` + popup + `')">Open</button>`))
 	link, _ := skiff(t, home, 0, "view")
 	p.Goto(link)
 	p.sees(red)
+	p.turnWheel(70) // while only watching
+
+	p.clickAt(0.5, 0.2)
+	p.Await("XL", "option")
+	p.Press("x", "ArrowUp", "Enter")
+	site.Expect("size", "L")
+	p.Press("Space")
+	p.Click(p.Await("M", "option"))
+	site.Expect("size", "M")
 
 	p.clickAt(0.2, 0.8)
 	p.reads("<b>Code?</b>")
@@ -112,12 +125,16 @@ func TestTheViewFollowsTabsAndPassesScrollingAndDialogs(t *testing.T) {
 
 	p.clickAt(0.8, 0.8)
 	p.sees(green)
+	p.clickAt(0.8, 0.8)
+	p.sees(blue)
+	p.clickAt(0.5, 0.5)
+	p.sees(green) // the opener, and not the agent's tab
 	p.clickAt(0.5, 0.5)
 	p.sees(red)
 
-	wheel := p.at(0.5, 0.5)
-	wheel["type"], wheel["deltaX"], wheel["deltaY"] = "mouseWheel", 0, 300
-	p.MustCall("browser_cdp", args{"method": "Input.dispatchMouseEvent", "params": wheel})
+	p.clickAt(0.3, 0.5)
+	p.turnWheel(300)
+	site.Expect("wheel", "300")
 	site.Expect("scrolled", "true")
 
 	// A phone shrinks a page that is not made for it, so the picture's pixels are not the page's.

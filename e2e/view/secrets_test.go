@@ -19,9 +19,11 @@ func TestNeitherSideIsToldWhatTheOtherTyped(t *testing.T) {
 	link, _ := skiff(t, home, 0, "view")
 	p.Goto(link)
 	p.sees(red)
-	p.reads("fill")
-	if shown := look[string](p, "document.body.innerText"); strings.Contains(shown, note) {
-		t.Errorf("the view shows what the agent entered:\n%s", shown)
+	p.reads(`textbox "Note"`)
+	agent.MustCall("browser_screenshot", args{"uid": agent.Find("Sign in", "button").UID})
+	p.reads(`button "Sign in"`)
+	if shown := look[string](p, "document.body.innerText"); strings.Contains(shown, note) || strings.Contains(shown, "ax-") {
+		t.Errorf("the view shows a uid, or what the agent entered:\n%s", shown)
 	}
 
 	p.clickAt(0.8, 0.4)

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/extract/health"
 	"github.com/skiff/skiff/tools/call"
@@ -64,19 +65,32 @@ var waitForHuman = call.Tool[waitForHumanArgs, page.Result]{
 		if err != nil {
 			return page.Result{}, err
 		}
-		status := "no-wall"
+		status, tab := "no-wall", env.Tab
 		if wall := page.HandOverFor(&content); wall.RequiresHumanAction {
 			if err := env.Browser.Present(ctx, env.Tab.ID); err != nil {
 				return page.Result{}, err
 			}
-			if err := awaitPassage(ctx, env, wall, call.Milliseconds(a.TimeoutMs)); err != nil {
+			err := awaitPassage(ctx, env, wall, call.Milliseconds(a.TimeoutMs))
+			if tab.Opener != 0 && tab.Page.Session().Err() != nil && env.Browser.Running() != nil {
+				tab, err = returnToOpener(ctx, env)
+			}
+			if err != nil {
 				return page.Result{}, err
 			}
 			status = "cleared"
 		}
-		shown, err := page.ShowTab(ctx, env, env.Tab)
+		shown, err := page.ShowTab(ctx, env, tab)
 		return page.Result{Status: status, Effects: shown}, err
 	},
+}
+
+// returnToOpener selects the tab that opened the call's, which has closed, as a sign-in's popup does when it is done.
+func returnToOpener(ctx context.Context, env *call.Env) (*browser.Tab, error) {
+	opener, err := env.Browser.Select(ctx, env.Tab.Opener)
+	if err == nil {
+		env.Warn("The popup has closed, so this is its opener, tab %d. Check that it shows what you waited for.", opener.ID)
+	}
+	return opener, err
 }
 
 // awaitPassage returns once the tab shows something other than a wall on two
@@ -90,12 +104,14 @@ func awaitPassage(ctx context.Context, env *call.Env, wall page.HandOver, limit 
 	if in.link != "" {
 		waiting = "Waiting for a person to open " + in.link + " in a browser. "
 	}
+	defer tellViewers(env, "")
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for began, open := time.Now(), 0; open < 2; {
 		if allowed := in.patience(env, limit); open == 0 && time.Since(began) > allowed {
 			return fault.New(fault.Timeout, "nobody passed the wall within %v: %s", allowed, wall.Reason).Then("%s", in.next)
 		}
+		tellViewers(env, wall.Reason)
 		env.Progress(call.Progress{Done: time.Since(began).Seconds(), Total: limit.Seconds(), Message: waiting + wall.Reason})
 		select {
 		case <-ticker.C:
@@ -117,6 +133,12 @@ func awaitPassage(ctx context.Context, env *call.Env, wall page.HandOver, limit 
 	}
 	lastViewOffer(env).Store(nil) // the next wall may come in another conversation
 	return nil
+}
+
+func tellViewers(env *call.Env, why string) {
+	if view := env.LiveView(); view != nil {
+		view.SetWaiting(why)
+	}
 }
 
 // unseenLimit ends the first wait at a wall that nobody can see. Many clients show nothing

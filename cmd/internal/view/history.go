@@ -86,7 +86,7 @@ func summarize(r call.Record) summary {
 // readArguments returns what a call was about, and whether it may have entered text.
 func readArguments(r call.Record) (subject string, entered bool) {
 	if len(r.Args) > mostParsed {
-		return "", true
+		return actedOn(r.Env, ""), true
 	}
 	var args struct {
 		URL, Query, Selector, UID, Path, Action string
@@ -100,15 +100,17 @@ func readArguments(r call.Record) (subject string, entered bool) {
 		args.Text = nil
 	}
 	given := slices.Concat(args.Text, args.Value, args.Values, args.Fields, args.Key, args.PromptText, args.Code, args.Expression)
-	return cmp.Or(args.URL, args.Query, named, args.Selector, args.UID, args.Path, args.Action), len(given) > 0
+	subject = cmp.Or(args.URL, actedOn(r.Env, args.UID), args.Query, named, args.Selector, args.UID, args.Path, args.Action)
+	return subject, len(given) > 0
 }
 
 // firstChange returns the line that a reply's report of changes opens with, if it has one, up to any field's value.
 func firstChange(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
-	if mark, _, _ := strings.Cut(line, " "); mark != "+" && mark != "~" && mark != "-" {
+	mark, change, _ := strings.Cut(line, " ")
+	if mark != "+" && mark != "~" && mark != "-" {
 		return ""
 	}
-	line, _, _ = strings.Cut(line, " value=")
-	return strings.Clone(budget.Label(line, longestLabel)) // or the whole reply would be kept
+	change, _, _ = strings.Cut(change, " value=")
+	return mark + " " + budget.Label(withoutUID(change), longestLabel)
 }

@@ -14,6 +14,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/cdpx/fault"
@@ -64,6 +65,7 @@ type Feed struct {
 	tabs    *browser.Client
 	secrets *secrets.Vault
 	calls   history
+	waiting atomic.Value // a string, as SetWaiting gave it
 
 	grant *grant // nil while there is no link; guarded by hub.mu
 }
@@ -125,6 +127,9 @@ func (f *Feed) Watched() bool {
 	defer f.hub.mu.Unlock()
 	return f.grant != nil && f.grant.viewers > 0
 }
+
+// SetWaiting says why the client is waiting for a person or, with "", that it no longer is.
+func (f *Feed) SetWaiting(why string) { f.waiting.Store(why) }
 
 // Close ends the view.
 func (f *Feed) Close() {

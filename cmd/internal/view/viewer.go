@@ -50,12 +50,13 @@ func dismiss(conn *websocket.Conn, why error) {
 
 // state is all that a viewer is told beside the pictures. page/types.d.ts has its other side.
 type state struct {
-	Name   string       `json:"name"`
-	Tabs   []tabLine    `json:"tabs"`
-	Shown  int          `json:"shown"`  // a tab's id, or 0
-	Notice string       `json:"notice"` // why there is no picture
-	Dialog *cdpx.Dialog `json:"dialog"`
-	Calls  []summary    `json:"calls,omitempty"` // since the last state
+	Name    string       `json:"name"`
+	Waiting string       `json:"waiting"` // why the agent waits for a person, if it does
+	Tabs    []tabLine    `json:"tabs"`
+	Shown   int          `json:"shown"`  // a tab's id, or 0
+	Notice  string       `json:"notice"` // why there is no picture
+	Dialog  *cdpx.Dialog `json:"dialog"`
+	Calls   []summary    `json:"calls,omitempty"` // since the last state
 }
 
 type tabLine struct {
@@ -65,27 +66,17 @@ type tabLine struct {
 	Active bool   `json:"active"`
 }
 
-// order is a message from the page. Beside the tab, it has one field set.
-type order struct {
-	Tab    int                `json:"tab"` // the one that the person saw
-	Show   bool               `json:"show"`
-	Mouse  *screen.MouseEvent `json:"mouse"`
-	Key    *screen.KeyEvent   `json:"key"`
-	Text   string             `json:"text"`
-	Answer *struct {
-		ID     string `json:"id"`
-		Accept bool   `json:"accept"`
-		Text   string `json:"text"`
-	} `json:"answer"`
-}
-
 // viewer is one open page.
 type viewer struct {
-	feed   *Feed
-	conn   *websocket.Conn
-	chosen atomic.Int64                // the tab that the person picked, until the agent turns to another
-	shown  atomic.Pointer[browser.Tab] // nil while there is no picture
-	active int                         // the agent's tab at the last poll
+	feed    *Feed
+	conn    *websocket.Conn
+	chosen  atomic.Int64                  // the tab that the person picked, until the agent turns to another
+	shown   atomic.Pointer[browser.Tab]   // nil while there is none
+	offered atomic.Pointer[screen.Select] // the last whose options the person was shown
+
+	// As of the last poll.
+	active  int   // the agent's tab
+	lineage []int // the shown tab, its opener, and so on
 }
 
 // attend serves the viewer until it leaves or ctx ends, and returns the cause.
@@ -98,20 +89,24 @@ func (v *viewer) attend(ctx context.Context) error {
 	defer ticker.Stop()
 	var told state
 	var lastCall int
+	var filmed *browser.Tab
 	cut := func() {}
 	for ctx.Err() == nil {
 		now, tab := v.poll(ctx)
+		v.shown.Store(tab)
 		if calls := v.feed.calls.after(lastCall); len(calls) > 0 || !reflect.DeepEqual(now, told) {
 			told, now.Calls = now, calls
 			if len(calls) > 0 {
 				lastCall = calls[len(calls)-1].Number
 			}
-			message, _ := json.Marshal(now) // plain data always encodes
-			v.send(ctx, websocket.MessageText, message)
+			v.tell(ctx, now)
 		}
-		if v.shown.Swap(tab) != tab {
+		if now.Notice != "" {
+			tab = nil
+		}
+		if tab != filmed {
 			cut()
-			cut = v.startFilming(ctx, tab)
+			filmed, cut = tab, v.startFilming(ctx, tab)
 		}
 		select {
 		case <-ticker.C:
@@ -126,46 +121,63 @@ func (v *viewer) poll(ctx context.Context) (state, *browser.Tab) {
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	tabs := v.feed.tabs.ListDriven(limited)
-	now := state{Name: v.feed.name, Tabs: []tabLine{}}
 	mask := v.feed.secrets.Mask().And(v.feed.tabs.Typed().Mask())
-	active := 0
+	waiting, _ := v.feed.waiting.Load().(string)
+	now := state{Name: v.feed.name, Waiting: mask.Text(waiting), Tabs: []tabLine{}}
 	for _, t := range tabs {
 		line := tabLine{ID: t.ID, Active: t.Active}
 		if v.allowed(t.Tab) {
 			line.Title, line.URL = budget.Label(mask.Text(t.Title), longestLabel), budget.Label(mask.Text(t.URL), call.LongestURL)
 		}
-		if now.Tabs = append(now.Tabs, line); t.Active {
-			active = t.ID
-		}
+		now.Tabs = append(now.Tabs, line)
 	}
-	if active != v.active {
-		v.active = active
-		v.chosen.Store(0)
-	}
-	find := func(id int) int { return slices.IndexFunc(tabs, func(t browser.DrivenTab) bool { return t.ID == id }) }
-	at := find(int(v.chosen.Load()))
-	if at < 0 {
-		at = find(active)
-	}
-	if at < 0 {
+	shown := v.follow(tabs)
+	if shown == nil {
 		now.Notice = "The agent is not working in any tab. The next one that it uses will show here."
 		return now, nil
 	}
-	shown := tabs[at]
 	switch now.Shown = shown.ID; {
-	case shown.Crashed:
+	case shown.Page.Crashed():
 		now.Notice = "This tab has crashed."
-	case !v.allowed(shown.Tab):
+	case !v.allowed(shown):
 		now.Notice = "This tab is at an address that skiff's settings do not allow."
 	default:
-		now.Dialog = shown.Tab.Page.Dialogs.Open()
-		return now, shown.Tab
+		now.Dialog = shown.Page.Dialogs.Open()
 	}
-	return now, nil
+	return now, shown
+}
+
+// follow returns the tab to show: the opener of a popup that has just closed, else the person's choice, else the agent's.
+func (v *viewer) follow(tabs []browser.DrivenTab) *browser.Tab {
+	open, active := map[int]*browser.Tab{}, 0
+	for _, t := range tabs {
+		if open[t.ID] = t.Tab; t.Active {
+			active = t.ID
+		}
+	}
+	// When the agent's own tab closes, another becomes active without the agent having turned to it.
+	turned := active != v.active && (v.active == 0 || open[v.active] != nil)
+	if at := slices.IndexFunc(v.lineage, func(id int) bool { return open[id] != nil }); turned {
+		v.chosen.Store(0)
+	} else if at > 0 {
+		v.chosen.Store(int64(v.lineage[at]))
+	}
+	shown := cmp.Or(open[int(v.chosen.Load())], open[active])
+	v.active, v.lineage = active, nil
+	for tab := shown; tab != nil; tab = open[tab.Opener] {
+		v.lineage = append(v.lineage, tab.ID)
+	}
+	return shown
 }
 
 // allowed holds the view to what the client itself may read, since the client can be given the link.
 func (v *viewer) allowed(tab *browser.Tab) bool { return tab.CheckAddress() == nil }
+
+// tell sends a state or an outcome.
+func (v *viewer) tell(ctx context.Context, news any) {
+	message, _ := json.Marshal(news) // plain data always encodes
+	v.send(ctx, websocket.MessageText, message)
+}
 
 // send drops a viewer that takes nothing. The write outlasts ctx, whose end would close the socket with no reason given.
 func (v *viewer) send(ctx context.Context, kind websocket.MessageType, message []byte) {
@@ -208,37 +220,4 @@ func (v *viewer) film(ctx context.Context, tab *browser.Tab) {
 			return
 		}
 	}
-}
-
-// obey carries out the person's orders one by one. They may hold a password, so neither they nor their errors are logged.
-func (v *viewer) obey(ctx context.Context) error {
-	for {
-		_, message, err := v.conn.Read(context.WithoutCancel(ctx))
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		var o order
-		if err := json.Unmarshal(message, &o); err != nil {
-			return err
-		}
-		if o.Show {
-			v.chosen.Store(int64(o.Tab))
-		} else if tab := v.shown.Load(); tab != nil && tab.ID == o.Tab && v.allowed(tab) {
-			_ = o.pass(ctx, tab.Screencast.Input()) // the picture shows what came of it
-		}
-	}
-}
-
-func (o order) pass(ctx context.Context, person screen.Input) error {
-	switch {
-	case o.Mouse != nil:
-		return person.Mouse(ctx, *o.Mouse)
-	case o.Key != nil:
-		return person.Key(ctx, *o.Key)
-	case o.Answer != nil:
-		return person.Answer(ctx, o.Answer.ID, o.Answer.Accept, o.Answer.Text)
-	case o.Text != "":
-		return person.Insert(ctx, o.Text)
-	}
-	return nil
 }

@@ -20,6 +20,7 @@ export function showTabs(state, send) {
   const listing = JSON.stringify([state.tabs, state.shown]);
   if (listing === listed) return; // a new button would lose the focus, or a click in progress
   listed = listing;
+  const hadFocus = tabs.contains(document.activeElement);
   tabs.replaceChildren(...state.tabs.map((tab) => {
     const button = make('button', make('span', tab.title || tab.url || `Tab ${tab.id}`));
     if (tab.active) button.append(make('small', 'agent'));
@@ -27,7 +28,14 @@ export function showTabs(state, send) {
     button.onclick = () => send({ tab: tab.id, show: true });
     return button;
   }));
-  part('address', HTMLElement).textContent = state.tabs.find((tab) => tab.id === state.shown)?.url ?? '';
+  if (hadFocus) [...tabs.querySelectorAll('button')].find((button) => button.ariaCurrent === 'true')?.focus();
+}
+
+/** @param {State} state */
+export function showToolbar({ tabs, shown, notice, dialog }) {
+  part('address', HTMLElement).textContent = tabs.find((tab) => tab.id === shown)?.url ?? '';
+  for (const id of ['back', 'forward']) part(id, HTMLButtonElement).disabled = !shown || dialog !== null;
+  for (const id of ['reload', 'zoom', 'type']) part(id, HTMLButtonElement).disabled = notice !== '' || dialog !== null;
 }
 
 /** @param {Call[]} latest oldest first */

@@ -54,6 +54,8 @@ function paint(bitmap) {
   if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
     canvas.width = bitmap.width;
     canvas.height = bitmap.height;
+    canvas.style.setProperty('--width', String(bitmap.width));
+    canvas.style.setProperty('--height', String(bitmap.height));
   }
   canvas.getContext('2d')?.drawImage(bitmap, 0, 0);
   canvas.hidden = false;

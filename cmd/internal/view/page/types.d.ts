@@ -1,12 +1,33 @@
-// The messages of the live view's socket. viewer.go has their other side.
+// The messages of the live view's socket. viewer.go and orders.go have their other side.
 
 export interface State {
   name: string;
+  waiting: string;
   tabs: TabLine[];
   shown: number;
   notice: string;
   dialog: Dialog | null;
   calls?: Call[];
+}
+
+export interface Outcome {
+  tab: number;
+  focus?: { takesText: boolean; select: Select | null };
+  problem?: string;
+}
+
+export interface Select {
+  name: string;
+  multiple: boolean;
+  options: Option[];
+}
+
+export interface Option {
+  id: number;
+  label: string;
+  group: string;
+  selected: boolean;
+  disabled: boolean;
 }
 
 export interface TabLine {
@@ -33,10 +54,19 @@ export interface Call {
   tookMs: number;
 }
 
-export interface Pointing {
-  type: 'mouseMoved' | 'mousePressed' | 'mouseReleased' | 'mouseWheel';
+export interface Point {
   x: number;
   y: number;
+}
+
+/** Where a mouse or a finger is in the window. */
+export interface Pointer {
+  clientX: number;
+  clientY: number;
+}
+
+export interface Pointing extends Point {
+  type: 'mouseMoved' | 'mousePressed' | 'mouseReleased' | 'mouseWheel';
   button: string;
   buttons: number;
   modifiers: number;
@@ -55,6 +85,12 @@ export interface Keystroke {
   modifiers: number;
 }
 
-export type Input = { mouse: Pointing } | { key: Keystroke } | { text: string };
+export type Input = { mouse: Pointing } | { swipe: { from: Point; by: Point } } | { key: Keystroke } | { text: string } | { choose: number };
 
-export type Order = { tab: number } & (Input | { show: true } | { answer: { id: string; accept: boolean; text: string } });
+export type Order = { tab: number } & (
+  | Input
+  | { show: true }
+  | { step: -1 | 1 }
+  | { reload: true }
+  | { answer: { id: string; accept: boolean; text: string } }
+);
