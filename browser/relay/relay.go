@@ -95,7 +95,15 @@ func (r *Relay) Close() {
 func (r *Relay) Address() string { return "127.0.0.1:" + strconv.Itoa(r.config.Port) }
 
 // Endpoint waits for the extension, and returns this skiff's CDP address. That holds a token.
-func (r *Relay) Endpoint(ctx context.Context) (string, error) {
+func (r *Relay) Endpoint(ctx context.Context) (string, error) { return r.endpointOf(ctx, r.agent) }
+
+// NewAgent returns Endpoint for one more agent, whose tabs no other reaches.
+func (r *Relay) NewAgent() func(context.Context) (string, error) {
+	agent := rand.Text()
+	return func(ctx context.Context) (string, error) { return r.endpointOf(ctx, agent) }
+}
+
+func (r *Relay) endpointOf(ctx context.Context, agent string) (string, error) {
 	p, err := r.await(ctx, func(s status) error {
 		_, err := s.choose(r.config.Browser)
 		return err
@@ -103,7 +111,7 @@ func (r *Relay) Endpoint(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return r.endpoint(p, url.Values{"agent": {r.agent}}), nil
+	return r.endpoint(p, url.Values{"agent": {agent}}), nil
 }
 
 // PublicEndpoint returns a CDP address for other programs, which stays the same
@@ -229,7 +237,7 @@ func (s status) choose(wanted string) (int, error) {
 			Then("Ask the user to run `%s` on the extension's folder, and to reload it at chrome://extensions.", s.command("extension DIR"))
 	case len(s.Browsers) == 0:
 		return 0, fault.New(fault.BrowserLost, "the skiff extension is not connected on port %d", s.Port).
-			Then("Ask the user to open Chrome, and to click the skiff icon if it shows \"off\". "+
+			Then("Ask the user to open Chrome, and to click the skiff icon and Connect if it shows \"off\". "+
 				"If it is not installed, `%s` gives the steps, and `%s` opens a browser that has it. Then repeat the call.",
 				s.command("extension DIR"), s.command("browser start"))
 	case wanted != "":

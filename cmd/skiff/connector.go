@@ -14,6 +14,7 @@ import (
 	"github.com/skiff/skiff/cmd/internal/serve"
 	"github.com/skiff/skiff/security/egress"
 	"github.com/skiff/skiff/security/oauth"
+	"github.com/skiff/skiff/tools/call"
 )
 
 // serveConnector is skiff serve with --public-url.
@@ -51,7 +52,7 @@ func serveConnector(ctx context.Context, in invocation) error {
 
 	fmt.Fprintf(in.stderr, "skiff: the connector is %s%s, for %s; GitHub's callback URL is %s\n",
 		signIn.Origin, serve.Path, strings.Join(signIn.Logins, ", "), signIn.Origin+oauth.CallbackPath)
-	options := httpOptions(c, a, host, func() string { return "" }) // no live view
+	options := httpOptions(c, a, func() *call.Client { return a.Guest("", host, c.HTTP.MaxTabs) }) // no live view
 	_, name, _ := strings.Cut(signIn.Origin, "://")
 	options.Auth, options.Routes, options.Hosts = oauthBearer{authority}, authority.Routes(), append(options.Hosts, name)
 	return serve.HTTP(ctx, listener, options)
@@ -61,6 +62,8 @@ func serveConnector(ctx context.Context, in invocation) error {
 func checkConfinable(c *config.Config) error {
 	var flag string
 	switch {
+	case c.Extension:
+		flag = "--extension"
 	case c.Endpoint != "":
 		flag = "--cdp-endpoint"
 	case c.Port != 0:

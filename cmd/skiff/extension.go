@@ -51,7 +51,7 @@ func writeExtension(_ context.Context, in invocation) error {
 
 1. Open chrome://extensions, and switch on Developer mode.
 2. Click "Load unpacked" and choose that folder. If it is loaded already, click its reload arrow.
-3. Pin skiff to the toolbar. Its icon switches a tab on or off for the agent.
+3. Pin skiff to the toolbar. Its popup shares a tab with the agent, and disconnects it.
 4. Have your MCP client run: skiff %s
 `, dir, flagsToRepeat(in.config))
 	return err
@@ -114,7 +114,7 @@ func reportArrival(ctx context.Context, r *relay.Relay, in invocation) {
 		case ctx.Err() != nil || !fault.Is(err, fault.BrowserLost):
 			return
 		case !late:
-			fmt.Fprintln(in.stderr, `The extension has not connected yet. Click its icon if it shows "off". `+
+			fmt.Fprintln(in.stderr, `The extension has not connected yet. Click its icon and Connect if it shows "off". `+
 				`Google Chrome loads it only by hand: see skiff extension DIR.`)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
+	"github.com/skiff/skiff/browser/relay"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/app"
 	"github.com/skiff/skiff/cmd/internal/config"
@@ -23,14 +24,16 @@ const shortestToken = 16
 func serveCommand() command {
 	return command{
 		name: "serve", summary: "serve MCP over HTTP, with a browser context for each client", settings: true, run: serveHTTP,
-		details: "Set MCP_HTTP_TOKEN to a long random secret, which clients send as a bearer token.",
+		details: "Set MCP_HTTP_TOKEN to a long random secret, which clients send as a bearer token. " +
+			"With --extension they work in your own browser instead, each in its own tabs and those that you share.",
 	}
 }
 
 func serveHTTP(ctx context.Context, in invocation) error {
 	c := in.config
-	if err := checkShareable(c); err != nil {
-		return err
+	if c.AllowCDP {
+		return fault.New(fault.InvalidArgument, "--allow-cdp would let one HTTP client reach the tabs of another").
+			Then("Leave it out, or serve on stdio.")
 	}
 	if c.Connector.URL != "" {
 		return serveConnector(ctx, in)
@@ -52,22 +55,21 @@ func serveHTTP(ctx context.Context, in invocation) error {
 	host := a.Client("")
 	defer host.Close()
 	var guests atomic.Int64
-	options := httpOptions(c, a, host, func() string { return fmt.Sprintf("http:%d:%d", os.Getpid(), guests.Add(1)) })
-	options.Auth = auth
-	return serve.HTTP(ctx, listener, options)
-}
-
-// checkShareable refuses the settings under which one client could reach another's tabs.
-func checkShareable(c *config.Config) error {
-	switch {
-	case c.AllowCDP:
-		return fault.New(fault.InvalidArgument, "--allow-cdp would let one HTTP client reach the tabs of another").
-			Then("Leave it out, or serve on stdio.")
-	case c.Extension:
-		return fault.New(fault.InvalidArgument, "--extension cannot give each HTTP client a browser context of its own").
-			Then("Leave it out, or serve on stdio.")
+	viewName := func() string { return fmt.Sprintf("http:%d:%d", os.Getpid(), guests.Add(1)) }
+	open := func() *call.Client { return a.Guest(viewName(), host, c.HTTP.MaxTabs) }
+	if c.Extension {
+		r := relay.New(app.RelayConfig(c))
+		defer r.Close()
+		// The owner learns now of a port that is taken, and the extension connects before the first caller does.
+		if _, err := r.PublicEndpoint(ctx); err != nil {
+			return err
+		}
+		fmt.Fprintln(in.stderr, "skiff: whoever has the token works in your own browser, signed in as you; the extension's popup can end that")
+		open = func() *call.Client { return a.Visitor(viewName(), host, c.HTTP.MaxTabs, r) }
 	}
-	return nil
+	options := httpOptions(c, a, open)
+	options.Auth, options.SharedCookies = auth, c.Extension
+	return serve.HTTP(ctx, listener, options)
 }
 
 func tokenAuth(c *config.Config) (serve.Authenticator, error) {
@@ -95,12 +97,12 @@ func listen(ctx context.Context, in invocation, policy *security.Policy) (net.Li
 	return listener, nil
 }
 
-// httpOptions describes a server whose clients are guests in host's browser, all but its Auth.
-func httpOptions(c *config.Config, a *app.App, host *call.Client, viewName func() string) serve.HTTPOptions {
+// httpOptions describes a server whose clients open makes, all but its Auth.
+func httpOptions(c *config.Config, a *app.App, open func() *call.Client) serve.HTTPOptions {
 	return serve.HTTPOptions{
 		Options: serve.Options{Version: version(), Compat: c.Compat, Catalog: a.Catalog},
 		Open: func(string) (*call.Client, func()) {
-			client := a.Guest(viewName(), host, c.HTTP.MaxTabs)
+			client := open()
 			return client, client.Close
 		},
 		Hosts: append([]string{c.HTTP.Host}, c.HTTP.Hosts...), Origins: c.HTTP.Origins,

@@ -38,15 +38,16 @@ func newUser(t *testing.T, e *harness.Extension, url string, flags ...string) us
 
 type debugTarget struct{ ID, Type, URL, WebSocketDebuggerURL string }
 
-func (u user) worker() (found debugTarget) {
+// target waits for the extension's worker or popup, by its file.
+func (u user) target(file string) (found debugTarget) {
 	u.t.Helper()
-	harness.Eventually(u.t, "the service worker", func() bool {
+	harness.Eventually(u.t, file, func() bool {
 		response, err := http.Get(u.Endpoint + "/json/list")
 		must(u.t, err)
 		defer response.Body.Close()
 		var targets []debugTarget
 		must(u.t, json.NewDecoder(response.Body).Decode(&targets))
-		at := slices.IndexFunc(targets, func(t debugTarget) bool { return strings.HasSuffix(t.URL, "/worker.js") })
+		at := slices.IndexFunc(targets, func(t debugTarget) bool { return strings.HasSuffix(t.URL, "/"+file) })
 		if at >= 0 {
 			found = targets[at]
 		}
@@ -59,17 +60,22 @@ func (u user) worker() (found debugTarget) {
 // The extension has to have connected: a worker that is debugged as it starts may never run.
 func (u user) do(function, argument string) string {
 	u.t.Helper()
-	c := dial(u.t, u.worker().WebSocketDebuggerURL)
+	c := dial(u.t, u.target("worker.js").WebSocketDebuggerURL)
 	defer c.close()
 	quoted, _ := json.Marshal(argument)
-	expression := fmt.Sprintf("(() => { %s; return %s(%s) })()", strings.ReplaceAll(userScript, "export ", ""), function, quoted)
+	return c.evaluate(fmt.Sprintf("(() => { %s; return %s(%s) })()", strings.ReplaceAll(userScript, "export ", ""), function, quoted))
+}
+
+// evaluate returns the string that an expression gives, if any.
+func (c client) evaluate(expression string) string {
+	c.t.Helper()
 	var answer struct {
 		Result           struct{ Value string }
 		ExceptionDetails json.RawMessage
 	}
-	must(u.t, json.Unmarshal(c.call("", "Runtime.evaluate", harness.Args{"expression": expression, "awaitPromise": true}).Result, &answer))
+	must(c.t, json.Unmarshal(c.call("", "Runtime.evaluate", harness.Args{"expression": expression, "awaitPromise": true}).Result, &answer))
 	if answer.ExceptionDetails != nil {
-		u.t.Fatalf("%s: %s", function, answer.ExceptionDetails)
+		c.t.Fatalf("%s", answer.ExceptionDetails)
 	}
 	return answer.Result.Value
 }
@@ -87,6 +93,43 @@ func (u user) sees(url, want string) {
 		got = u.do("look", url)
 		return got == want
 	})
+}
+
+// A popup is the open popup of the extension's icon.
+type popup struct{ client }
+
+// openPopup clicks the icon in the tab at url.
+func (u user) openPopup(url string) popup {
+	u.t.Helper()
+	u.do("clickIcon", url)
+	p := popup{dial(u.t, u.target("popup.html").WebSocketDebuggerURL)}
+	u.t.Cleanup(p.close)
+	return p
+}
+
+// dismiss closes the popup, as any click in the tab below it would, and waits until it has gone.
+func (p popup) dismiss() {
+	p.t.Helper()
+	p.evaluate("void setTimeout(close)")
+	for {
+		if _, _, err := p.socket.Read(p.t.Context()); err != nil {
+			return
+		}
+	}
+}
+
+func (p popup) reads(text string) {
+	p.t.Helper()
+	harness.Eventually(p.t, "the popup to say "+text, func() bool { return strings.Contains(p.evaluate("document.body?.innerText"), text) })
+}
+
+// press waits for the button of that name, and works it with the keyboard.
+func (p popup) press(name string) {
+	p.t.Helper()
+	focus := fmt.Sprintf(`[...document.querySelectorAll('button')].find((b) => (b.ariaLabel ?? b.innerText) === %q)?.focus();
+		document.activeElement?.ariaLabel ?? document.activeElement?.innerText`, name)
+	harness.Eventually(p.t, "the button "+name, func() bool { return p.evaluate(focus) == name })
+	p.call("", "Input.dispatchKeyEvent", harness.Args{"type": "keyDown", "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13})
 }
 
 // A client speaks raw CDP, one command at a time.

@@ -29,8 +29,10 @@ func TestTheUserDecidesWhichTabsAreInReach(t *testing.T) {
 	u.sees(mail, "front")
 
 	other := e.Skiff(t)
-	u.do("clickIcon", mail)
+	popup := u.openPopup(mail)
+	popup.press("Share this tab")
 	u.sees(mail, "front ON")
+	popup.dismiss()
 	expectTabs(t, other, mail)
 	expectTabs(t, s, work, help, mail)
 	s.MustCall("browser_select_page", harness.Args{"pageId": 3})
@@ -38,7 +40,8 @@ func TestTheUserDecidesWhichTabsAreInReach(t *testing.T) {
 	site.Expect("sent", "yes")
 	expectTabs(t, other) // the first to use a tab has it
 
-	u.do("clickIcon", mail)
+	popup = u.openPopup(mail)
+	popup.press("Stop sharing this tab")
 	u.sees(mail, "front")
 	expectTabs(t, s, work, help)
 
@@ -47,7 +50,7 @@ func TestTheUserDecidesWhichTabsAreInReach(t *testing.T) {
 	harness.Eventually(t, "the connection to end", func() bool { return !s.Call("browser_list_pages", nil).OK })
 	s.MustFail(fault.BrowserLost, "browser_goto", harness.Args{"url": work}).Says("not connected", "click the skiff icon", "skiff extension DIR --port "+e.Port)
 
-	u.do("clickIcon", mail)
+	popup.press("Connect")
 	wall := site.PageAt("/login", `<title>Sign in</title><h1>Sign in</h1><form><input name="user"><input type="password"><button>Sign in</button></form>`)
 	reach(t, s, wall)
 	expectTabs(t, s, wall)
@@ -79,7 +82,7 @@ func TestEitherSideMayRestart(t *testing.T) {
 
 	browser := dial(t, u.WebSocket)
 	defer browser.close()
-	browser.call("", "Target.closeTarget", harness.Args{"targetId": u.worker().ID})
+	browser.call("", "Target.closeTarget", harness.Args{"targetId": u.target("worker.js").ID})
 	awaitLoss()
 	browser.call("", "Target.createTarget", harness.Args{"url": page()}) // any event wakes the worker, as its alarm would
 	third := page()

@@ -5,7 +5,7 @@
  * @typedef {object} Grant
  * @property {number} tabId
  * @property {string} targetId
- * @property {string} [owner] the agent that opened the tab; none if the user switched it on
+ * @property {string} [owner] the agent that opened the tab; none if the user shared it
  * @property {string} [openerId]
  */
 

@@ -1,5 +1,5 @@
 // Shares the browser among agents. A tab is driven by one agent at a time: its
-// owner or, if the user switched it on, the first to use it.
+// owner or, if the user shared it, the first to use it.
 
 import { Grants } from './grants.js';
 import { ignore, ProtocolError } from './protocol.js';
@@ -114,7 +114,7 @@ export class Hub {
       this.#driven.set(tabId, driven);
       void this.#publish(tabId);
     }
-    if (driven?.agent !== agent) throw new ProtocolError('The tab was switched off, or another agent has it');
+    if (driven?.agent !== agent) throw new ProtocolError('The tab is no longer shared, or another agent has it');
     await driven.attached;
     return chrome.debugger.sendCommand(to, method, params);
   }

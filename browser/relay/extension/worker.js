@@ -1,15 +1,19 @@
-// The service worker: it joins the link, the hub and the toolbar icon.
+// The service worker: it joins the link, the hub, the toolbar icon and its popup.
 
 import { Agent } from './agent.js';
 import { Hub } from './hub.js';
 import { Link } from './link.js';
+import { Popups } from './popups.js';
 import { ignore } from './protocol.js';
+
+/** @import { Order } from './popups.js' */
 
 /** Chrome stops a worker that has called no extension API for 30 seconds. */
 const STAY_AWAKE_MS = 20_000;
 
 const hub = new Hub(showTab);
 const link = new Link({ receive, changed: onLinkChanged });
+const popups = new Popups(hub, linkState);
 /** The user has disconnected, and only they can undo that. */
 let paused = false;
 
@@ -34,6 +38,7 @@ function receive(kind, client, payload) {
     });
     hub.join(client, agent);
   }
+  if (kind !== 'message') popups.refresh();
 }
 
 function onLinkChanged() {
@@ -54,18 +59,23 @@ async function setPaused(value) {
   await chrome.storage.local.set({ paused });
 }
 
-/** @param {number} tabId */
-async function toggle(tabId) {
-  if (paused) await setPaused(false);
-  else if (hub.isOn(tabId)) hub.switchOff(tabId);
-  else await hub.switchOn(tabId);
+/** @param {Order} order */
+async function obey(order) {
+  if ('paused' in order) await setPaused(order.paused);
+  else if (!order.shared) hub.switchOff(order.tabId);
+  else if (!paused && !hub.isOn(order.tabId)) await hub.switchOn(order.tabId);
+}
+
+function linkState() {
+  if (paused) return 'paused';
+  return link.connected ? 'connected' : 'waiting';
 }
 
 function showLink() {
-  const state = link.connected ? 'connected' : 'waiting for skiff --extension';
+  const state = { paused: 'disconnected', connected: 'connected', waiting: 'waiting for skiff --extension' }[linkState()];
   void chrome.action.setBadgeText({ text: paused ? 'off' : '' });
-  const title = paused ? 'skiff: disconnected. Click to connect.' : `skiff: ${state}. Click to let the agent use this tab.`;
-  void chrome.action.setTitle({ title });
+  void chrome.action.setTitle({ title: `skiff: ${state}` });
+  popups.refresh();
 }
 
 /** @param {number} tabId */
@@ -74,7 +84,8 @@ function showTab(tabId) {
   // Given no text, a tab shows the extension's own again.
   chrome.action.setBadgeText({ tabId, text: on ? 'ON' : undefined }).catch(ignore);
   chrome.action.setBadgeBackgroundColor({ tabId, color: on ? '#188038' : '#5f6368' }).catch(ignore);
-  chrome.action.setTitle({ tabId, title: on ? 'skiff: the agent can use this tab. Click to stop that.' : '' }).catch(ignore);
+  chrome.action.setTitle({ tabId, title: on ? 'skiff: the agent can use this tab' : '' }).catch(ignore);
+  popups.refresh();
 }
 
 /**
@@ -87,7 +98,11 @@ function whenReady(listener) {
   return (...event) => void ready.then(() => listener(...event)).catch(ignore);
 }
 
-chrome.action.onClicked.addListener(whenReady(({ id }) => id !== undefined && toggle(id)));
+chrome.runtime.onConnect.addListener((port) => {
+  popups.add(port);
+  port.onMessage.addListener(whenReady(obey));
+  void ready.then(() => popups.refresh());
+});
 chrome.contextMenus.onClicked.addListener(whenReady(() => setPaused(true)));
 chrome.tabs.onActivated.addListener(whenReady(({ windowId, tabId }) => hub.strip.noteFront(windowId, tabId)));
 chrome.tabs.onRemoved.addListener(whenReady((tabId) => hub.switchOff(tabId)));

@@ -9,6 +9,7 @@ import (
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/browser/pool"
+	"github.com/skiff/skiff/browser/relay"
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cmd/internal/config"
 	"github.com/skiff/skiff/cmd/internal/view"
@@ -78,6 +79,13 @@ func (a *App) Client(name string) *call.Client {
 // Guest is Client for a context of host's browser.
 func (a *App) Guest(name string, host *call.Client, maxTabs int) *call.Client {
 	return a.client(name, host.Config().Browser.Guest(maxTabs), host.Config().Pool.Shared())
+}
+
+// Visitor is Guest for the owner's own browser, which the client reaches through r as an agent of its own.
+func (a *App) Visitor(name string, host *call.Client, maxTabs int, r *relay.Relay) *call.Client {
+	tabs := a.Tabs
+	tabs.Launch.Resolve = r.NewAgent()
+	return a.client(name, browser.NewVisitor(tabs, maxTabs), host.Config().Pool.Shared())
 }
 
 func (a *App) client(name string, tabs *browser.Client, fetching *pool.Pool) *call.Client {

@@ -76,9 +76,13 @@ func wanted(ctx context.Context) context.Context {
 }
 
 // listHandle adds the handle to each schema for callers who have nothing else to keep their tasks apart.
-func listHandle(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
+func (h *httpServer) listHandle(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
 	if caller := callerOf(ctx); caller.session != "" || caller.handle != "" {
 		return
+	}
+	handle := json.RawMessage(`{"type":"string","description":"Names separate tabs and cookies"}`)
+	if h.SharedCookies {
+		handle = json.RawMessage(`{"type":"string","description":"Names separate tabs"}`)
 	}
 	result.Tools = slices.Clone(result.Tools)
 	for i, tool := range result.Tools {
@@ -88,7 +92,7 @@ func listHandle(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp
 		if listed := schema.Get("properties"); listed != nil {
 			properties, _ = budget.ObjectOf(json.RawMessage(listed))
 		}
-		properties.Set(HandleParam, json.RawMessage(`{"type":"string","description":"Names separate tabs and cookies"}`))
+		properties.Set(HandleParam, handle)
 		schema.Set("properties", properties)
 		result.Tools[i].RawInputSchema = json.RawMessage(schema.JSON())
 	}

@@ -40,6 +40,8 @@ type HTTPOptions struct {
 	Auth Authenticator
 	// Open returns a new client for a caller, and what frees it. It must be quick.
 	Open func(identity string) (client *call.Client, release func())
+	// SharedCookies says that those clients differ only in their tabs.
+	SharedCookies bool
 	// Routes are further handlers by ServeMux pattern. Only their Host is checked.
 	Routes map[string]http.Handler
 
@@ -97,7 +99,7 @@ func newHTTPServer(options HTTPOptions) *httpServer {
 	h.states = states{open: h.Open, forget: h.forget, ttl: h.SessionTTL, limit: h.MaxSessions, all: map[stateKey]*state{}}
 	protocol := New(options.Options).mcp
 	protocol.Use(h.withState)
-	protocol.GetHooks().AddAfterListTools(listHandle)
+	protocol.GetHooks().AddAfterListTools(h.listHandle)
 	h.transport = server.NewStreamableHTTPServer(protocol,
 		server.WithSessionIdManagerResolver(h), server.WithMaxRequestBodyBytes(h.MaxBodyBytes), server.WithStreamableHTTPLogger(h.Log),
 		server.WithDisableLocalhostProtection(true), // checkHost covers every interface and route

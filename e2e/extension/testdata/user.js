@@ -15,7 +15,8 @@ export async function look(url) {
 }
 
 export async function clickIcon(url) {
-  chrome.action.onClicked.dispatch(await tabAt(url));
+  await chrome.tabs.update((await tabAt(url)).id, { active: true });
+  await chrome.action.openPopup();
 }
 
 export function clickMenu(menuItemId) {
