@@ -12,6 +12,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/app"
+	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/security/plaintext"
 	"github.com/skiff/skiff/security/secrets"
 	"github.com/skiff/skiff/tools/journal"
@@ -158,16 +159,24 @@ func contextCheckpointCommand() command {
 }
 
 func contextPackCommand() command {
-	var session string
+	var session, out string
 	var budget int
 	return contextCommand(command{
 		name: "pack", summary: "print a Markdown brief from which a model can carry on",
 		flags: func(flags *pflag.FlagSet) {
 			flags.StringVar(&session, "session", "", "only the session with this `ID`; all of the project if unset")
 			flags.IntVar(&budget, "budget", journal.DefaultBudget, "at most this many `BYTES`")
+			flags.StringVar(&out, "out", "", "write it to this `FILE` instead")
 		},
 	}, func(_ context.Context, j journalRun) (string, error) {
-		return j.store.Pack(journal.Scope{Project: j.config.Project, Session: session}, budget)
+		pack, err := j.store.Pack(journal.Scope{Project: j.config.Project, Session: session}, budget)
+		if err != nil || out == "" {
+			return pack, err
+		}
+		if err := security.WriteOwn(out, []byte(pack)); err != nil {
+			return "", fault.New(fault.InvalidArgument, "cannot write the pack: %v", err).Then("Pass another file to --out.").Because(err)
+		}
+		return "", nil
 	})
 }
 

@@ -1,6 +1,8 @@
 package journal
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -21,6 +23,12 @@ func TestCommands(t *testing.T) {
 	says(t, d.run(0, "context", "get", session+"#2"), `next "Ask Ann"`)
 	says(t, d.run(0, "context", "reindex"), ": 3")
 	says(t, d.run(0, "context", "pack", "--project", "kitchen"), `"Find a kettle"`, "Status: blocked", "水壶")
+	out := filepath.Join(t.TempDir(), "handoff", "brief.md")
+	printed := d.run(0, "context", "pack", "--project", "kitchen", "--out", out)
+	if brief, err := os.ReadFile(out); printed != "" || !strings.Contains(string(brief), "Status: blocked") {
+		t.Errorf("--out printed %q, and wrote %q: %v", printed, brief, err)
+	}
+	says(t, d.run(2, "context", "pack", "--out", filepath.Join(out, "below")), "another file")
 	says(t, d.run(2, "context", "pack", "--budget", "10"), "Give 1000 to")
 }
 
