@@ -31,6 +31,13 @@ func (p *Policy) WritableIn(folder, name string) (Writable, error) {
 	return Writable{at, false}, err
 }
 
+// ReadableIn is Readable for the same tool.
+func (p *Policy) ReadableIn(folder, name string) (Readable, error) {
+	dir := filepath.Join(p.workspace, folder)
+	at, err := p.check(filepath.Join(dir, name), false, root{dir: dir, anchor: p.workspace})
+	return Readable{at}, err
+}
+
 func (p *Policy) check(name string, write bool, own ...root) (place, error) {
 	switch {
 	case p.noFiles:

@@ -83,6 +83,14 @@ func TestURLFits(t *testing.T) {
 	}
 }
 
+func TestURLFitsHoweverItIsEscaped(t *testing.T) {
+	for pattern, want := range map[string]bool{"/a?q=b+c%2A%27": true, "/a?q=b%20c*": true, "/a?q=b%2A": false, "/a%3Fq=*": false} {
+		if URLFits(pattern, "https://shop.example/a?q=b%20c*'") != want {
+			t.Errorf("%s: want %v", pattern, want)
+		}
+	}
+}
+
 func BenchmarkOfAmong10000Rows(b *testing.B) {
 	root := &outline.Node{}
 	for i := range 10_000 {

@@ -33,6 +33,7 @@ type Settings struct {
 	AllowCDP bool // browser_cdp is not
 
 	SuiteCommands bool // suite_audit may run a suite's test-mode commands
+	Replay        bool // no model reads the replies
 }
 
 // Capture is how much a client's replies hold.
@@ -74,6 +75,7 @@ type Client struct {
 
 	mu      sync.Mutex
 	capture Capture
+	site    security.Origin // of the active tab, at the latest reply
 }
 
 // NewClient returns a client that has made no calls.

@@ -77,6 +77,9 @@ func (e *Env) reply(spec *Spec, args arguments, result any, err error) Reply {
 		news := e.Browser.News().Take()
 		told, _ := budget.ObjectOf(news)
 		fields = merge(fields, told)
+		if hint := e.hintOnArrival(spec, head); hint != "" {
+			fields.Set("hint", hint)
+		}
 		out.warnings = slices.Concat(e.Browser.TakeWarnings(), out.warnings, adviceOn(news.Downloads))
 	}
 	warnings := slices.Concat(args.warnings, out.warnings)

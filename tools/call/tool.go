@@ -32,6 +32,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/flow/notebook"
 )
 
@@ -103,6 +104,8 @@ type Tool[A, R any] struct {
 	// Note writes a success into the client's flow, within the call's turn on its tab.
 	// Without it, a call that changes or steers a page is noted as a gap.
 	Note func(n notebook.Call, args A, result R)
+	// Advertise returns a line on what the tool can do at a site, or "". It goes into the reply with which a tab arrives there.
+	Advertise func(policy *security.Policy, site security.Origin) string
 }
 
 // Declaration is a Tool of any argument and result types.
@@ -126,6 +129,7 @@ type Spec struct {
 	deadline  func(args any) time.Duration
 	run       func(ctx context.Context, env *Env, args any) (any, error)
 	note      func(n notebook.Call, args, result any)
+	advertise func(*security.Policy, security.Origin) string
 }
 
 // Spec erases the tool's types. It panics on an argument that it cannot describe.
@@ -133,7 +137,7 @@ func (t Tool[A, R]) Spec() *Spec {
 	spec := &Spec{
 		Name: t.Name, Aliases: t.Aliases, Summary: t.Summary, Effect: t.Effect, Example: t.Example,
 		Toolsets: slices.Clone(t.Toolsets), tab: t.Tab, switches: t.Switches, paged: t.Paged,
-		args: reflect.TypeFor[A](), delegates: t.Delegates,
+		args: reflect.TypeFor[A](), delegates: t.Delegates, advertise: t.Advertise,
 		run: func(ctx context.Context, env *Env, args any) (any, error) { return t.Run(ctx, env, as[A](args)) },
 	}
 	spec.Params = paramsOf(spec.args)

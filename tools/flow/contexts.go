@@ -30,6 +30,7 @@ type Contexts struct {
 // Open is a Runner's Open.
 func (c *Contexts) Open(ctx context.Context, f *flowfile.Flow) (call.Caller, func(), error) {
 	parts := c.Parts
+	parts.Settings.Replay = true
 	var err error
 	if c.Lend {
 		if parts.Settings.Secrets.Lent, err = lentSecrets(f); err != nil {

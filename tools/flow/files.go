@@ -9,14 +9,17 @@ import (
 	"strings"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/flow/flowfile"
 )
 
 // File is a flow on disk, or the reason why it is none.
 type File struct {
 	Path string
-	Flow *flowfile.Flow
+	Flow *flowfile.Flow // with its parameters at their defaults
 	Err  error
+
+	written *flowfile.Flow // as the file has it
 }
 
 // Name returns the flow's name, or else the file's.
@@ -39,7 +42,7 @@ func Load(paths []string) (files []File, err error) {
 				return err
 			}
 			hidden := path != top && strings.HasPrefix(entry.Name(), ".")
-			isFlow := path == top || slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
+			isFlow := path == top || isYAML(path)
 			if path = filepath.Clean(path); hidden && entry.IsDir() {
 				return fs.SkipDir
 			} else if !hidden && !entry.IsDir() && isFlow && !seen[path] {
@@ -59,6 +62,41 @@ func Load(paths []string) (files []File, err error) {
 	return files, nil
 }
 
+func isYAML(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// Open is Load for a folder that a model reaches. allow applies the policy to each path.
+func Open(allow func(path string) (security.Readable, error), dir string) (files []File, err error) {
+	folder, err := allow(dir)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := folder.ReadDir()
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		switch path := filepath.Join(dir, entry.Name()); {
+		case strings.HasPrefix(entry.Name(), "."):
+		case entry.IsDir():
+			below, err := Open(allow, path)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, below...)
+		case isYAML(path):
+			var data []byte
+			file, err := allow(path)
+			if err == nil {
+				data, err = file.ReadFile(flowfile.MaxBytes)
+			}
+			files = append(files, FileOf(path, data, err))
+		}
+	}
+	return files, nil
+}
+
 func load(path string) File {
 	data, err := ReadAtMost(path, flowfile.MaxBytes+1)
 	return FileOf(path, data, err)
@@ -68,7 +106,10 @@ func load(path string) File {
 func FileOf(path string, data []byte, err error) File {
 	file := File{Path: path}
 	if err == nil {
-		file.Flow, err = flowfile.Parse(data)
+		file.written, err = flowfile.Parse(data)
+	}
+	if err == nil {
+		file.Flow, err = file.written.With(nil)
 	}
 	if err != nil {
 		file.Err = fault.New(fault.InvalidArgument, "%v", err).Then("Correct the file.").Because(err)

@@ -3,9 +3,11 @@ package flow
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/place"
@@ -23,6 +25,14 @@ type player struct {
 	policy    *security.Policy
 	base      string
 	timeoutMs int
+	tabs      ownTabs
+}
+
+// ownTabs tells a flow's tabs from those that were open before it. The zero value is for a clean context.
+type ownTabs struct{ first, newerThan int }
+
+func (o ownTabs) among(all []browser.TabInfo) []browser.TabInfo {
+	return slices.DeleteFunc(all, func(tab browser.TabInfo) bool { return tab.ID != o.first && tab.ID <= o.newerThan })
 }
 
 // play runs one step, and returns the reply to its last call.
@@ -187,8 +197,8 @@ func (p player) onTab(ctx context.Context, s flowfile.Step, timeoutMs int) call.
 	var popup tabs.WaitForPopupArgs
 	popup.TimeoutMs = timeoutMs
 	for {
-		listed := tabs.ListPages.Call(ctx, p, tabs.ListPagesArgs{IncludeClosed: true})
-		switch pages := listed.Result().Pages; {
+		listed := tabs.ListPages.Call(ctx, p, tabs.ListPagesArgs{IncludeClosed: true, MaxPages: 1000})
+		switch pages := p.tabs.among(listed.Result().Pages); {
 		case listed.Err != nil:
 			return listed.Reply
 		case s.Tab <= len(pages) && s.Action == flowfile.Close:

@@ -2,7 +2,9 @@ package flow
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -19,7 +21,7 @@ import (
 )
 
 // Tools is a family of tools.
-var Tools = call.NewFamily("Flows", assert, flowSave)
+var Tools = call.NewFamily("Flows", assert, flowSave, flowList, flowRun)
 
 type assertArgs struct {
 	Text     string  `json:"text" arg:"operand" desc:"Part of what shows"`
@@ -86,16 +88,18 @@ var assert = call.Tool[assertArgs, page.Result]{
 }
 
 type flowSaveArgs struct {
-	Name      string `json:"name" arg:"operand"`
-	Overwrite bool   `json:"overwrite"`
-	Discard   bool   `json:"discard" desc:"Only forget them"`
+	Name      string         `json:"name" arg:"operand"`
+	Params    map[string]any `json:"params" desc:"Values used, to vary later: {city:'Lima'}"`
+	Overwrite bool           `json:"overwrite"`
+	Discard   bool           `json:"discard" desc:"Only forget them"`
 }
 
 type flowSaveResult struct {
-	Status   string   `json:"status"`
-	Path     string   `json:"path,omitempty"`
-	Steps    int      `json:"steps"`
-	NotNoted []string `json:"notNoted,omitempty"`
+	Status   string           `json:"status"`
+	Path     string           `json:"path,omitempty"`
+	Steps    int              `json:"steps"`
+	Params   map[string][]int `json:"paramSteps,omitempty"` // the steps that hold each
+	NotNoted []string         `json:"notNoted,omitempty"`
 }
 
 var flowSave = call.Tool[flowSaveArgs, flowSaveResult]{
@@ -104,7 +108,7 @@ var flowSave = call.Tool[flowSaveArgs, flowSaveResult]{
 	Effect:  call.ChangesFiles,
 	// It switches no tab, but this gives it a place in the queue.
 	Switches: true,
-	Example:  `{"name":"checkout"}`,
+	Example:  `{"name":"find-a-room","params":{"city":"Lima"}}`,
 	Run: func(_ context.Context, env *call.Env, a flowSaveArgs) (flowSaveResult, error) {
 		if a.Discard {
 			return flowSaveResult{Status: "discarded", Steps: env.Notebook.Clear()}, nil
@@ -120,14 +124,50 @@ var flowSave = call.Tool[flowSaveArgs, flowSaveResult]{
 			return flowSaveResult{}, fault.New(fault.NotFound, "%s", why).
 				Then("Go through the path from browser_goto on, then save it.")
 		}
+		if err := declare(&draft.Flow, a.Params); err != nil {
+			return flowSaveResult{}, err
+		}
 		path, err := writeFlow(env, &draft.Flow, a.Overwrite)
 		if err != nil {
 			return flowSaveResult{}, err
 		}
 		env.Notebook.Clear()
 		adviseOn(env, draft)
-		return flowSaveResult{"saved", path, len(draft.Steps), draft.Gaps}, nil
+		result := flowSaveResult{Status: "saved", Path: path, Steps: len(draft.Steps), Params: map[string][]int{}, NotNoted: draft.Gaps}
+		for name := range draft.Params {
+			result.Params[name] = draft.StepsWith(name)
+		}
+		return result, nil
 	},
+}
+
+func declare(f *flowfile.Flow, given map[string]any) error {
+	params, err := paramsOf(given)
+	if err != nil {
+		return err
+	}
+	if err := f.Declare(params); err != nil {
+		return fault.New(fault.InvalidArgument, "%v; the steps are still noted", err).
+			Then("Give each parameter a value of its own, as it was entered or shown. A secret cannot be one.")
+	}
+	return nil
+}
+
+func paramsOf(given map[string]any) (flowfile.Params, error) {
+	if len(given) == 0 {
+		return nil, nil
+	}
+	params := flowfile.Params{}
+	for name, value := range given {
+		switch value.(type) {
+		case string, json.Number, bool:
+			params[name] = fmt.Sprint(value)
+		default:
+			return nil, fault.New(fault.InvalidArgument, "the parameter %.50q is not text or a number", name).
+				Then(`Pass params such as {"city":"Lima"}.`)
+		}
+	}
+	return params, nil
 }
 
 func writeFlow(env *call.Env, f *flowfile.Flow, overwrite bool) (path string, err error) {

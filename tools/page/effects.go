@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
@@ -107,6 +108,13 @@ func namePending(env *call.Env, pending []string) (names []string) {
 
 // Interrupted reports whether a dialog or a pause holds the tab.
 func (e Effects) Interrupted() bool { return e.Dialog != nil || e.Paused != nil }
+
+// AddProblems takes over the failed requests and page errors of another step, and counts those that are too many to name.
+func (e *Effects) AddProblems(other Effects) {
+	requests, errors := slices.Concat(e.FailedRequests, other.FailedRequests), slices.Concat(e.PageErrors, other.PageErrors)
+	e.FailedRequests, e.PageErrors = requests[:min(len(requests), mostNamedProblems)], errors[:min(len(errors), mostNamedProblems)]
+	e.MoreProblems += other.MoreProblems + len(requests) + len(errors) - len(e.FailedRequests) - len(e.PageErrors)
+}
 
 // Result is the result of an action with nothing more to say than its status.
 type Result struct {

@@ -4,12 +4,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/flow"
-	"github.com/skiff/skiff/tools/flow/flowfile"
 )
 
 // Suite is a folder with a config, and flows under flows/.
@@ -97,38 +95,11 @@ func Open(policy *security.Policy, dir string) (*Suite, []flow.File, error) {
 	if s.Config, err = parseConfig(s.ConfigPath(), data); err != nil {
 		return nil, nil, err
 	}
-	files, err := openFlows(policy, filepath.Join(dir, flow.Folder))
+	files, err := flow.Open(policy.Readable, filepath.Join(dir, flow.Folder))
 	if err == nil && len(files) == 0 {
 		err = fault.New(fault.NotFound, "%s has no flow under %s/", dir, flow.Folder).Then("Put a file from flow_save there.")
 	}
 	return s, files, err
-}
-
-func openFlows(policy *security.Policy, dir string) (files []flow.File, err error) {
-	folder, err := policy.Readable(dir)
-	if err != nil {
-		return nil, err
-	}
-	entries, err := folder.ReadDir()
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		switch ext := strings.ToLower(filepath.Ext(path)); {
-		case strings.HasPrefix(entry.Name(), "."):
-		case entry.IsDir():
-			below, err := openFlows(policy, path)
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, below...)
-		case ext == ".yaml" || ext == ".yml":
-			data, err := read(policy, path, flowfile.MaxBytes)
-			files = append(files, flow.FileOf(path, data, err))
-		}
-	}
-	return files, nil
 }
 
 func read(policy *security.Policy, path string, limit int64) ([]byte, error) {

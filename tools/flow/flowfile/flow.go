@@ -4,21 +4,31 @@ package flowfile
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/skiff/skiff/cdpx/place"
 )
 
-// Version is the format that Marshal writes, and the newest that Parse reads.
-const Version = 1
+// Version is the newest format. Version 2 added params, and the context of a new tab.
+const Version = 2
 
 // Flow is one file.
 type Flow struct {
 	Name    string
 	BaseURL string // an origin; an address that starts with "/" is relative to it
 	Session string // the saved session to start from, if any
+	Params  Params // each with its default; see With
 	Steps   []Step
+}
+
+// version returns the oldest format that holds the flow, so that an older skiff reads all that it can.
+func (f *Flow) version() int {
+	if len(f.Params) > 0 || slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Context != "" }) {
+		return Version
+	}
+	return 1
 }
 
 // Action is what a step does, and its first key in the file.
@@ -44,7 +54,7 @@ const (
 	Copy    Action = "copy"    // Value, to the clipboard
 	Accept  Action = "accept"  // [Value]; answers the dialog that the step before opened
 	Dismiss Action = "dismiss" // likewise
-	Open    Action = "open"    // URL, in a new tab that becomes the active one
+	Open    Action = "open"    // URL [Context], in a new tab that becomes the active one
 	Switch  Action = "switch"  // Tab, which is awaited, since it may be a popup
 	Close   Action = "close"   // Tab
 	Wait    Action = "wait"    // Target [State]; a lone text is any part of what shows, in any letter case; or only State Settled
@@ -68,6 +78,8 @@ type Step struct {
 	Key    string // a key or chord, such as Control+a
 	Tab    int    // counted from 1, in the order in which the flow's tabs opened
 	Ms     int
+
+	Context string // the name of a browser context; the default one if empty
 
 	DX, DY   *Pixels // how far to scroll or drag
 	X, Y     *Pixels // where to scroll to, or drag from

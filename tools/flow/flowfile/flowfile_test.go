@@ -46,7 +46,7 @@ func TestRefusalsNameTheirLine(t *testing.T) {
 		"version:\u00a01\nsteps: [back]":         "line 1: not valid YAML: a no-break space",
 		"":                                       "line 1: the file is empty",
 		"steps: [back]":                          "line 1: a flow needs the line",
-		"colour: red\nversion: 2":                `line 2: the version is "2"`,
+		"colour: red\nversion: 3":                `line 2: the version is "3"`,
 		"version: 1\nbaseUrl: shop":              "line 2: baseUrl",
 		head + "- back\n- jump: high":            "line 4: the step has no action",
 		head + "- click: Save":                   "line 3: a locator is written",

@@ -43,7 +43,7 @@ func grammars() []grammar {
 		{action: Copy, subject: "value"},
 		{action: Accept, optional: []string{"value"}},
 		{action: Dismiss},
-		{action: Open, subject: "url"},
+		{action: Open, subject: "url", optional: []string{"context"}},
 		{action: Switch, subject: "tab"},
 		{action: Close, subject: "tab"},
 		{action: Wait, subject: "on", pageToo: true, optional: []string{"state"}},
@@ -71,7 +71,7 @@ func (s *Step) field(key string) any {
 		"dx": &s.DX, "dy": &s.DY, "x": &s.X, "y": &s.Y, "toX": &s.ToX, "toY": &s.ToY, "through": &s.Through,
 		"value": &s.Value, "secret": &s.Secret, "values": &s.Values, "files": &s.Files,
 		"double": &s.Double, "button": &s.Button, "modifiers": &s.Modifiers, "clear": &s.Clear, "submit": &s.Submit,
-		"caret": &s.Caret, "occurrence": &s.Occurrence,
+		"caret": &s.Caret, "occurrence": &s.Occurrence, "context": &s.Context,
 		"state": &s.State, "text": &s.Text, "count": &s.Count, "timeoutMs": &s.TimeoutMs,
 	}[key]
 }

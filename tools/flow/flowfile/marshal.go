@@ -13,10 +13,11 @@ import (
 // Marshal writes a flow, with each locator on one line. It fails rather than write what Parse would refuse.
 func Marshal(flow *Flow) ([]byte, error) {
 	root := &yaml.Node{Kind: yaml.MappingNode}
-	put(root, "version", new(Version))
+	put(root, "version", new(flow.version()))
 	put(root, "name", &flow.Name)
 	put(root, "baseUrl", &flow.BaseURL)
 	put(root, "session", &flow.Session)
+	put(root, "params", &flow.Params)
 	steps := &yaml.Node{Kind: yaml.SequenceNode}
 	for i, step := range flow.Steps {
 		if err := step.Validate(); err != nil {
@@ -85,6 +86,11 @@ func valueNode(field any) *yaml.Node {
 		n.Kind, n.Style = yaml.SequenceNode, yaml.FlowStyle
 		for _, text := range *field {
 			n.Content = append(n.Content, textNode(text))
+		}
+	case *Params:
+		n.Kind = yaml.MappingNode
+		for _, name := range field.Names() {
+			n.Content = append(n.Content, textNode(name), textNode((*field)[name]))
 		}
 	case *[]Point:
 		n.Kind, n.Style = yaml.SequenceNode, yaml.FlowStyle

@@ -44,12 +44,15 @@ func Parse(data []byte) (*Flow, error) {
 	)
 	// The version comes first, since a newer one explains any other fault.
 	for i := 0; root.Kind == yaml.MappingNode && i < len(root.Content); i += 2 {
-		if value := root.Content[i+1]; strings.EqualFold(root.Content[i].Value, "version") && value.Value != strconv.Itoa(Version) {
-			return nil, refuse(value, "the version is %.20q, and this skiff reads version %d", value.Value, Version)
+		value := root.Content[i+1]
+		if number, _ := strconv.Atoi(value.Value); strings.EqualFold(root.Content[i].Value, "version") && (number < 1 || number > Version) {
+			return nil, refuse(value, "the version is %.20q, and this skiff reads versions 1 to %d", value.Value, Version)
 		}
 	}
-	fields := map[string]any{"version": &version, "name": &flow.Name, "baseUrl": &flow.BaseURL, "session": &flow.Session, "steps": &steps}
-	keys := []string{"version", "name", "baseUrl", "session", "steps"}
+	fields := map[string]any{
+		"version": &version, "name": &flow.Name, "baseUrl": &flow.BaseURL, "session": &flow.Session, "params": &flow.Params, "steps": &steps,
+	}
+	keys := []string{"version", "name", "baseUrl", "session", "params", "steps"}
 	err = readMapping(root, "a flow", keys, func(key string) any { return fields[key] }, 0)
 	switch {
 	case err != nil:
@@ -69,6 +72,12 @@ func Parse(data []byte) (*Flow, error) {
 			return nil, err
 		}
 		flow.Steps = append(flow.Steps, step)
+	}
+	if version < flow.version() {
+		return nil, refuse(valueOf(root, "version"), "params and context need version %d", flow.version())
+	}
+	if unused := flow.unusedParam(); unused != "" {
+		return nil, refuse(valueOf(root, "params"), "no step holds %s", placeholder(unused))
 	}
 	return &flow, nil
 }
@@ -183,6 +192,8 @@ func readValue(n *yaml.Node, key string, field any, depth int) (err error) {
 		*field, err = readText(n, key)
 	case *[]string:
 		*field, err = readTexts(n, key)
+	case *Params:
+		*field, err = readParams(n)
 	case *[]Point:
 		*field, err = readPoints(n, key)
 	case *int:
@@ -208,6 +219,26 @@ func readText(n *yaml.Node, key string) (string, error) {
 		return "", cmp.Or(noAlias(n), refuse(n, "%s must be text; put it in quotes if it is empty or starts with #, [ or {", key))
 	}
 	return n.Value, nil
+}
+
+func readParams(n *yaml.Node) (params Params, err error) {
+	if n.Kind != yaml.MappingNode {
+		return nil, refuse(n, "params must be names with their defaults, such as {city: Lima}")
+	}
+	params = Params{}
+	for pair := range slices.Chunk(n.Content, 2) {
+		name := pair[0].Value
+		if _, seen := params[name]; seen {
+			return nil, refuse(pair[0], "%s is given twice", name)
+		}
+		if params[name], err = readText(pair[1], "a default"); err != nil {
+			return nil, err
+		}
+	}
+	if err := params.check(); err != nil {
+		return nil, refuse(n, "%v", err)
+	}
+	return params, nil
 }
 
 func readPoints(n *yaml.Node, key string) (points []Point, err error) {

@@ -59,6 +59,9 @@ func spec(file flow.File, session string) (source []byte, lacks []string, err er
 		if i == 0 && (isAnswer(step) || answersChooser(step)) {
 			w.lack = "an answer to what no step opened"
 		}
+		if step.Context != "" {
+			w.lack = "a named context"
+		}
 		w.prepare(step, f.Steps[i+1:])
 		if w.step(step); w.lack != "" {
 			w.lines = w.lines[:before]
