@@ -119,6 +119,9 @@ func (c *Client) TakeWarnings() (warnings []string) {
 	return warnings
 }
 
+// Warn adds a warning to the caller's next reply.
+func (c *Client) Warn(format string, args ...any) { c.warn(format, args...) }
+
 func (c *caller) warn(format string, args ...any) {
 	c.warningsMu.Lock()
 	defer c.warningsMu.Unlock()

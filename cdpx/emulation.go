@@ -2,6 +2,7 @@ package cdpx
 
 import (
 	"context"
+	"maps"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
@@ -19,14 +20,18 @@ type Screen struct {
 
 // Appearance is a change to what a tab emulates. What is nil stays as it is.
 type Appearance struct {
-	Screen      *Screen
-	ColorScheme *string // light, dark, or empty for the system's
+	Screen *Screen
+	// Media holds values by CSS media feature, such as prefers-color-scheme, or by MediaType. An empty one is the system's.
+	Media map[string]string
 }
+
+// MediaType is the key in Appearance.Media for screen or print.
+const MediaType = "type"
 
 // emulated is what a tab emulates. It lasts across navigations.
 type emulated struct {
-	screen      Screen
-	colorScheme string
+	screen Screen
+	media  map[string]string // replaced, never changed
 }
 
 // Emulation sets what a tab emulates, in each of its processes.
@@ -47,9 +52,9 @@ func (em *Emulation) Apply(ctx context.Context, change Appearance) error {
 	if change.Screen != nil {
 		now.screen = *change.Screen
 	}
-	if change.ColorScheme != nil {
-		now.colorScheme = *change.ColorScheme
-	}
+	now.media = map[string]string{}
+	maps.Copy(now.media, was.media)
+	maps.Copy(now.media, change.Media)
 	em.page.update(func() { em.state = now })
 	for _, s := range append(em.page.Frames.RemoteSessions(), em.page.session) {
 		em.send(s, was, now)
@@ -62,10 +67,14 @@ func (em *Emulation) Apply(ctx context.Context, change Appearance) error {
 
 // send sends what differs between was and e to one process of the tab. The screen's size reaches frames by itself.
 func (em *Emulation) send(s *wire.Session, was, e emulated) {
-	if e.colorScheme != was.colorScheme {
-		wire.Post(s, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: e.colorScheme}},
-		})
+	if !maps.Equal(e.media, was.media) {
+		media := emulation.SetEmulatedMediaParams{Media: e.media[MediaType]}
+		for name, value := range e.media {
+			if name != MediaType {
+				media.Features = append(media.Features, &emulation.MediaFeature{Name: name, Value: value})
+			}
+		}
+		wire.Post(s, emulation.SetEmulatedMedia, media)
 	}
 	if e.screen.Touch != was.screen.Touch {
 		wire.Post(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: e.screen.Touch})

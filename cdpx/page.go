@@ -80,9 +80,11 @@ type Page struct {
 	FileChooser *FileChooser
 	Prompts     *Prompts
 	Emulation   *Emulation
+	Extras      *Extras
 
 	// Unsettled are the documents in which the last action left work going on. It is guarded by the page's turn.
 	Unsettled []*World
+	Mouse     Mouse // likewise guarded
 
 	options     Options
 	session     *wire.Session
@@ -98,6 +100,12 @@ type Page struct {
 	title              string
 	worlds             map[worldHome]MainWorld
 	paused, pausedWith *TabPause // this tab's pause, and that of one that shares its process
+}
+
+// Mouse is where the last action left the mouse.
+type Mouse struct {
+	At   Point
+	Held int64 // the buttons that a script keeps down, as in MouseEvent.buttons
 }
 
 // NewPage returns the Page of an attached tab. It sends nothing until Start.
@@ -120,6 +128,7 @@ func NewPage(s *wire.Session, options Options) *Page {
 	p.FileChooser = &FileChooser{page: p}
 	p.Prompts = &Prompts{page: p}
 	p.Emulation = &Emulation{page: p}
+	p.Extras = &Extras{page: p}
 	return p
 }
 

@@ -62,6 +62,7 @@ func (p *Page) adopt(s *wire.Session, isFrame bool) {
 		p.options.Prepare(s, isFrame)
 	}
 	p.Emulation.send(s, emulated{}, p.Emulation.current())
+	p.Extras.send(s)
 	wire.Post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 
 	go func() {

@@ -27,7 +27,7 @@ func TestArgumentsOfPlaywrightMCP(t *testing.T) {
 		<button ondblclick="report('booked', confirm('Book it?'))">Book</button>`))
 	s.MustFail(fault.InvalidArgument, "browser_type", harness.Args{"element": "Note field", "text": "x"})
 	s.MustCall("browser_type", harness.Args{"target": s.Find("Note", "textbox").UID, "element": "Note field", "text": "a"})
-	s.MustCall("browser_type", harness.Args{"target": "#note", "text": "b"})
+	s.MustCall("browser_type", harness.Args{"target": "#note", "text": "b", "slowly": true})
 	site.Expect("note", "ab")
 	site.ExpectNo(s, "search")
 

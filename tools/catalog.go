@@ -9,6 +9,7 @@ import (
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/crawl"
 	"github.com/skiff/skiff/tools/debug"
+	"github.com/skiff/skiff/tools/dialect"
 	"github.com/skiff/skiff/tools/fetch"
 	"github.com/skiff/skiff/tools/files"
 	"github.com/skiff/skiff/tools/flow"
@@ -35,9 +36,9 @@ func families() []call.Family {
 
 // Catalog returns all tools, with the selected ones on offer.
 func Catalog(selection call.Selection) (*call.Catalog, error) {
-	all := []call.Declaration{script.Locate, script.Events, script.Localize, suite.Inspect}
+	all := append([]call.Declaration{suite.Inspect}, script.Inner...)
 	for _, family := range families() {
 		all = append(all, family.Tools...)
 	}
-	return call.NewCatalog(all, selection)
+	return call.NewCatalog(all, selection, dialect.Playwright()...)
 }

@@ -24,9 +24,8 @@ one string for a list, a number for a string. A number outside its range is pull
 Every tool that works on a tab accepts ~pageId~.
 
 An unknown argument fails a call that changes something or names a file to write, and nothing is done.
-On a call that only reads, it gets a warning. These come from Playwright MCP, and are accepted unlisted:
-~target~ (a uid or a selector), ~element~ (a description beside either), ~ref~, ~doubleClick~, and ~accept~
-for a dialog. One that contradicts the argument it stands for is an error.
+On a call that only reads, it gets a warning. The tools and arguments of
+[Playwright MCP](playwright-mcp.md) are accepted too, unlisted.
 
 A call's arguments may take 32 MiB, hold 250,000 names and values, and nest 100 deep.
 

@@ -28,6 +28,9 @@ func (s *Shaper) Answer(session *wire.Session, r *intercept.Request) bool {
 	if s.policy.Request(r.Request.URL) != nil {
 		return false // a mock must not stand in for a forbidden origin
 	}
+	if s.route(session, r) {
+		return true
+	}
 	if method := header(r.Request.Headers, "Access-Control-Request-Method"); r.Request.Method == http.MethodOptions && method != "" {
 		return s.answerPreflight(session, r, method)
 	}

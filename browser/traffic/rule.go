@@ -110,13 +110,8 @@ func (r Rule) check(policy *security.Policy) error {
 			return fault.New(fault.InvalidArgument, "%.40q is not an HTTP method", method).Then("Give one such as POST.")
 		}
 	}
-	size := 0
-	for name, value := range r.Headers {
-		size += len(name) + len(value)
-		if size > maxHeaderBytes || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return fault.New(fault.InvalidArgument, "the header %.40q cannot be sent", name).
-				Then("Use a plain name and a value on one line, and at most %d KiB of headers.", maxHeaderBytes>>10)
-		}
+	if err := CheckHeaders(r.Headers); err != nil {
+		return err
 	}
 	if r.mocksScript() && !r.Scripts.Enabled {
 		return fault.New(fault.Permission, "a mocked script is code that runs in the page, and that is switched off").
@@ -124,6 +119,19 @@ func (r Rule) check(policy *security.Policy) error {
 	}
 	if to := r.destination(); r.URL != "" || strings.Contains(to, "://") {
 		return checkDestination(policy, to)
+	}
+	return nil
+}
+
+// CheckHeaders refuses a caller's headers if HTTP cannot carry them.
+func CheckHeaders(headers map[string]string) error {
+	size := 0
+	for name, value := range headers {
+		size += len(name) + len(value)
+		if size > maxHeaderBytes || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return fault.New(fault.InvalidArgument, "the header %.40q cannot be sent", name).
+				Then("Use a plain name and a value on one line, and at most %d KiB of headers.", maxHeaderBytes>>10)
+		}
 	}
 	return nil
 }

@@ -24,6 +24,7 @@ type Shaper struct {
 	rules      []*installed      // oldest first
 	patches    []*installedPatch // oldest first
 	added      int
+	router     Router
 	conditions Conditions
 	links      map[*wire.Session]*link
 }
@@ -86,6 +87,9 @@ func (s *Shaper) Rules() []RuleStatus {
 func (s *Shaper) Patterns() (patterns []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.router != nil {
+		return []string{"*"}
+	}
 	for _, r := range s.rules {
 		patterns = append(patterns, wildcard(r.Pattern))
 	}

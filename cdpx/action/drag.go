@@ -207,7 +207,7 @@ func (d *drag) carry(ctx context.Context) (err error) {
 		return err
 	}
 	for _, point := range d.Through {
-		if err := glide(ctx, a, at, point, waypointSteps); err != nil {
+		if err := glide(ctx, a, at, point, waypointSteps, 1); err != nil {
 			return err
 		}
 		at = point
@@ -217,7 +217,7 @@ func (d *drag) carry(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := glide(ctx, a, at, d.end, dragSteps); err != nil {
+	if err := glide(ctx, a, at, d.end, dragSteps, 1); err != nil {
 		return err
 	}
 	return d.comeToRest(ctx)
@@ -234,7 +234,7 @@ func (d *drag) setOff(ctx context.Context) (cdpx.Point, error) {
 		distance = min(distance, math.Hypot(next.X-d.start.X, next.Y-d.start.Y))
 	}
 	at := d.start.Toward(next, distance)
-	if err := glide(ctx, a, d.start, at, 2); err != nil {
+	if err := glide(ctx, a, d.start, at, 2, 1); err != nil {
 		return at, err
 	}
 	if d.target.Doc != nil {
@@ -286,10 +286,11 @@ func (d *drag) comeToRest(ctx context.Context) error {
 	return a.AwaitReaction(ctx)
 }
 
-func glide(ctx context.Context, a *Action, from, to cdpx.Point, steps int) error {
+func glide(ctx context.Context, a *Action, from, to cdpx.Point, steps int, buttons int64) error {
 	for step := 1; step <= steps; step++ {
 		share := float64(step) / float64(steps)
-		if err := moveMouse(ctx, a.Reader, cdpx.Point{X: from.X + (to.X-from.X)*share, Y: from.Y + (to.Y-from.Y)*share}, 1); err != nil {
+		at := cdpx.Point{X: from.X + (to.X-from.X)*share, Y: from.Y + (to.Y-from.Y)*share}
+		if err := moveMouse(ctx, a.Reader, at, buttons); err != nil {
 			return err
 		}
 	}

@@ -47,6 +47,17 @@ func PressKey(ctx context.Context, r *read.Reader, l locate.Locator, chord keys.
 	return outcome, focused, err
 }
 
+// Focus gives an element the keyboard, with no click.
+func Focus(ctx context.Context, r *read.Reader, l locate.Locator, options Options) (Outcome, error) {
+	return Run(ctx, r, options, func(ctx context.Context, a *Action) error {
+		return a.Attempt(ctx, l, func(el read.Element) error {
+			err := a.Focus(ctx, el, read.Field{}, "")
+			a.Acted = err == nil
+			return err
+		})
+	})
+}
+
 // BeginAtFocus is Begin for whatever has the focus.
 func (a *Action) BeginAtFocus(ctx context.Context) (read.Element, error) {
 	if _, err := a.Look(ctx); err != nil {

@@ -3,6 +3,7 @@ package action
 import (
 	"cmp"
 	"context"
+	"math/bits"
 	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -50,7 +51,7 @@ func Hover(ctx context.Context, r *read.Reader, l locate.Locator, options Option
 				return err
 			}
 			a.Acted = true
-			return moveMouse(ctx, a.Reader, at.Point, 0)
+			return moveMouse(ctx, a.Reader, at.Point, a.Page.Mouse.Held)
 		})
 	})
 }
@@ -111,10 +112,13 @@ func (a *Action) guarded(ctx context.Context, el read.Element, press func(cdpx.P
 	return pressLost(a, el)
 }
 
+// moveMouse moves with the given buttons down. With none, it also ends a script's hold on any.
 func moveMouse(ctx context.Context, r *read.Reader, to cdpx.Point, buttons int64) error {
+	r.Page.Mouse = cdpx.Mouse{At: to, Held: r.Page.Mouse.Held & buttons}
 	event := input.DispatchMouseEventParams{Type: "mouseMoved", X: to.X, Y: to.Y, Button: "none"}
 	if buttons != 0 {
-		event.Button, event.Buttons, event.Force = "left", buttons, PressedForce
+		event.Button = []input.MouseButton{"left", "right", "middle"}[bits.TrailingZeros64(uint64(buttons))]
+		event.Buttons, event.Force = buttons, PressedForce
 	}
 	return cdpx.Command(ctx, r.Page, input.DispatchMouseEvent, event)
 }
@@ -129,9 +133,14 @@ func (press Press) event(at cdpx.Point, down bool, count int) input.DispatchMous
 	}
 	if down {
 		event.Type, event.Force = "mousePressed", PressedForce
-		event.Buttons = map[string]int64{"left": 1, "right": 2, "middle": 4}[button]
+		event.Buttons = press.bit()
 	}
 	return event
+}
+
+// bit returns the button as MouseEvent.buttons has it.
+func (press Press) bit() int64 {
+	return map[string]int64{"left": 1, "right": 2, "middle": 4}[cmp.Or(press.Button, "left")]
 }
 
 // pressAt sends all of a click's events at once, so that a dialog in between cannot leave the button down.

@@ -49,6 +49,31 @@ func WaitFor(ctx context.Context, r *read.Reader, l locate.Locator, state string
 	return outcome, node, err
 }
 
+// WaitForEither waits until one element shows or another has gone, and reports whether it was the first.
+func WaitForEither(ctx context.Context, r *read.Reader, coming, going locate.Locator, options Options) (Outcome, bool, error) {
+	var came bool
+	outcome, err := Run(ctx, r, options, func(ctx context.Context, a *Action) error {
+		return a.waitUntil(ctx, func(snapshot *outline.Snapshot) (err error) {
+			if came, err = shows(ctx, r, snapshot, coming); came || err != nil {
+				return err
+			}
+			if stays, err := shows(ctx, r, snapshot, going); !stays || err != nil {
+				return err
+			}
+			late := fault.New(fault.Timeout, "within %v, the %s did not show, nor did the %s go", a.patience(), coming, going).
+				Then("Take a snapshot to see what the page shows instead, or wait again for longer.")
+			return &read.NotYetError{Reason: late}
+		})
+	})
+	return outcome, came, err
+}
+
+func shows(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l locate.Locator) (bool, error) {
+	matches, err := present(ctx, r, snapshot, l, Visible)
+	observed, _ := stateOf(matches)
+	return holds(Visible, observed), err
+}
+
 // present returns what l fits now, hidden or not.
 func present(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l locate.Locator, state string) ([]read.Found, error) {
 	if l.UID == "" {

@@ -4,6 +4,7 @@ package eval
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,9 +37,10 @@ var errTimeLimit = errors.New("the script reached its time limit")
 // Script is a caller's code, to run among the page's own scripts.
 type Script struct {
 	Frame    locate.Frame
-	Source   string        // an expression, statements, or a function to call with Arg
-	Arg      []byte        // JSON; nil for undefined
-	On       *locate.Chain // if set, it chooses the frame, and its elements follow Arg as arguments
+	Source   string         // an expression, statements, or a function to call with Arg
+	Arg      []byte         // JSON; nil for undefined
+	On       *locate.Chain  // if set, it chooses the frame, and its elements follow Arg as arguments
+	Element  locate.Locator // if set, likewise, but it comes ahead of Arg
 	Limit    time.Duration
 	MaxBytes int
 	// Permit is asked about the origin of the very document that would run the script.
@@ -55,7 +57,7 @@ type Result struct {
 // Run runs a script once, awaits its result, and reports what it changed.
 func Run(ctx context.Context, r *read.Reader, script Script, options action.Options) (result Result, outcome action.Outcome, err error) {
 	outcome, err = action.Run(ctx, r, options, func(ctx context.Context, a *action.Action) error {
-		d, ids, err := subjectOf(ctx, r, script, options.Timeout)
+		d, ids, err := subjectOf(ctx, a, script)
 		if err != nil {
 			return err
 		}
@@ -183,10 +185,13 @@ func (e evaluation) run(ctx context.Context, program string) ([]byte, error) {
 		return e.withinSize(primitiveJSON(ran.Result))
 	}
 	maxBytes := jsonv2.Value(strconv.Itoa(e.MaxBytes))
-	arguments := []*runtime.CallArgument{{ObjectID: ran.Result.ObjectID}, {Value: maxBytes}, {Value: e.Arg}}
+	arguments := append([]*runtime.CallArgument{{Value: e.Arg}}, e.elements...)
+	if !e.Element.IsZero() {
+		slices.Reverse(arguments)
+	}
 	written, err := wire.Send(e.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: cdpx.ResultFunction(), UniqueContextID: e.world,
-		Arguments:    append(arguments, e.elements...),
+		Arguments:    append([]*runtime.CallArgument{{ObjectID: ran.Result.ObjectID}, {Value: maxBytes}}, arguments...),
 		AwaitPromise: new(true), ReturnByValue: new(true), Silent: new(true), ObjectGroup: evaluationGroup,
 	}).Wait(ctx)
 	var result scriptResult
@@ -251,12 +256,19 @@ func describeThrow(details *runtime.ExceptionDetails) string {
 }
 
 // subjectOf returns the document that a script runs in, and the elements that it is given.
-func subjectOf(ctx context.Context, r *read.Reader, script Script, limit time.Duration) (*read.Document, []int, error) {
-	if script.On == nil {
-		d, err := locate.AwaitFrame(ctx, r, script.Frame, limit)
-		return d, nil, err
+func subjectOf(ctx context.Context, a *action.Action, script Script) (d *read.Document, ids []int, err error) {
+	switch {
+	case script.On != nil:
+		return locate.ChainElements(ctx, a.Reader, script.On)
+	case script.Element.IsZero():
+		d, err = locate.AwaitFrame(ctx, a.Reader, script.Frame, a.Timeout)
+	default:
+		err = a.Attempt(ctx, script.Element, func(el read.Element) error {
+			d, ids = el.Doc, []int{el.ID}
+			return nil
+		})
 	}
-	return locate.ChainElements(ctx, r, script.On)
+	return d, ids, err
 }
 
 // mainWorldObjects returns nodes as objects of the page's own world, in evaluationGroup.

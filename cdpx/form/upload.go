@@ -3,6 +3,8 @@ package form
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
@@ -22,7 +24,7 @@ type Files struct {
 }
 
 // Upload gives files to a file input, to whatever opens a file chooser, or to a
-// drop zone. If l is zero, they go to the chooser that the last action opened.
+// drop zone. If l is zero, they go to the chooser that the last action opened, and no files cancel that.
 func Upload(ctx context.Context, r *read.Reader, l locate.Locator, files Files, options action.Options) (action.Outcome, error) {
 	return action.Run(ctx, r, options, func(ctx context.Context, a *action.Action) error {
 		if !l.IsZero() {
@@ -36,7 +38,30 @@ func Upload(ctx context.Context, r *read.Reader, l locate.Locator, files Files, 
 		if _, err := a.BeginAtFocus(ctx); err != nil {
 			return err
 		}
+		if len(files.Paths) == 0 {
+			r.Page.FileChooser.Forget()
+			return nil
+		}
 		return answerChooser(ctx, a, "the file chooser", files)
+	})
+}
+
+// Drop drags files, and text by its MIME type, onto an element from outside the page.
+func Drop(
+	ctx context.Context, r *read.Reader, l locate.Locator, files Files, data map[string]string, options action.Options,
+) (action.Outcome, error) {
+	var items []*input.DragDataItem
+	for _, mimeType := range slices.Sorted(maps.Keys(data)) {
+		items = append(items, &input.DragDataItem{MimeType: mimeType, Data: data[mimeType]})
+	}
+	return action.Run(ctx, r, options, func(ctx context.Context, a *action.Action) error {
+		return a.Attempt(ctx, l, func(el read.Element) error {
+			if dropped, err := dropFiles(ctx, a, el, files, items...); dropped || err != nil {
+				return err
+			}
+			return fault.New(fault.NotActionable, "%s does not accept that drop", el.Label).
+				Then("Drop onto another element, or upload with browser_set_input_files.")
+		})
 	})
 }
 
@@ -174,7 +199,7 @@ func watchInput(ctx context.Context, a *action.Action, to cdpx.FileInput) (*cdpx
 }
 
 // dropFiles drags files onto el and lets go, unless the page declines them: the browser would then open them itself.
-func dropFiles(ctx context.Context, a *action.Action, el read.Element, files Files) (dropped bool, err error) {
+func dropFiles(ctx context.Context, a *action.Action, el read.Element, files Files, items ...*input.DragDataItem) (dropped bool, err error) {
 	at, err := a.AimAt(ctx, el, true)
 	if err == nil {
 		err = a.Begin(ctx, el)
@@ -189,7 +214,7 @@ func dropFiles(ctx context.Context, a *action.Action, el read.Element, files Fil
 		return false, err
 	}
 	const copyLinkOrMove = 1 | 2 | 16
-	data := &input.DragData{Items: []*input.DragDataItem{}, Files: files.Paths, DragOperationsMask: copyLinkOrMove}
+	data := &input.DragData{Items: append([]*input.DragDataItem{}, items...), Files: files.Paths, DragOperationsMask: copyLinkOrMove}
 	send := func(steps ...input.DispatchDragEventType) error {
 		for _, step := range steps {
 			event := input.DispatchDragEventParams{Type: step, X: at.X, Y: at.Y, Data: data}

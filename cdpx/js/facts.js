@@ -19,6 +19,10 @@ export const FACTS = new Map(Object.entries(/** @type {Record<string, (el: Eleme
   editable: (el) => labelledControl(el).matches(':read-write,select:enabled'),
   checked: (el) => tickOf(labelledControl(el)),
   options: (el) => optionFacts(labelledControl(el)),
+  focused: (el) => labelledControl(el).matches(':focus'),
+  empty: (el) => (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? !el.value : !el.textContent.trim()),
+  style: (el, name) => getComputedStyle(el).getPropertyValue(name).toWellFormed(),
+  shareInView,
   box: (el) => (isVisible(el) ? wholePixels(drawnBounds(el)) : null),
 })));
 
@@ -36,4 +40,21 @@ function tickOf(el) {
 /** @param {Element} el */
 function optionFacts(el) {
   return el instanceof HTMLSelectElement ? [...el.options].map(({ value, label, selected }) => ({ value, label, selected })) : null;
+}
+
+/**
+ * Returns how much of el lies within its frame's viewport and the boxes that clip it, from 0 to 1.
+ * @param {Element} el
+ */
+function shareInView(el) {
+  const box = el.getBoundingClientRect();
+  let [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+  let [right, bottom] = [Math.min(box.right, innerWidth), Math.min(box.bottom, innerHeight)];
+  for (let outer = el.parentElement; outer && outer !== document.body; outer = outer.parentElement) {
+    if (getComputedStyle(outer).overflow === 'visible') continue;
+    const clip = outer.getBoundingClientRect();
+    [left, top] = [Math.max(left, clip.left), Math.max(top, clip.top)];
+    [right, bottom] = [Math.min(right, clip.right), Math.min(bottom, clip.bottom)];
+  }
+  return isVisible(el) && right > left && bottom > top ? ((right - left) * (bottom - top)) / (box.width * box.height) : 0;
 }

@@ -1,22 +1,42 @@
 package network
 
-import "strings"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Filter picks requests. The zero value picks all.
+type Filter struct {
+	URLPart    string // in any letter case
+	Pattern    *regexp.Regexp
+	Since      int64 // epoch milliseconds
+	SkipStatic bool  // leave out the files of a page, unless they failed
+}
+
+func (f Filter) picks(r *record) bool {
+	isStatic := r.unasked || slices.Contains([]string{"Image", "Script", "Stylesheet", "Font", "Media", "Manifest"}, r.Type)
+	if r.Time < f.Since || f.SkipStatic && isStatic && !r.isTrouble() {
+		return false
+	}
+	return strings.Contains(strings.ToLower(r.URL), strings.ToLower(f.URLPart)) && (f.Pattern == nil || f.Pattern.MatchString(r.URL))
+}
 
 // Details is Requests with all that is known of each.
 func (l *Log) Details(urlPart string) (details []Detail, dropped int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, r := range l.matching(urlPart) {
+	for _, r := range l.matching(Filter{URLPart: urlPart}) {
 		details = append(details, r.Detail)
 	}
 	return details, l.records.Dropped()
 }
 
 // List is Requests for the caller's eyes: TakeUnlisted does not return these again.
-func (l *Log) List(urlPart string) (requests []Request, dropped int) {
+func (l *Log) List(filter Filter) (requests []Request, dropped int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, r := range l.matching(urlPart) {
+	for _, r := range l.matching(filter) {
 		requests, r.listed = append(requests, r.summary()), true
 	}
 	l.missed = 0
@@ -25,11 +45,11 @@ func (l *Log) List(urlPart string) (requests []Request, dropped int) {
 
 // TakeUnlisted returns the oldest matching requests that began, were answered or ended since they were last
 // listed. It also counts those beyond limit, and the requests that were dropped before any listing.
-func (l *Log) TakeUnlisted(urlPart string, limit int) (requests []Request, more, dropped int) {
+func (l *Log) TakeUnlisted(filter Filter, limit int) (requests []Request, more, dropped int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	requests = []Request{}
-	for _, r := range l.matching(urlPart) {
+	for _, r := range l.matching(filter) {
 		switch {
 		case r.listed:
 		case len(requests) < limit:
@@ -42,11 +62,10 @@ func (l *Log) TakeUnlisted(urlPart string, limit int) (requests []Request, more,
 	return requests, more, dropped
 }
 
-// matching returns the held requests whose URL contains urlPart in any letter case. The caller holds the lock.
-func (l *Log) matching(urlPart string) (records []*record) {
-	urlPart = strings.ToLower(urlPart)
+// matching returns the held requests that filter picks. The caller holds the lock.
+func (l *Log) matching(filter Filter) (records []*record) {
 	for _, r := range l.records.Since(0) {
-		if strings.Contains(strings.ToLower(r.URL), urlPart) {
+		if filter.picks(r) {
 			records = append(records, r)
 		}
 	}

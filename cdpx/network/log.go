@@ -109,7 +109,7 @@ func (l *Log) update(s *wire.Session, browserID string, change func(*record)) {
 func (l *Log) Requests(urlPart string) (requests []Request, dropped int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, r := range l.matching(urlPart) {
+	for _, r := range l.matching(Filter{URLPart: urlPart}) {
 		requests = append(requests, r.summary())
 	}
 	return requests, l.records.Dropped()

@@ -12,12 +12,17 @@ const (
 	longestGroup = 500  // any other box around it
 )
 
-// search returns the lines that match query, each with its context, and how many matched.
-func (s *Snapshot) search(scope *Node, query string) (lines []Line, matches int) {
-	from, to := s.span(scope)
-	hits := s.matching(from, to, strings.ToLower(squeeze(query)))
+// search returns the lines that v asks for, each with its context, and how many matched.
+func (s *Snapshot) search(v View) (lines []Line, matches int) {
+	from, to := s.span(v.Scope)
+	var hits []int
+	if v.Pattern != nil {
+		hits = s.matchingPattern(from, to, v.Pattern)
+	} else {
+		hits = s.matching(from, to, strings.ToLower(squeeze(v.Query)))
+	}
 	shown := from // lines before this one are already taken
-	for _, hit := range hits {
+	for _, hit := range hits[:min(len(hits), cmp.Or(v.MaxMatches, len(hits)))] {
 		if hit < shown {
 			continue
 		}

@@ -21,7 +21,11 @@ type View struct {
 	Offset   int      // lines to skip
 	MaxBytes int
 	URLs     bool
+	Narrowing
 }
+
+// Searches reports whether the view holds only matches.
+func (v View) Searches() bool { return v.Query != "" || v.Pattern != nil }
 
 // Excerpt is the part of a view that fits its budget.
 type Excerpt struct {
@@ -56,12 +60,14 @@ func (s *Snapshot) Show(v View) Excerpt {
 		lines = append(lines, Line{Text: Quote(Shorten(choice, longestRun)), Depth: 1, node: v.Scope})
 	}
 	switch {
-	case v.Query != "":
-		lines, out.Matches = s.search(v.Scope, v.Query)
+	case v.Searches():
+		lines, out.Matches = s.search(v)
+	case v.ControlsOnly || v.MaxDepth > 0:
+		lines = s.narrowed(v)
 	case v.Scope == nil && (v.Offset > 0 || sizeOf(unfolded(lines)) > v.MaxBytes):
 		lines = s.mainFirst()
 	}
-	if v.Query == "" && (v.Scope == nil || v.Scope.State().Cells == 0) {
+	if !v.Searches() && (v.Scope == nil || v.Scope.State().Cells == 0) {
 		lines = unfolded(lines)
 	}
 	out.Lines = len(lines)

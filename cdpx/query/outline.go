@@ -19,6 +19,7 @@ type OutlineRequest struct {
 	Offset   int
 	MaxBytes int
 	URLs     bool
+	outline.Narrowing
 }
 
 // Shown is a page of the outline.
@@ -31,7 +32,9 @@ type Shown struct {
 // Outline returns one page of the outline. Later reports of changes start from here.
 func Outline(ctx context.Context, r *read.Reader, request OutlineRequest) (shown Shown, err error) {
 	err = inspect(ctx, r, request.Scope, func(ctx context.Context, snapshot *outline.Snapshot, scope *outline.Node) error {
-		view := outline.View{Scope: scope, Query: request.Query, Offset: request.Offset, MaxBytes: request.MaxBytes, URLs: request.URLs}
+		view := outline.View{
+			Scope: scope, Query: request.Query, Offset: request.Offset, MaxBytes: request.MaxBytes, URLs: request.URLs, Narrowing: request.Narrowing,
+		}
 		if scope != nil && scope.State().Options > 0 && len(scope.Children) == 0 {
 			type option struct {
 				Label string `json:"label"`
@@ -48,6 +51,31 @@ func Outline(ctx context.Context, r *read.Reader, request OutlineRequest) (shown
 		return nil
 	})
 	return shown, err
+}
+
+// Boxes returns x, y, width and height in the viewport, for each of the elements that is drawn now.
+func Boxes(ctx context.Context, r *read.Reader, uids []string) (map[string][4]int, error) {
+	boxes := map[string][4]int{}
+	err := r.Page.Use(ctx, func(ctx context.Context) error {
+		snapshot, err := r.Refresh(ctx)
+		if err != nil {
+			return err
+		}
+		for _, uid := range uids {
+			el, err := r.ByUID(ctx, snapshot, uid)
+			if err != nil {
+				continue // it has gone, or was only page text that reads like a uid
+			}
+			box, err := el.Box(ctx, false)
+			if err == nil {
+				boxes[uid] = [4]int{int(box.From.X), int(box.From.Y), int(box.Width()), int(box.Height())}
+			} else if !read.IsObstacle(err) {
+				return err
+			}
+		}
+		return nil
+	})
+	return boxes, err
 }
 
 // FlatOutline is the outline as a flat list.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+	_ "golang.org/x/image/webp" // for the size of a picture
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
@@ -24,17 +25,28 @@ const (
 	// longestSide is about the largest texture that a browser can draw.
 	longestSide = 16000
 	// mostPixels bounds the memory that a picture takes, at four bytes each.
-	mostPixels  = 40e6
-	jpegQuality = 85
+	mostPixels   = 40e6
+	lossyQuality = 85
+)
+
+// Format is the encoding of a picture. The zero value is PNG.
+type Format = page.CaptureScreenshotFormat
+
+// The formats. Labels cannot be drawn on WebP.
+const (
+	PNG  Format = "png"
+	JPEG Format = "jpeg"
+	WebP Format = "webp"
 )
 
 // ScreenshotRequest says what to capture. Without an element or FullPage, it is the viewport.
 type ScreenshotRequest struct {
-	Element  locate.Locator
-	FullPage bool
-	Labels   bool // draw each control's uid on the picture
-	JPEG     bool
-	MaxSide  int // the image is scaled down until neither side is longer; zero for no limit
+	Element      locate.Locator
+	FullPage     bool
+	Labels       bool // draw each control's uid on the picture
+	Format       Format
+	DevicePixels bool // as many pixels as the screen has, rather than one for each CSS pixel
+	MaxSide      int  // the image is scaled down until neither side is longer; zero for no limit
 }
 
 // Screenshot is a picture of a page at one pixel per CSS pixel, times Scale.
@@ -104,13 +116,13 @@ func capture(ctx context.Context, a *action.Action, request ScreenshotRequest) (
 		}
 	}
 	quality := 0
-	if request.JPEG {
-		quality = jpegQuality
+	if request.Format == JPEG {
+		quality = lossyQuality
 	}
 	var data []byte
 	if len(labels) == 0 {
-		data, err = takePicture(ctx, a.Reader, picture, quality)
-	} else if data, err = takePicture(ctx, a.Reader, picture, 0); err == nil {
+		data, err = takePicture(ctx, a.Reader, picture, cmp.Or(request.Format, PNG))
+	} else if data, err = takePicture(ctx, a.Reader, picture, PNG); err == nil {
 		data, err = marks.Draw(data, labels, quality)
 	}
 	if err != nil {
@@ -151,7 +163,11 @@ func framingFor(ctx context.Context, a *action.Action, request ScreenshotRequest
 	left, top := f.origin.X-view.Pan.X, f.origin.Y-view.Pan.Y
 	f.beyond = left <= -1 || top <= -1 || left+f.width > view.Width+1 || top+f.height > view.Height+1
 	fit := min(float64(cmp.Or(request.MaxSide, longestSide))/max(f.width, f.height), math.Sqrt(mostPixels/(f.width*f.height)))
-	f.scale = min(1, max(math.Floor(1000*fit), 1)/1000)
+	full := 1.0
+	if request.DevicePixels {
+		full = view.PixelRatio
+	}
+	f.scale = min(full, max(math.Floor(1000*fit), 1)/1000)
 	return f, nil
 }
 
@@ -174,19 +190,19 @@ func expose(ctx context.Context, el read.Element) (*read.Area, error) {
 	return shown[0], nil
 }
 
-// takePicture has the browser draw f, as a JPEG if quality is set, else as a PNG.
-func takePicture(ctx context.Context, r *read.Reader, f framing, quality int) ([]byte, error) {
+// takePicture has the browser draw f.
+func takePicture(ctx context.Context, r *read.Reader, f framing, format Format) ([]byte, error) {
 	metrics, err := cdpx.Ask(ctx, r.Page.Session(), page.GetLayoutMetrics, cdp.Empty{})
 	if err != nil {
 		return nil, err
 	}
 	zoom := cmp.Or(metrics.CSSVisualViewport.Zoom, 1) // a person's own, which a clip does not allow for
-	params := page.CaptureScreenshotParams{Format: "png", CaptureBeyondViewport: &f.beyond, Clip: &page.Viewport{
+	params := page.CaptureScreenshotParams{Format: format, CaptureBeyondViewport: &f.beyond, Clip: &page.Viewport{
 		X: (f.view.X - f.view.Pan.X + f.origin.X) * zoom, Y: (f.view.Y - f.view.Pan.Y + f.origin.Y) * zoom,
 		Width: f.width * zoom, Height: f.height * zoom, Scale: f.scale / f.view.PixelRatio,
 	}}
-	if quality > 0 {
-		params.Format, params.Quality = "jpeg", new(int64(quality))
+	if format != PNG {
+		params.Quality = new(int64(lossyQuality))
 	}
 	// A long page takes longer to draw than any one answer may, so only the call's own deadline applies.
 	captured, err := wire.Send(r.Page.Session(), page.CaptureScreenshot, params).Wait(ctx)

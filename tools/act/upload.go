@@ -20,16 +20,24 @@ type SetInputFilesArgs struct {
 	page.Timeout
 }
 
-// check returns what to upload, and how many files that is. The browser would attach a missing file without a word.
-func (a SetInputFilesArgs) check() (files form.Files, count int, err error) {
-	if len(a.Paths) == 1 && a.Paths[0].IsFolder() {
-		folder := a.Paths[0]
+// Offer makes files ready for the call's tab to take, and counts them.
+func Offer(ctx context.Context, env *call.Env, paths []security.Readable) (files form.Files, count int, err error) {
+	if files, count, err = checkFiles(paths); err == nil {
+		files.Paths, err = env.Tab.Offer(ctx, files.Paths)
+	}
+	return files, count, err
+}
+
+// checkFiles returns what to upload, and how many files that is. The browser would attach a missing file without a word.
+func checkFiles(paths []security.Readable) (files form.Files, count int, err error) {
+	if len(paths) == 1 && paths[0].IsFolder() {
+		folder := paths[0]
 		if count, err = folder.CheckFolder(); err == nil && count == 0 {
 			err = fault.New(fault.InvalidArgument, "the folder %s holds no files", folder.Path()).Then("Use another folder.")
 		}
 		return form.Files{Paths: []string{folder.Path()}, Folder: true}, count, err
 	}
-	for _, path := range a.Paths {
+	for _, path := range paths {
 		file, err := path.Open()
 		if err != nil {
 			return files, 0, err
@@ -54,10 +62,7 @@ var SetInputFiles = call.Tool[SetInputFilesArgs, setInputFilesResult]{
 	Tab:     call.QueuedTab,
 	Example: `{"uid":"ax-9","paths":["input/cv.pdf"]}`,
 	Run: func(ctx context.Context, env *call.Env, a SetInputFilesArgs) (setInputFilesResult, error) {
-		files, count, err := a.check()
-		if err == nil {
-			files.Paths, err = env.Tab.Offer(ctx, files.Paths)
-		}
+		files, count, err := Offer(ctx, env, a.Paths)
 		if err != nil {
 			return setInputFilesResult{}, err
 		}

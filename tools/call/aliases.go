@@ -98,7 +98,7 @@ func (d *decoder) resolveAccept(given members, params []Param, path string) erro
 func (d *decoder) resolveTarget(given members, params []Param, path string) error {
 	text, _ := scalarText(given[targetArg])
 	name, other := "selector", "uid"
-	if refPattern.MatchString(text) || !takes(params, name) {
+	if IsUID(text) || !takes(params, name) {
 		name, other = other, name
 	}
 	switch {

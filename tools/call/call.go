@@ -86,7 +86,7 @@ func (c *Client) call(ctx context.Context, request Request, parent *Env) Reply {
 
 // admit finds the tool and decodes its arguments under the policy.
 func (c *Client) admit(request Request, env *Env) (*Spec, arguments, error) {
-	spec, err := c.config.Catalog.callable(request.Tool, env.nested || request.ByTool)
+	spec, raw, err := c.config.Catalog.resolve(request, env.nested || request.ByTool, c.config.Policy)
 	switch {
 	case err != nil:
 	case len(request.Args) > maxArgumentBytes:
@@ -96,7 +96,7 @@ func (c *Client) admit(request Request, env *Env) (*Spec, arguments, error) {
 		err = fault.New(fault.Permission, "%d calls are already in flight", maxCallsInFlight).
 			Then("Wait for their replies, or cancel some.")
 	default:
-		args, err := spec.decode(request.Args, request.Dir, c.config.Policy, c.config.Catalog.selection.ReadOnly)
+		args, err := spec.decode(raw, request.Dir, c.config.Policy, c.config.Catalog.selection.ReadOnly)
 		if err == nil && spec.tab != NoTab && args.numbers[pageIDParam] < 0 {
 			err = fault.New(fault.NotFound, "tab ids start at 1").Then("Call browser_list_pages for the open tabs.")
 		}

@@ -21,14 +21,18 @@ type Catalog struct {
 	specs     []*Spec
 	byName    map[string]*Spec
 	inner     map[string]*Spec
+	foreign   map[string]Foreign
 }
 
 // NewCatalog returns the catalog, or an error if the selection names no known toolset.
-func NewCatalog(declarations []Declaration, selection Selection) (*Catalog, error) {
+func NewCatalog(declarations []Declaration, selection Selection, foreign ...Foreign) (*Catalog, error) {
 	if len(selection.Toolsets) == 0 {
 		selection.Toolsets = []string{DefaultSet}
 	}
-	c := &Catalog{selection: selection, byName: map[string]*Spec{}, inner: map[string]*Spec{}}
+	c := &Catalog{selection: selection, byName: map[string]*Spec{}, inner: map[string]*Spec{}, foreign: map[string]Foreign{}}
+	for _, tool := range foreign {
+		c.foreign[plain(tool.Name)] = tool
+	}
 	toolsets := []string{AllSet, CoreSet, DefaultSet}
 	for _, declaration := range declarations {
 		spec := declaration.Spec()

@@ -152,6 +152,9 @@ func (e *Env) Call(ctx context.Context, request Request) Reply {
 	return e.client.call(ctx, request, e)
 }
 
+// Detached returns an Env for work that goes on after the call. No reply gets its output.
+func (e *Env) Detached() *Env { return e.client.newEnv(nil, nil) }
+
 // Parts returns what the client is made of, for a tool that makes clients of its own. Nobody watches those.
 func (e *Env) Parts() Config {
 	c := e.client.config

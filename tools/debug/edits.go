@@ -60,7 +60,7 @@ var editSource = call.Tool[editSourceArgs, editSourceResult]{
 			if err := env.Browser.AddPatch(patch); err != nil {
 				return result, err
 			}
-			if err := applyTraffic(ctx, env); err != nil {
+			if err := ApplyTraffic(ctx, env); err != nil {
 				return result, err
 			}
 		}
@@ -105,6 +105,6 @@ var revertEdits = call.Tool[struct{}, revertEditsResult]{
 		}
 		env.Text("A page keeps the edits that it has until browser_reload.")
 		reverted := env.Browser.Traffic().RemovePatches()
-		return revertEditsResult{reverted}, applyTraffic(ctx, env)
+		return revertEditsResult{reverted}, ApplyTraffic(ctx, env)
 	},
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/skiff/skiff/budget"
@@ -42,10 +43,36 @@ const consoleLogsAlias = "browser.get_console_logs"
 
 // ConsoleArgs are for ListConsoleMessages.
 type ConsoleArgs struct {
-	Limit     int   `json:"limit" default:"50" clamp:"1,200"`
-	SinceLast *bool `json:"sinceLast"`
-	Offset    int   `json:"offset" arg:"rare"`
+	Limit     int    `json:"limit" default:"50" clamp:"1,200"`
+	SinceLast *bool  `json:"sinceLast"`
+	Offset    int    `json:"offset" arg:"rare"`
+	Level     string `json:"level" enum:"error,warning,info,debug" default:"debug" arg:"unlisted" desc:"The least severe to list"`
+	pageFilter
 	call.OnTab
+}
+
+// filter returns the messages that the call asks for.
+func (a ConsoleArgs) filter(env *call.Env, messages []console.Message) []console.Message {
+	since := a.since(env)
+	return slices.DeleteFunc(messages, func(m console.Message) bool { return m.Time < since || severity(m.Level) < severity(a.Level) })
+}
+
+// severity ranks a console method. The many that it does not name, such as log and table, count as info.
+func severity(level string) int {
+	return map[string]int{"error": 2, "assert": 2, "warning": 1, "debug": -1}[level]
+}
+
+// pageFilter is embedded by the tools that list a log, which outlasts a navigation.
+type pageFilter struct {
+	ThisPage bool `json:"thisPage" arg:"unlisted" desc:"Only since the latest load"`
+}
+
+// since returns the time from which entries count, by the browser's clock.
+func (f pageFilter) since(env *call.Env) int64 {
+	if hops := env.Page.Network.Hops(string(env.Page.Loading.State().Loader)); f.ThisPage && len(hops) > 0 {
+		return hops[0].Time
+	}
+	return 0
 }
 
 type consoleResult struct {
@@ -64,10 +91,11 @@ var ListConsoleMessages = call.Tool[ConsoleArgs, consoleResult]{
 	Run: func(_ context.Context, env *call.Env, a ConsoleArgs) (consoleResult, error) {
 		if *cmp.Or(a.SinceLast, new(a.Offset == 0 && env.CalledAs(consoleLogsAlias))) {
 			messages, more, dropped := env.Page.Console.TakeUnlisted(a.Limit)
+			messages = a.filter(env, messages)
 			return consoleResult{logPage{Count: len(messages), Dropped: dropped, More: more}, messages}, nil
 		}
 		messages, dropped := env.Page.Console.List()
-		messages, page := newest(messages, dropped, a.Offset, a.Limit)
+		messages, page := newest(a.filter(env, messages), dropped, a.Offset, a.Limit)
 		return consoleResult{page, messages}, nil
 	},
 }
@@ -78,7 +106,15 @@ type RequestsArgs struct {
 	URLContains string `json:"urlContains"`
 	SinceLast   bool   `json:"sinceLast"`
 	Offset      int    `json:"offset" arg:"rare"`
+	Regex       string `json:"regex" arg:"unlisted" desc:"For the URL"`
+	SkipStatic  bool   `json:"skipStatic" arg:"unlisted" desc:"Leaves out the pictures, scripts, styles and fonts that loaded"`
+	pageFilter
 	call.OnTab
+}
+
+func (a RequestsArgs) filter(env *call.Env) (network.Filter, error) {
+	pattern, err := call.Regexp(a.Regex)
+	return network.Filter{URLPart: a.URLContains, Pattern: pattern, Since: a.since(env), SkipStatic: a.SkipStatic}, err
 }
 
 type requestsResult struct {
@@ -94,11 +130,15 @@ var ListNetworkRequests = call.Tool[RequestsArgs, requestsResult]{
 	Tab:     call.UnqueuedTab,
 	Example: `{"urlContains":"/api/"}`,
 	Run: func(_ context.Context, env *call.Env, a RequestsArgs) (requestsResult, error) {
+		filter, err := a.filter(env)
+		if err != nil {
+			return requestsResult{}, err
+		}
 		if a.SinceLast {
-			requests, more, dropped := env.Page.Network.TakeUnlisted(a.URLContains, a.Limit)
+			requests, more, dropped := env.Page.Network.TakeUnlisted(filter, a.Limit)
 			return requestsResult{logPage{Count: len(requests), Dropped: dropped, More: more}, requests}, nil
 		}
-		requests, dropped := env.Page.Network.List(a.URLContains)
+		requests, dropped := env.Page.Network.List(filter)
 		requests, page := newest(requests, dropped, a.Offset, a.Limit)
 		return requestsResult{page, requests}, nil
 	},

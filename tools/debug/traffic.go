@@ -24,7 +24,8 @@ import (
 var Traffic = call.NewFamily("Network rules and raw CDP",
 	addNetworkRule, listNetworkRules, removeNetworkRule, setNetworkConditions, exportHAR, rawCDP)
 
-type ruleArgs struct {
+// RuleArgs describe a network rule.
+type RuleArgs struct {
 	Pattern   string             `json:"pattern" arg:"required" desc:"Part of the URL; * is any text"`
 	Action    traffic.Action     `json:"action" arg:"required" enum:"block,mock,delay,change"`
 	Method    string             `json:"method" desc:"Match only this method"`
@@ -43,14 +44,14 @@ type ruleResult struct {
 	RuleID string `json:"ruleId"`
 }
 
-var addNetworkRule = call.Tool[ruleArgs, ruleResult]{
+var addNetworkRule = call.Tool[RuleArgs, ruleResult]{
 	Name:     "browser.add_network_rule",
 	Summary:  "Block, mock, delay or change the matching requests of all your tabs from now on. The newest matching rule wins.",
 	Effect:   call.ChangesPage,
 	Toolsets: []string{"debug"},
 	Example:  `{"pattern":"/api/cart","action":"mock","status":500,"body":{"error":"down"}}`,
-	Run: func(ctx context.Context, env *call.Env, a ruleArgs) (result ruleResult, err error) {
-		rule, err := a.rule(env.Settings.Evaluate.ScriptGate)
+	Run: func(ctx context.Context, env *call.Env, a RuleArgs) (result ruleResult, err error) {
+		rule, err := a.Rule(env.Settings.Evaluate.ScriptGate)
 		if err != nil {
 			return result, err
 		}
@@ -60,11 +61,12 @@ var addNetworkRule = call.Tool[ruleArgs, ruleResult]{
 		if rule.Action == traffic.Mock && !rule.Scripts.Enabled && strings.Contains(strings.ToLower(string(rule.Body)), "<script") {
 			env.Warn("Scripts in a mocked page do not run without --allow-evaluate.")
 		}
-		return result, applyTraffic(ctx, env)
+		return result, ApplyTraffic(ctx, env)
 	},
 }
 
-func (a ruleArgs) rule(scripts security.ScriptGate) (rule traffic.Rule, err error) {
+// Rule returns the rule, which may put code into a page only where scripts allows.
+func (a RuleArgs) Rule(scripts security.ScriptGate) (rule traffic.Rule, err error) {
 	rule = traffic.Rule{
 		Pattern: strings.TrimSpace(a.Pattern), Method: strings.ToUpper(a.Method), Times: a.Times, Action: a.Action,
 		Delay: call.Milliseconds(a.DelayMs), Failure: cdpnetwork.ErrorReason(a.Error), NewMethod: strings.ToUpper(a.NewMethod),
@@ -97,7 +99,7 @@ func (a ruleArgs) rule(scripts security.ScriptGate) (rule traffic.Rule, err erro
 }
 
 // checkFit refuses an argument that the action would ignore, and an action with nothing to do.
-func (a ruleArgs) checkFit(hasBody bool) error {
+func (a RuleArgs) checkFit(hasBody bool) error {
 	content := []traffic.Action{traffic.Mock, traffic.Change}
 	for _, arg := range []struct {
 		name    string
@@ -126,7 +128,7 @@ func (a ruleArgs) checkFit(hasBody bool) error {
 }
 
 // body returns the file's bytes, a string's text, or any other JSON as it was written.
-func (a ruleArgs) body() ([]byte, error) {
+func (a RuleArgs) body() ([]byte, error) {
 	body, text := []byte(a.Body), ""
 	if json.Unmarshal(body, &text) == nil {
 		body = []byte(text)
@@ -146,7 +148,7 @@ func (a ruleArgs) body() ([]byte, error) {
 }
 
 // contentType guesses from the file's name, the body, or an extension that only a name can tell.
-func (a ruleArgs) contentType(body []byte) string {
+func (a RuleArgs) contentType(body []byte) string {
 	if a.BodyPath != nil {
 		if byName := mime.TypeByExtension(path.Ext(a.BodyPath.Path())); byName != "" {
 			return byName
@@ -161,7 +163,8 @@ func (a ruleArgs) contentType(body []byte) string {
 	return http.DetectContentType(body)
 }
 
-func applyTraffic(ctx context.Context, env *call.Env) error {
+// ApplyTraffic sends a change of the rules to the tabs.
+func ApplyTraffic(ctx context.Context, env *call.Env) error {
 	confirmed, err := env.Browser.Traffic().Apply(ctx)
 	if !confirmed {
 		env.Warn("A tab did not confirm the change, as happens under a dialog or a busy script. It applies there once the tab runs again.")
@@ -205,7 +208,7 @@ var removeNetworkRule = call.Tool[removeRuleArgs, removedRules]{
 		if len(removed) == 0 && !all {
 			return removedRules{}, fault.New(fault.NotFound, "there is no rule %.40q", a.RuleID).Then("Call browser_list_network_rules for the ids.")
 		}
-		return removedRules{append([]traffic.RuleStatus{}, removed...)}, applyTraffic(ctx, env)
+		return removedRules{append([]traffic.RuleStatus{}, removed...)}, ApplyTraffic(ctx, env)
 	},
 }
 
@@ -240,7 +243,7 @@ var setNetworkConditions = call.Tool[conditionsArgs, conditionsResult]{
 		}
 		shaper := env.Browser.Traffic()
 		shaper.SetConditions(conditions)
-		err := applyTraffic(ctx, env)
+		err := ApplyTraffic(ctx, env)
 		if err != nil { // this browser cannot do it
 			shaper.SetConditions(traffic.Conditions{})
 		}

@@ -24,10 +24,13 @@ func OutlineBudget(env *call.Env, detail budget.Detail, asked int) int {
 
 // Outline is the result of showing a page of the outline.
 type Outline struct {
-	Matches    *int             `json:"matches,omitempty"`
-	NextOffset int              `json:"nextOffset,omitempty"`
-	Omitted    []fault.Omission `json:"omitted,omitempty"`
+	Matches    *int              `json:"matches,omitempty"`
+	NextOffset int               `json:"nextOffset,omitempty"`
+	Omitted    []fault.Omission  `json:"omitted,omitempty"`
+	Boxes      map[string][4]int `json:"boxes,omitempty"` // by uid
 	HandOver
+
+	Text string `json:"-"` // it is the reply's second block
 }
 
 // shownOutline is the reading that an outline's later pages come from.
@@ -38,7 +41,7 @@ type shownOutline struct {
 
 // ShowOutline makes a page of the outline the reply's text.
 func ShowOutline(ctx context.Context, env *call.Env, tab *browser.Tab, request query.OutlineRequest) (Outline, error) {
-	view := query.OutlineRequest{Scope: request.Scope, Query: request.Query, URLs: request.URLs}
+	view := query.OutlineRequest{Scope: request.Scope, Query: request.Query, URLs: request.URLs, Narrowing: request.Narrowing}
 	fresh := false
 	shown, err := call.Continue(env, tab, view, request.Offset, func() (shownOutline, error) {
 		fresh = true
@@ -55,12 +58,12 @@ func ShowOutline(ctx context.Context, env *call.Env, tab *browser.Tab, request q
 	if !fresh {
 		excerpt = shown.Continue(request.Offset, request.MaxBytes)
 	}
-	result := Outline{NextOffset: excerpt.NextOffset, Omitted: shown.Omitted, HandOver: shown.HandOver}
+	result := Outline{NextOffset: excerpt.NextOffset, Omitted: shown.Omitted, HandOver: shown.HandOver, Text: excerpt.Text}
 	nothing := outline.EmptyPage
 	switch {
 	case request.Offset > 0 && request.Offset >= excerpt.Lines:
 		nothing = fmt.Sprintf("Nothing is left at this offset: there are %d lines.", excerpt.Lines)
-	case request.Query != "":
+	case request.Query != "" || request.Pattern != nil:
 		result.Matches = &excerpt.Matches
 		nothing = "Nothing on show matches. Try fewer words, or open the menu or section that may hold it."
 	}

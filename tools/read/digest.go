@@ -2,6 +2,8 @@ package read
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/fault"
@@ -49,7 +51,7 @@ type snapshotResult struct {
 
 var snapshot = call.Tool[snapshotArgs, snapshotResult]{
 	Name:    "browser.snapshot",
-	Summary: "Read a frame's text and links; layout adds positions.",
+	Summary: "Read a frame's text, links and controls; layout adds positions.",
 	Effect:  call.Reads,
 	Tab:     call.QueuedTab,
 	Paged:   "text",
@@ -81,8 +83,26 @@ var snapshot = call.Tool[snapshotArgs, snapshotResult]{
 		}
 		result.HandOver = page.HandOverFor(env.Reader.ContentIfShort(ctx))
 		err = a.addExtras(ctx, env, locate.Frame{ID: digest.Frame}, &result)
+		if err == nil && a.Offset == 0 {
+			err = a.addControls(ctx, env, &result)
+		}
 		return result, err
 	},
+}
+
+// addControls makes the lines of the outline that have uids the reply's text.
+func (a snapshotArgs) addControls(ctx context.Context, env *call.Env, result *snapshotResult) error {
+	request := query.OutlineRequest{Scope: locate.Locator{Frame: a.Frame()}, MaxBytes: page.OutlineBudget(env, a.Detail, 0)}
+	request.ControlsOnly = true
+	controls, err := query.Outline(ctx, env.Reader, request)
+	env.Text(controls.Text)
+	if controls.NextOffset > 0 {
+		result.Omitted = append(slices.Clip(result.Omitted), fault.Omission{
+			What: "more controls",
+			Next: fmt.Sprintf("Call browser_take_snapshot with a query, or with interactiveOnly:true and offset:%d.", controls.NextOffset),
+		})
+	}
+	return fault.Unless(fault.Is(err, fault.NotFound), err) // a hidden frame has text, but nothing to act on
 }
 
 func (a snapshotArgs) addExtras(ctx context.Context, env *call.Env, in locate.Frame, result *snapshotResult) (err error) {

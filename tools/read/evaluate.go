@@ -21,6 +21,8 @@ type evaluateArgs struct {
 	ExecutionTimeoutMs int             `json:"executionTimeoutMs" clamp:"100,120000"`
 	MaxOutputBytes     int             `json:"maxOutputBytes" clamp:"256,2000000"`
 	On                 json.RawMessage `json:"on" arg:"hidden"` // a script's locator
+	UID                string          `json:"uid" arg:"unlisted" desc:"The function gets this element ahead of arg"`
+	Selector           string          `json:"selector" arg:"unlisted" desc:"In place of uid"`
 	readFrame
 }
 
@@ -48,7 +50,8 @@ var evaluate = call.Tool[evaluateArgs, evaluateResult]{
 		}
 		script := eval.Script{
 			Frame: a.Frame(), Source: a.Expression, Permit: settings.Check,
-			Limit: cmp.Or(call.Milliseconds(a.ExecutionTimeoutMs), settings.Timeout), MaxBytes: cmp.Or(a.MaxOutputBytes, settings.MaxBytes),
+			Element: page.Target{UID: a.UID, Selector: a.Selector, InFrame: a.InFrame}.Locator(env),
+			Limit:   cmp.Or(call.Milliseconds(a.ExecutionTimeoutMs), settings.Timeout), MaxBytes: cmp.Or(a.MaxOutputBytes, settings.MaxBytes),
 		}
 		if a.On != nil {
 			if script.On, err = locate.ParseChain(a.On); err != nil {

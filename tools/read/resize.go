@@ -15,11 +15,36 @@ import (
 )
 
 type resizeArgs struct {
-	Width       int     `json:"width" arg:"operand"`
-	Height      int     `json:"height" arg:"operand"`
-	Device      string  `json:"device"`
-	ColorScheme string  `json:"colorScheme" enum:"light,dark,system"`
-	PixelRatio  float64 `json:"deviceScaleFactor" clamp:"0.5,5" arg:"hidden"`
+	Width      int     `json:"width" arg:"operand"`
+	Height     int     `json:"height" arg:"operand"`
+	Device     string  `json:"device"`
+	PixelRatio float64 `json:"deviceScaleFactor" clamp:"0.5,5" arg:"hidden"`
+	mediaArgs
+}
+
+type mediaArgs struct {
+	ColorScheme   string `json:"colorScheme" enum:"light,dark,system"`
+	ReducedMotion string `json:"reducedMotion" enum:"reduce,no-preference,system" arg:"unlisted"`
+	ForcedColors  string `json:"forcedColors" enum:"active,none,system" arg:"unlisted"`
+	Contrast      string `json:"contrast" enum:"more,no-preference,system" arg:"unlisted"`
+	Media         string `json:"media" enum:"screen,print,system" arg:"unlisted"`
+}
+
+// features returns those that are given, as cdpx.Appearance holds them.
+func (a mediaArgs) features() map[string]string {
+	features := map[string]string{
+		"prefers-color-scheme": a.ColorScheme, "prefers-reduced-motion": a.ReducedMotion, "forced-colors": a.ForcedColors,
+		"prefers-contrast": a.Contrast, cdpx.MediaType: a.Media,
+	}
+	for name, value := range features {
+		switch value {
+		case "":
+			delete(features, name)
+		case "system":
+			features[name] = ""
+		}
+	}
+	return features
 }
 
 type resizeResult struct {
@@ -49,13 +74,8 @@ func (a resizeArgs) appearance(desktop cdpx.Screen) (change cdpx.Appearance, err
 	if a == (resizeArgs{}) {
 		return change, fault.New(fault.InvalidArgument, "the call changes nothing").Then("Pass width and height, a device or a colorScheme.")
 	}
-	switch a.ColorScheme {
-	case "system":
-		change.ColorScheme = new("")
-	case "light", "dark":
-		change.ColorScheme = &a.ColorScheme
-	}
-	if a == (resizeArgs{ColorScheme: a.ColorScheme}) {
+	change.Media = a.features()
+	if a == (resizeArgs{mediaArgs: a.mediaArgs}) {
 		return change, nil
 	}
 	var screen cdpx.Screen

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
+	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/screen"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
@@ -30,6 +32,8 @@ type ScreenshotArgs struct {
 	UID      string             `json:"uid"`
 	Labels   bool               `json:"labels"`
 	Selector string             `json:"selector" arg:"rare"`
+	Type     string             `json:"type" enum:"png,jpeg,webp" arg:"unlisted" desc:"By the extension of path if omitted, else png"`
+	Scale    string             `json:"scale" enum:"css,device" default:"css" arg:"unlisted"`
 	// A full page gets 45 seconds, and anything else 30.
 	TimeoutMs int `json:"timeoutMs" clamp:"1000,300000" arg:"rare"`
 	call.OnTab
@@ -43,7 +47,7 @@ type screenshotResult struct {
 	Path   string  `json:"path,omitempty"`
 	Width  int     `json:"width"`
 	Height int     `json:"height"`
-	Scale  float64 `json:"scale,omitempty"` // of the image block, if it was scaled down
+	Scale  float64 `json:"scale,omitempty"` // of the image block, if its pixels are not CSS pixels
 	// Origin is where a picture of an element begins, in click_at's coordinates.
 	Origin   *cdpx.Point `json:"origin,omitempty"`
 	Labelled *int        `json:"labelled,omitempty"`
@@ -60,7 +64,9 @@ var Screenshot = call.Tool[ScreenshotArgs, screenshotResult]{
 	Deadline: func(a ScreenshotArgs) time.Duration { return screenshotLimit(a.TimeoutMs, a.isFullPage()) },
 	Run: func(ctx context.Context, env *call.Env, a ScreenshotArgs) (screenshotResult, error) {
 		element := page.Target{UID: a.UID, Selector: a.Selector}.Locator(env)
-		request := screen.ScreenshotRequest{Element: element, FullPage: a.isFullPage(), Labels: a.Labels}
+		request := screen.ScreenshotRequest{
+			Element: element, FullPage: a.isFullPage(), Labels: a.Labels, Format: screen.Format(a.Type), DevicePixels: a.Scale == "device",
+		}
 		return capture(ctx, env, request, a.Path)
 	},
 }
@@ -80,9 +86,10 @@ func capture(ctx context.Context, env *call.Env, request screen.ScreenshotReques
 	result := screenshotResult{Status: "captured"}
 	var shot screen.Screenshot
 	var err error
+	if request.Format = cmp.Or(request.Format, formatOf(path)); request.Labels && request.Format == screen.WebP {
+		return result, fault.New(fault.InvalidArgument, "labels cannot be drawn on WebP").Then("Use PNG or JPEG.")
+	}
 	if path != nil {
-		extension := strings.ToLower(filepath.Ext(path.Path()))
-		request.JPEG = extension == ".jpg" || extension == ".jpeg"
 		if shot, err = screen.Capture(ctx, env.Reader, request, action.Options{}); err != nil {
 			return result, err
 		}
@@ -107,7 +114,7 @@ func capture(ctx context.Context, env *call.Env, request screen.ScreenshotReques
 		}
 	}
 	result.Width, result.Height = shot.Width, shot.Height
-	if shot.Scale < 1 {
+	if shot.Scale != 1 {
 		result.Scale = shot.Scale
 	}
 	if shot.Scale < legibleScale && path == nil {
@@ -119,21 +126,25 @@ func capture(ctx context.Context, env *call.Env, request screen.ScreenshotReques
 	if request.Labels {
 		result.Labelled = &shot.Labelled
 	}
-	mimeType := "image/png"
-	if request.JPEG {
-		mimeType = "image/jpeg"
-	}
-	env.Image(shot.Data, mimeType)
+	env.Image(shot.Data, "image/"+string(request.Format))
 	return result, nil
+}
+
+func formatOf(path *security.Writable) screen.Format {
+	if path == nil {
+		return screen.PNG
+	}
+	byExtension := map[string]screen.Format{".jpg": screen.JPEG, ".jpeg": screen.JPEG, ".webp": screen.WebP}
+	return cmp.Or(byExtension[strings.ToLower(filepath.Ext(path.Path()))], screen.PNG)
 }
 
 // lighter returns a request for fewer bytes than shot has. JPEG comes before shrinking, which changes the coordinates.
 func lighter(request screen.ScreenshotRequest, shot screen.Screenshot) screen.ScreenshotRequest {
 	const margin = 0.9 // bytes fall a little more slowly than the area
-	if request.JPEG {
+	if request.Format == screen.JPEG {
 		shrink := margin * math.Sqrt(budget.MaxImageBytes/float64(len(shot.Data)))
 		request.MaxSide = int(shrink * float64(max(shot.Width, shot.Height)))
 	}
-	request.JPEG = true
+	request.Format = screen.JPEG
 	return request
 }

@@ -36,12 +36,16 @@ func (d detailed) echo(env *call.Env) profileEcho {
 
 // TakeSnapshotArgs are for TakeSnapshot.
 type TakeSnapshotArgs struct {
-	Query    string `json:"query" arg:"operand" desc:"Only matches, with their rows"`
-	UID      string `json:"uid" desc:"Only this subtree"`
-	Offset   int    `json:"offset" clamp:"0,1000000000"`
-	MaxChars int    `json:"maxChars"`
-	URLs     bool   `json:"urls"`
-	Format   string `json:"format" enum:"outline,json" arg:"rare"`
+	Query      string `json:"query" arg:"operand" desc:"Only matches, with their rows"`
+	UID        string `json:"uid" desc:"Only this subtree"`
+	Offset     int    `json:"offset" clamp:"0,1000000000"`
+	MaxChars   int    `json:"maxChars"`
+	URLs       bool   `json:"urls"`
+	Format     string `json:"format" enum:"outline,json" arg:"rare"`
+	Selector   string `json:"selector" arg:"unlisted" desc:"In place of uid"`
+	Regex      string `json:"regex" arg:"unlisted" desc:"In place of query"`
+	MaxMatches int    `json:"maxMatches" clamp:"0,1000000" arg:"unlisted"`
+	Boxes      bool   `json:"boxes" arg:"unlisted" desc:"Adds x, y, width and height in the viewport for each uid"`
 	detailed
 	InterestingOnly *bool `json:"interestingOnly" arg:"rare"`
 	InteractiveOnly *bool `json:"interactiveOnly" arg:"rare"`
@@ -55,7 +59,26 @@ type TakeSnapshotArgs struct {
 	call.OnTab
 }
 
-func (a TakeSnapshotArgs) scope() locate.Locator { return locate.Locator{UID: a.UID, Frame: a.Frame()} }
+func (a TakeSnapshotArgs) scope() locate.Locator {
+	return locate.Locator{UID: a.UID, Selector: a.Selector, Frame: a.Frame()}
+}
+
+func (a TakeSnapshotArgs) showOutline(ctx context.Context, env *call.Env) (page.Outline, error) {
+	pattern, err := call.Regexp(a.Regex)
+	if err != nil {
+		return page.Outline{}, err
+	}
+	shown, err := page.ShowOutline(ctx, env, env.Tab, query.OutlineRequest{
+		Scope: a.scope(), Query: a.Query, Offset: a.Offset, URLs: a.URLs, MaxBytes: page.OutlineBudget(env, a.Detail, a.MaxChars),
+		Narrowing: outline.Narrowing{
+			Pattern: pattern, MaxMatches: a.MaxMatches, MaxDepth: budget.Or(a.MaxDepth, 0), ControlsOnly: budget.Or(a.InteractiveOnly, false),
+		},
+	})
+	if err == nil && a.Boxes {
+		shown.Boxes, err = query.Boxes(ctx, env.Reader, outline.UIDsIn(shown.Text))
+	}
+	return shown, err
+}
 
 // TakeSnapshot is browser_take_snapshot.
 var TakeSnapshot = call.Tool[TakeSnapshotArgs, any]{
@@ -75,9 +98,7 @@ var TakeSnapshot = call.Tool[TakeSnapshotArgs, any]{
 		if a.Format == "json" || a.Format == "" && env.Settings.Compat {
 			return listNodes(ctx, env, a)
 		}
-		return page.ShowOutline(ctx, env, env.Tab, query.OutlineRequest{
-			Scope: a.scope(), Query: a.Query, Offset: a.Offset, URLs: a.URLs, MaxBytes: page.OutlineBudget(env, a.Detail, a.MaxChars),
-		})
+		return a.showOutline(ctx, env)
 	},
 }
 

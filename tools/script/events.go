@@ -50,8 +50,7 @@ type arrivedDownload struct {
 	At       int64  `json:"at"`
 }
 
-// Events is script.events.
-var Events = call.Tool[eventsArgs, eventsResult]{
+var events = call.Tool[eventsArgs, eventsResult]{
 	Name:     "script.events",
 	Summary:  "Tell a script what has happened in a tab.",
 	Effect:   call.Reads,

@@ -60,4 +60,5 @@ type ending struct {
 	Where   string       `json:"where"`   // as in "line 3"
 	Awaited string       `json:"awaited"` // the step that a stopped script was waiting for
 	State   *string      `json:"state"`   // JSON; nil if it could not be saved
+	Routed  []int        `json:"routed"`  // the tabs that have routes
 }

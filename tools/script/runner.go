@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -18,14 +19,17 @@ const (
 	maxCodeBytes = 1 << 20
 	// stopGrace is how long a script has to obey a stop. One inside a single built-in, such as a regular expression, cannot.
 	stopGrace = 3 * time.Second
-	stateNext = "state is back to the plain data that it held before this script."
+	// longestServing bounds the handlers of routes between scripts. It is more than js/route.js allows those that only wait.
+	longestServing = 15 * time.Second
+	stateNext      = "state is back to the plain data that it held before this script."
 )
 
 // Runner runs one client's scripts, one at a time, and keeps their state.
 type Runner struct {
-	turn  *semaphore.Weighted
-	life  context.Context // ends the child
-	close context.CancelFunc
+	turn    *semaphore.Weighted
+	life    context.Context // ends the child
+	close   context.CancelFunc
+	serving sync.Once // starts serveRoutes
 
 	// These belong to whoever holds the turn.
 	child *process
@@ -57,14 +61,13 @@ func (r *Runner) Run(ctx context.Context, env *call.Env, code string, limit time
 			Then("Wait for its reply, or cancel it.")
 	}
 	defer r.turn.Release(1)
-	if err := r.ensureChild(env); err != nil {
+	record := &transcript{env: env}
+	end, err := r.perform(ctx, record, code)
+	if err != nil {
 		return Result{}, err
 	}
-
-	record := &transcript{env: env}
-	end := r.follow(ctx, record, job{Code: code, State: r.state, ActiveTab: env.Browser.ActiveID()})
-	if end.State != nil {
-		r.state = *end.State
+	if len(end.Routed) > 0 {
+		r.serving.Do(func() { go r.serveRoutes(env.Detached()) })
 	}
 	if end.Stopped {
 		end.Error = stopped(ctx, limit, end)
@@ -76,10 +79,55 @@ func (r *Runner) Run(ctx context.Context, env *call.Env, code string, limit time
 	return record.reply(output, end)
 }
 
-func (r *Runner) ensureChild(env *call.Env) (err error) {
+// perform has the child run code. The caller holds the turn.
+func (r *Runner) perform(ctx context.Context, record *transcript, code string) (ending, error) {
+	env := record.env
+	if err := r.ensureChild(record); err != nil {
+		return ending{}, err
+	}
+	end := r.follow(ctx, record, job{Code: code, State: r.state, ActiveTab: env.Browser.ActiveID()})
+	if end.State != nil {
+		r.state = *end.State
+	}
+	if count := routesOf(env).failUnanswered(); count > 0 {
+		record.warn(fmt.Sprintf("%d request(s) failed, since no route's handler answered them.", count))
+	}
+	routesOf(env).keepOnly(end.Routed)
+	return end, nil
+}
+
+// serveRoutes runs an empty script whenever a request waits for the routes that earlier ones left.
+func (r *Runner) serveRoutes(env *call.Env) {
+	routes := routesOf(env)
+	for routes.mu.Await(r.life, routes.hasUntold) == nil && r.turn.Acquire(r.life, 1) == nil {
+		ctx, cancel := context.WithTimeout(r.life, longestServing)
+		record := &transcript{env: env.Detached(), routesOnly: true}
+		end, err := r.perform(ctx, record, "")
+		cancel()
+		r.turn.Release(1)
+		if err != nil || end.Stopped {
+			record.warn("A route's handler could not run to its end.")
+		} else if end.Error != nil {
+			record.warn("A route's handler failed: " + end.Error.Message)
+		}
+		for _, warning := range record.warnings {
+			env.Browser.Warn("%s", warning)
+		}
+	}
+}
+
+// forgetChild notes that the child has ended, and the routes with it.
+func (r *Runner) forgetChild(record *transcript) {
+	r.child = nil
+	if routesOf(record.env).keepOnly(nil) {
+		record.warn("The routes ended with the script process.")
+	}
+}
+
+func (r *Runner) ensureChild(record *transcript) (err error) {
 	if r.child != nil && await.Closed(r.child.ended) {
-		env.Warn("The script process had ended, so state keeps only its plain data.")
-		r.child = nil
+		record.warn("The script process had ended, so state keeps only its plain data.")
+		r.forgetChild(record)
 	}
 	if r.child == nil {
 		r.child, err = startProcess(r.life)
@@ -108,7 +156,7 @@ func (r *Runner) follow(ctx context.Context, record *transcript, work job) endin
 		case said, alive := <-child.reports:
 			switch {
 			case !alive:
-				r.child = nil
+				r.forgetChild(record)
 				return lost(child, overdue != nil)
 			case said.End != nil:
 				return *said.End

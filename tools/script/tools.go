@@ -13,6 +13,11 @@ import (
 // Tools is a family of tools.
 var Tools = call.NewFamily("Scripts", execute)
 
+// Inner are the tools that only a script's API calls.
+var Inner = []call.Declaration{
+	locateChain, events, localize, focus, moveMouse, mouseButton, mouseWheel, route, takeHeld, answerHeld, setHeaders, addInitScript,
+}
+
 type executeArgs struct {
 	Code      string `json:"code" arg:"required"`
 	TimeoutMs int    `json:"timeoutMs" default:"50000" clamp:"100,1800000"`
@@ -21,7 +26,7 @@ type executeArgs struct {
 
 var execute = call.Tool[executeArgs, Result]{
 	Name: ToolName,
-	Summary: "Run many steps as one Playwright script, outside the page. Has page, context, " +
+	Summary: "Run many steps as one Playwright script, outside the page. Has page, context, expect, " +
 		"page.locator('ax-12'), snapshot(), tools.NAME(args) and state, which lasts. Returns its log and value.",
 	Effect:    call.ChangesPage,
 	Delegates: true,
@@ -44,8 +49,7 @@ type locateArgs struct {
 	Most      int             `json:"most" default:"1" clamp:"1,1000000"`
 }
 
-// Locate is script.locate.
-var Locate = call.Tool[locateArgs, locate.Located]{
+var locateChain = call.Tool[locateArgs, locate.Located]{
 	Name:     "script.locate",
 	Summary:  "Read the elements that a script's locator fits now.",
 	Effect:   call.Reads,
@@ -67,8 +71,7 @@ type localizeArgs struct {
 	Args    string `json:"args"`
 }
 
-// Localize is script.localize.
-var Localize = call.Tool[localizeArgs, eval.Localized]{
+var localize = call.Tool[localizeArgs, eval.Localized]{
 	Name:     "script.localize",
 	Summary:  "Format or compare a script's values for a locale.",
 	Effect:   call.Reads,

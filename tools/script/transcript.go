@@ -43,11 +43,12 @@ func (p printed) show(env *call.Env, offset int) int {
 
 // A transcript collects what one script does, as it happens, so that it outlives the child.
 type transcript struct {
-	env       *call.Env
-	log       strings.Builder
-	dropped   int // lines of the log
-	steps     []string
-	stepCount int
+	env        *call.Env
+	routesOnly bool // it runs between scripts, where nobody would see it act
+	log        strings.Builder
+	dropped    int // lines of the log
+	steps      []string
+	stepCount  int
 
 	mu         sync.Mutex // calls run side by side
 	warnings   []string
@@ -91,6 +92,10 @@ func (t *transcript) warn(warning string) {
 
 // call runs a tool for the script, and passes on what its caller must see whatever the script does with the reply.
 func (t *transcript) call(ctx context.Context, r request) *answer {
+	if t.routesOnly && !slices.Contains([]string{takeHeld.Name, answerHeld.Name, events.Name, localize.Name}, r.Tool) {
+		refusal := fault.New(fault.Permission, "between scripts a handler can only answer its request").Then("Do the rest in a script.")
+		return &answer{ID: r.ID, JSON: call.Refusal(refusal).JSON}
+	}
 	reply := t.env.Call(ctx, call.Request{Tool: r.Tool, Args: r.Args})
 	var told struct {
 		Warnings []string `json:"warnings"`

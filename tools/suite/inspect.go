@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx/network"
 	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/extract/integrity"
 	"github.com/skiff/skiff/security"
@@ -84,7 +85,7 @@ func (in *inspector) newErrors(env *call.Env) (notes []report.Note) {
 			note("console", m.Text)
 		}
 	}
-	requests, _ := env.Page.Network.List("")
+	requests, _ := env.Page.Network.List(network.Filter{})
 	for _, r := range requests {
 		outcome := r.ErrorText
 		if status := budget.Or(r.Status, 0); status >= http.StatusBadRequest {

@@ -129,6 +129,7 @@ export class Locator extends Finder {
   dblclick(options = {}) { return this.click({ ...options, clickCount: 2 }); }
   /** @param {Options} options */
   hover(options = {}) { return this.#act('browser.hover', { force: options.force }, options); }
+  focus(options = {}) { return this.#act('script.focus', {}, options); }
   /** @param {string} text */
   async fill(text, options = {}) { await this.#act('browser.fill', { text: textOf(text) }, options); }
   clear(options = {}) { return this.fill('', options); }

@@ -1,11 +1,13 @@
 // A script's globals, and the functions that Go calls to run one.
 import { Context } from './context.js';
 import { Events } from './events.js';
+import { expect } from './expect.js';
 import { Failure, misuse, originOf } from './failure.js';
 import { after, call, host } from './host.js';
 import { useBrowserLocales } from './locale.js';
 import { fail, outcome, runCallback } from './outcome.js';
 import { Page } from './page.js';
+import { finishRoutes, resumeRoutes, routedTabs } from './route.js';
 import { logLine, plainEntries, show } from './show.js';
 import { track, underWay } from './steps.js';
 import { Tabs } from './tab.js';
@@ -14,7 +16,7 @@ import { URL, URLSearchParams } from './url.js';
 /** @import { Ending, Options } from './types' */
 
 const SAVED_STATE_CHARS = 4 << 20;
-const SWITCHING_TOOL = /(new|select|close)_page$|launch|connect|close$|popup$|import_storage_state$/;
+const SWITCHING_TOOL = /(new|select|close)_page$|browser.tabs$|flow.run$|launch|connect|close$|popup$|import_storage_state$/;
 
 /** Where to turn for the globals of a page or of Node.js. */
 const ELSEWHERE = [
@@ -25,7 +27,7 @@ const ELSEWHERE = [
   { names: /^(chromium|browser)$/, next: 'The browser starts by itself. Use page, or context.newPage().' },
   { names: /^fetch$/, next: 'Use tools.web_fetch({url}).' },
   { names: /^Intl$/, next: 'Use toLocaleString, toLocaleDateString or localeCompare, which take the same locale and options.' },
-  { names: /^expect$/, next: 'Use locator.waitFor(), or read a value and throw if it is wrong.' },
+  { names: /^test$/, next: 'Write the steps alone, without test(). page and expect are globals.' },
 ];
 
 /** @type {Tabs} */
@@ -51,7 +53,7 @@ function clearTimer(id) {
  * @param {object} [args]
  */
 async function callTool(name, args) {
-  if (/^browser[._]execute$/.test(name)) throw misuse('a script cannot run another', 'Import a .js file, or call a function.');
+  if (/^browser[._](execute|run_code(_unsafe)?)$/.test(name)) throw misuse('a script cannot run another', 'Import a .js file, or call a function.');
   const reply = await call(name, args);
   // The page global follows a tool that switches tabs or replaces the browser.
   if (SWITCHING_TOOL.test(name)) globals.page = tabs.get(reply.pageId ?? 0).page;
@@ -65,7 +67,7 @@ const tools = new Proxy({}, {
 
 /** @type {{page: Page, state: Record<string, unknown>}} */
 const globals = Object.assign(globalThis, {
-  page: tabs.get(0).page, state: {}, context, tools, URL, URLSearchParams,
+  page: tabs.get(0).page, state: {}, context, tools, expect, URL, URLSearchParams,
   console: { log, info: log, warn: log, error: log, debug: log, dir: log, table: log },
   /** @param {Options} options */
   snapshot: ({ page = globals.page, ...options } = {}) => track(host.caller(), 'snapshot()', page.snapshot(options)),
@@ -94,6 +96,7 @@ export function begin(savedState, activeTab) {
   Object.assign(outcome, { ended: false, value: undefined, errors: [] });
   underWay.clear();
   intervals.clear();
+  resumeRoutes();
   for (const tab of tabs.all) tab.events = new Events(tab);
   globals.page = tabs.get(activeTab).page;
 }
@@ -108,6 +111,7 @@ export function execute(loaded, script) {
     const value = await script()();
     // A script may also be one function of the page.
     outcome.value = typeof value === 'function' ? await value(globals.page) : value;
+    await finishRoutes();
     outcome.ended = true;
     for (const tab of tabs.all) tab.events.pause();
     host.settle(false);
@@ -130,7 +134,9 @@ export function finish(unhandled, timersLeft) {
   const errors = [...outcome.errors, ...unhandled].map((error) => host.unwrap(error ?? String(error)));
   const [awaited] = underWay;
   /** @type {Ending} */
-  const ending = { where: awaited?.where, awaited: awaited?.label, state: plainEntries(Object(globals.state), SAVED_STATE_CHARS) };
+  const ending = {
+    where: awaited?.where, awaited: awaited?.label, state: plainEntries(Object(globals.state), SAVED_STATE_CHARS), routed: routedTabs(),
+  };
   if (errors.length) {
     Object.assign(ending, { error: explain(errors[0]), where: originOf(errors[0]) });
   } else if (!outcome.ended) {

@@ -5,6 +5,7 @@ import { host } from './host.js';
 /** Any method with options takes these. All but timeout ask for what skiff does anyway. */
 const COMMON = ['timeout', 'noWaitAfter', 'strict'];
 const CLICK = ['button', 'modifiers', 'force', 'clickCount', 'delay', 'steps'];
+const CHANGES = ['url', 'method', 'headers', 'postData'];
 
 /** Playwright has these, and they would change what a call does. */
 const UNSUPPORTED = ['position', 'trial', 'sourcePosition', 'targetPosition', 'clip', 'mask', 'modifiers', 'referer'];
@@ -33,7 +34,7 @@ const LOCATOR = {
   check: acts(0, 'force'), uncheck: acts(0, 'force'), setChecked: acts(1, 'force'),
   fill: acts(1, 'force'), clear: acts(0, 'force'), selectOption: acts(1, 'force'), setInputFiles: acts(1),
   type: acts(1, 'delay'), pressSequentially: acts(1, 'delay'), press: acts(1, 'delay'),
-  scrollIntoViewIfNeeded: acts(0), evaluate: acts(2),
+  focus: acts(0), scrollIntoViewIfNeeded: acts(0), evaluate: acts(2),
   textContent: reads(0), innerText: reads(0), innerHTML: reads(0), inputValue: reads(0), getAttribute: reads(1),
   isChecked: reads(0), isDisabled: reads(0), isEnabled: reads(0), isEditable: reads(0), isVisible: reads(0), isHidden: reads(0),
   boundingBox: reads(0), ariaSnapshot: reads(0), screenshot: reads(0, 'path'), waitFor: reads(0, 'state'),
@@ -42,7 +43,7 @@ const LOCATOR = {
 /** @type {Record<string, Signature>} */
 const PAGE = {
   goto: acts(1, 'waitUntil'), reload: acts(0, 'waitUntil'), goBack: acts(0, 'waitUntil'), goForward: acts(0, 'waitUntil'),
-  close: acts(0, 'reason'), dragAndDrop: acts(2, 'force', 'steps'), screenshot: reads(0, 'path', 'fullPage', 'labels'),
+  route: acts(2, 'times'), close: acts(0, 'reason'), dragAndDrop: acts(2, 'force', 'steps'), screenshot: reads(0, 'path', 'fullPage', 'labels'),
   waitForLoadState: reads(1), waitForURL: reads(1, 'waitUntil'), waitForNavigation: reads(0, 'url', 'waitUntil'),
   waitForFunction: reads(2, 'polling'), waitForEvent: reads(1, 'predicate'), waitForRequest: reads(1), waitForResponse: reads(1),
 };
@@ -56,7 +57,14 @@ const SIGNATURES = {
   frameLocator: FINDER,
   page: { ...SHORT_FORMS, ...FINDER, ...PAGE },
   keyboard: { press: acts(1, 'delay'), type: acts(1, 'delay') },
-  mouse: { click: acts(2, 'button', 'clickCount', 'delay'), dblclick: acts(2, 'button', 'delay') },
+  mouse: {
+    click: acts(2, 'button', 'clickCount', 'delay'), dblclick: acts(2, 'button', 'delay'),
+    move: acts(2, 'steps'), down: acts(0, 'button', 'clickCount'), up: acts(0, 'button', 'clickCount'),
+  },
+  route: {
+    fulfill: acts(0, 'status', 'headers', 'contentType', 'body', 'json', 'path'),
+    continue: acts(0, ...CHANGES), fallback: acts(0, ...CHANGES),
+  },
   context: { newPage: acts(0), waitForEvent: reads(1, 'predicate') },
 };
 

@@ -4,13 +4,14 @@ import { Finder } from './finder.js';
 import { call, callNow, poll, sleep } from './host.js';
 import { chordOf, Locator, locatorFor, textOf } from './locator.js';
 import { Query, written } from './query.js';
+import { addRoute, removeRoutes } from './route.js';
 import { publish } from './steps.js';
 import { Response } from './traffic.js';
 import { addressTest } from './url.js';
 
 /** @import { Context } from './context.js' */
 /** @import { Tab } from './tab.js' */
-/** @import { Listener, Options, PageCode, Reply, RequestFacts } from './types' */
+/** @import { Listener, Options, PageCode, Reply, RequestFacts, RouteHandler } from './types' */
 /** @typedef {Parameters<typeof addressTest>[0]} Address */
 
 const NAVIGATION_TIMEOUT_MS = 30000;
@@ -19,7 +20,7 @@ const LONGEST_NAVIGATION_MS = 300000;
 /** A locator's methods that a page offers with a selector. A reading takes the first match; an action is strict. */
 const READINGS = 'textContent innerText innerHTML getAttribute inputValue isVisible isHidden isEnabled isDisabled isChecked isEditable'
   .split(' ');
-const ACTIONS = 'click dblclick hover fill type press check uncheck setChecked selectOption setInputFiles'.split(' ');
+const ACTIONS = 'click dblclick hover focus fill type press check uncheck setChecked selectOption setInputFiles'.split(' ');
 
 class Keyboard {
   #tab;
@@ -43,8 +44,14 @@ class Mouse {
   async click(x, y, { button, clickCount } = {}) { await this.#tab.act('browser.click_at', { x, y, button, clickCount }); }
   /** @param {number} x @param {number} y */
   dblclick(x, y, options = {}) { return this.click(x, y, { ...options, clickCount: 2 }); }
+  /** @param {number} x @param {number} y @param {Options} options */
+  async move(x, y, { steps } = {}) { await this.#tab.act('script.mouse_move', { x, y, steps }); }
+  /** @param {Options} options */
+  async down({ button, clickCount } = {}) { await this.#tab.act('script.mouse_button', { down: true, button, clickCount }); }
+  /** @param {Options} options */
+  async up({ button, clickCount } = {}) { await this.#tab.act('script.mouse_button', { button, clickCount }); }
   /** @param {number} dx @param {number} dy */
-  async wheel(dx, dy) { await this.#tab.act('browser.scroll_by', { dx, dy }); }
+  async wheel(dx, dy) { await this.#tab.act('script.mouse_wheel', { dx, dy }); }
 }
 
 export class Page extends Finder {
@@ -94,6 +101,12 @@ export class Page extends Finder {
     return this.#tab.evaluate(code, arg);
   }
 
+  /** @param {PageCode | {path?: string, content?: string}} code @param {unknown} [arg] */
+  async addInitScript(code, arg) {
+    const source = typeof code === 'function' ? `(${code}\n)(${JSON.stringify(arg)})` : code;
+    await this.#tab.act('script.init_script', typeof source === 'string' ? { source } : { source: source.content, path: source.path });
+  }
+
   /** @param {string} from @param {string} to */
   dragAndDrop(from, to, options = {}) { return this.locator(from).dragTo(this.locator(to), options); }
 
@@ -104,6 +117,24 @@ export class Page extends Finder {
   async bringToFront() { await call('browser.select_page', { pageId: this.pageId, snapshot: false }); }
   async close() { await this.#tab.act('browser.close_page', { pageId: this.pageId }); }
   isClosed() { return !callNow('browser.list_pages').pages?.some((/** @type {Reply} */ tab) => tab.pageId === this.#tab.id); }
+
+  /** @param {Options} options */
+  async emulateMedia(options = {}) {
+    await this.#tab.act('browser_emulate_media', options);
+  }
+
+  // Requests
+
+  /** @param {Record<string, string>} headers */
+  async setExtraHTTPHeaders(headers) {
+    await this.#tab.act('script.headers', { headers: Object.entries(headers).map(([name, value]) => ({ name, value })) });
+  }
+
+  /** @param {Address} pattern @param {RouteHandler} handler */
+  route(pattern, handler, options = {}) { return addRoute(this.#tab, pattern, handler, options); }
+  /** @param {Address} pattern @param {RouteHandler} [handler] */
+  async unroute(pattern, handler) { removeRoutes(this.#tab, pattern, handler); }
+  async unrouteAll() { removeRoutes(this.#tab); }
 
   // Navigating
 
@@ -223,6 +254,6 @@ for (const name of [...READINGS, ...ACTIONS]) {
 }
 
 publish(Page, 'page', (_, method, [first]) =>
-  `page.${method}(${typeof first === 'string' && method !== 'evaluate' ? written(first) : ''})`);
+  `page.${method}(${typeof first === 'string' && !/^(evaluate|addInitScript)$/.test(method) ? written(first) : ''})`);
 publish(Keyboard, 'keyboard');
 publish(Mouse, 'mouse');

@@ -82,10 +82,10 @@ export class Query {
   }
 
   async isVisible() {
-    return (await this.#presence()) === 'visible';
+    return (await this.presence()) === 'visible';
   }
 
-  async #presence() {
+  async presence() {
     try {
       const { count, facts } = await this.atMostOne('visible');
       return !count ? 'detached' : facts[0] ? 'visible' : 'hidden';
@@ -122,7 +122,7 @@ export class Query {
     if (!STATES.includes(state)) throw misuse(`there is no state ${written(state)}`, `Use ${STATES.join(', ')}.`);
     let seen = '';
     await poll(timeout, async () => {
-      seen = await this.#presence();
+      seen = await this.presence();
       return seen === state || (state === 'attached' && seen !== 'detached') || (state === 'hidden' && seen === 'detached') || undefined;
     }, () => new Failure('TIMEOUT', `${this.label} did not become ${state} within ${timeout} ms; it is ${seen}`,
       'Return snapshot() to see what the page holds, or allow a longer timeout.'));

@@ -2,23 +2,11 @@
 // get the script's line, and a member that it lacks names the nearest one.
 import { Failure, noteOrigin } from './failure.js';
 import { host } from './host.js';
+import { insteadOf } from './instead.js';
 import { checkOptions } from './options.js';
 
 /** What the language itself asks of any object. */
 const PROBED = new Set(['then', 'toJSON']);
-
-/** Where to turn for parts of Playwright that have no near name. */
-const INSTEAD = new Map(Object.entries({
-  route: 'The debug toolset blocks and mocks requests.',
-  pdf: 'Use tools.browser_pdf, in the record toolset.',
-  focus: 'press and pressSequentially focus their element.',
-  down: 'Press a chord, as in press("Shift+Tab"), or use dragTo.',
-  setContent: 'Use page.goto with a data: URL.',
-  frame: 'Use page.frameLocator(selector).',
-  frames: 'Use page.frameLocator(selector), or tools.browser_list_frames().',
-  request: 'Use tools.web_fetch({url}).',
-  accessibility: 'Use snapshot().',
-}));
 
 /** @type {Set<{where: string, label: string}>} The steps that have begun and not ended. */
 export const underWay = new Set();
@@ -69,8 +57,10 @@ export function publish(type, noun, describe = (_, method) => `${noun}.${method}
   Object.setPrototypeOf(type.prototype, new Proxy({}, {
     get(plain, name, receiver) {
       if (typeof name === 'symbol' || name in plain || PROBED.has(name)) return Reflect.get(plain, name, receiver);
+      const instead = insteadOf(noun, name);
+      if (instead) throw new Failure('UNSUPPORTED', `${noun}.${name} does not exist here`, instead);
       throw new Failure('UNSUPPORTED', `${noun}.${name} does not exist here; the nearest is ${noun}.${host.nearest(name, members)}`,
-        INSTEAD.get(name) ?? 'Use that, or tools.NAME(args) for any tool.');
+        'Use that, or tools.NAME(args) for any tool.');
     },
   }));
 }

@@ -3,20 +3,20 @@ import { Failure } from './failure.js';
 import { call, poll } from './host.js';
 import { publish } from './steps.js';
 
-/** @import { DialogFacts, DownloadFacts, MessageFacts, RequestFacts } from './types' */
+/** @import { DialogFacts, DownloadFacts, MessageFacts, RequestFacts, SentFacts } from './types' */
 
 const BODY_TIMEOUT_MS = 30000;
 const BODY_PAGE_CHARS = 200000;
 
 /** @param {Record<string, string> | null | undefined} headers */
-function inLowerCase(headers) {
+export function inLowerCase(headers) {
   return Object.fromEntries(Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]));
 }
 
 export class Request {
   #facts;
 
-  /** @param {RequestFacts} facts */
+  /** @param {SentFacts} facts */
   constructor(facts) { this.#facts = facts; }
   url() { return this.#facts.url; }
   method() { return this.#facts.method; }

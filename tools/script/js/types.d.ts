@@ -24,6 +24,7 @@ export interface Ending {
   where?: string;
   awaited?: string;
   state?: string;
+  routed: number[];
 }
 
 /** A tool's reply: its JSON block, with the text block as text. */
@@ -49,21 +50,33 @@ export interface DialogFacts { dialogId: string; type: string; message: string; 
 export interface MessageFacts { type: string; level: string; text: string; url?: string; line?: number; column?: number }
 export interface DownloadFacts { downloadId: string; url: string; suggestedFilename: string; at: number }
 
-/** Mirrors network.Detail. */
-export interface RequestFacts {
-  requestId: string;
+/** What is known of any request. */
+export interface SentFacts {
   url: string;
   method: string;
   type: string;
   requestHeaders: Record<string, string> | null;
   postData: string | null;
+  failed?: boolean;
+  errorText?: string | null;
+}
+
+/** Mirrors script.heldFacts. */
+export interface HeldFacts extends SentFacts { id: number; pageId: number }
+
+/** Mirrors network.Detail. */
+export interface RequestFacts extends SentFacts {
+  requestId: string;
   response: { status: number; statusText: string; responseHeaders: Record<string, string> | null } | null;
   finished: boolean;
-  failed: boolean;
-  errorText: string | null;
 }
 
 export type Text = string | RegExp;
 export type Options = Record<string, any>;
 export type Listener = (event: any) => unknown;
 export type PageCode = string | Function;
+export type RouteHandler = (route: any, request: any) => unknown;
+
+/** What a matcher of expect saw. With `absent`, there was nothing to look at, so that the opposite does not hold either. */
+export interface Verdict { holds: boolean; saw: unknown; absent?: boolean }
+export type Matcher = (subject: any, ...args: any[]) => Verdict | Promise<Verdict>;
