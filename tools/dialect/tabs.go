@@ -6,7 +6,6 @@ import (
 
 	"github.com/skiff/skiff/browser"
 	"github.com/skiff/skiff/cdpx/fault"
-	"github.com/skiff/skiff/tools/act"
 	"github.com/skiff/skiff/tools/call"
 	"github.com/skiff/skiff/tools/page"
 	"github.com/skiff/skiff/tools/tabs"
@@ -31,6 +30,7 @@ type tabsArgs struct {
 	Action  string `json:"action" enum:"list,new,close,select" arg:"required"`
 	Index   *int   `json:"index"`
 	URL     string `json:"url"` // browser_new_page checks it
+	Context string `json:"isolatedContext"`
 }
 
 type indexedTab struct {
@@ -65,10 +65,7 @@ var tabsByIndex = call.Tool[tabsArgs, tabsResult]{
 func (a tabsArgs) act(ctx context.Context, env *call.Env) call.Reply {
 	switch {
 	case a.Action == "new":
-		if opened := tabs.NewPage.Call(ctx, env, struct{}{}); opened.Err != nil || a.URL == "" {
-			return opened.Reply
-		}
-		return act.GoTo.Call(ctx, env, act.GoToArgs{URL: call.URL(a.URL)}).Reply
+		return tabs.NewPage.Call(ctx, env, tabs.NewPageArgs{URL: call.URL(a.URL), Context: a.Context}).Reply
 	case a.Index == nil && a.Action == "close":
 		return tabs.ClosePage.Call(ctx, env, tabs.ClosePageArgs{}).Reply
 	}
