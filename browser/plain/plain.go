@@ -214,7 +214,7 @@ func failed(ctx context.Context, address string, err error) error {
 		return context.Cause(ctx)
 	}
 	if reason := trust.Refusal(err); reason != "" {
-		return fault.From(fault.LoadFailure(address, reason)).Because(errors.Join(ErrNotSpoken, err))
+		return fault.From(fault.LoadFailure(address, reason)).Because(errors.Join(ErrNotSpoken, fault.NetError(reason), err))
 	}
 	failure := fault.New(fault.Navigation, "%s could not be loaded: %v", address, err).Then("Check the address, and that the site is up.")
 	if operation, ok := errors.AsType[*net.OpError](err); ok && operation.Op == "dial" {

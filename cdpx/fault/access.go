@@ -2,6 +2,7 @@ package fault
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
@@ -14,6 +15,12 @@ const LoginRequired = "net::ERR_INVALID_AUTH_CREDENTIALS"
 
 // IsBadCertificate reports whether Chrome's reason for not loading a page is the site's certificate.
 func IsBadCertificate(reason string) bool { return strings.HasPrefix(reason, "net::ERR_CERT_") }
+
+// IsOfCertificate reports whether a load failed for the site's certificate. Its next step is then the cure.
+func IsOfCertificate(err error) bool {
+	reason, _ := errors.AsType[NetError](err)
+	return IsBadCertificate(string(reason))
+}
 
 // BindLogin is the next step when the site at address asks for HTTP authentication.
 func BindLogin(address string) string { return BindSecret(address, "LOGIN", "user:password", "basic") }

@@ -25,7 +25,7 @@ type transport struct {
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	t.keyring.Refresh()
 	ctx, origin := request.Context(), originOf(request.URL.String())
-	if !t.keyring.HasLogin(origin) || request.Body != nil {
+	if !t.keyring.HasLogin(origin) || request.Body != nil && request.Body != http.NoBody {
 		return t.send(request, nil)
 	}
 	var attempt *Attempt

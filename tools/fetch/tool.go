@@ -119,7 +119,8 @@ func fetchOrRecall(ctx context.Context, env *call.Env, key Key, a Args) (*Docume
 		}
 		request.Records = &scrape.Request{Selector: a.Selector, Fields: fields}
 	}
-	fetcher := Fetcher{Pool: env.Pool, Policy: env.Policy, PDF: env.Settings.PDF, Keyring: env.Browser.Keyring(), Sessions: env.Settings.Sessions}
+	fetcher := Fetcher{Pool: env.Pool, Policy: env.Policy, PDF: env.Settings.PDF, Sessions: env.Settings.Sessions}
+	fetcher.Keyring = env.Browser.Keyring()
 	fetcher.Kinds = call.Kept(env, func() *Kinds { return new(Kinds) })
 	document, err := fetcher.Fetch(ctx, request)
 	if err != nil {

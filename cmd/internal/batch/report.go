@@ -167,6 +167,9 @@ func (r *report) countFailure(found record.Record, change int) {
 	if r.failed += change; found.Error == nil {
 		return
 	}
+	if fault.IsOfCertificate(found.Error) {
+		addTo(r.warnings, found.Error.Next, change) // once for all the pages of a site
+	}
 	where := fmt.Sprintf("%.100s", found.URL)
 	if found.Line > 0 {
 		where = fmt.Sprint("line ", found.Line)

@@ -86,6 +86,8 @@ func (f *toolFetcher) Fetch(ctx context.Context, job runner.Job, answered func(t
 	}
 	const next = "Open the address in a browser to see why."
 	switch {
+	case r.HTTPStatus == http.StatusUnauthorized: // the warning is its cure
+		r.OK, r.Error = false, fault.New(fault.Navigation, "the server answered HTTP 401").Then("%s", strings.Join(r.Warnings, " "))
 	case r.HTTPStatus >= http.StatusBadRequest:
 		r.OK, r.Error = false, fault.New(fault.Navigation, "the server answered HTTP %d", r.HTTPStatus).Then(next)
 	case r.Health == "error":
@@ -120,6 +122,9 @@ func (f *toolFetcher) revive(ctx context.Context, job runner.Job, failure *fault
 
 // forShell replaces advice about tools and their arguments, which a shell has none of.
 func forShell(err *fault.Error) *fault.Error {
+	if fault.IsOfCertificate(err) {
+		return err
+	}
 	switch err.Code {
 	case fault.Timeout:
 		return fault.New(err.Code, "%s", err.Message).Then("Try again with a longer --timeout.")

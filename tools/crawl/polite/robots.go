@@ -88,15 +88,17 @@ func (r *Robots) rulesOf(ctx context.Context, origin string) rules {
 func (r *Robots) load(ctx context.Context, url string) rules {
 	for try := 1; ; try++ {
 		found, err := r.read(ctx, url)
+		next := "Check the address, and that the site is up. If the site is yours, --ignore-robots skips the file."
 		switch {
 		case err == nil:
 			return rules{group: found, expires: time.Now().Add(keepRules)}
 		case fault.Is(err, fault.Permission):
+		case fault.IsOfCertificate(err):
+			next = fault.From(err).Next
 		case try < robotsTries && await.Sleep(ctx, time.Duration(try)*time.Second) == nil:
 			continue
 		}
-		err = fault.New(fault.Navigation, "%s cannot be read, so no page of the site is fetched: %v", url, err).
-			Then("Check the address, and that the site is up. If the site is yours, --ignore-robots skips the file.").Because(err)
+		err = fault.New(fault.Navigation, "%s cannot be read, so no page of the site is fetched: %v", url, err).Then("%s", next).Because(err)
 		return rules{expires: time.Now().Add(keepFailure), err: err}
 	}
 }
