@@ -174,4 +174,15 @@ func TestAWaitInAPopupEndsAtItsOpener(t *testing.T) {
 	p.sees(blue)
 	p.Click(p.Find("Reload", "button"))
 	p.reads("could send this page's form again")
+
+	look[int](p, `() => {
+		const { send } = WebSocket.prototype;
+		WebSocket.prototype.send = function () { WebSocket.prototype.send = send; this.close(); self.dropped = this };
+		return 0 }`)
+	p.Click(p.Find("Back", "button")) // drops the connection instead
+	harness.Eventually(t, "a new connection", func() bool {
+		return look[bool](p, `dropped.readyState === WebSocket.CLOSED && document.querySelector('#status').innerText === 'Live'`)
+	})
+	p.Click(p.Find("Back", "button"))
+	p.sees(red)
 }
