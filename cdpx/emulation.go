@@ -88,6 +88,16 @@ func (em *Emulation) send(s *wire.Session, was, e emulated) {
 	}
 }
 
+// RestoreTouch emulates touch again where it was on. Chrome forgets it when it captures beyond the viewport.
+func (em *Emulation) RestoreTouch() {
+	if !em.Screen().Touch {
+		return
+	}
+	for _, s := range append(em.page.Frames.RemoteSessions(), em.page.session) {
+		wire.Post(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
+	}
+}
+
 func (em *Emulation) setMetrics(ctx context.Context, screen Screen) error {
 	if screen == (Screen{}) {
 		return Command(ctx, em.page, emulation.ClearDeviceMetricsOverride, cdp.Empty{})

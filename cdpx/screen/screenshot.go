@@ -92,6 +92,7 @@ func capture(ctx context.Context, a *action.Action, request ScreenshotRequest) (
 		return Screenshot{}, err
 	}
 	if picture.beyond {
+		defer a.Page.Emulation.RestoreTouch()
 		main, err := a.Reader.Main(ctx)
 		if err != nil {
 			return Screenshot{}, err

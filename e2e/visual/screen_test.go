@@ -51,7 +51,7 @@ func TestEmulationReachesFramesAndOutlastsNavigation(t *testing.T) {
 	site.PageAt("/inner", probe)
 	site.PageAt("/outer", forPhones+probe+`<iframe name="frame" src="`+site.OtherOrigin+`/inner"></iframe>
 		<style>@media (min-width: 600px) { #menu { display: none } } @media (hover: none) { #hover { display: none } }</style>
-		<button id="menu">Menu</button><button id="hover">Hover</button>`)
+		<button id="menu">Menu</button><button id="hover">Hover</button><hr size="1000">`)
 	both := func(want string) {
 		t.Helper()
 		s.Await("top "+want, "")
@@ -66,6 +66,8 @@ func TestEmulationReachesFramesAndOutlastsNavigation(t *testing.T) {
 	s.Goto(site.OtherOrigin + "/inner")
 	s.Goto(site.Origin + "/outer").Says("Menu").Omits("Hover")
 	both("dark phone touch")
+	s.MustCall("browser_screenshot", args{"fullPage": true})
+	s.Snapshot().Says("top dark phone touch").Omits("Hover")
 
 	s.MustCall("browser_resize", args{"device": "desktop", "colorScheme": "system"}).Says(`"viewport":{"width":1280,"height":720}`)
 	s.MustCall("browser_reload", nil).Says("Hover").Omits("Menu")
