@@ -29,13 +29,23 @@ func (p *Page) hooks() string {
 	return modules.Scoped(p.channel, "const ATTENDED = "+strconv.FormatBool(p.options.Attended)+";\n"+hooksScript())
 }
 
+var everydayModules = sync.OnceValue(func() modules.Script { return modules.Join(js.Files, "*.js") })
+
 // bundle is the modules as one script, which sets `skiff` to their exported functions and returns the document.
 var bundle = sync.OnceValue(func() string {
-	joined := modules.Join(js.Files, "*.js")
+	joined := everydayModules()
 	// The recorder has installed them already, and its ids must stay.
 	return "if (globalThis.skiff?.isRecording()) return document;\n" + joined.Source +
 		"globalThis.skiff = {" + strings.Join(joined.Functions, ",") + "};\nreturn document;"
 })
+
+// addition is a folder of modules as a script that adds their exported functions to `skiff`.
+// Of the bundle, they can import only functions.
+func addition(folder string) string {
+	joined := modules.JoinBeside(js.Files, folder+"/*.js", "*.js")
+	return "const {" + strings.Join(everydayModules().Functions, ",") + "} = skiff;\n{\n" + joined.Source +
+		"Object.assign(skiff, {" + strings.Join(joined.Functions, ",") + "});\n}"
+}
 
 // ResultFunction is the source of the function that writes a script's result as JSON, in the main world.
 func ResultFunction() string { return strings.Replace(js.Script("own/result.js"), "export ", "", 1) }

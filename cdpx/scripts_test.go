@@ -22,7 +22,11 @@ import (
 // The modules share one scope, where a second function of the same name would silently replace the first.
 func TestModulesDeclareEachNameOnce(t *testing.T) {
 	declaration := regexp.MustCompile(`(?m)^(?:async )?(?:function\*?|const|let|class) (\w+)`)
-	for _, script := range []string{bundle(), modules.Join(js.Files, "fetch/capture.js").Source} {
+	scripts := []string{bundle(), modules.Join(js.Files, "fetch/capture.js").Source}
+	for _, folder := range js.OnNeed {
+		scripts = append(scripts, addition(folder))
+	}
+	for _, script := range scripts {
 		declared := map[string]bool{}
 		for _, match := range declaration.FindAllStringSubmatch(script, -1) {
 			if declared[match[1]] {
@@ -52,10 +56,22 @@ func TestEveryExportedFunctionIsUsed(t *testing.T) {
 	}
 }
 
+// A folder's function would take the place of another's in the world.
+func TestExportedFunctionsDiffer(t *testing.T) {
+	names := slices.Sorted(slices.Values(exportedFunctions()))
+	for i := 1; i < len(names); i++ {
+		if names[i] == names[i-1] {
+			t.Errorf("%s is exported twice", names[i])
+		}
+	}
+}
+
 func exportedFunctions() []string {
-	_, list, _ := strings.Cut(bundle(), "globalThis.skiff = {")
-	list, _, _ = strings.Cut(list, "}")
-	return strings.Split(list, ",")
+	names := slices.Clone(everydayModules().Functions)
+	for _, folder := range js.OnNeed {
+		names = append(names, modules.JoinBeside(js.Files, folder+"/*.js", "*.js").Functions...)
+	}
+	return names
 }
 
 func importedNames(t *testing.T) (names []string) {

@@ -3,6 +3,7 @@ package cdpx
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -30,6 +31,7 @@ type World struct {
 	PageDocument runtime.RemoteObjectID
 
 	object runtime.RemoteObjectID // the DOM's document in this world
+	loaded []string               // folders of js/; guarded by the page's turn
 }
 
 // Runner is a World, or a type that embeds one.
@@ -93,6 +95,23 @@ func install(ctx context.Context, s *wire.Session, id runtime.ExecutionContextID
 		err = scriptError("its modules", installed.Exception)
 	}
 	return &World{Session: s, Context: id, object: installed.Result.Object}, installed.Result.Deep.Value.ID, err
+}
+
+// Load adds a folder of js/ to the world, unless it has it. So a document pays for those modules only once a call needs them.
+func (w *World) Load(ctx context.Context, folder string) error {
+	if slices.Contains(w.loaded, folder) {
+		return nil
+	}
+	params := runtime.EvaluateParams{Expression: modules.Scoped(w.Frame.page.channel, addition(folder)), ContextID: w.Context}
+	evaluated, err := Ask(ctx, w.Session, runtime.Evaluate, params)
+	if err != nil {
+		return err
+	}
+	if evaluated.ExceptionDetails != nil {
+		return scriptError(folder, evaluated.ExceptionDetails)
+	}
+	w.loaded = append(w.loaded, folder)
+	return nil
 }
 
 // IsGone reports whether w's frame has navigated or left.

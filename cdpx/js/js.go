@@ -8,6 +8,9 @@ import "embed"
 //go:embed *.js early own fetch
 var Files embed.FS
 
+// OnNeed are the folders of modules that a document gets only when a call asks for them.
+var OnNeed = []string{}
+
 // Script returns a file that stands alone.
 func Script(name string) string {
 	source, _ := Files.ReadFile(name) // a test runs each of them

@@ -19,11 +19,17 @@ type Script struct {
 // It reads lines rather than match regular expressions, which would add 50 ms to the first page.
 func Join(files fs.FS, pattern string) Script {
 	j := joiner{files: files, visited: map[string]bool{}}
-	names, _ := fs.Glob(files, pattern) // fails only on a malformed pattern
+	return j.join(pattern)
+}
+
+// JoinBeside is Join for a world that already has the modules that match present.
+func JoinBeside(files fs.FS, pattern, present string) Script {
+	j := joiner{files: files, visited: map[string]bool{}}
+	names, _ := fs.Glob(files, present)
 	for _, name := range names {
-		j.visit(name)
+		j.visited[name] = true
 	}
-	return Script{j.source.String(), j.functions}
+	return j.join(pattern)
 }
 
 // Scoped wraps a script in a function, so that it leaves no global behind, and gives it the constant CHANNEL.
@@ -36,6 +42,14 @@ type joiner struct {
 	visited   map[string]bool
 	source    strings.Builder
 	functions []string
+}
+
+func (j *joiner) join(pattern string) Script {
+	names, _ := fs.Glob(j.files, pattern) // fails only on a malformed pattern
+	for _, name := range names {
+		j.visit(name)
+	}
+	return Script{j.source.String(), j.functions}
 }
 
 func (j *joiner) visit(name string) {
