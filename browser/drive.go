@@ -106,6 +106,7 @@ func (t *tabs) drive(e *entry) *Tab {
 	page := cdpx.NewPage(e.session, cdpx.Options{
 		IDs: t.ids, PageID: e.id, TargetID: e.target, URL: e.url, Identity: t.context.Guard.Identity(), Attended: t.browser.Attended(),
 		HasAuthenticator: t.passkeys.On,
+		LoadMap:          e.tab.loadMap,
 		OnSecret:         func(edit cdpx.SecretEdit) { t.typed.Learn(secrets.Edit(edit)) },
 		Prepare:          func(s *wire.Session, frame bool) { t.prepare(e, s, frame) },
 	})

@@ -22,6 +22,7 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/network"
 	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/sourcemap"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -61,6 +62,8 @@ type Options struct {
 	OnSecret func(SecretEdit)
 	// HasAuthenticator, if set, reports whether the tab has a virtual one for passkeys.
 	HasAuthenticator func() bool
+	// LoadMap fetches a source map that one of the tab's scripts or sheets links to.
+	LoadMap sourcemap.Loader
 }
 
 // Info is what a page last said of itself.
@@ -87,6 +90,7 @@ type Page struct {
 	Mouse     Mouse // likewise guarded
 
 	options     Options
+	maps        *sourcemap.Store
 	session     *wire.Session
 	channel     string // between the scripts of the two worlds
 	turn        *semaphore.Weighted
@@ -114,6 +118,7 @@ func NewPage(s *wire.Session, options Options) *Page {
 		Console: console.NewLog(),
 		Network: network.NewLog(),
 		options: options,
+		maps:    sourcemap.NewStore(options.LoadMap),
 		session: s,
 		channel: rand.Text(),
 		turn:    semaphore.NewWeighted(1),
@@ -222,6 +227,9 @@ func (p *Page) Info() Info {
 	main := p.Frames.main
 	return Info{URL: main.url, Title: p.title, DOMVersion: fmt.Sprintf("p%d:%s@%d", p.Frames.version, main.Label, main.version)}
 }
+
+// Mapper returns what leads one call from the page's scripts and sheets to their sources.
+func (p *Page) Mapper() *sourcemap.Mapper { return sourcemap.NewMapper(p.maps, p.Debugger) }
 
 // Session returns the tab's own CDP session.
 func (p *Page) Session() *wire.Session { return p.session }

@@ -99,6 +99,16 @@ func (p *Policy) file(rest string) (string, error) {
 	return checked.String(), file.Close()
 }
 
+// ReadableURL is Readable for a file: URL.
+func (p *Policy) ReadableURL(address string) (Readable, error) {
+	_, rest := splitScheme(address)
+	path, _, ok := filePath(rest)
+	if !ok {
+		return Readable{}, fault.New(fault.Permission, "%.200s is not a plain, absolute path on this machine", address)
+	}
+	return p.Readable(path)
+}
+
 // filePath reads what follows "file:", if that is a plain, absolute path on this machine.
 func filePath(rest string) (path string, address *url.URL, ok bool) {
 	address, err := url.Parse("file:" + strings.ReplaceAll(rest, `\`, "/"))

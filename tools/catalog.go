@@ -13,6 +13,7 @@ import (
 	"github.com/skiff/skiff/tools/fetch"
 	"github.com/skiff/skiff/tools/files"
 	"github.com/skiff/skiff/tools/flow"
+	"github.com/skiff/skiff/tools/inspect"
 	"github.com/skiff/skiff/tools/journal"
 	"github.com/skiff/skiff/tools/login"
 	"github.com/skiff/skiff/tools/media"
@@ -29,7 +30,7 @@ func families() []call.Family {
 		act.Navigation, read.Snapshots, read.DOM, fetch.Tools, crawl.Tools,
 		act.Mouse, act.Keyboard, act.Scrolling, act.Forms, sites.GoogleForms, sites.Listings, act.Waiting, act.Dialogs,
 		tabs.HandOver, tabs.Browser, tabs.Pages, tabs.Events, tabs.Cookies, login.Tools,
-		debug.Logs, debug.Traffic, files.Tools, debug.Debugger, media.Tools,
+		debug.Logs, debug.Traffic, files.Tools, debug.Debugger, inspect.Tools, media.Tools,
 		suite.Tools, journal.Tools, read.Capture, script.Tools, flow.Tools,
 	}
 }

@@ -40,7 +40,7 @@ func (j *Jar) where(ctx context.Context, urls []string, fits func(*storage.Cooki
 	held, err := cdp.Call(ctx, j.root, cdpstorage.GetCookies, cdpstorage.GetCookiesParams{BrowserContextID: j.context.ID})
 	cookies := []storage.Cookie{}
 	for _, raw := range held.Cookies {
-		cookie := cookieFrom(raw)
+		cookie := CookieFrom(raw)
 		wanted := len(urls) == 0 || slices.ContainsFunc(urls, func(url string) bool { return fits(&cookie, url) })
 		if wanted && !raw.PartitionKeyOpaque && j.reaches(cookie) {
 			cookies = append(cookies, cookie)
@@ -121,7 +121,8 @@ func keyOf(c storage.Cookie) cookieKey {
 	return cookieKey{c.Name, c.Value, strings.TrimPrefix(c.Domain, "."), c.Path, c.PartitionKey}
 }
 
-func cookieFrom(raw *network.Cookie) storage.Cookie {
+// CookieFrom converts a cookie as the browser reports it.
+func CookieFrom(raw *network.Cookie) storage.Cookie {
 	cookie := storage.Cookie{
 		Name: raw.Name, Value: raw.Value, Domain: raw.Domain, Path: raw.Path, Expires: raw.Expires,
 		HTTPOnly: raw.HTTPOnly, Secure: raw.Secure, SameSite: cmp.Or(string(raw.SameSite), "Lax"),

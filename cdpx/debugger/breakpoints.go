@@ -99,9 +99,9 @@ func (d *Debugger) draft(ctx context.Context, place Place, mask Mask) (*breakpoi
 	default:
 		source = file.At(at)
 		address = source.URL
-		if at.Line < source.Start.Line || at.Line > source.endLine {
+		if at.Line < source.Start.Line || at.Line > source.end.Line {
 			return nil, nil, fault.New(fault.InvalidArgument,
-				"line %d is outside the script, which runs from line %d to %d", at.Line, source.Start.Line, source.endLine).
+				"line %d is outside the script, which runs from line %d to %d", at.Line, source.Start.Line, source.end.Line).
 				Then("Find the line with debugger_search_sources.")
 		}
 		if at.compare(source.Start) < 0 {

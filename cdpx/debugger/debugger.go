@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/wire"
@@ -44,11 +45,13 @@ type Host struct {
 
 // Debugger is the debugger of one tab. It is safe for concurrent use, and takes no turn with the tab's other calls.
 type Debugger struct {
-	host Host
+	host      Host
+	surveying *semaphore.Weighted
 
 	mu          sync.Mutex
 	targets     []*target // the tab's own first
 	on          bool
+	surveyed    *wire.Session // the one that a survey has V8's debugger on for
 	ownHashes   []string
 	sources     []*Source
 	named       int // sources that have been given an id
@@ -70,7 +73,7 @@ type target struct {
 }
 
 // New returns a debugger that is off.
-func New(host Host) *Debugger { return &Debugger{host: host} }
+func New(host Host) *Debugger { return &Debugger{host: host, surveying: semaphore.NewWeighted(1)} }
 
 // Watch adds the session of the tab or of a frame. It never waits, so that a new frame has its breakpoints before it runs.
 func (d *Debugger) Watch(s *wire.Session) {
@@ -93,10 +96,10 @@ func (d *Debugger) Watch(s *wire.Session) {
 func (d *Debugger) start(ctx context.Context) error {
 	d.mu.Lock()
 	if !d.on {
-		d.on, d.ownHashes = true, nil
-		for _, script := range d.host.OwnScripts() {
-			sum := sha256.Sum256([]byte(script))
-			d.ownHashes = append(d.ownHashes, hex.EncodeToString(sum[:]))
+		d.on = true
+		d.learnOwnScripts()
+		if d.surveyed != nil { // or its scripts would not be announced again
+			wire.Post(d.surveyed, cdpdebugger.Disable, cdp.Empty{})
 		}
 		for _, t := range d.targets {
 			d.enable(t)
@@ -118,6 +121,16 @@ func (d *Debugger) start(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (d *Debugger) learnOwnScripts() {
+	if d.ownHashes != nil {
+		return
+	}
+	for _, script := range d.host.OwnScripts() {
+		sum := sha256.Sum256([]byte(script))
+		d.ownHashes = append(d.ownHashes, hex.EncodeToString(sum[:]))
+	}
 }
 
 // Stop lets the page run on, forgets every breakpoint and switches the debugger off.

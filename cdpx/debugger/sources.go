@@ -14,6 +14,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/sourcemap"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -42,13 +43,14 @@ type Source struct {
 	Start  Position // within that
 	Length int
 
-	id      string // empty until it is first shown
-	endLine int
-	target  *target
-	frame   cdp.FrameID
-	script  cdp.ScriptID
-	sheet   cdp.StyleSheetID
-	edited  *string // a script's text as the next load will have it
+	id     string // empty until it is first shown
+	end    Position
+	link   sourcemap.Link
+	target *target
+	frame  cdp.FrameID
+	script cdp.ScriptID
+	sheet  cdp.StyleSheetID
+	edited *string // a script's text as the next load will have it
 }
 
 // ID returns the name by which callers know the source, such as "s3".
@@ -76,12 +78,25 @@ func (s *Source) address() string {
 	return outline.Quote(outline.Shorten(s.URL, longestAddress))
 }
 
-func (d *Debugger) scriptParsed(t *target, e *cdpdebugger.EventScriptParsed) {
+// scriptOf returns the source that an event announces, or nil if it is skiff's or an extension's.
+func (d *Debugger) scriptOf(e *cdpdebugger.EventScriptParsed) *Source {
 	var world struct {
 		Frame     cdp.FrameID `json:"frameId"`
 		IsDefault bool        `json:"isDefault"`
 	}
 	if jsonv2.Unmarshal(e.ExecutionContextAuxData, &world) != nil || !world.IsDefault || slices.Contains(d.ownHashes, e.Hash) {
+		return nil
+	}
+	return &Source{
+		Kind: Script, URL: e.URL, File: e.EmbedderName, Inline: e.StartLine > 0 || e.StartColumn > 0, Length: int(e.Length),
+		Start: Position{int(e.StartLine) + 1, int(e.StartColumn) + 1}, end: Position{int(e.EndLine) + 1, int(e.EndColumn) + 1},
+		frame: world.Frame, script: e.ScriptID, link: sourcemap.Link{Owner: e.URL, Target: e.SourceMapURL, Version: e.Hash},
+	}
+}
+
+func (d *Debugger) scriptParsed(t *target, e *cdpdebugger.EventScriptParsed) {
+	s := d.scriptOf(e)
+	if s == nil {
 		// V8 then steps through it, and does not stop for its exceptions.
 		whole := cdpdebugger.SetBlackboxedRangesParams{ScriptID: e.ScriptID, Positions: []*cdpdebugger.ScriptPosition{{}}}
 		wire.Post(t.session, cdpdebugger.SetBlackboxedRanges, whole)
@@ -90,11 +105,7 @@ func (d *Debugger) scriptParsed(t *target, e *cdpdebugger.EventScriptParsed) {
 	if t.scripts[e.ScriptID] != nil || e.ScriptLanguage == "WebAssembly" {
 		return
 	}
-	s := &Source{
-		Kind: Script, URL: e.URL, File: e.EmbedderName, Inline: e.StartLine > 0 || e.StartColumn > 0, Length: int(e.Length),
-		Start: Position{int(e.StartLine) + 1, int(e.StartColumn) + 1}, endLine: int(e.EndLine) + 1,
-		target: t, frame: world.Frame, script: e.ScriptID,
-	}
+	s.target = t
 	d.add(s)
 	t.scripts[e.ScriptID] = s
 }
@@ -106,7 +117,7 @@ func (d *Debugger) sheetAdded(t *target, e *css.EventStyleSheetAdded) {
 	}
 	s := &Source{
 		Kind: Stylesheet, URL: h.SourceURL, Inline: h.IsInline, Length: int(h.Length),
-		Start: Position{int(h.StartLine) + 1, int(h.StartColumn) + 1}, endLine: int(h.EndLine) + 1,
+		Start: Position{int(h.StartLine) + 1, int(h.StartColumn) + 1}, end: Position{int(h.EndLine) + 1, int(h.EndColumn) + 1},
 		target: t, frame: h.FrameID, sheet: h.StyleSheetID,
 	}
 	if !h.IsInline && !h.IsConstructed && !h.HasSourceURL {
@@ -216,7 +227,7 @@ func (f File) At(at Position) *Source {
 	ordered := slices.SortedStableFunc(slices.Values(f), func(a, b *Source) int { return a.Start.compare(b.Start) })
 	for i, s := range ordered {
 		overtaken := i+1 < len(ordered) && ordered[i+1].Start != s.Start && ordered[i+1].Start.compare(at) <= 0
-		if at.Line <= s.endLine && !overtaken {
+		if at.Line <= s.end.Line && !overtaken {
 			return s
 		}
 	}
