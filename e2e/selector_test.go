@@ -59,6 +59,10 @@ func TestSelectorDialect(t *testing.T) {
 			`:text("kett")`: "k", `span:text-is("Frying pan")`: "p", `li:visible`: "kettle pan", `li:not(:visible).item`: "gone",
 			`li:has(span:text-is("Kettle")) button`: "buy1", `li:has(+ li:visible)`: "kettle", `#kettle >> + li`: "pan",
 			`li >> nth=1`: "pan", `li >> nth=-1`: "gone", `li >> nth=7`: "", `li >> visible=false`: "gone", `ul >> > li >> text=Toaster`: "g",
+			`getByRole('button', { name: 'buy', disabled: true })`: "buy2", `page.getByLabel("gift wrap")`: "gift",
+			`getByText('It\'s (n')`: "1st", `getByTitle(/>> B[:/]/i)`: "1st", `getByText('kettle', {exact: true})`: "",
+			`locator('li').filter({ has: page.getByText('Kettle'), }).getByRole('button')`: "buy1",
+			`locator('li', {hasNotText: 'pan'}).last()`:                                    "gone", `getByRole('listitem').nth(1)`: "pan",
 		})
 	}
 	expect(map[string]string{
@@ -83,6 +87,7 @@ func TestInvalidSelectorsAreNamed(t *testing.T) {
 		for _, selector := range []string{
 			`li >`, `li,`, `li >>`, `##a`, `li:nope`, `li:has-text()`, `nav:has(##a)`, `text=`, `text=/(/`, `//li[`, `xpath=count(//li)`,
 			`colour=red`, `role=`, `role=button[colour=red]`, `li >> nth=first`, `li >> visible=maybe`, `nav >> ##a`,
+			`getByText(`, `getByText('a'`, `getByText(name)`, `getByText('a').click()`, `getByText('a'); b`, `getByRole('a', {nme: 'b'})`,
 		} {
 			if reply := s.Call("browser_extract_text", harness.Args{"selector": selector}); reply.OK || reply.Error.Code != fault.InvalidArgument {
 				t.Errorf("%s should be refused as not valid, got %s", selector, reply)

@@ -48,7 +48,7 @@ function shownOrElseHidden(matches, most) {
  * @param {ParentNode} root
  * @returns {Element[]}
  */
-function followSteps(steps, root) {
+export function followSteps(steps, root) {
   return steps.reduce((found, step) => takeStep(step, found, root), [root]).filter((node) => node instanceof Element);
 }
 

@@ -1,8 +1,10 @@
 // Playwright's selector dialect: CSS that pierces shadow roots, text=, xpath=,
-// role=, nth=, visible=, >>, :has-text(), :text(), :text-is() and :visible.
+// role=, nth=, visible=, >>, :has-text(), :text(), :text-is() and :visible. Also its locators, such as getByLabel('City').
 import { isDisplayed } from './basics.js';
+import { followSteps } from './chain.js';
 import { childrenOf, closest, descendants, elementOf, parentOf, squeeze } from './dom.js';
 import { innermostWithText } from './find.js';
+import { locatorSteps } from './locators.js';
 import { forgetLabels, nameOf } from './names.js';
 import { askedRole, wordSet } from './roles.js';
 import { isDisabled, statesOf } from './states.js';
@@ -21,6 +23,11 @@ const ROLE_FILTER_KEYS = wordSet('name checked disabled expanded level pressed s
  * @returns {Element[]}
  */
 export function selectAll(selector, scope = document) {
+  const steps = locatorSteps(selector);
+  if (steps) {
+    forgetLabels();
+    return followSteps(steps, scope);
+  }
   let found = /** @type {ParentNode[]} */ ([scope]);
   for (const step of splitOutside(selector, /^>>/)) {
     const [, engine = impliedEngine(step), body = step] = /^([a-z-]+)\s*=\s*([^]*)$/.exec(step) ?? [];

@@ -72,5 +72,5 @@ func bySelector(ctx context.Context, d *read.Document, selector string) ([]read.
 // InvalidSelector is the failure of a selector that the page could not parse.
 func InvalidSelector(selector, problem string) error {
 	return fault.New(fault.InvalidArgument, "the selector %s is not valid: %s", outline.Quote(selector), problem).
-		Then("Write CSS, text=, xpath= or role=, or pass a uid from the outline.")
+		Then("Write CSS, text=, xpath=, role= or getByRole(...), or pass a uid from the outline.")
 }

@@ -55,13 +55,16 @@ func (w *writer) within(scope string, l *flowfile.Locator) string {
 	if role == "image" {
 		role = "img"
 	}
-	switch {
+	switch written := strings.TrimPrefix(strings.TrimSpace(l.Selector), "page."); {
 	case l.Label != "":
 		return w.helper("labelled", scope, literal(l.Label))
 	case l.TestID != "":
 		return scope + ".getByTestId(" + literal(l.TestID) + ")"
 	case l.Text != "":
 		return scope + ".getByText(" + literal(l.Text) + exactly
+	case strings.HasPrefix(written, "getBy"), strings.HasPrefix(written, "locator("):
+		w.lack = "a selector that is written as a locator"
+		return ""
 	case l.Selector != "":
 		return scope + ".locator(" + literal(l.Selector) + ")"
 	case role == "iframe":
