@@ -23,9 +23,7 @@ func (c *Client) NewTab(ctx context.Context) (*Tab, error) { return c.NewTabIn(c
 
 // NewTabIn is NewTab in a named context, which is made at its first use and lasts as long as the browser.
 func (c *Client) NewTabIn(ctx context.Context, name string) (*Tab, error) {
-	if name = strings.TrimSpace(name); name == defaultContext {
-		name = ""
-	}
+	name = ContextName(name)
 	if utf8.RuneCountInString(name) > longestContextName || strings.ContainsFunc(name, unicode.IsControl) {
 		return nil, fault.New(fault.InvalidArgument, "a context's name is one line of up to %d characters", longestContextName).
 			Then("Use a name such as guest.")
@@ -35,6 +33,14 @@ func (c *Client) NewTabIn(ctx context.Context, name string) (*Tab, error) {
 		return nil, err
 	}
 	return t.use(ctx, e)
+}
+
+// ContextName returns the name by which a context is known, which is empty for the default one.
+func ContextName(given string) string {
+	if name := strings.TrimSpace(given); name != defaultContext {
+		return name
+	}
+	return ""
 }
 
 func (bs *browsers) openTab(ctx context.Context, name string) (*tabs, *entry, error) {

@@ -54,6 +54,23 @@ func TestASavedFlowIsOneCall(t *testing.T) {
 	site.Expect("booked", "by hand")
 }
 
+func TestAFlowKeepsItsPeopleApart(t *testing.T) {
+	s, site := start(t)
+	page := site.Page(`<input aria-label="Name" onchange="document.cookie += value"><button onclick="report('is', document.cookie)">Who</button>`)
+	for _, name := range []string{"host", "guest"} {
+		s.MustCall("browser_tabs", args{"action": "new", "url": page, "isolatedContext": name})
+		s.MustCall("browser_type", args{"target": "input", "text": "one-" + name, "submit": true})
+	}
+	s.MustCall("browser_tabs", args{"action": "select", "index": 1}) // a browser starts with a blank tab
+	s.MustCall("browser_click", args{"target": "button"})
+	site.Expect("is", "one-host")
+	s.MustCall("flow_save", args{"name": "both", "params": args{"host": "one-host"}}).Omits("notNoted")
+	s.MustCall("browser_close", nil)
+	s.MustCall("flow_run", args{"name": "both", "params": args{"host": "another"}})
+	site.Expect("is", "another")
+	s.MustCall("browser_tabs", args{"action": "list"}).Says(`"context":"host"`, `"context":"guest"`)
+}
+
 func TestAValueStaysTextInASelector(t *testing.T) {
 	s, site := start(t)
 	const odd = `a"], [x='b' >> (c)/`

@@ -98,7 +98,7 @@ func (p player) visit(ctx context.Context, s flowfile.Step) call.Reply {
 		s.URL = strings.TrimSuffix(p.base, "/") + s.URL
 	}
 	if s.Action == flowfile.Open {
-		if opened := tabs.NewPage.Call(ctx, p, tabs.NewPageArgs{}); opened.Err != nil {
+		if opened := tabs.NewPage.Call(ctx, p, tabs.NewPageArgs{Context: s.Context}); opened.Err != nil {
 			return opened.Reply
 		}
 	}

@@ -43,7 +43,8 @@ var NewPage = call.Tool[NewPageArgs, tabResult]{
 		if err != nil {
 			return tabResult{}, err
 		}
-		env.Noting().InTab(tab.ID, flowfile.Step{Action: flowfile.Open, URL: "about:blank"}) // ahead of the visit's own step
+		opening := flowfile.Step{Action: flowfile.Open, URL: "about:blank", Context: browser.ContextName(a.Context)}
+		env.Noting().InTab(tab.ID, opening) // ahead of the visit's own step
 		result := tabResult{Status: "new-page", PageID: tab.ID}
 		if a.URL != "" {
 			reply := act.GoTo.Call(ctx, env, act.GoToArgs{URL: a.URL}).Reply

@@ -92,6 +92,11 @@ func (n *Notebook) Note(where Where, step flowfile.Step) {
 
 // start notes the first step. A flow begins with an address, in one tab.
 func (n *notes) start(where Where, step flowfile.Step) {
+	if step.Context != "" { // a replay's first tab is in no such context, so this one is its second
+		n.tabs = tabNumbers{first: unusedTab, newest: where.Tab - 1, second: where.Tab, current: 2}
+		n.add(step)
+		return
+	}
 	if step.Action == flowfile.Open || step.Action == flowfile.Switch || step.Action == flowfile.Close {
 		return
 	}
@@ -180,6 +185,9 @@ func (n *Notebook) Clear() int {
 	n.notes = notes{session: n.session, seed: n.seed}
 	return count
 }
+
+// unusedTab is the id of a first tab in which the flow does nothing.
+const unusedTab = -1
 
 // tabNumbers counts tabs as a replay will: the flow's first is 1, and those that open later follow.
 type tabNumbers struct {
