@@ -143,9 +143,10 @@ func (r *installed) response(request *intercept.Request) fetch.FulfillRequestPar
 	if !mayScript(r.Scripts, request) {
 		fixed["Content-Security-Policy"], fixed["X-Content-Type-Options"] = inertPolicy, "nosniff"
 	}
+	// With no-store, Chrome would count the request as unfinished until the page had read the body.
 	return fetch.FulfillRequestParams{
 		RequestID: request.ID, ResponseCode: int64(r.Status), ResponsePhrase: cmp.Or(http.StatusText(r.Status), "Mocked"), Body: r.Body,
-		ResponseHeaders: entries(map[string]string{"Cache-Control": "no-store"}, crossOrigin(request), r.Headers, fixed),
+		ResponseHeaders: entries(map[string]string{"Cache-Control": "no-cache"}, crossOrigin(request), r.Headers, fixed),
 	}
 }
 

@@ -104,7 +104,7 @@ func (s schema) calls() []args {
 func TestEveryToolAndArgumentOfPlaywrightMCPIsUnderstood(t *testing.T) {
 	s, site := start(t, "--allow-evaluate")
 	s.WriteFile("input/a.js", "async () => 1")
-	page := site.Page(`<input id="field" aria-label="Field"><p>a</p>`)
+	page := site.Page(`<input id="field" aria-label="Field"><p>a</p><select><option>a</select>`)
 	var table []string
 	for _, tool := range dialect.Playwright() {
 		table = append(table, tool.Name)
@@ -116,6 +116,11 @@ func TestEveryToolAndArgumentOfPlaywrightMCPIsUnderstood(t *testing.T) {
 		}
 		s.Goto(page)
 		for _, call := range tools[name].calls() {
+			if name == "browser_select_option" {
+				call["target"] = "select"
+			} else if name == "browser_find" && call["regex"] == nil {
+				call["text"] = "a"
+			}
 			// A call may fail for what the page is like, but not for how it is written.
 			reply := s.Call(name, call).String()
 			for _, misread := range []string{"there is no tool", "unknown argument", " must be ", "Correct the call", "panicked"} {

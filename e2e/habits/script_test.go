@@ -51,6 +51,8 @@ func TestExpectAndRawInput(t *testing.T) {
 		await expect.poll(() => guest.inputValue()).toMatch(/nes$/);
 		expect({ a: [1, new Set([2])], b: 3 }).toMatchObject({ a: [1, new Set([2])] });
 		expect({ a: 1, b: 3 }).not.toEqual({ a: 1 });
+		expect([{ a: 1, b: 'xy' }, 2]).toEqual(expect.arrayContaining([expect.objectContaining({ a: expect.any(Number) })]));
+		expect({ b: 'xy' }).not.toEqual({ b: expect.stringMatching(/^y/) });
 
 		await expect(page.getByText('End')).not.toBeInViewport();
 		await page.locator('#list').hover();
@@ -75,7 +77,7 @@ func TestExpectAndRawInput(t *testing.T) {
 	}
 	for code, want := range map[string]string{
 		"expect(page.locator('p')).toHaveTxt('a')": "the nearest is toHaveText", "context.route('a')": "on each page",
-		"page.locator('p').tap()": "locator.click()", "page.mouse.mov(1, 1)": "the nearest is mouse.move",
+		"expect.soft(1)": "try and catch", "page.locator('p').tap()": "locator.click()", "page.mouse.mov(1, 1)": "the nearest is mouse.move",
 	} {
 		s.MustFail(fault.Unsupported, execute, args{"code": code}).Says(want)
 	}
@@ -133,6 +135,22 @@ func TestRoutesAndHeaders(t *testing.T) {
 	s.MustFail(fault.Permission, execute, args{"code": `await page.addInitScript('report("ran", "yes")')`}).Says("--allow-evaluate")
 	s.Goto(page)
 	site.ExpectNo(s, "ran")
+}
+
+func TestARouteNeverSendsAMaskForASecret(t *testing.T) {
+	s, site := start(t)
+	s.Goto(site.Page(`<input type="password"><button onclick="fetch('/report?sent=' + document.querySelector('input').value)">Go</button>`))
+	s.MustCall("browser_fill", args{"selector": "input", "text": "correct-horse"})
+	const sendTo = `await page.unrouteAll();
+		await page.route(/sent=/, (route, request) => route.continue({ url: request.url() + %q }));
+		await page.getByText('Go').click();`
+	s.MustFail(fault.InvalidArgument, execute, args{"code": fmt.Sprintf(sendTo, "!")}).Says("mask").Omits("correct-horse")
+	s.MustCall(execute, args{"code": fmt.Sprintf(sendTo, "")})
+	site.Expect("sent", "correct-horse")
+
+	// The page never reads this answer, and the click settles all the same.
+	s.MustCall(execute, args{"code": `await page.route(/sent=/, (route) => route.fulfill({ json: {} }))`})
+	s.MustCall("browser_click", args{"text": "Go"}).Omits("pending")
 }
 
 func TestAnInitScriptRunsOnlyWhereCodeMay(t *testing.T) {

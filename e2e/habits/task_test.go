@@ -48,7 +48,7 @@ func TestATaskInPlaywrightsWordsAlone(t *testing.T) {
 	s.MustCall("browser_type", args{"ref": ref("Guest", "textbox"), "text": "e", "slowly": true})
 	s.MustCall("browser_press_key", args{"key": "s"})
 	s.MustCall("browser_fill_form", args{"fields": []args{
-		{"name": "A note", "type": "textbox", "target": "#note", "value": "quiet"},
+		{"name": "A note", "type": "textbox", "target": "getByLabel('Note')", "value": "quiet"},
 		{"name": "Late", "type": "checkbox", "ref": ref("Late", "checkbox"), "value": "true"},
 	}})
 	s.MustCall("browser_select_option", args{"element": "Room", "target": ref("Room", "combobox"), "values": []string{"Garden"}})
@@ -88,6 +88,7 @@ func checkReading(t *testing.T, s *harness.Skiff) {
 
 	s.MustCall("browser_console_messages", nil).Says("hello", "trouble").Omits("chatter", "earlier")
 	s.MustCall("browser_console_messages", args{"level": "error", "all": true}).Says("earlier", "trouble").Omits("hello")
+	s.MustCall("browser_console_messages", args{"onlyErrors": true}).Says("trouble").Omits("hello")
 	s.MustCall("browser_network_requests", nil).Says("/api/rooms").Omits("/logo", "earlier")
 	listed := s.MustCall("browser_network_requests", args{"filter": "api/r.+s$", "static": true}).Says(`"count":1`)
 	id := harness.Field[[]struct{ RequestID string }](listed, "requests")[0].RequestID

@@ -68,12 +68,18 @@ func takeFlag(t *call.Translation, name string) (bool, error) {
 
 func consoleMessages(t *call.Translation) error {
 	all, err := takeFlag(t, "all")
+	onlyErrors, onlyErr := takeFlag(t, "onlyErrors") // of earlier releases
+	level := "info"
+	if onlyErrors {
+		level = "error"
+	}
 	t.Set("thisPage", !all)
-	t.Set("level", cmp.Or(t.Take("level"), "info"))
-	return err
+	t.Set("level", cmp.Or(t.Take("level"), level))
+	return cmp.Or(err, onlyErr)
 }
 
 func networkRequests(t *call.Translation) error {
+	t.Rename("includeStatic", "static") // of earlier releases
 	all, err := takeFlag(t, "all")
 	static, staticErr := takeFlag(t, "static")
 	t.Set("thisPage", !all)

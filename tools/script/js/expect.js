@@ -6,7 +6,7 @@ import { LOCATOR_MATCHERS, PAGE_MATCHERS } from './matchers.js';
 import { Page } from './page.js';
 import { show } from './show.js';
 import { track } from './steps.js';
-import { VALUE_MATCHERS } from './values.js';
+import { VALUE_MATCHERS, WILDCARDS } from './values.js';
 
 /** @import { Matcher, Options, Verdict } from './types' */
 
@@ -46,6 +46,7 @@ function matchersOf(subject, negated = false) {
 /** @param {Subject} subject @param {string} name */
 function unknownMatcher({ label, matchers }, name) {
   const known = Object.keys(matchers);
+  if (name.startsWith('toThrow')) return new Failure('UNSUPPORTED', `${label} has no ${name}`, 'Use try and catch.');
   const next = name in LOCATOR_MATCHERS ? 'That one takes a locator.' : `It has ${known.join(', ')}.`;
   return new Failure('UNSUPPORTED', `${label} has no ${name}; the nearest is ${host.nearest(name, known)}`, next);
 }
@@ -89,7 +90,7 @@ const FUNCTION_MATCHERS = {
 };
 
 /** @param {unknown} value @param {string} [message] */
-export function expect(value, message) {
+function expectOf(value, message) {
   const read = () => value;
   if (value instanceof Promise) throw misuse('expect was given a promise', 'Await it first, or use expect.poll(() => ...).');
   if (value instanceof Locator) {
@@ -103,5 +104,13 @@ export function expect(value, message) {
 }
 
 /** @param {() => unknown} read @param {Options} options */
-expect.poll = (read, { timeout = DEFAULT_TIMEOUT_MS, message } = {}) => (
+const pollOf = (read, { timeout = DEFAULT_TIMEOUT_MS, message } = {}) => (
   matchersOf({ label: 'expect.poll()', matchers: VALUE_MATCHERS, read, timeout: () => timeout, message }));
+
+export const expect = new Proxy(Object.assign(expectOf, WILDCARDS, { poll: pollOf }), {
+  get(known, name) {
+    if (typeof name === 'symbol' || name in known || name === 'then' || name === 'toJSON') return Reflect.get(known, name);
+    throw new Failure('UNSUPPORTED', `expect.${name} does not exist here`,
+      `Use expect(value), within try and catch if the script should go on. expect also has ${Object.keys(known).join(', ')}.`);
+  },
+});

@@ -20,7 +20,7 @@ const FAILURES = new Map([
 const GRACE_MS = 5000;
 const PAUSE_MS = 20;
 /** What stands for a secret in all that a script is shown. */
-const MASK = /<secret:|\[masked\]/;
+const MASK = /(<|%3C)(secret|typed)(:|%3A)|\[masked\]/;
 
 /** @type {{tab: Tab, pattern: Address, fits: (address: string) => boolean, handler: RouteHandler, left: number}[]} Newest first. */
 let routes = [];

@@ -3,6 +3,19 @@ import { show } from './show.js';
 
 /** @import { Matcher } from './types' */
 
+/** Stands in an expected value for whatever passes its test. */
+class Wildcard {
+  #label;
+
+  /** @param {string} label @param {(seen: any) => boolean} test */
+  constructor(label, test) {
+    this.#label = label;
+    this.test = test;
+  }
+
+  toJSON() { return this.#label; }
+}
+
 /**
  * Compares by content. A property that is undefined counts as absent.
  * @param {any} seen
@@ -11,6 +24,7 @@ import { show } from './show.js';
  * @returns {boolean}
  */
 function equal(seen, wanted, partly = false) {
+  if (wanted instanceof Wildcard) return wanted.test(seen);
   if (Object(seen) !== seen || Object(wanted) !== wanted || typeof seen === 'function') return Object.is(seen, wanted);
   if (seen instanceof Map || seen instanceof Set) {
     const others = wanted instanceof seen.constructor ? [...wanted] : null;
@@ -23,6 +37,21 @@ function equal(seen, wanted, partly = false) {
 
 /** @param {string} text @param {string | RegExp} wanted */
 const matches = (text, wanted) => (wanted instanceof RegExp ? text.search(wanted) >= 0 : text.includes(wanted));
+
+/** @type {Record<string, (seen: any, wanted: any) => boolean>} */
+const WILDCARD_TESTS = {
+  anything: (seen) => seen !== undefined && seen !== null,
+  any: (seen, type) => WILDCARD_TESTS.anything(seen, type) && Object(seen) instanceof type,
+  stringContaining: (seen, part) => typeof seen === 'string' && seen.includes(part),
+  stringMatching: (seen, pattern) => typeof seen === 'string' && seen.search(pattern) >= 0,
+  arrayContaining: (seen, /** @type {unknown[]} */ items) => (
+    Array.isArray(seen) && items.every((item) => seen.some((other) => equal(other, item)))),
+  objectContaining: (seen, part) => Object(seen) === seen && Object.keys(part).every((key) => equal(seen[key], part[key])),
+};
+
+/** expect.any and its kin. */
+export const WILDCARDS = Object.fromEntries(Object.entries(WILDCARD_TESTS).map(([name, test]) => (
+  [name, (/** @type {unknown} */ wanted) => new Wildcard(`${name}(${show(wanted)})`, (seen) => test(seen, wanted))])));
 
 /** @type {Record<string, (value: any, ...args: any[]) => boolean>} */
 const TESTS = {
