@@ -26,6 +26,8 @@ const (
 	exitGrace = 4 * time.Second
 	// maxOutputBytes is how much of a failed browser's last words an error quotes.
 	maxOutputBytes = 600
+	// keptOutputBytes is more than a browser prints before it fails to start.
+	keptOutputBytes = 32 << 10
 )
 
 // ScratchPrefix returns how the paths of launched browsers' temporary folders start.
@@ -39,7 +41,17 @@ type process struct {
 	dataDir string // where the browser keeps a profile that lasts
 	dir     *scratch.Dir
 	ended   chan struct{}
-	failure error // why it never answered; read it after ended
+	// Read these after ended.
+	failure error // why it never answered
+	output  startOutput
+}
+
+// startOutput keeps the first of what a browser prints. chromedp's error lacks it if the first command fails before the exit is seen.
+type startOutput []byte
+
+func (o *startOutput) Write(data []byte) (int, error) {
+	*o = append(*o, data[:min(len(data), keptOutputBytes-len(*o))]...)
+	return len(data), nil
 }
 
 // start runs a browser and returns without waiting for it, so that the first
@@ -93,7 +105,7 @@ func (p *process) run(conn *wire.Conn, tap *pipe.Tap) {
 	}
 	var cmd *exec.Cmd
 	allocator, stop := chromedp.NewExecAllocator(context.Background(),
-		chromedp.ExecPath(p.options.Executable), chromedp.UserDataDir(dataDir),
+		chromedp.ExecPath(p.options.Executable), chromedp.UserDataDir(dataDir), chromedp.CombinedOutput(&p.output),
 		chromedp.ModifyCmdFunc(func(prepared *exec.Cmd) {
 			cmd = prepared
 			p.adjust(cmd, tap)
@@ -140,6 +152,9 @@ func (p *process) startError() error {
 	var output string
 	if p.failure != nil {
 		output = p.failure.Error()
+		if !strings.Contains(output, string(p.output)) {
+			output += "\n" + string(p.output)
+		}
 	}
 	if err := sandboxFailure(p.options.Executable, output); err != nil {
 		return err
