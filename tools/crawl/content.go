@@ -55,31 +55,50 @@ func (c *contents) compare(url string, page Page) (sameAs, replaces ID) {
 	return 0, first.id
 }
 
-// addsLine reports whether a page has a line that no page has had. Link targets, words with digits and the words of its
-// own address, which any server can echo, are left aside. On a dated page so are lines with digits, as they spell out days and months.
-func (c *contents) addsLine(text string, at address, dated bool) (adds bool) {
+// addsLines reports whether a page has a line that no page has had, and one that is new even without the words of the
+// page's address, which any server can echo. On a dated page, lines with digits do not count, since they spell out days and months.
+func (c *contents) addsLines(text string, at address, dated bool) (newLine, ownLine bool) {
 	var echoes []uint64
 	for word := range wordsOf(unescape(at.path + at.suffix())) {
 		echoes = append(echoes, word)
 	}
 	for line := range strings.Lines(text) {
-		sum, numbered := uint64(fnvOffset), false
-		for words := range pieces(line) {
-			for word, hasDigit := range wordsOf(words) {
-				numbered = numbered || hasDigit
-				if !hasDigit && !slices.Contains(echoes, word) {
-					sum = (bits.RotateLeft64(sum, 23) ^ word) * fnvPrime
-				}
-			}
-		}
+		whole, own, numbered := hashLine(line, echoes)
 		if dated && numbered {
 			continue
 		}
-		slot, mark := &c.lines[sum%rememberedLines], uint32(sum>>32)
-		adds = adds || *slot != mark
-		*slot = mark
+		isNew := c.remember(whole)
+		isOwn := isNew && (own == whole || c.remember(own))
+		newLine, ownLine = newLine || isNew, ownLine || isOwn
 	}
-	return adds
+	return newLine, ownLine
+}
+
+// remember reports whether a line is new.
+func (c *contents) remember(line uint64) bool {
+	slot, mark := &c.lines[line%rememberedLines], uint32(line>>32)
+	isNew := *slot != mark
+	*slot = mark
+	return isNew
+}
+
+// hashLine leaves aside link targets and words with digits, and for own the echoes too.
+func hashLine(line string, echoes []uint64) (whole, own uint64, numbered bool) {
+	mix := func(sum, word uint64) uint64 { return bits.RotateLeft64((sum^word)*fnvPrime, 23) }
+	whole, own = fnvOffset, fnvOffset
+	for words := range pieces(line) {
+		for word, hasDigit := range wordsOf(words) {
+			switch {
+			case hasDigit:
+				numbered = true
+			case slices.Contains(echoes, word):
+				whole = mix(whole, word)
+			default:
+				whole, own = mix(whole, word), mix(own, word)
+			}
+		}
+	}
+	return whole, own, numbered
 }
 
 const fnvOffset, fnvPrime = 14695981039346656037, 1099511628211

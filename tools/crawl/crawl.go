@@ -33,10 +33,13 @@ type Crawl struct {
 	waiting  []Link
 	queued   map[ID]int32 // every address so far, with the trap that it may lead into
 	pages    map[ID]struct{}
+	asking   map[ID][]Link // pages that are being visited, with the other spellings that wait for the outcome
 	contents contents
 	traps    traps
-	kept     int // pages with a record of their own
-	tooDeep  int // pages whose links were not followed
+	kept     int    // pages with a record of their own
+	tooDeep  int    // pages whose links were not followed
+	linked   bool   // a page has had a link to follow
+	stray    string // the first link that was out of the scope
 }
 
 // Anchor is a link on a page.
@@ -89,8 +92,8 @@ type Outcome struct {
 // New returns a crawl from those addresses, whose folders it adds to scope.
 func New(scope *Scope, limits Limits, starts ...string) *Crawl {
 	c := &Crawl{
-		Limits: limits, scope: scope, queued: map[ID]int32{}, pages: map[ID]struct{}{}, contents: newContents(),
-		traps: traps{numbers: map[trapKey]int32{}, idle: map[*trapKind]int{}},
+		Limits: limits, scope: scope, queued: map[ID]int32{}, pages: map[ID]struct{}{}, asking: map[ID][]Link{},
+		contents: newContents(), traps: traps{numbers: map[trapKey]int32{}, idle: map[*trapKind]int{}},
 	}
 	for _, url := range starts {
 		scope.open(url)
@@ -107,6 +110,17 @@ func (c *Crawl) Check(url string) { c.push(Link{URL: url, role: leaf}, 0) }
 
 // Waiting returns how many links are yet to be followed.
 func (c *Crawl) Waiting() int { return len(c.waiting) }
+
+// Visiting returns how many links are being followed.
+func (c *Crawl) Visiting() int { return len(c.asking) }
+
+// Stray returns a link that leaves the scope, if no page has had one that stays in it.
+func (c *Crawl) Stray() string {
+	if c.linked {
+		return ""
+	}
+	return c.stray
+}
 
 // TooDeep returns how many pages had new links beyond the depth.
 func (c *Crawl) TooDeep() int { return c.tooDeep }
@@ -133,16 +147,30 @@ func (c *Crawl) next(starting bool) (Link, bool) {
 		link := c.waiting[0]
 		c.waiting[0] = Link{}
 		c.waiting = c.waiting[1:]
-		switch id := Hash(link.URL); {
-		case c.has(PageID(link.URL)):
+		id, page := Hash(link.URL), PageID(link.URL)
+		spellings, asking := c.asking[page]
+		switch {
+		case c.has(page):
 		case link.role >= offered && !c.Wants(link.URL):
+		case asking:
+			c.asking[page] = append(spellings, link)
 		case c.traps.cuts(c.queued[id], link.URL):
 			delete(c.queued, id) // a real page may yet link to it
 		default:
+			c.asking[page] = nil
 			return link, true
 		}
 	}
 	return Link{}, false
+}
+
+// visited ends the visit of a link from next. If that gave no page, the other spellings of its address get their turn.
+func (c *Crawl) visited(link Link) {
+	page := PageID(link.URL)
+	if !c.has(page) {
+		c.waiting = append(c.waiting, c.asking[page]...)
+	}
+	delete(c.asking, page)
 }
 
 func (c *Crawl) has(id ID) bool {
@@ -204,7 +232,7 @@ func (c *Crawl) Add(from Link, page Page) Outcome {
 func (c *Crawl) follow(from Link, page Page, outcome Outcome) {
 	added := yield{address: split(outcome.URL), isCopy: outcome.SameAs != 0 || outcome.Replaces != 0}
 	added.dated = isDated(added.address)
-	added.newLine = c.contents.addsLine(page.Text, added.address, added.dated)
+	added.newLine, added.ownLine = c.contents.addsLines(page.Text, added.address, added.dated)
 	links := c.weigh(page.Links, &added)
 	inside := c.traps.charge(c.queued[Hash(from.URL)], added)
 	if c.Depth >= 0 && int(from.depth) >= c.Depth {
@@ -231,9 +259,14 @@ func (c *Crawl) weigh(all []Anchor, added *yield) (links []Anchor) {
 		}
 		link.URL = Clean(link.URL)
 		trap, known := c.queued[Hash(link.URL)]
-		if known && trap == 0 || link.URL == "" || !c.Wants(link.URL) || c.has(PageID(link.URL)) {
+		if known && trap == 0 || link.URL == "" || c.has(PageID(link.URL)) {
 			continue
 		}
+		if !c.Wants(link.URL) {
+			c.stray = cmp.Or(c.stray, link.URL)
+			continue
+		}
+		c.linked = true
 		links = append(links, Anchor{URL: link.URL, Text: strings.Clone(link.Text)})
 		if !known {
 			added.count(split(link.URL))

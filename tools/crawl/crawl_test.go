@@ -93,6 +93,14 @@ func filtered(path string) (string, []string) {
 func TestTrapsEndAndSpareTheRest(t *testing.T) {
 	for name, endless := range map[string]site{
 		"a calendar": monthly,
+		"calendar": func(path string) (string, []string) {
+			month := 0
+			if scan(path, "/event/%d", &month) {
+				return "The weekly meeting", nil
+			}
+			scan(path, "/calendar?month=%d", &month)
+			return "Four meetings", append(numbered("/event/%d", 4*month, 4*month+4), fmt.Sprint("/calendar?month=", month+1))
+		},
 		"a series": func(path string) (string, []string) {
 			n := 0
 			scan(path, "/week?offset=%d", &n)
@@ -147,6 +155,13 @@ func TestLargeSitesAreNotCut(t *testing.T) {
 			scan(path, "/?page=%d", &n)
 			return fmt.Sprint("Page ", n), append(numbered("/item/%d", 5*n, 5*n+5), numbered("/?page=%d", n+1, min(n+2, size/6))...)
 		}, size},
+		"a chain of pages that differ only in their names": {func(path string) (string, []string) {
+			name := path[1:]
+			if len(name) == 1500 {
+				return "The end", nil
+			}
+			return "This is the page " + name, []string{path + "z"}
+		}, 1501},
 		"a tree": {func(path string) (string, []string) {
 			n := 0
 			scan(path, "/p%d", &n)
@@ -202,6 +217,27 @@ func TestOfCopiesTheBestAddressStays(t *testing.T) {
 	}).walk(t, Limits{Depth: -1, Pages: 99, InOrder: true}, nil)
 	if want := []string{"/", "/fees", "/fees?year=2", "/terms"}; !slices.Equal(kept, want) {
 		t.Errorf("got %v, want %v", kept, want)
+	}
+}
+
+func TestAnotherSpellingIsAskedForOnlyIfTheFirstFails(t *testing.T) {
+	scope, _ := NewScope(nil, nil)
+	c := New(scope, Limits{Depth: -1, Pages: 99}, origin+"/")
+	var asked []string
+	visit := func(_ context.Context, url string) (Page, error) {
+		page := Page{OK: url != origin+"/b/", Text: url}
+		for _, path := range []string{"/a/", "/a/index.html", "/b/", "/b/index.html"} {
+			page.Links = append(page.Links, Anchor{URL: origin + path})
+		}
+		return page, nil
+	}
+	err := Walk(t.Context(), c, 4, visit, func(from Link, page Page) error {
+		asked = append(asked, strings.TrimPrefix(from.URL, origin))
+		c.Add(from, page)
+		return nil
+	})
+	if slices.Sort(asked); err != nil || strings.Join(asked, " ") != "/ /a/ /b/ /b/index.html" {
+		t.Errorf("asked for %v (%v)", asked, err)
 	}
 }
 

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -49,6 +50,23 @@ func (m *mapping) readIndex(ctx context.Context, address string) {
 	}
 	for _, link := range markdownLink.FindAllStringSubmatch(text, -1) {
 		m.addListed(Resolve(address, link[2]), link[1])
+	}
+}
+
+// mergeMarkdownTwins drops each page.md, as an llms.txt lists them, whose page is in the map itself.
+func (m *mapping) mergeMarkdownTwins() {
+	for i, twin := range m.Pages {
+		stem, isMarkdown := strings.CutSuffix(twin.URL, ".md")
+		if !isMarkdown {
+			continue
+		}
+		for _, ending := range []string{"", ".html", "/"} {
+			if at, known := m.index[PageID(stem+ending)]; known && m.Pages[at].URL != "" {
+				m.Pages[at].Title = cmp.Or(m.Pages[at].Title, twin.Title)
+				m.Pages[i].URL = ""
+				break
+			}
+		}
 	}
 }
 

@@ -88,6 +88,7 @@ func (mapper Mapper) Run(ctx context.Context, start string) (Map, error) {
 	if ctx.Err() != nil || err != nil && !stopped {
 		return Map{}, cmp.Or(ctx.Err(), err)
 	}
+	m.mergeMarkdownTwins()
 	m.Pages = slices.DeleteFunc(m.Pages, func(e Entry) bool { return e.URL == "" })
 	if len(m.Pages) == 0 && m.failure != nil {
 		return Map{}, m.failure
@@ -143,6 +144,9 @@ func (m *mapping) drop(url string) { m.add(url, "").URL = "" }
 
 // note corrects the map by a page that was read.
 func (m *mapping) note(from Link, read Reading) error {
+	if from.IsFirst() && read.OK {
+		m.add(cmp.Or(Clean(read.URL), from.URL), "") // ahead of its links
+	}
 	outcome := m.crawl.Add(from, read.Page)
 	if from.IsFirst() {
 		m.site = outcome.URL

@@ -49,9 +49,10 @@ const (
 // yield is what a page added to the crawl.
 type yield struct {
 	address
-	isCopy, dated, newLine bool
-	newLinks, newPlaces    int  // places are links to other paths
-	loops                  bool // as a relative link does that resolves on every page
+	isCopy, dated       bool
+	newLine, ownLine    bool // as from addsLines
+	newLinks, newPlaces int  // places are links to other paths
+	loops               bool // as a relative link does that resolves on every page
 }
 
 // count takes in a new link of the page.
@@ -60,7 +61,7 @@ func (y *yield) count(link address) {
 	if link.path != y.path {
 		y.newPlaces++
 	}
-	if !y.newLine && !y.loops && y.isAbove(link) {
+	if !y.ownLine && !y.loops && y.isAbove(link) {
 		y.loops = repeatsIn(link.path) > repeatsIn(y.path) || strings.Count(link.path, "/") > deepPath
 	}
 }
@@ -76,11 +77,11 @@ func (y *yield) idle(kind *trapKind) bool {
 	case series:
 		return !y.newLine && y.newLinks < listLinks
 	case filters:
-		return y.newPlaces == 0 && (!y.newLine || valuesIn(y.query) > manyFilters)
+		return y.newPlaces == 0 && (!y.ownLine || valuesIn(y.query) > manyFilters)
 	case calendar:
 		return !y.newLine || isFarAhead(y.address)
 	}
-	return !y.newLine
+	return !y.ownLine
 }
 
 // traps are numbered from 1, and 0 is none.
@@ -131,7 +132,7 @@ func (t *traps) behind(link address, page yield, inside int32, run int) int32 {
 func (k *trapKind) holds(link address, page yield) bool {
 	switch k {
 	case calendar:
-		return isDated(link)
+		return isDated(link) || digits.MatchString(link.path+link.query) // as to each date of a weekly event
 	case nesting:
 		return page.isAbove(link)
 	}

@@ -56,9 +56,11 @@ func Walk[P any](
 			if at < 0 || at > 0 && c.InOrder {
 				break
 			}
-			if err := done(open[at].link, open[at].page); err != nil {
+			link := open[at].link
+			if err := done(link, open[at].page); err != nil {
 				return err
 			}
+			c.visited(link)
 			open = slices.Delete(open, at, at+1)
 		}
 	}
