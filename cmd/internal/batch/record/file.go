@@ -161,14 +161,17 @@ func (f *File) Has(number int) bool { return f.spans[number] != span{} }
 // Drop gives up a record. It leaves the file at the first Add or at Compact.
 func (f *File) Drop(number int) { f.spans[number], f.dropped = span{}, true }
 
-// Alike reports whether two records have the same title and content, as far as the file can hold them.
-func (f *File) Alike(a, b Record) bool {
-	if a.Title != b.Title || a.Text != b.Text {
-		return false
+// Alike reports whether a record has the title and content of one that was read from the file, as far as the file can hold them.
+func (f *File) Alike(saved, fresh Record) bool {
+	same := func(r Record) bool {
+		return r.Title == saved.Title && r.Text == saved.Text && bytes.Equal(r.Records, saved.Records)
 	}
-	first, _ := f.format.encode(Record{Records: a.Records}) // Add reports what cannot be encoded
-	second, _ := f.format.encode(Record{Records: b.Records})
-	return bytes.Equal(first, second)
+	if same(fresh) {
+		return true
+	}
+	encoded, _ := f.format.encode(fresh) // Add reports what cannot be encoded
+	held, err := f.format.decode(encoded)
+	return err == nil && same(held)
 }
 
 // lead returns what comes before a record that is added at offset.

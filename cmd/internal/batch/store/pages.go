@@ -131,10 +131,17 @@ func (s *Store) change(write func() error) error {
 }
 
 func (s *Store) forget(id crawl.ID) error {
-	if number, found := s.now.recordOf(id); found {
-		return s.drop(s.now, number)
+	number, found := s.now.recordOf(id)
+	if !found {
+		return nil
 	}
-	return nil
+	if s.folder != nil && (s.before == nil || !s.before.HasPage(id)) { // an earlier page keeps its file until the refresh is whole
+		r, err := s.now.records.Read(number)
+		if err = cmp.Or(err, s.folder.Withdraw(id, r.URL)); err != nil {
+			return err
+		}
+	}
+	return s.drop(s.now, number)
 }
 
 // noteOf writes no note that would say nothing, unless it has one to overrule.

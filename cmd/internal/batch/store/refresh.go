@@ -31,10 +31,14 @@ func (v Visit) Refreshed(got record.Record) record.Record {
 		return got
 	default:
 		cause := cmp.Or(got.Error, fault.New(fault.Navigation, "the page's health is now %s", got.Health).Then("Open it in a browser to see why."))
-		kept.Error = fault.New(cause.Code, "kept from an earlier run, since %s", cause.Message).Then("%s", cause.Next)
+		kept.Error = keptSince(cause)
 	}
 	kept.URL = got.URL
 	return kept
+}
+
+func keptSince(cause *fault.Error) *fault.Error {
+	return fault.New(cause.Code, "kept from an earlier run, since %s", cause.Message).Then("%s", cause.Next)
 }
 
 // compare says in r how it differs from the earlier record of its page.
@@ -84,12 +88,18 @@ func (s *Store) unrecorded() iter.Seq2[record.Record, error] {
 
 // carryOver completes a refresh. A page that has become a redirect or a copy is removed. One that was not asked for stays.
 func (s *Store) carryOver() error {
+	replaced := s.replaced()
 	for r, err := range s.unrecorded() {
 		switch {
 		case err != nil:
+		case r.OK && replaced[s.ID(r.URL)]:
+			r.Change, r.Error = record.Same, keptSince(errReplaced)
+			s.Count(r, 1)
+			err = s.carry(r)
 		case r.OK && s.now.index[s.ID(r.URL)].holder != 0:
 			err = s.removeMerged(r)
 		case r.OK || r.Change != record.Removed && !s.Covers(r.URL):
+			r.Change = ""
 			err = s.carry(r)
 		}
 		if err != nil {
@@ -97,6 +107,36 @@ func (s *Store) carryOver() error {
 		}
 	}
 	return nil
+}
+
+// fewestReplaced is how many pages must lead to one, before that looks like more than a merger.
+const fewestReplaced = 4
+
+var errReplaced = fault.New(fault.Navigation, "most of the site now leads to one page").
+	Then("Refresh again once the site is back. If it has moved, crawl its new address into another --out.")
+
+// replaced returns the earlier pages that now lead to one and the same page, if most do, as during maintenance.
+func (s *Store) replaced() map[crawl.ID]bool {
+	pages, byTarget := 0, map[crawl.ID][]crawl.ID{}
+	for id, earlier := range s.before.index {
+		if !earlier.ok {
+			continue
+		}
+		pages++
+		if target := s.now.OriginalOf(id); target != id {
+			byTarget[target] = append(byTarget[target], id)
+		}
+	}
+	replaced := map[crawl.ID]bool{}
+	for _, ids := range byTarget {
+		if len(ids) < fewestReplaced || len(ids) <= pages/2 {
+			continue
+		}
+		for _, id := range ids {
+			replaced[id] = true
+		}
+	}
+	return replaced
 }
 
 func (s *Store) removeMerged(r record.Record) error {
@@ -117,6 +157,5 @@ func (s *Store) carry(r record.Record) error {
 	if err == nil && n.URL != "" {
 		err = s.addNote(n)
 	}
-	r.Change = ""
 	return cmp.Or(err, s.write(r))
 }

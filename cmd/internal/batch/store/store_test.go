@@ -71,6 +71,52 @@ func TestAKilledRefreshLeavesTheOutputAndGoesOn(t *testing.T) {
 	}
 }
 
+func TestASiteThatLeadsToOneNoticeKeepsItsPages(t *testing.T) {
+	path, names := filepath.Join(t.TempDir(), "out.jsonl"), []string{"a", "b", "c", "d"}
+	s := openAt(path, false)
+	for _, name := range names {
+		must(0, s.Put(page(name, "old")))
+	}
+	must(0, s.Close(true))
+	s = openAt(path, true)
+	for _, name := range names {
+		must(0, s.PutRedirect(site+name, site+"maintenance", ""))
+	}
+	must(0, s.Close(true))
+	if got := strings.Join(saved(path), " "); got != "a:old:same b:old:same c:old:same d:old:same" {
+		t.Errorf("got %s", got)
+	}
+	if said := strings.Count(string(must(os.ReadFile(path))), "now leads to one page"); said != len(names) {
+		t.Errorf("%d records say why they were kept", said)
+	}
+}
+
+func TestWhatAFormatCannotHoldIsNoChange(t *testing.T) {
+	for _, name := range []string{"out.jsonl", "out.csv"} {
+		path := filepath.Join(t.TempDir(), name)
+		for _, refresh := range []bool{false, true} {
+			s := openAt(path, refresh)
+			must(0, s.Put(page("a", "=one\r\ntwo \xff")))
+			must(0, s.Close(true))
+		}
+		if got := saved(path); !strings.HasSuffix(got[0], ":same") {
+			t.Errorf("%s has %q", name, got)
+		}
+	}
+}
+
+func TestAPageTakesTheFileNameOfTheCopyThatItReplaces(t *testing.T) {
+	dir := t.TempDir()
+	s := openAt(dir, false)
+	must(0, s.Put(page("x/index.htm", "Tea")))
+	must(0, s.MakeCopy(crawl.PageID(site+"x/index.htm"), crawl.PageID(site+"x/")))
+	must(0, s.Put(page("x/", "Tea")))
+	must(0, s.Close(true))
+	if files := must(filepath.Glob(filepath.Join(dir, "a.example", "x", "*"))); len(files) != 1 || filepath.Base(files[0]) != "index.md" {
+		t.Errorf("got %v", files)
+	}
+}
+
 func TestARedoneRecordReplacesTheFirstEvenAfterAKill(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "out.jsonl")
 	s := openAt(path, false)

@@ -86,6 +86,19 @@ func (f *Folder) Place(id crawl.ID, r record.Record, pathOf func(url string) str
 	return name, f.write(name, fileOf(r, r.Text))
 }
 
+// Withdraw deletes the file of a page, and frees its name.
+func (f *Folder) Withdraw(id crawl.ID, url string) error {
+	name, placed := f.files[id]
+	if delete(f.files, id); !placed {
+		return nil
+	}
+	if content, err := f.root.ReadFile(name); err != nil || urlIn(content) != url {
+		return nil // before a kill, the name went to another page
+	}
+	delete(f.taken, folded(name))
+	return f.remove(name)
+}
+
 func fileOf(r record.Record, text string) []byte {
 	// YAML reads Go's escapes alike.
 	return []byte(opening(r.URL) + "title: " + strconv.Quote(strings.ToValidUTF8(r.Title, "\uFFFD")) + "\n---\n\n" + text + "\n")
