@@ -46,6 +46,9 @@ func (m *manual) serve(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 	case body == "stall":
 		<-r.Context().Done()
+	case body == "sign in":
+		w.Header().Set("Content-Type", "text/html")
+		fmt.Fprint(w, `<title>Sign in</title><h1>Sign in</h1><form><input name=user><input type=password><button>Sign in</button></form>`)
 	case body == "503":
 		http.Error(w, "Back soon", http.StatusServiceUnavailable)
 	case strings.HasPrefix(body, ">"):
@@ -155,6 +158,14 @@ func TestARefreshKeepsAFolderInStepWithItsSite(t *testing.T) {
 	}
 }
 
+func TestASessionThatEndsFailsACrawl(t *testing.T) {
+	t.Parallel()
+	m := newManual(t, map[string]string{"": linksTo("fees", "logout"), "fees": "sign in", "logout": ""})
+	session := filepath.Join(t.TempDir(), "state.json")
+	check(t, os.WriteFile(session, []byte(`{"cookies":[{"name":"id","value":"expired-by-now","domain":"127.0.0.1","path":"/"}]}`), 0o600))
+	m.expect(t, skiff(t, "", "crawl", m.url, "--render", "never", "--session", session).ends(3, "has expired"), "/ /fees")
+}
+
 func TestFetchRefreshesItsList(t *testing.T) {
 	t.Parallel()
 	m, dir := newManual(t, map[string]string{"a": linksTo("b"), "b": "", "c": ""}), t.TempDir()
@@ -200,10 +211,10 @@ func TestAMapJoinsListsAndLinks(t *testing.T) {
 	serve("/maps.xml", fmt.Sprintf("<sitemapindex><sitemap><loc>%s/1.gz</loc></sitemap><sitemap><loc>%slost.xml</loc></sitemap></sitemapindex>",
 		m.Origin, m.url))
 	serve("/1.gz", gzipped(t, fmt.Sprintf("<urlset><url><loc>%sdeep-dredging</loc></url><url><loc>%s/shop</loc></url></urlset>", m.url, m.Origin)))
-	serve("/docs/llms.txt", "# Harbour\n\n- [Where to tie up](moorings): by the night\n")
+	serve("/docs/llms.txt", "# Harbour\n\n- [Where to tie up](moorings): by the night\n- [Tides](tides.md)\n")
 
 	got := strings.Fields(strings.ReplaceAll(skiff(t, "", "map", m.url, "--render", "never").ends(0, "lost.xml"), m.url, "/"))
-	if slices.Sort(got); strings.Join(got, " ") != "/ /deep-dredging /moorings /tides" {
+	if slices.Sort(got[1:]); strings.Join(got, " ") != "/ /deep-dredging /moorings /tides" {
 		t.Errorf("got %v", got)
 	}
 	client := harness.Shared(t)

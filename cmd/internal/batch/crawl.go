@@ -39,11 +39,20 @@ type tally struct {
 
 const (
 	ledOutside = "Redirects that leave the scope"
-	forbidden  = "Links that robots.txt or the origin lists forbid"
+	forbidden  = "Links that robots.txt disallows"
 	textless   = "Files that cannot be read as text"
 )
 
-var skipReasons = map[fault.Code]string{fault.Permission: forbidden, fault.Unsupported: textless}
+// skipReason says why a link that gave no page is no failure, or returns "".
+func skipReason(r record.Record) string {
+	switch {
+	case r.Trace.Disallowed:
+		return forbidden
+	case !r.OK && r.Error != nil && r.Error.Code == fault.Unsupported:
+		return textless
+	}
+	return ""
+}
 
 // Run follows the links under the folders of the URLs.
 func (c *Crawl) Run(ctx context.Context, env Env, urls []string) error {
@@ -146,15 +155,15 @@ func (w *crawling) load(ctx context.Context, url string) (store.Visit, error) {
 
 // keep tells the crawl of a visit, and saves it as what it turns out to be.
 func (w *crawling) keep(link crawl.Link, v store.Visit) error {
-	defer func() { w.report.expect(w.crawl.Waiting()) }()
+	defer func() { w.report.expect(w.crawl.Waiting() + w.crawl.Visiting() - 1) }() // less this one
 	if v.OnlyLeads {
 		if !w.crawl.Redirect(link, v.FinalURL) {
 			w.skip(ledOutside, link.URL)
 		}
 		return w.keepRedirect(link, v, v.FinalURL)
 	}
-	if !v.OK && v.Error != nil && !link.IsFirst() && skipReasons[v.Error.Code] != "" {
-		w.skip(skipReasons[v.Error.Code], link.URL)
+	if reason := skipReason(v.Record); reason != "" && !link.IsFirst() {
+		w.skip(reason, failureLine(link.URL, v.Error))
 		return nil
 	}
 	outcome := w.crawl.Add(link, pageOf(v.Record))
@@ -169,24 +178,27 @@ func (w *crawling) keep(link crawl.Link, v store.Visit) error {
 	return w.keepRedirect(link, v, outcome.URL)
 }
 
-func (w *crawling) keepPage(v store.Visit, outcome crawl.Outcome) (err error) {
+func (w *crawling) keepPage(v store.Visit, outcome crawl.Outcome) error {
 	id := crawl.PageID(outcome.URL)
 	if v.URL = outcome.URL; crawl.PageID(v.FinalURL) == id {
 		v.FinalURL = ""
 	}
+	if outcome.Replaces != 0 { // first, so that the page can have the name of its copy's file
+		if err := w.store.MakeCopy(outcome.Replaces, id); err != nil {
+			return err
+		}
+	}
 	switch {
 	case outcome.Outside || outcome.Repeat:
+		return nil
 	case outcome.SameAs != 0 && v.Found:
-		err = w.store.MakeCopy(id, outcome.SameAs)
+		return w.store.MakeCopy(id, outcome.SameAs)
 	case outcome.SameAs != 0:
-		err = w.store.PutCopy(v.Record, outcome.SameAs)
-	case !v.Found:
-		err = w.store.Put(v.Record)
+		return w.store.PutCopy(v.Record, outcome.SameAs)
+	case v.Found:
+		return nil
 	}
-	if err == nil && outcome.Replaces != 0 {
-		err = w.store.MakeCopy(outcome.Replaces, id)
-	}
-	return err
+	return w.store.Put(v.Record)
 }
 
 func (w *crawling) keepRedirect(link crawl.Link, v store.Visit, to string) error {
@@ -201,15 +213,16 @@ func pageOf(r record.Record) crawl.Page {
 	for i, url := range r.Trace.Links {
 		links[i].URL = url
 	}
+	fields := strings.ReplaceAll(string(r.Records), `",`, "\n") // a crawl judges by lines what a page adds
 	return crawl.Page{
-		OK: r.OK, URL: r.FinalURL, Walled: crawl.IsWall(r.Health), Title: r.Title, Text: r.Text + string(r.Records),
+		OK: r.OK, URL: r.FinalURL, Walled: crawl.IsWall(r.Health), Title: r.Title, Text: r.Text + fields,
 		Canonical: r.Trace.Canonical, Links: links,
 	}
 }
 
-func (w *crawling) skip(reason, url string) {
+func (w *crawling) skip(reason, example string) {
 	if w.skipped[reason] == nil {
-		w.skipped[reason] = &tally{first: url}
+		w.skipped[reason] = &tally{first: example}
 	}
 	w.skipped[reason].count++
 }
@@ -222,6 +235,9 @@ func (w *crawling) summarize() {
 		folders = append(folders[:foldersShown], fmt.Sprint(more, " more"))
 	}
 	w.report.say("Followed links under %s", strings.Join(folders, ", "))
+	if stray := w.crawl.Stray(); stray != "" && len(w.starts)+len(w.offered) == 1 {
+		w.report.say("The first page links only to pages out of scope, such as %.200s. Start further up, or check the globs.", stray)
+	}
 	w.report.expect(w.crawl.Waiting())
 	if w.crawl.Waiting() > 0 {
 		w.report.say("Stopped at --max-pages %d. The same command with a higher limit goes on.", w.crawl.Pages)
@@ -234,7 +250,7 @@ func (w *crawling) summarize() {
 	}
 	for _, reason := range []string{ledOutside, forbidden, textless} {
 		if skipped := w.skipped[reason]; skipped != nil {
-			w.report.say("%s: %d, such as %.200s", reason, skipped.count, skipped.first)
+			w.report.say("%s: %d, such as %.300s", reason, skipped.count, skipped.first)
 		}
 	}
 }

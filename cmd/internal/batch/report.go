@@ -20,10 +20,11 @@ import (
 )
 
 const (
-	healthy       = "ok"
-	barWidth      = 24
-	failuresShown = 5
-	warningsShown = 5
+	healthy                 = "ok"
+	narrowestBar, widestBar = 5, 24
+	usualColumns            = 80
+	failuresShown           = 5
+	warningsShown           = 5
 	// warningsKept bounds the memory of warnings that each name their page.
 	warningsKept = 1000
 	clearLine    = "\r\x1b[K"
@@ -37,6 +38,7 @@ type report struct {
 	env      Env
 	path     string // of the output, if the records go to one
 	terminal bool
+	columns  int // of the terminal
 
 	mu                 sync.Mutex
 	began              time.Time
@@ -56,6 +58,7 @@ func newReport(env Env, path string) *report {
 	}
 	if file, ok := env.Stderr.(*os.File); ok {
 		r.terminal = term.IsTerminal(int(file.Fd()))
+		r.columns, _, _ = term.GetSize(int(file.Fd())) // 0 if it does not say
 	}
 	return r
 }
@@ -103,7 +106,16 @@ func (r *report) showProgress() {
 		fmt.Fprintln(r.env.Stderr, line)
 		return
 	}
-	fmt.Fprintf(r.env.Stderr, "%s[%-*s] %s", clearLine, barWidth, strings.Repeat("=", barWidth*r.done()/max(r.found(), 1)), line)
+	fmt.Fprint(r.env.Stderr, clearLine+withBar(line, r.done(), r.found(), cmp.Or(r.columns, usualColumns)))
+}
+
+// withBar stays short of the last column, since a line that has wrapped cannot be drawn over.
+func withBar(line string, done, found, columns int) string {
+	room := columns - 1
+	if width := min(room-len(line)-len("[] "), widestBar); width >= narrowestBar {
+		return fmt.Sprintf("[%-*s] %s", width, strings.Repeat("=", width*done/max(found, 1)), line)
+	}
+	return line[:min(len(line), room)]
 }
 
 func (r *report) speed() string {
@@ -170,16 +182,24 @@ func (r *report) countFailure(found record.Record, change int) {
 	if fault.IsOfCertificate(found.Error) {
 		addTo(r.warnings, found.Error.Next, change) // once for all the pages of a site
 	}
-	where := fmt.Sprintf("%.100s", found.URL)
+	where := found.URL
 	if found.Line > 0 {
 		where = fmt.Sprint("line ", found.Line)
 	}
-	line := shell.Harmless(fmt.Sprintf("  %s: %.200s\n", where, found.Error.Message))
+	line := "  " + shell.Harmless(failureLine(where, found.Error)) + "\n"
 	if change < 0 {
 		r.failures = slices.DeleteFunc(r.failures, func(shown string) bool { return shown == line })
 	} else if len(r.failures) < failuresShown {
 		r.failures = append(r.failures, line)
 	}
+}
+
+// failureLine names where something failed, unless the failure starts with that.
+func failureLine(where string, failure *fault.Error) string {
+	if strings.HasPrefix(failure.Message, where+" ") {
+		return fmt.Sprintf("%.300s", failure.Message)
+	}
+	return fmt.Sprintf("%.100s: %.200s", where, failure.Message)
 }
 
 // finish prints the summary, and returns the command's error. err is what stopped the run, if anything did.

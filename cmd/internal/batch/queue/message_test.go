@@ -13,7 +13,7 @@ func TestStoredMessagesStillRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	lines := bytes.Split(fixture, []byte("\n"))
-	for i, message := range []any{&jobMessage{}, &resultMessage{}, &resultMessage{}} {
+	for i, message := range []any{&jobMessage{}, &resultMessage{}, &resultMessage{}, &jobMessage{}, &resultMessage{}} {
 		if err := json.Unmarshal(lines[i], message); err != nil {
 			t.Fatal(err)
 		}

@@ -57,8 +57,9 @@ type Trace struct {
 	Canonical   string   `json:"canonical,omitempty"`
 	Version     string   `json:"version,omitempty"` // for asking conditionally
 	NotModified bool     `json:"notModified,omitempty"`
-	Kind        string   `json:"kind,omitempty"` // of a page that was read by HTTP on trust
-	Redo        string   `json:"redo,omitempty"` // a kind that has lost that trust
+	Disallowed  bool     `json:"disallowed,omitempty"` // by robots.txt
+	Kind        string   `json:"kind,omitempty"`       // of a page that was read by HTTP on trust
+	Redo        string   `json:"redo,omitempty"`       // a kind that has lost that trust
 }
 
 type stored struct {

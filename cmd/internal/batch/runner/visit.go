@@ -68,7 +68,7 @@ func (v *Visitor) VisitIfDue(ctx context.Context, job Job) (record.Record, time.
 	at := siteOf(job.URL)
 	interval, err := v.admit(ctx, job, at)
 	if err != nil {
-		return record.Failure(job.URL, err), 0, ctx.Err()
+		return notAdmitted(job, err), 0, ctx.Err()
 	}
 	for retries, crashes := 0, 0; ; {
 		page, wait, err := v.try(ctx, job, at.host, interval, crashes >= sharedCrashes)
@@ -90,7 +90,7 @@ func (v *Visitor) VisitIfDue(ctx context.Context, job Job) (record.Record, time.
 				return page.Record, 0, nil
 			}
 		case !page.worthRetrying() || retries >= min(job.Retries, MaxRetries) || page.pause() > maxWait:
-			return page.Record, 0, nil
+			return v.admitted(ctx, job, page.Record), 0, ctx.Err()
 		default:
 			wait = min(firstBackoff<<retries, maxBackoff)
 			retries++
@@ -111,6 +111,23 @@ func (v *Visitor) admit(ctx context.Context, job Job, at site) (time.Duration, e
 	}
 	delay, err := v.robots.Check(ctx, at.origin, at.path)
 	return max(delay, job.interval()), err
+}
+
+func notAdmitted(job Job, err error) record.Record {
+	r := record.Failure(job.URL, err)
+	r.Trace.Disallowed = job.Links && r.Error.Code == fault.Permission
+	return r
+}
+
+// admitted keeps out of a crawl a page that robots.txt disallows, to which a redirect on the same site has led.
+func (v *Visitor) admitted(ctx context.Context, job Job, r record.Record) record.Record {
+	if !job.Links || r.FinalURL == "" || siteOf(r.FinalURL).origin != siteOf(job.URL).origin {
+		return r
+	}
+	if _, err := v.admit(ctx, job, siteOf(r.FinalURL)); fault.Is(err, fault.Permission) {
+		return notAdmitted(job, fault.Prefixed("it leads to "+r.FinalURL, err))
+	}
+	return r
 }
 
 // try takes the tab before the turn. The other way round, turns that were
