@@ -32,6 +32,10 @@ func TestNamedContextsKeepTheirOwnCookies(t *testing.T) {
 	open(me, "guest").Says("You are Tomas")
 	s.MustCall("browser_list_pages", nil).Says(`"context":"host"`, `"context":"guest"`)
 
+	s.Click(s.Goto(site.Page(`<a href="`+me+`" target=_blank>More</a>`)).Find("More", "link"))
+	s.MustCall("browser_wait_for_popup", args{"select": true})
+	s.MustCall("browser_wait_for", args{"text": "You are Tomas"})
+
 	// An import replaces one context, and leaves the others their tabs.
 	s.MustCall("browser_import_storage_state", args{"path": "output/host.json"})
 	open(me, "guest").Says("You are Ines")

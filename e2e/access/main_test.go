@@ -16,14 +16,13 @@ type args = harness.Args
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-// run runs a command beside a server, and returns what it printed.
-func run(t *testing.T, s *harness.Skiff, words ...string) string {
+// run runs a command beside a server.
+func run(t *testing.T, s *harness.Skiff, words ...string) {
 	t.Helper()
 	out, err := harness.Command(t, harness.Options{Args: words, Home: s.Home, Workspace: s.Workspace}).CombinedOutput()
 	if err != nil {
 		t.Fatalf("skiff %v: %v: %s", words, err, out)
 	}
-	return string(out)
 }
 
 // setValue adds a line to the workspace's .env, where the last for a key wins.

@@ -7,6 +7,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"net/http"
+	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,7 +33,7 @@ func isCurrentCode(code string) bool {
 
 func TestACodeSignsInAndTheSessionKeepsAllStorage(t *testing.T) {
 	t.Parallel()
-	s, site := harness.Start(t, harness.Options{Args: []string{"--tools", "default,auth"}}), harness.NewSite(t)
+	s, site := harness.Start(t, harness.Options{Args: []string{"--tools", "all"}}), harness.NewSite(t)
 	const (
 		codeForm = `<form method=post><label>Code <input name=code autocomplete=one-time-code></label><button>Verify</button></form>`
 		database = `const opening = indexedDB.open('desk'); opening.onupgradeneeded = () => opening.result.createObjectStore('keys');
@@ -63,8 +65,19 @@ func TestACodeSignsInAndTheSessionKeepsAllStorage(t *testing.T) {
 	s.MustCall("browser_fill", args{"uid": s.Goto(desk+"?second").Find("Code", "textbox").UID, "secret": "OTP", "submit": true})
 	s.MustCall("browser_wait_for", args{"text": "Front desk"})
 
+	passkeys, err := os.ReadFile("../../browser/storage/testdata/playwright-credentials.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.WriteFile("input/passkeys.json", strings.Replace(string(passkeys), "shop.example", "127.0.0.1", 1))
+	s.MustCall("browser_import_storage_state", args{"path": "input/passkeys.json"})
+	s.WriteFile("flows/code.yaml", "version: 1\nname: code\nsteps:\n  - goto: "+desk+"?second\n"+
+		"  - fill: {role: textbox, name: Code}\n    secret: OTP\n    submit: true\n  - assert: page\n    text: Front desk\n")
+	s.MustCall("flow_run", args{"name": "code"})
 	s.MustCall("session_login", args{"name": "desk", "url": desk, "credKeys": []string{"PASSWORD", "OTP"}})
 	s.MustCall("web_fetch", args{"url": desk, "session": "desk"}).Says("Kept ledger and slate")
+	s.MustCall("browser_close", nil)
 	s.MustCall("browser_launch", args{"url": desk, "session": "desk"})
 	s.MustCall("browser_wait_for", args{"text": "Kept ledger and slate"})
+	s.MustCall("browser_passkey", nil).Says(`"passkeysFor":["127.0.0.1"]`)
 }

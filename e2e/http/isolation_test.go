@@ -89,6 +89,7 @@ func tabsAreLimited(t *testing.T, server *harness.Server) {
 	s.MustCall("browser_new_page", nil)
 	s.MustCall("browser_new_page", nil)
 	s.MustFail(fault.Permission, "browser_new_page", nil).Says("limit of 2 tabs")
+	s.MustFail(fault.Permission, "browser_new_page", harness.Args{"context": "other"}).Says("limit of 2 tabs")
 	said := s.Click(s.Goto(site.Page(`<button onclick="window.open(); report('went', 'on')">More</button>`)).Find("More", "button")).JSON
 	site.Expect("went", "on")
 	harness.Eventually(t, "word of the closed popup", func() bool {

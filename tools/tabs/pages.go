@@ -27,7 +27,7 @@ type tabResult struct {
 
 // NewPageArgs are for NewPage.
 type NewPageArgs struct {
-	URL     call.URL `json:"url"`
+	URL     call.URL `json:"url" arg:"operand"`
 	Context string   `json:"context" alias:"isolatedContext" desc:"Name of a separate cookie jar"`
 }
 
