@@ -80,17 +80,15 @@ func (m *manual) requests(name string) int {
 }
 
 // expect compares each record's name, with its change after a colon.
-func (m *manual) expect(t *testing.T, lines, want string) map[string]record {
+func (m *manual) expect(t *testing.T, lines, want string) {
 	t.Helper()
-	found := records(t, lines)
 	var got []string
-	for url, r := range found {
+	for url, r := range records(t, lines) {
 		got = append(got, strings.TrimSuffix("/"+strings.TrimPrefix(url, m.url)+":"+r.Change, ":"))
 	}
 	if slices.Sort(got); strings.Join(got, " ") != want {
 		t.Errorf("got  %s\nwant %s", strings.Join(got, " "), want)
 	}
-	return found
 }
 
 func linksTo(targets ...string) (html string) {

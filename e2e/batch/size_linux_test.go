@@ -40,7 +40,7 @@ func BenchmarkCrawlSize(b *testing.B) {
 				if err != nil || !strings.Contains(string(said), fmt.Sprintf("%d of %[1]d fetched", size)) {
 					b.Fatalf("%v: %s", err, said)
 				}
-				used := cmd.ProcessState.SysUsage().(*syscall.Rusage)
+				used, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
 				b.ReportMetric(float64(used.Utime.Nano()+used.Stime.Nano())/1e6/float64(size), "cpu-ms/page")
 				b.ReportMetric(float64(used.Maxrss)/1024, "peak-MB")
 			}

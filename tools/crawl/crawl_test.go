@@ -208,9 +208,10 @@ func TestLargeSitesAreNotCut(t *testing.T) {
 
 func TestOfCopiesTheBestAddressStays(t *testing.T) {
 	kept, _, _ := site(func(path string) (string, []string) {
-		if path == "/" {
+		switch path {
+		case "/":
 			return "Home", []string{"/fees?ref=home", "/fees/", "/fees", "/fees?year=2", "/terms"}
-		} else if path == "/fees?year=2" {
+		case "/fees?year=2":
 			return "Twelve crowns", nil
 		}
 		return "Ten crowns [top](" + origin + path + "#top)", nil

@@ -115,7 +115,8 @@ func (r *toolReader) read(ctx context.Context, url string) (Reading, error) {
 		return Reading{Status: got.HTTPStatus, Err: failure}, nil
 	}
 	return Reading{Page: Page{
-		OK: true, URL: got.URL, Walled: IsWall(string(got.Health)), Title: got.Title, Text: reply.Text, Canonical: got.Canonical, Links: got.Links,
+		OK: true, URL: got.URL, Walled: IsWall(string(got.Health)), Title: got.Title, Text: reply.Text,
+		Canonical: got.Canonical, Links: got.Links,
 	}}, nil
 }
 

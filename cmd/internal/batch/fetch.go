@@ -130,7 +130,7 @@ func (f fetching) keep(p page, found record.Record) error {
 	case f.out == "" && found.Trace.Kind == "" && !f.store.Has(p.name): // nothing will replace it
 		found.Options = f.options()
 		f.report.count(found, 1)
-		return f.report.print(found)
+		return f.report.emit(found)
 	case f.sharesName(p):
 		return f.store.Append(found)
 	}

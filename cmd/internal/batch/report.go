@@ -129,8 +129,8 @@ func (r *report) clearBar() {
 	}
 }
 
-// print writes a record to stdout.
-func (r *report) print(found record.Record) error {
+// emit writes a record to stdout.
+func (r *report) emit(found record.Record) error {
 	found.Trace = record.Trace{}
 	line, err := found.Encode()
 	r.mu.Lock()

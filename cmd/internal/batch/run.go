@@ -114,7 +114,7 @@ func (s *settings) save(ctx context.Context, env Env, config store.Config, work 
 func (r *run) printSaved() error {
 	for found, err := range r.store.Records() {
 		if err == nil {
-			err = r.report.print(found)
+			err = r.report.emit(found)
 		}
 		if err != nil {
 			return err

@@ -29,9 +29,10 @@ func (v Visit) Refreshed(got record.Record) record.Record {
 		kept.Trace.Version = cmp.Or(got.Trace.Version, kept.Trace.Version)
 	case !v.OK || got.Gone() || got.OK && !walled:
 		return got
+	case got.Error != nil:
+		kept.Error = keptSince(got.Error)
 	default:
-		cause := cmp.Or(got.Error, fault.New(fault.Navigation, "the page's health is now %s", got.Health).Then("Open it in a browser to see why."))
-		kept.Error = keptSince(cause)
+		kept.Error = keptSince(fault.New(fault.Navigation, "the page's health is now %s", got.Health).Then("Open it in a browser to see why."))
 	}
 	kept.URL = got.URL
 	return kept

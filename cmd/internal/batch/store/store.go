@@ -66,33 +66,40 @@ func Open(config Config) (_ *Store, err error) {
 		}
 		path = filepath.Join(path, folder.Records)
 	}
-	real, _ := filepath.Abs(path) // on an error, the file cannot be opened
-	real = security.ResolveLinks(real)
-	hidden := filepath.Join(filepath.Dir(real), "."+filepath.Base(real))
+	hidden := hiddenBeside(path)
 	draft := hidden + ".refresh"
+	open := func(keep record.Keep) (*record.File, error) { return record.Open(path, s.Options, keep) }
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
 		_ = os.Remove(draft) // it was the draft of records that have been deleted
 	} else if _, err := os.Stat(draft); err == nil || s.Refresh {
-		return s, s.openRefresh(path, hidden, draft)
+		return s, s.openRefresh(open, hidden, draft)
 	}
-	s.now, err = s.openPass(hidden+notesSuffix, true, func(keep record.Keep) (*record.File, error) { return record.Open(path, s.Options, keep) })
+	s.now, err = s.openPass(hidden+notesSuffix, true, open)
 	return s, err
 }
 
-func (s *Store) openRefresh(path, hidden, draft string) (err error) {
+// hiddenBeside returns how the names of the files that go with an output start.
+func hiddenBeside(path string) string {
+	path, _ = filepath.Abs(path) // on an error, the file cannot be opened
+	path = security.ResolveLinks(path)
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path))
+}
+
+// An opener opens a file of records.
+type opener func(record.Keep) (*record.File, error)
+
+func (s *Store) openRefresh(open opener, hidden, draft string) (err error) {
 	s.Refresh = true
-	s.before, err = s.openPass(hidden+notesSuffix, false, func(keep record.Keep) (*record.File, error) {
-		return record.Open(path, s.Options, keep)
-	})
-	if err != nil {
+	if s.before, err = s.openPass(hidden+notesSuffix, false, open); err != nil {
 		return err
 	}
-	s.now, err = s.openPass(draft+notesSuffix, true, func(keep record.Keep) (*record.File, error) { return s.before.records.Draft(draft, keep) })
+	openDraft := func(keep record.Keep) (*record.File, error) { return s.before.records.Draft(draft, keep) }
+	s.now, err = s.openPass(draft+notesSuffix, true, openDraft)
 	return err
 }
 
 // openPass reads the records that open finds. Of two for one page, which a kill can leave, the later counts.
-func (s *Store) openPass(notesPath string, counts bool, open func(record.Keep) (*record.File, error)) (*pass, error) {
+func (s *Store) openPass(notesPath string, counts bool, open opener) (*pass, error) {
 	p := newPass()
 	var repeated []int
 	file, err := open(func(r record.Record) (bool, error) {

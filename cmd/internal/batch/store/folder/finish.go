@@ -1,7 +1,6 @@
 package folder
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -20,8 +19,7 @@ import (
 
 const (
 	// indexMark tells skiff's index from a person's.
-	indexMark  = "> Pages saved as Markdown by skiff."
-	indexDraft = stateDir + "/index.draft"
+	indexMark = "> Pages saved as Markdown by skiff."
 	// batchSize is how many records are in memory at once.
 	batchSize = 64
 )
@@ -60,19 +58,19 @@ func (f *Folder) Finish(source Source) error {
 		id := crawl.PageID(url)
 		return cmp.Or(f.files[id], f.files[f.pages[id]], f.files[source.OriginalOf(id)])
 	}
-	file, err := f.root.Create(indexDraft)
-	if err != nil {
+	var index bytes.Buffer
+	if err := f.writeAll(&index, source, fileAt); err != nil {
 		return err
 	}
-	index := bufio.NewWriter(file)
-	err = f.writeAll(index, source, fileAt)
-	if err = errors.Join(err, index.Flush(), file.Close()); err != nil {
-		return err
+	if saved, _ := f.root.ReadFile(f.Index); !bytes.Equal(saved, index.Bytes()) { // there may be none yet
+		if err := f.write(f.Index, index.Bytes()); err != nil {
+			return err
+		}
 	}
-	return f.root.Rename(indexDraft, f.Index)
+	return f.root.RemoveAll(drafts)
 }
 
-func (f *Folder) writeAll(index *bufio.Writer, source Source, fileAt func(string) string) error {
+func (f *Folder) writeAll(index *bytes.Buffer, source Source, fileAt func(string) string) error {
 	ids := slices.SortedFunc(maps.Keys(f.files), func(a, b crawl.ID) int { return byPlace(f.files[a], f.files[b]) })
 	heading := func(title string) { fmt.Fprintf(index, "# %s\n\n%s\n\n## Pages\n\n", title, indexMark) }
 	if len(ids) == 0 {

@@ -4,6 +4,7 @@ package folder
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -17,6 +18,7 @@ import (
 
 const (
 	stateDir = ".skiff"
+	drafts   = stateDir + "/drafts"
 	// Records is the file in a folder from which the others are made.
 	Records = stateDir + "/pages.jsonl"
 )
@@ -118,7 +120,7 @@ func urlIn(content []byte) string {
 	return url
 }
 
-// isFor reports whether a page may have that name: there is no such file, or it is the page's, or a kill left it empty.
+// isFor reports whether a page may have that name: there is no such file, or it is the page's, or a power cut left it empty.
 func (f *Folder) isFor(name, url string) bool {
 	content, err := f.root.ReadFile(name)
 	return errors.Is(err, fs.ErrNotExist) || err == nil && holds(content, url)
@@ -128,14 +130,24 @@ func holds(content []byte, url string) bool {
 	return len(content) == 0 || crawl.PageID(urlIn(content)) == crawl.PageID(url)
 }
 
+// write goes through a draft. A file that a kill left empty would not say whose it is, and would keep its name from the page.
 func (f *Folder) write(name string, content []byte) error {
-	err := f.root.WriteFile(name, content, 0o666)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = f.root.MkdirAll(path.Dir(name), 0o777); err == nil {
-			err = f.root.WriteFile(name, content, 0o666)
-		}
+	draft := fmt.Sprintf("%s/%x", drafts, crawl.Hash(name))
+	if err := f.inFolderOf(draft, func() error { return f.root.WriteFile(draft, content, 0o666) }); err != nil {
+		return err
 	}
-	return err
+	return f.inFolderOf(name, func() error { return f.root.Rename(draft, name) })
+}
+
+// inFolderOf creates a file, and its folder only if that turns out to be missing.
+func (f *Folder) inFolderOf(name string, create func() error) error {
+	if err := create(); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := f.root.MkdirAll(path.Dir(name), 0o777); err != nil {
+		return err
+	}
+	return create()
 }
 
 // remove deletes a page's file, and the folders that this leaves empty.

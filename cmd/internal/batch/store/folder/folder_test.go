@@ -62,10 +62,11 @@ func TestEveryPageHasAFileOfItsOwn(t *testing.T) {
 	defer f.Close()
 	owners, previous := map[string]string{"mine.md": "a person"}, "a/b/c.md"
 	for range 600 {
-		pagePath := parts[random.IntN(len(parts))]
-		for random.IntN(2) == 0 {
-			pagePath += "/" + parts[random.IntN(len(parts))]
+		var segments []string
+		for len(segments) == 0 || random.IntN(2) == 0 {
+			segments = append(segments, parts[random.IntN(len(parts))])
 		}
+		pagePath := strings.Join(segments, "/")
 		r := record.Record{URL: "https://a.example/" + pagePath, OK: true, Title: "a: \"b\" #c\u2028\x7f" + pagePath}
 		name, err := f.Place(crawl.Hash(r.URL), r, func(string) string { return pagePath })
 		if err != nil {

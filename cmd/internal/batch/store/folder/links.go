@@ -89,13 +89,12 @@ func relative(from, to, fragment string) string {
 	if from == to && fragment != "" {
 		return fragment
 	}
-	var up string
-	dir := path.Dir(from)
+	dir, up := path.Dir(from), 0
 	for ; dir != "." && !strings.HasPrefix(to, dir+"/"); dir = path.Dir(dir) {
-		up += "../"
+		up++
 	}
 	escaped := (&url.URL{Path: strings.TrimPrefix(to, dir+"/")}).EscapedPath()
-	return up + unsafeInTarget.Replace(escaped) + fragment
+	return strings.Repeat("../", up) + unsafeInTarget.Replace(escaped) + fragment
 }
 
 var unsafeInTarget = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", "|", "%7C", `\`, "%5C", "&", "%26")
