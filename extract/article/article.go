@@ -11,12 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/skiff/skiff/extract/internal/address"
 	"github.com/skiff/skiff/extract/internal/dom"
+	"github.com/skiff/skiff/extract/internal/markdown"
 )
 
 const (
@@ -41,27 +40,32 @@ type Content struct {
 
 // FullPage returns all of a page but the site's furniture. Links resolve against baseURL. It leaves doc as it was.
 func FullPage(doc *html.Node, baseURL string) Content {
-	page := query(doc).Clone()
-	markCaptions(page.Nodes[0])
-	tidy(page, address.NewBase(baseURL))
-	return Content{root: withoutFurniture(page, dom.Title(doc))}
+	body := bodyOf(tidied(doc, baseURL))
+	if dropFurniture(body, dom.Title(doc)); !hasInk(body) {
+		body = bodyOf(tidied(doc, baseURL))
+	}
+	return Content{root: body}
 }
 
 // Extract returns the article of FullPage or, if it is no article, its main content.
 func Extract(doc *html.Node, baseURL string) Content {
 	body := FullPage(doc, baseURL).root
 	full := measure(body)
-	c := choose(doc, mainOf(body))
+	main, kept := mainOf(body, full)
+	c := choose(doc, main, kept)
+	if c.root != main {
+		kept = measure(c.root)
+	}
 	// Links, the headline, a byline or a credit are not worth a word.
-	if lost := full.prose() - measure(c.root).prose(); c.Omitted == "" && lost >= shortestArticle {
+	if lost := full.prose() - kept.prose(); c.Omitted == "" && lost >= shortestArticle {
 		c.Omitted = "Text beside the main content, such as teasers"
 	}
 	return c
 }
 
-// choose returns as little of page as its genre allows.
-func choose(doc, page *html.Node) Content {
-	if size := measure(page); size.prose() < shortestArticle || size.elements > mostElements {
+// choose returns as little of page, which has the size whole, as its genre allows.
+func choose(doc, page *html.Node, whole size) Content {
+	if whole.prose() < shortestArticle || whole.elements > mostElements {
 		return Content{root: page}
 	}
 	title, g := dom.Title(doc), genreOf(doc, page)
@@ -86,18 +90,22 @@ func choose(doc, page *html.Node) Content {
 	return c
 }
 
-// copy returns a tree for a writer to change.
-func (c Content) copy(withHeadline bool) *goquery.Selection {
-	root := query(c.root).Clone()
-	if !withHeadline || c.headline == nil {
-		return root
+// Markdown returns the content with its headings, lists, tables, code and links.
+func (c Content) Markdown() string {
+	if c.headline == nil {
+		return markdown.Of(c.root)
 	}
+	return markdown.Of(c.heading(), c.root)
+}
+
+// heading returns the headline as the top heading.
+func (c Content) heading() *html.Node {
 	heading := clone(c.headline)
 	heading.Data, heading.DataAtom = "h1", atom.H1
 	for _, link := range query(heading).Find("a").Nodes {
 		link.Data, link.DataAtom = "span", atom.Span // it leads to this page
 	}
-	return root.PrependNodes(heading)
+	return heading
 }
 
 // repeatsMost reports whether title has most words of headline. Sites reword one from the other.

@@ -88,10 +88,7 @@ func TestMarkdown(t *testing.T) {
 		"script links": {`<a href="javascript:go()">Go</a><img alt="dot" src="data:,x">`, []string{"Go"}, []string{"javascript", "data:"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := extract(t, top+c.body+bottom).Markdown()
-			if err != nil {
-				t.Fatal(err)
-			}
+			got := extract(t, top+c.body+bottom).Markdown()
 			for _, want := range c.says {
 				if !strings.Contains(got, want) {
 					t.Errorf("%q is missing from:\n%s", want, got)
@@ -117,9 +114,9 @@ func TestTextLeavesOutWhatMarkdownKeepsAroundTheBody(t *testing.T) {
 	content := extract(t, `<title>Late ferry</title><article><h1>Late ferry</h1>`+prose(8)+
 		`<p class="image-credit">By a passenger</p><p>Read also: <a href="/fog">Fog again</a></p><p>© 2026 The Gazette</p>`+
 		`<p>Знак © стоит внизу.</p><p>From <a href="/quay">the quay</a>:</p><p>It left at <time>noon</time>, as <a href="/times">the timetable</a> said.</p><h2>More on this</h2></article>`)
-	markdown, err := content.Markdown()
-	if text := content.Text(); err != nil || !strings.HasSuffix(text, "made of that.\n\nЗнак © стоит внизу.\n\nFrom the quay:\n\nIt left at noon, as the timetable said.") {
-		t.Errorf("got %q, %v", text, err)
+	markdown := content.Markdown()
+	if text := content.Text(); !strings.HasSuffix(text, "made of that.\n\nЗнак © стоит внизу.\n\nFrom the quay:\n\nIt left at noon, as the timetable said.") {
+		t.Errorf("got %q", text)
 	}
 	if !strings.Contains(markdown, "By a passenger") || !strings.Contains(markdown, "[Fog again]") {
 		t.Errorf("Markdown lost something:\n%s", markdown)
@@ -140,8 +137,8 @@ func FuzzExtract(f *testing.F) {
 	f.Fuzz(func(t *testing.T, page string) {
 		content := extract(t, page)
 		text := content.Text()
-		if _, err := content.Markdown(); err != nil || content.Text() != text {
-			t.Errorf("Markdown failed, or changed the content: %v", err)
+		if content.Markdown(); content.Text() != text {
+			t.Error("Markdown changed the content")
 		}
 	})
 }

@@ -5,6 +5,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/skiff/skiff/extract/internal/dom"
 )
 
 // blocksOf parts root into its paragraphs, headings, items and data tables. It
@@ -33,7 +35,7 @@ func blocksOf(root *html.Node) (blocks []*html.Node) {
 
 func isBlock(n *html.Node) bool {
 	return isHeading(n) || is(n, atom.P, atom.Pre, atom.Hr, atom.Dt, atom.Figcaption, atom.Summary) ||
-		is(n, atom.Ul, atom.Ol) && !hasBlocks(n) || n.DataAtom == atom.Table && isDataTable(n)
+		is(n, atom.Ul, atom.Ol) && !hasBlocks(n) || n.DataAtom == atom.Table && dom.HasHeader(n)
 }
 
 func holdsBlocks(n *html.Node) bool {

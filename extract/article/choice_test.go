@@ -78,9 +78,9 @@ func TestWhatIsNoArticleStaysWhole(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			content := extract(t, c.page)
-			markdown, err := content.Markdown()
-			if err != nil || content.Omitted != "" {
-				t.Errorf("omitted %q, %v", content.Omitted, err)
+			markdown := content.Markdown()
+			if content.Omitted != "" {
+				t.Errorf("omitted %q", content.Omitted)
 			}
 			expect(t, strings.ReplaceAll(markdown, `\`, ""), c.says, nil)
 			expect(t, content.Text(), c.says, nil)
@@ -109,9 +109,9 @@ func TestNoSectionIsLostForItsName(t *testing.T) {
 
 func TestThePagesHeadlineComesFirst(t *testing.T) {
 	for _, name := range []string{`<a href="/">Capstan manual</a>`, "Capstan manual"} {
-		got, err := extract(t, `<title>Faults - Capstan manual</title><div><h1>`+name+`</h1></div><div><h1>Faults</h1>`+prose(6)+`</div>`).Markdown()
-		if err != nil || !strings.HasPrefix(got, "# Faults\n") {
-			t.Errorf("got %.60q, %v", got, err)
+		got := extract(t, `<title>Faults - Capstan manual</title><div><h1>`+name+`</h1></div><div><h1>Faults</h1>`+prose(6)+`</div>`).Markdown()
+		if !strings.HasPrefix(got, "# Faults\n") {
+			t.Errorf("got %.60q", got)
 		}
 	}
 }

@@ -3,45 +3,66 @@ package article
 import (
 	"strings"
 
-	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
-// withoutFurniture returns the body less what every page of a site repeats.
-func withoutFurniture(page *goquery.Selection, title string) *html.Node {
-	body := page.Find("body").First()
-	if body.Length() == 0 {
-		return page.Nodes[0]
-	}
-	rest := clone(body.Nodes[0])
-	prune(rest, isFurniture)
-	dropSiteName(rest, title)
-	if measure(rest).text == 0 {
-		return body.Remove().Nodes[0]
-	}
-	return rest
-}
-
-// mainOf returns the main landmark, if the page has one that holds the headline, most of the prose and all replies to it.
-func mainOf(body *html.Node) *html.Node {
-	const landmark = "main,[role=main]"
-	main := query(body).Find(landmark).First()
-	if main.Length() == 0 || main.Find(landmark).Length()+1 < query(body).Find(landmark).Length() {
-		return body
-	}
-	lacksHeadline := main.Find("h1").Length() == 0 && query(body).Find("h1").Length() > 0
-	if lacksHeadline || 2*measure(main.Nodes[0]).prose() < measure(body).prose() {
-		return body
-	}
-	for n := range dom.Elements(body) {
-		if isReply(n) && !holds(main.Nodes[0], n) && !holds(n, main.Nodes[0]) {
-			return body
+// bodyOf takes the body out of page. Without one, it returns page.
+func bodyOf(page *html.Node) *html.Node {
+	for n := range dom.Elements(page) {
+		if n.DataAtom == atom.Body {
+			n.Parent.RemoveChild(n)
+			return n
 		}
 	}
-	return main.Remove().Nodes[0]
+	return page
+}
+
+// dropFurniture removes what every page of a site repeats.
+func dropFurniture(body *html.Node, title string) {
+	if body.DataAtom == atom.Body {
+		prune(body, isFurniture)
+		dropSiteName(body, title)
+	}
+}
+
+// mainOf returns the main landmark and its size, if the page has one that holds the headline, most of the prose and all replies to it.
+func mainOf(body *html.Node, whole size) (*html.Node, size) {
+	var main *html.Node
+	for n := range dom.Elements(body) {
+		if isLandmark(n) {
+			main = n
+			break
+		}
+	}
+	if main == nil {
+		return body, whole
+	}
+	part := measure(main)
+	if 2*part.prose() < whole.prose() || liesOutside(main, func(n *html.Node) bool { return isLandmark(n) || isReply(n) }) ||
+		liesOutside(main, isH1) && !contains(main, isH1) {
+		return body, whole
+	}
+	main.Parent.RemoveChild(main)
+	return main, part
+}
+
+func isLandmark(n *html.Node) bool { return n.DataAtom == atom.Main || dom.Attr(n, "role") == "main" }
+
+func isH1(n *html.Node) bool { return n.DataAtom == atom.H1 }
+
+// liesOutside reports whether an element matches that is neither in part nor around it.
+func liesOutside(part *html.Node, matches func(*html.Node) bool) bool {
+	for ; part.Parent != nil; part = part.Parent {
+		for other := range part.Parent.ChildNodes() {
+			if other != part && other.Type == html.ElementNode && (matches(other) || contains(other, matches)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isReply(n *html.Node) bool {
@@ -49,11 +70,11 @@ func isReply(n *html.Node) bool {
 }
 
 func isFurniture(n *html.Node, part, whole size, inContent bool) bool {
-	role := dom.Attr(n, "role")
-	mostlyLinks := part.mostlyLinks()
-	switch {
-	case inContent:
+	if inContent {
 		return false
+	}
+	role, mostlyLinks := dom.Attr(n, "role"), part.mostlyLinks()
+	switch {
 	case n.DataAtom == atom.Nav, role == "navigation":
 		return true
 	case 2*part.prose() > whole.prose() && part.prose() > shortestArticle:
@@ -65,7 +86,7 @@ func isFurniture(n *html.Node, part, whole size, inContent bool) bool {
 		return mostlyLinks && part.headings == 0
 	case n.DataAtom == atom.Aside, role == "complementary":
 		return mostlyLinks && !isNote(n)
-	case isSection(n) || isHeading(n) || !holdsBlocks(n) && !standsAlone(n):
+	case isHeading(n) || !holdsBlocks(n) && !standsAlone(n) || isSection(n):
 		return false
 	case mostlyLinks && part.headings < 2 && isNamed(n, "nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "skip"):
 		return true
@@ -100,7 +121,12 @@ func isNote(n *html.Node) bool {
 
 // dropSiteName removes an h1 that names the site, just above the page's own.
 func dropSiteName(body *html.Node, title string) {
-	headings := query(body).Find("h1").Nodes
+	var headings []*html.Node
+	for n := range dom.Elements(body) {
+		if isH1(n) {
+			headings = append(headings, n)
+		}
+	}
 	if len(headings) < 2 {
 		return
 	}

@@ -42,16 +42,16 @@ var (
 // genreOf judges by the metadata of doc, and the structure of its page.
 func genreOf(doc, page *html.Node) genre {
 	meta, schemas := dom.MetaOf(doc), schemasOf(doc)
-	isPost := query(page).Find(bodyMarks).Length() == 1
 	hasSchema, kind := articleSchema().MatchString(schemas), strings.ToLower(meta.First("og:type"))
+	isPost := func() bool { return query(page).Find(bodyMarks).Length() == 1 }
 	switch {
 	case referenceSchema().MatchString(schemas), slices.ContainsFunc(meta.All("generator"), referenceGenerator().MatchString):
 		return reference
 	case meta.First("article:published_time") != "", hasSchema && strings.Contains(schemas, "datePublished"):
 		return published
-	case strings.Contains(kind, "product"), contains(page, isAnswer), isInBook(doc), !isPost && hasSections(page):
+	case strings.Contains(kind, "product"), contains(page, isAnswer), isInBook(doc), hasSections(page) && !isPost():
 		return reference
-	case isPost, hasSchema, kind == "article":
+	case hasSchema, kind == "article", isPost():
 		return declared
 	case meta.First("og:title", "author", "date", "dc.date") != "", contains(page, isPostMarkup):
 		return likely

@@ -25,9 +25,9 @@ func TestLinksAndImagesKeepTheirAddresses(t *testing.T) {
 			"<article>" + prose(8) + "<p>See the <b>" + link + "</b>, and mind the fog.</p></article>",
 			"<table><tr><th>Where<tr><td>" + link,
 		} {
-			got, err := extract(t, page).Markdown()
-			if err != nil || !strings.Contains(got, "[link]("+want+")") || !strings.Contains(got, "![picture]("+want+")") {
-				t.Errorf("%s should lead to %s, in:\n%s (%v)", written, want, got[max(0, len(got)-250):], err)
+			got := extract(t, page).Markdown()
+			if !strings.Contains(got, "[link]("+want+")") || !strings.Contains(got, "![picture]("+want+")") {
+				t.Errorf("%s should lead to %s, in:\n%s", written, want, got[max(0, len(got)-250):])
 			}
 		}
 	}

@@ -24,8 +24,10 @@ func prune(root *html.Node, unwanted verdict) {
 			return measure(n) // a highlighter's classes are not the page's
 		}
 		inside := inContent || is(n, atom.Main, atom.Article, atom.Section) || dom.Attr(n, "role") == "main"
-		for _, child := range slices.Collect(n.ChildNodes()) {
+		for child := n.FirstChild; child != nil; {
+			next := child.NextSibling // before it is removed
 			part.add(visit(child, inside))
+			child = next
 		}
 		part.count(n)
 		if n != root && n.Type == html.ElementNode && unwanted(n, part, whole, inContent) {
@@ -107,7 +109,16 @@ func query(n *html.Node) *goquery.Selection { return goquery.NewDocumentFromNode
 
 func clone(n *html.Node) *html.Node { return query(n).Clone().Nodes[0] }
 
-func textOf(n *html.Node) string { return dom.Squeeze(query(n).Text()) }
+func textOf(n *html.Node) string { return dom.Squeeze(dom.Text(n)) }
+
+func hasInk(n *html.Node) bool {
+	for child := range n.ChildNodes() {
+		if hasInk(child) {
+			return true
+		}
+	}
+	return n.Type == html.TextNode && inkIn(n.Data) > 0
+}
 
 // letters returns text in the form that a title, a heading and the heading's id have in common.
 func letters(text string) string {

@@ -3,6 +3,8 @@ package article
 import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/skiff/skiff/extract/internal/dom"
 )
 
 // size says how much of each kind of content a tree holds. Text is counted in bytes, less spaces.
@@ -16,19 +18,40 @@ func (s size) prose() int { return s.text - s.linked }
 func (s size) mostlyLinks() bool { return 2*s.linked > s.text }
 
 func measure(n *html.Node) (s size) {
+	s.include(n)
+	return s
+}
+
+// include adds the size of n to s.
+func (s *size) include(n *html.Node) {
 	if n.Type == html.TextNode {
-		for _, b := range []byte(n.Data) {
-			if b > ' ' {
-				s.text++
-			}
-		}
-		return s
+		s.text += inkIn(n.Data)
+		return
 	}
-	for child := range n.ChildNodes() {
-		s.add(measure(child))
+	switch n.DataAtom {
+	case atom.A, atom.Pre, atom.Table, atom.Li, atom.Dl, atom.Head: // which count their own text as a kind
+		var own size
+		own.includeContent(n)
+		s.add(own)
+	default:
+		s.includeContent(n)
+	}
+}
+
+func (s *size) includeContent(n *html.Node) {
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		s.include(child)
 	}
 	s.count(n)
-	return s
+}
+
+func inkIn(text string) (count int) {
+	for _, b := range []byte(text) {
+		if b > ' ' {
+			count++
+		}
+	}
+	return count
 }
 
 func (s *size) add(more size) {
@@ -47,7 +70,7 @@ func (s *size) count(n *html.Node) {
 	case atom.Pre:
 		s.code = s.text
 	case atom.Table:
-		if isDataTable(n) {
+		if dom.HasHeader(n) {
 			s.cells = s.text
 		}
 	case atom.Li, atom.Dl:
@@ -60,14 +83,4 @@ func (s *size) count(n *html.Node) {
 		*s = size{}
 	default:
 	}
-}
-
-// isDataTable goes by a header cell in the first row.
-func isDataTable(table *html.Node) bool {
-	for n := range table.Descendants() {
-		if is(n, atom.Th, atom.Td) {
-			return n.DataAtom == atom.Th || n.Parent.Parent.DataAtom == atom.Thead
-		}
-	}
-	return false
 }

@@ -9,7 +9,10 @@ import (
 // Text returns the content with no markup. A blank line parts paragraphs, and a tab cells.
 // Of an article it is the body alone, without captions, bylines or a headline that the title holds.
 func (c Content) Text() string {
-	root := c.copy(!c.titled)
+	root := query(c.root).Clone()
+	if c.headline != nil && !c.titled {
+		root.PrependNodes(c.heading())
+	}
 	if c.isArticle {
 		// Where that would take most of it, as in a gallery, the captions are the article.
 		if body := root.Clone(); 2*trimToBody(body.Nodes[0]).text > measure(root.Nodes[0]).text {

@@ -39,14 +39,10 @@ var (
 	})
 )
 
-// markCaptions marks each box that holds a picture and a line or two, while the page still has all its pictures.
-func markCaptions(root *html.Node) {
-	prune(root, func(n *html.Node, part, _ size, _ bool) bool {
-		if n.DataAtom == atom.Div && part.images > 0 && part.text < 2*shortestParagraph && part.headings+part.items == 0 {
-			n.Attr = append(n.Attr, html.Attribute{Key: captionMark, Val: "true"})
-		}
-		return false
-	})
+// isCaptioned reports whether a box with a picture has no more than a caption beside it.
+func isCaptioned(box *html.Node) bool {
+	part := measure(box)
+	return part.text < 2*shortestParagraph && part.headings+part.items == 0
 }
 
 // trimToBody removes what stands in an article but is not its running text:

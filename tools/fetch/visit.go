@@ -117,7 +117,7 @@ func (v *visit) document(ctx context.Context, page render.Page, doc *html.Node, 
 	if doc == nil {
 		err = v.readFile(ctx, d, page)
 	} else {
-		err = v.readPage(d, doc, cmp.Or(page.BaseURL, page.URL))
+		v.readPage(d, doc, cmp.Or(page.BaseURL, page.URL))
 	}
 	if err != nil {
 		return nil, err
@@ -136,7 +136,7 @@ func (v *visit) document(ctx context.Context, page render.Page, doc *html.Node, 
 	return d, nil
 }
 
-func (v *visit) readPage(d *Document, doc *html.Node, baseURL string) (err error) {
+func (v *visit) readPage(d *Document, doc *html.Node, baseURL string) {
 	d.Title = goquery.NewDocumentFromNode(doc).FindMatcher(goquery.Single("title")).Text()
 	d.Citation = new(citation.FromHTML(doc, d.URL, time.Now()))
 	if v.Links {
@@ -149,7 +149,6 @@ func (v *visit) readPage(d *Document, doc *html.Node, baseURL string) (err error
 	if v.Format == Text {
 		d.Text = content.Text()
 	} else {
-		d.Text, err = content.Markdown()
+		d.Text = content.Markdown()
 	}
-	return err
 }

@@ -3,23 +3,37 @@ package dom
 
 import (
 	"iter"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
 
 // Elements yields the elements under root in document order. A nil root has none.
 func Elements(root *html.Node) iter.Seq[*html.Node] {
 	return func(yield func(*html.Node) bool) {
-		if root == nil {
-			return
-		}
-		for n := range root.Descendants() {
-			if n.Type == html.ElementNode && !yield(n) {
+		for n := root; n != nil; n = following(n, root) {
+			if n != root && n.Type == html.ElementNode && !yield(n) {
 				return
 			}
 		}
 	}
+}
+
+// following returns the node under root that comes after n, or nil. It is several times faster than Node.Descendants.
+func following(n, root *html.Node) *html.Node {
+	if n.FirstChild != nil {
+		return n.FirstChild
+	}
+	for n != root && n.NextSibling == nil {
+		n = n.Parent
+	}
+	if n == root {
+		return nil
+	}
+	return n.NextSibling
 }
 
 // Attr returns the value of an attribute, or "".
@@ -43,8 +57,75 @@ func OwnText(n *html.Node) string {
 	return text.String()
 }
 
+// Text returns all the text under root.
+func Text(root *html.Node) string {
+	for root.FirstChild != nil && root.FirstChild == root.LastChild {
+		root = root.FirstChild
+	}
+	if root.Type == html.TextNode {
+		return root.Data
+	}
+	var text strings.Builder
+	for n := root; n != nil; n = following(n, root) {
+		if n.Type == html.TextNode {
+			text.WriteString(n.Data)
+		}
+	}
+	return text.String()
+}
+
 // Squeeze puts text on one line with single spaces.
-func Squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+func Squeeze(text string) string {
+	if isSqueezed(text) {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// isSqueezed answers only for ASCII.
+func isSqueezed(text string) bool {
+	previous := byte(' ')
+	for _, c := range []byte(text) {
+		if c < ' ' || c >= utf8.RuneSelf || c == ' ' && previous == ' ' {
+			return false
+		}
+		previous = c
+	}
+	return previous != ' '
+}
+
+// HasHeader reports whether a table's first cell is a header, which shows that it holds data.
+func HasHeader(table *html.Node) bool {
+	for n := range Elements(table) {
+		if n.DataAtom == atom.Th || n.DataAtom == atom.Td {
+			return n.DataAtom == atom.Th || n.Parent.Parent.DataAtom == atom.Thead
+		}
+	}
+	return false
+}
+
+// slabSize is how many nodes are allocated together.
+const slabSize = 64
+
+// Slab hands out nodes for less than the cost of allocating each. The zero value is ready.
+type Slab struct{ spare []html.Node }
+
+// New returns an empty node.
+func (s *Slab) New() *html.Node {
+	if len(s.spare) == 0 {
+		s.spare = make([]html.Node, slabSize)
+	}
+	n := &s.spare[0]
+	s.spare = s.spare[1:]
+	return n
+}
+
+// Copy returns n without its children. The two share their attributes, so neither may change one in place.
+func (s *Slab) Copy(n *html.Node) *html.Node {
+	copied := s.New()
+	copied.Type, copied.Data, copied.DataAtom, copied.Attr = n.Type, n.Data, n.DataAtom, slices.Clip(n.Attr)
+	return copied
+}
 
 // Title returns the title of the document, which is not that of a drawing in it.
 func Title(doc *html.Node) string {
