@@ -17,7 +17,7 @@ type system struct {
 	name    string // also how its generator tag starts
 	headers string // names of response headers
 	assets  string // parts of the address of a script or a style sheet
-	marks   string // attributes, and name=value for ids and meta names
+	marks   string // data attributes, and name=value for ids and meta names
 }
 
 var systems = [...]system{
@@ -92,7 +92,9 @@ func tracesIn(doc *html.Node) (assets string, marks map[string]bool) {
 		}
 		isMachinery := n.Data == "meta" || n.Data == "link" || n.Data == "script" || n.Data == "div"
 		for _, a := range n.Attr {
-			marks[a.Key] = true
+			if strings.HasPrefix(a.Key, "data-") {
+				marks[a.Key] = true
+			}
 			if isMachinery && slices.Contains([]string{"id", "name", "rel", "type"}, a.Key) {
 				marks[a.Key+"="+strings.ToLower(a.Val)] = true
 			}

@@ -18,10 +18,16 @@ func fold(text string) string {
 
 // among reports whether word is in a list that is parted by spaces.
 func among(list, word string) bool {
-	for item := range strings.FieldsSeq(list) {
-		if item == word {
-			return true
+	for from := 0; word != ""; {
+		at := strings.Index(list[from:], word)
+		if at < 0 {
+			break
 		}
+		start, end := from+at, from+at+len(word)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return !strings.Contains(word, " ")
+		}
+		from = end
 	}
 	return false
 }
@@ -46,10 +52,11 @@ func (p phrases) start(text string) bool {
 	return phrase != "" && strings.HasPrefix(text, phrase)
 }
 
+var toBars = strings.NewReplacer(" - ", "|", "–", "|", "—", "|", "·", "|", "｜", "|", " :: ", "|", " / ", "|")
+
 // makeUp returns the phrase that is a whole clause of headline, or "". So "Oops! Page not
 // found | Shop" has one, but neither "Fixing page not found" nor "404: a history" does.
 func (p phrases) makeUp(headline string) string {
-	toBars := strings.NewReplacer(" - ", "|", "–", "|", "—", "|", "·", "|", "｜", "|", " :: ", "|", " / ", "|")
 	for section := range strings.SplitSeq(toBars.Replace(headline), "|") {
 		clauses := strings.FieldsFunc(section, func(r rune) bool { return strings.ContainsRune(".,:!?…()¡¿。、，：！？（）", r) })
 		phrase := ""

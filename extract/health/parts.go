@@ -1,7 +1,7 @@
 package health
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -54,11 +54,8 @@ var captchas = [...]trace{
 
 const parkingHosts = "sedoparking.com parkingcrew.net bodis.com parklogic.com above.com parkingpage.namecheap.com"
 
-func vendorOf(traces []trace, names []string, address string) string {
+func vendorAt(traces []trace, address string) string {
 	for _, t := range traces {
-		if slices.ContainsFunc(names, func(name string) bool { return among(t.names, name) }) {
-			return t.vendor
-		}
 		for part := range strings.FieldsSeq(t.addresses) {
 			if strings.Contains(address, part) {
 				return t.vendor
@@ -68,27 +65,32 @@ func vendorOf(traces []trace, names []string, address string) string {
 	return ""
 }
 
-func (p *parts) note(n *html.Node, in place) {
-	p.media = p.media || among("img svg video audio canvas iframe frame embed object input textarea select button", n.Data)
-	if in.frame || in.quoted || among("h1 h2 h3 h4 h5 h6 a img", n.Data) { // a heading's id repeats its words
+func (p *parts) note(n *html.Node, in place, names naming) {
+	p.media = p.media || isMedia(n)
+	address := strings.ToLower(dom.Attr(n, "src") + dom.Attr(n, "action"))
+	isField := n.Data == "input" || n.Data == "textarea"
+	isTelling := isField || address != "" || names != naming{}
+	if !isTelling || in.frame || in.quoted || among("h1 h2 h3 h4 h5 h6 a img", n.Data) { // a heading's id repeats its words
 		return
 	}
-	names := namesOf(n)
-	address := strings.ToLower(dom.Attr(n, "src") + dom.Attr(n, "action"))
-	if vendor := vendorOf(interstitials[:], names, address); vendor != "" {
-		p.interstitial = vendor
-	}
+	p.interstitial = cmp.Or(names.interstitial, vendorAt(interstitials[:], address), p.interstitial)
 	invisible := dom.Attr(n, "data-size") == "invisible" || strings.Contains(address, "invisible") || among("button input script", n.Data)
-	if vendor := vendorOf(captchas[:], names, address); vendor != "" && !invisible {
-		p.captcha = vendor
+	if !invisible {
+		p.captcha = cmp.Or(names.captcha, vendorAt(captchas[:], address), p.captcha)
 	}
-	if host := hostAmong(parkingHosts, parseURL(address)); host != "" {
-		p.parker = host
-	}
-	p.paywallBox = p.paywallBox || !among("html body article main", n.Data) && slices.ContainsFunc(names, namesPaywall)
-	if n.Data == "input" || n.Data == "textarea" {
+	p.parker = cmp.Or(hostAmong(parkingHosts, parseURL(address)), p.parker)
+	p.paywallBox = p.paywallBox || names.paywall && !among("html body article main", n.Data)
+	if isField {
 		p.noteField(n, in)
 	}
+}
+
+func isMedia(n *html.Node) bool {
+	switch n.Data {
+	case "img", "svg", "video", "audio", "canvas", "iframe", "frame", "embed", "object", "input", "textarea", "select", "button":
+		return true
+	}
+	return false
 }
 
 func namesPaywall(name string) bool {

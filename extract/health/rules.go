@@ -127,8 +127,10 @@ func (s *survey) missing() []string {
 	if phrase := s.headline(missingHeadlines); phrase != "" && s.under(modest) {
 		return because("the headline is %q", phrase)
 	}
-	if phrase := s.opensWith(missingNotices); phrase != "" && s.under(brief/2) {
-		return because("the page says %q", phrase)
+	if s.under(brief / 2) {
+		if phrase := s.opensWith(missingNotices); phrase != "" {
+			return because("the page says %q", phrase)
+		}
 	}
 	if !s.redirected() {
 		return nil

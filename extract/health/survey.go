@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/net/html"
@@ -23,16 +24,19 @@ type survey struct {
 
 	headlines []string // the title and the top headings
 	subheads  []string // lesser headings that open the page
-	notices   []notice
-	controls  []string // the labels of links and buttons
+	notices   func() []notice
+	controls  []string // the labels of links and buttons, as they are written
 	prose     int      // how much there is to read, apart from links, forms and the site's frame
 	trailsOff bool     // a paragraph ends in an ellipsis
 	article   bool     // the page declares itself a dated or signed piece of writing
 	hasText   bool
 	parts
 
-	line     strings.Builder
-	lineSize int // the share of line that is prose
+	names     namings
+	text      strings.Builder // less what is quoted
+	lines     []notice        // of text, as they are written
+	lineStart int
+	lineSize  int // the share of the last line that is prose
 }
 
 // notice is a short block of text, less what it quotes.
@@ -53,6 +57,7 @@ type place struct {
 
 func surveyOf(page Page) *survey {
 	s := &survey{Page: page, at: parseURL(page.URL), asked: parseURL(page.RequestedURL), things: jsonld.Read(page.Doc, "mainEntity")}
+	s.names, s.notices = namings{}, sync.OnceValue(s.findNotices)
 	if page.Doc == nil {
 		s.prose = sizeOf(page.Text)
 		return s
@@ -86,27 +91,28 @@ func (s *survey) walk(n *html.Node, in place) {
 	}
 	outer := in
 	if n.Type == html.ElementNode {
-		in = in.enter(n)
-		s.note(n, in)
-		if among("script style noscript template title svg select textarea iframe", n.Data) {
+		names := s.names.of(n)
+		in = in.enter(n, names)
+		s.note(n, in, names)
+		if hasNoProse(n) {
 			return
 		}
 	}
-	isBlock := n.Type == html.ElementNode && !among("a abbr b cite code em font i kbd mark q samp small span strong sub sup time u", n.Data)
+	isBlock := n.Type == html.ElementNode && !isInline(n)
 	if isBlock {
 		s.endLine(outer)
 	}
-	start := s.line.Len()
-	for child := range n.ChildNodes() {
+	start := s.text.Len() - s.lineStart
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
 		s.walk(child, in)
 	}
-	if text := s.line.String(); start < len(text) && !in.frame {
+	if text := s.line(); start < len(text) && !in.frame {
 		switch {
 		case in.control && !outer.control:
-			s.controls = append(s.controls, fold(text[start:]))
+			s.controls = append(s.controls, text[start:])
 		case n.Data == "h1":
 			s.headlines = append(s.headlines, fold(text[start:]))
-		case among("h2 h3 legend", n.Data) && s.prose < scant/4:
+		case s.prose < scant/4 && among("h2 h3 legend", n.Data):
 			s.subheads = append(s.subheads, fold(text[start:]))
 		}
 	}
@@ -115,33 +121,46 @@ func (s *survey) walk(n *html.Node, in place) {
 	}
 }
 
-func (in place) enter(n *html.Node) place {
-	role := dom.Attr(n, "role")
-	in.main = in.main || among("main article", n.Data) || role == "main"
-	in.modal = in.modal || n.Data == "dialog" || dom.Attr(n, "aria-modal") == "true"
-	in.form = in.form || n.Data == "label" || n.Data == "fieldset"
-	in.control = in.control || among("a button", n.Data) || role == "button"
-	in.quoted = in.quoted || among("blockquote code figcaption kbd pre q samp", n.Data)
-	switch {
-	case among("html body", n.Data):
-	case n.Data == "main":
-		in.frame = false
-	case among("nav aside footer", n.Data), n.Data == "header" && !in.main, among("banner navigation complementary contentinfo search", role):
-		in.frame = true
-	case dom.Attr(n, "data-skiff-overlay") == "consent": // as marked when the page was rendered
-		in.frame = true
-	case slices.ContainsFunc(namesOf(n), func(name string) bool { return among(frameNames, name) || name == "header" && !in.main }):
-		in.frame = true
+func hasNoProse(n *html.Node) bool {
+	switch n.Data {
+	case "script", "style", "noscript", "template", "title", "svg", "select", "textarea", "iframe":
+		return true
 	}
-	return in
+	return false
 }
 
-const frameNames = "site-header masthead topbar top-bar navbar nav menu sidebar footer site-footer comments comments-area newsletter" +
-	" cookie-banner cookie-consent cookie-notice onetrust-consent-sdk cybotcookiebotdialog didomi-host"
+func isInline(n *html.Node) bool {
+	switch n.Data {
+	case "a", "abbr", "b", "cite", "code", "em", "font", "i", "kbd", "mark", "q", "samp", "small", "span", "strong", "sub", "sup", "time", "u":
+		return true
+	}
+	return false
+}
 
-// namesOf returns the id and the classes of an element.
-func namesOf(n *html.Node) []string {
-	return strings.Fields(strings.ToLower(dom.Attr(n, "id") + " " + dom.Attr(n, "class")))
+func (in place) enter(n *html.Node, names naming) place {
+	role := dom.Attr(n, "role")
+	in.main = in.main || n.Data == "main" || n.Data == "article" || role == "main"
+	in.modal = in.modal || n.Data == "dialog" || dom.Attr(n, "aria-modal") == "true"
+	in.control = in.control || role == "button"
+	switch n.Data {
+	case "html", "body":
+		return in
+	case "main":
+		in.frame = false
+		return in
+	case "label", "fieldset":
+		in.form = true
+	case "a", "button":
+		in.control = true
+	case "blockquote", "code", "figcaption", "kbd", "pre", "q", "samp":
+		in.quoted = true
+	case "nav", "aside", "footer":
+		in.frame = true
+	}
+	isHeader := !in.main && (n.Data == "header" || names.header)
+	isConsent := dom.Attr(n, "data-skiff-overlay") == "consent" // as marked when the page was rendered
+	in.frame = in.frame || names.frame || isHeader || isConsent || among("banner navigation complementary contentinfo search", role)
+	return in
 }
 
 func (s *survey) addText(text string, in place) {
@@ -151,21 +170,35 @@ func (s *survey) addText(text string, in place) {
 		s.lineSize += size
 	}
 	if !in.quoted {
-		s.line.WriteString(text)
+		s.text.WriteString(text)
 	}
 }
 
+func (s *survey) line() string { return s.text.String()[s.lineStart:] }
+
 func (s *survey) endLine(in place) {
-	text := fold(s.line.String())
-	if size := sizeOf(text); size > 0 && size <= longestNotice && !in.frame && sideMatters.foundIn(text) == "" {
-		s.notices = append(s.notices, notice{withoutQuotes(text), s.prose})
+	text := strings.TrimSpace(s.line())
+	if !in.frame && text != "" {
+		s.lines = append(s.lines, notice{text, s.prose})
 	}
 	if s.lineSize > scant/2 {
 		s.trailsOff = strings.HasSuffix(strings.TrimRight(text, "])"), "…") || strings.HasSuffix(text, "...")
 	}
 	s.prose += s.lineSize
-	s.line.Reset()
-	s.lineSize = 0
+	s.lineStart, s.lineSize = s.text.Len(), 0
+}
+
+// findNotices picks out the lines that could be a message to the visitor. A long page is seldom asked for them.
+func (s *survey) findNotices() (notices []notice) {
+	for _, line := range s.lines {
+		if sizeOf(line.text) > longestNotice {
+			continue
+		}
+		if text := fold(line.text); sideMatters.foundIn(text) == "" {
+			notices = append(notices, notice{withoutQuotes(text), line.proseBefore})
+		}
+	}
+	return notices
 }
 
 // sizeOf measures text so that a page says about as much per unit in any script.
@@ -173,6 +206,9 @@ func sizeOf(text string) int {
 	size := 0
 	for _, r := range text {
 		switch {
+		case ' ' < r && r < unicode.MaxASCII:
+			size++
+		case r == ' ':
 		case isDense(r):
 			size += 3
 		case !unicode.IsSpace(r):
@@ -207,7 +243,7 @@ func (s *survey) headline(list phrases) string {
 
 // says returns the first of the phrases that a notice holds, and how much prose precedes it.
 func (s *survey) says(list phrases) (phrase string, proseBefore int) {
-	for _, n := range s.notices {
+	for _, n := range s.notices() {
 		if phrase := list.foundIn(n.text); phrase != "" {
 			return phrase, n.proseBefore
 		}
@@ -224,5 +260,5 @@ func (s *survey) opensWith(list phrases) string {
 }
 
 func (s *survey) offers(list phrases) bool {
-	return slices.ContainsFunc(s.controls, func(label string) bool { return list.foundIn(label) != "" })
+	return slices.ContainsFunc(s.controls, func(label string) bool { return list.foundIn(fold(label)) != "" })
 }

@@ -15,8 +15,11 @@ func (s *survey) paywall() []string {
 	if s.Status == http.StatusPaymentRequired {
 		return s.status()
 	}
-	var signs []string
 	sold := slices.ContainsFunc(s.things, isSold)
+	if s.prose >= ample && !sold && !s.paywallBox {
+		return nil
+	}
+	var signs []string
 	if sold {
 		signs = append(signs, "marked isAccessibleForFree:false")
 	}
@@ -64,6 +67,9 @@ func (s *survey) loginWall() []string {
 	if s.hasStatus(http.StatusUnauthorized, http.StatusProxyAuthRequired) {
 		return s.status()
 	}
+	if s.prose >= ample {
+		return nil
+	}
 	var signs []string
 	atLogin := isLoginAddress(s.at)
 	if atLogin && s.redirected() && !isLoginAddress(s.asked) {
@@ -76,7 +82,7 @@ func (s *survey) loginWall() []string {
 	}
 	announced := titled || s.oneTimeCode && !s.takesPayment() || atLogin || len(signs) > 0
 	switch way := s.wayIn(); {
-	case s.prose >= ample || s.prose >= modest && (!titled || way == ""):
+	case s.prose >= modest && (!titled || way == ""):
 		return nil
 	case way != "" && announced && (s.passwords > 0 || s.under(brief)):
 		return append(signs, way)
