@@ -20,6 +20,13 @@ type settings struct {
 	runs                  int
 	chart                 string
 	fetch, concurrency    int
+	crawl                 bool
+	manuals               string
+	pages                 int
+}
+
+func (s settings) runsServer(name string) bool {
+	return s.servers == "" || slices.Contains(strings.Split(s.servers, ","), name)
 }
 
 func main() {
@@ -32,6 +39,9 @@ func main() {
 	flag.StringVar(&s.chart, "chart", "", "write a chart to this SVG file")
 	flag.IntVar(&s.fetch, "fetch", 0, "instead, measure skiff fetch against a Playwright script on this many pages")
 	flag.IntVar(&s.concurrency, "concurrency", 4, "the tabs that each gets with -fetch")
+	flag.BoolVar(&s.crawl, "crawl", false, "instead, measure skiff crawl against skiff-always, crawlee-cheerio and crawlee-playwright")
+	flag.StringVar(&s.manuals, "manuals", debianManuals, "the folders to crawl, separated by commas")
+	flag.IntVar(&s.pages, "pages", 0, "with -crawl, stop at this many pages of each manual")
 	flag.Parse()
 	if err := run(s); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -54,9 +64,10 @@ func run(s settings) error {
 	if s.fetch > 0 {
 		return throughput(ctx, s, browser, scratch)
 	}
-	servers := slices.DeleteFunc(allServers(s.skiff, s.peers, browser), func(server server) bool {
-		return s.servers != "" && !slices.Contains(strings.Split(s.servers, ","), server.name)
-	})
+	if s.crawl {
+		return crawlManuals(ctx, s, browser, scratch)
+	}
+	servers := slices.DeleteFunc(allServers(s.skiff, s.peers, browser), func(server server) bool { return !s.runsServer(server.name) })
 	if len(servers) == 0 {
 		return errors.New("-servers names none of skiff, playwright, playwright-tuned and devtools")
 	}

@@ -47,9 +47,7 @@ func throughput(ctx context.Context, s settings, browser, scratch string) error 
 	scrapers := slices.DeleteFunc([]*scraper{
 		{name: "skiff", command: []string{s.skiff, "fetch", "--from", list, "--out", out, "--concurrency", tabs, "--executable-path", browser, "--home", scratch + "/home"}},
 		{name: "playwright", command: []string{"node", script, filepath.Join(s.peers, "..", ".."), browser, list, out, tabs}},
-	}, func(c *scraper) bool {
-		return s.servers != "" && !slices.Contains(strings.Split(s.servers, ","), c.name)
-	})
+	}, func(c *scraper) bool { return !s.runsServer(c.name) })
 
 	for round := range s.runs {
 		for i := range scrapers {
