@@ -31,7 +31,11 @@ func Public() *call.Public {
 	return &call.Public{
 		Tools: strings.Fields(publicTools),
 		// A stored secret, a saved sign-in, a tab that keeps another caller's cookies, a flow's locators, and browsers that are not the caller's.
-		Withheld: []string{"secret", "session", "reuseTab", "locator", "toLocator", "browser.close:profile", "browser.close:terminateChrome"},
+		// Then what only a batch asks for, since the way around the browser is also around its guard on addresses.
+		Withheld: []string{
+			"secret", "session", "reuseTab", "locator", "toLocator", "browser.close:profile", "browser.close:terminateChrome",
+			"web.fetch:tabs", "web.fetch:render", "web.fetch:links", "web.fetch:since",
+		},
 		Summaries: map[string]string{
 			"browser.screenshot": "See the viewport or an element. labels draws uids.",
 			"browser.close":      "Close your tabs, and forget their cookies.",

@@ -19,7 +19,7 @@ var studyFunction = functionOf("study")
 
 // StudyRequest asks what a page's style sheets and scripts did to its source.
 type StudyRequest struct {
-	Options any  // for js/fetch/study.js
+	Options any  // for js/fetch/study.js; with nil, there is no Lesson
 	Scripts bool // fill Study.Scripts
 }
 
@@ -27,25 +27,22 @@ type StudyRequest struct {
 type Study struct {
 	Lesson  jsonv2.Value // the result of js/fetch/study.js
 	Asked   []string     // the addresses that may have brought content: the page's own scripts, and data
-	Scripts []string     // the text of the page's own scripts
+	Scripts []string     // the text of its scripts, and of that data
 }
 
 // study returns nil if the page would not be studied, which takes nothing from its reading.
 func (t *Tab) study(ctx context.Context, page *Page, request StudyRequest) *Study {
 	var study Study
-	var sheets, scripts []network.RequestID
+	var foreignSheets, scripts []network.RequestID
 	t.mu.Lock()
-	origin := t.traces.origin
 	for id, asset := range t.assets {
-		own := strings.HasPrefix(asset.Request.URL, origin+"/")
-		switch {
-		case asset.Type == "Stylesheet" && !own: // no script may read its rules
-			sheets = append(sheets, id)
-		case asset.Type == "Stylesheet":
-		case asset.Type == "Script" && own:
+		own := strings.HasPrefix(asset.Request.URL, t.traces.origin+"/")
+		if asset.Type != "Stylesheet" {
 			scripts = append(scripts, id)
-			study.Asked = append(study.Asked, asset.Request.URL)
-		case asset.Type != "Script" && (own || asset.Request.Method == http.MethodGet): // what is posted elsewhere is analytics
+		} else if !own { // no script may read its rules
+			foreignSheets = append(foreignSheets, id)
+		}
+		if mayBringContent(asset, own) {
 			study.Asked = append(study.Asked, asset.Request.URL)
 		}
 	}
@@ -53,12 +50,20 @@ func (t *Tab) study(ctx context.Context, page *Page, request StudyRequest) *Stud
 	if request.Scripts {
 		study.Scripts = t.bodies(ctx, scripts)
 	}
+	if request.Options == nil {
+		return &study
+	}
 	var err error
-	study.Lesson, err = run[jsonv2.Value](ctx, page.world, studyFunction(), studyArguments{request.Options, t.bodies(ctx, sheets)})
+	study.Lesson, err = run[jsonv2.Value](ctx, page.world, studyFunction(), studyArguments{request.Options, t.bodies(ctx, foreignSheets)})
 	if err != nil {
 		return nil
 	}
 	return &study
+}
+
+// mayBringContent leaves out another site's scripts and what is posted to it, which is how analytics work.
+func mayBringContent(asset *requestEvent, own bool) bool {
+	return asset.Type != "Stylesheet" && (own || asset.Type != "Script" && asset.Request.Method == http.MethodGet)
 }
 
 // studyArguments mirrors the parameter of js/fetch/study.js.

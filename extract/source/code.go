@@ -48,7 +48,7 @@ func (r *reader) addCode(n *html.Node, l *look, shown *html.Node, in place) {
 		return
 	}
 	if !strings.Contains(strings.TrimRightFunc(text, isSpace), "\n") && isAmongItsLike(n) {
-		r.StyleTraits["lines "+n.Data+"."+dom.Attr(n, "class")] = true // which the walk joins if no margin parts them
+		r.StyleTraits["lines "+n.Data+"."+dom.Attr(n, "class")] = n // which the walk joins if no margin parts them
 	}
 	pre, code := r.newElement(atom.Pre), r.newElement(atom.Code)
 	if name := r.languageOf(n); name != "" {

@@ -30,7 +30,7 @@ func (p *Page) Links() []Link {
 		}
 		if target := withoutFragment(dom.Attr(n, attribute)); has(n, attribute) && !seen[target] {
 			seen[target] = true
-			written = append(written, Link{target, textIn(n)})
+			written = append(written, Link{target, dom.Text(n)})
 		}
 	}
 	return Resolve(p.BaseURL, written)

@@ -147,7 +147,8 @@ func onlyArranges(style string) bool {
 		value = strings.TrimSpace(value)
 		switch {
 		case family == "", family == "list", family == "padding", family == "border":
-		case slices.Contains([]string{"text-align", "font-weight", "font-style"}, strings.TrimSpace(name)):
+		case slices.Contains([]string{"text-align", "font-weight", "font-style", "clear"}, strings.TrimSpace(name)):
+		case family == "vertical" && slices.Contains([]string{"top", "middle", "bottom"}, value):
 		case family == "margin" && !strings.Contains(value, "-"):
 		case (family == "width" || family == "height") && !strings.HasPrefix(value, "0") && !strings.HasPrefix(value, "1px"):
 		default:

@@ -43,7 +43,7 @@ func (r *reader) addMeaning(n *html.Node, l *look, shown *html.Node, in place) b
 		r.Doubtful = r.Doubtful || !hasText(shown) && (hasText(n) || holds(n, isLabelled))
 	default:
 		if isScript(n, l) {
-			opening, closing := scriptMarks(n, l, textIn(shown))
+			opening, closing := scriptMarks(n, l, dom.Text(shown))
 			r.enclose(shown, opening, closing)
 		}
 		r.noteCents(n, l)
@@ -126,10 +126,10 @@ func (r *reader) noteCents(n *html.Node, l *look) {
 	}
 	before := n.PrevSibling.Data
 	if n.PrevSibling.Type == html.ElementNode {
-		before = textIn(n.PrevSibling)
+		before = dom.Text(n.PrevSibling)
 	}
 	if strings.Trim(n.FirstChild.Data, digits) == "" && strings.TrimRight(before, digits) != before {
-		r.StyleTraits["cents "+n.Data+"."+dom.Attr(n, "class")] = true
+		r.StyleTraits["cents "+n.Data+"."+dom.Attr(n, "class")] = n
 	}
 }
 

@@ -12,27 +12,15 @@ import (
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
-// nodesAtOnce are allocated together, since a page has thousands.
-const nodesAtOnce = 128
-
-func (r *reader) newNode() *html.Node {
-	if len(r.spare) == 0 {
-		r.spare = make([]html.Node, nodesAtOnce)
-	}
-	n := &r.spare[0]
-	r.spare = r.spare[1:]
-	return n
-}
-
 func (r *reader) newElement(tag atom.Atom) *html.Node {
-	n := r.newNode()
+	n := r.nodes.New()
 	n.Type = html.ElementNode
 	rename(n, tag)
 	return n
 }
 
 func (r *reader) newText(text string) *html.Node {
-	n := r.newNode()
+	n := r.nodes.New()
 	n.Type, n.Data = html.TextNode, text
 	return n
 }
@@ -114,19 +102,6 @@ func hasText(n *html.Node) bool {
 		}
 	}
 	return n.Type == html.TextNode && !isBlank(n.Data)
-}
-
-func textIn(n *html.Node) string {
-	if only := n.FirstChild; only != nil && only == n.LastChild && only.Type == html.TextNode {
-		return only.Data
-	}
-	var text strings.Builder
-	for inner := range n.Descendants() {
-		if inner.Type == html.TextNode {
-			text.WriteString(inner.Data)
-		}
-	}
-	return text.String()
 }
 
 func holds(n *html.Node, matches func(*html.Node) bool) bool {

@@ -24,6 +24,9 @@ import (
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
+// charsetWindow is how far into a page its encoding may be named.
+const charsetWindow = 1024
+
 // Page is a parsed source.
 type Page struct {
 	// Kind is equal for the pages of one origin that have the same scripts and style sheets.
@@ -37,14 +40,18 @@ type Page struct {
 	metadata   []*html.Node
 	assets     []*html.Node // scripts and style sheets
 	links      []*html.Node
+	tags       map[atom.Atom]bool
 	doubtful   bool
 }
 
 // Parse reads the body of a response from a web address.
 func Parse(body []byte, contentType, at string) (*Page, error) {
-	encoding, name, _ := charset.DetermineEncoding(body, contentType)
+	encoding, name, stated := charset.DetermineEncoding(body, contentType)
 	valid := utf8.Valid(body)
-	p := &Page{BaseURL: at, encoding: fmt.Sprint("charset ", name, valid)}
+	p := &Page{BaseURL: at, encoding: fmt.Sprint("charset ", name, valid), tags: map[atom.Atom]bool{}}
+	// Where no encoding is named, a browser guesses by means of its own.
+	p.doubtful = !stated && !bytes.Contains(bytes.ToLower(body[:min(len(body), charsetWindow)]), []byte("charset")) &&
+		bytes.ContainsFunc(body, func(r rune) bool { return r >= utf8.RuneSelf })
 	var err error
 	if p.url, err = url.Parse(at); err != nil {
 		return nil, err
@@ -72,6 +79,7 @@ func (p *Page) survey(parent *html.Node) {
 		if n.Type != html.ElementNode {
 			continue
 		}
+		p.tags[n.DataAtom] = true
 		p.note(n)
 		if n.DataAtom != atom.Template {
 			p.survey(n)

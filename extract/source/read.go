@@ -22,19 +22,32 @@ type Reading struct {
 	// Doc has the shape of the browser's reading: all that describes the page in its head, and what is shown in its body.
 	Doc *html.Node
 	// Doc is right if these have been right on another page. Styles decide the first, and scripts may act on the second.
-	StyleTraits, ScriptTraits map[string]bool
+	StyleTraits, ScriptTraits Traits
+	// Learnt is the Size of the Styles that it was made by. Once that has grown, the page may have traits that are not listed.
+	Learnt int
 	// Named is set if a script seems to name this very page.
 	Named bool
-	// Doubtful is set if the page has what no other page can vouch for, such as a frame, a formula or a set of tabs.
+	// Doubtful is set if the page has what no other page can vouch for: a frame, a formula, a set of tabs, a script that reads its text.
 	Doubtful bool
+}
+
+// Traits names what a reading relies on. Each comes with an element that has it, or nil if it is the whole page's.
+type Traits map[string]*html.Node
+
+// add allocates only for a trait that is new.
+func (t Traits) add(trait []byte, n *html.Node) {
+	if t[string(trait)] == nil {
+		t[string(trait)] = n
+	}
 }
 
 type reader struct {
 	Reading
-	page   *Page
-	styles *Styles
+	page           *Page
+	styles         *Styles
+	rules, queries selectors // of styles
 
-	spare   []html.Node // allocated together
+	nodes   dom.Slab
 	key     []byte
 	matches []int
 	code    codeWriter
@@ -55,17 +68,18 @@ func (p place) inside(n *html.Node, l *look) place {
 // Read returns what page shows, by what has been learnt.
 func (s *Styles) Read(page *Page) Reading {
 	r := &reader{page: page, styles: s, code: codeWriter{languages: map[string]string{}}}
-	r.Reading = Reading{StyleTraits: map[string]bool{page.encoding: true}, ScriptTraits: map[string]bool{}, Doubtful: page.doubtful}
+	r.Reading = Reading{StyleTraits: Traits{page.encoding: nil}, ScriptTraits: Traits{}, Doubtful: page.doubtful, Learnt: s.Size()}
 	for i, n := range page.roots() {
 		if n != nil {
 			s.roots[i].apply(n)
 		}
 	}
+	r.rules, r.queries = s.rules.within(page), s.scripts.queries.within(page)
 	if page.Scripted {
 		r.noteAddress()
 	}
 	if page.Scripted || len(s.scripts.queried) > 0 {
-		r.noteInterests(page.root.Parent, false)
+		r.noteInterests(page.root.Parent, unmarked, false)
 	}
 
 	root, head := r.copyOf(page.root), r.newElement(atom.Head)
@@ -89,7 +103,7 @@ func (s *Styles) Read(page *Page) Reading {
 // lookOf returns the look that n's signature stands for or, until that is learnt, the one that it has with no style sheet.
 func (r *reader) lookOf(n *html.Node, in place) look {
 	display, isPlain := displays()[n.Data]
-	r.matches = r.styles.rules.appendMatches(r.matches[:0], n)
+	r.matches = r.rules.appendMatches(r.matches[:0], n)
 	if r.key = appendStyling(r.key[:0], n.Attr); isPlain && len(r.matches)+len(r.key) == 0 && !in.isOdd() {
 		return plainLook(n, display, in.context, in.space)
 	}
@@ -98,7 +112,7 @@ func (r *reader) lookOf(n *html.Node, in place) look {
 	})
 	learnt, known := r.styles.looks[string(r.key)]
 	r.Doubtful = r.Doubtful || learnt.Varies
-	addTrait(r.StyleTraits, r.key)
+	r.StyleTraits.add(r.key, n)
 	switch {
 	case known:
 		return learnt
@@ -237,13 +251,15 @@ func (r *reader) noteNotice(control *html.Node) {
 	for box := range control.Ancestors() {
 		name := strings.ToLower(dom.Attr(box, "id") + " " + dom.Attr(box, "class"))
 		if strings.Contains(name, "cookie") || strings.Contains(name, "consent") || strings.Contains(name, "gdpr") {
-			r.StyleTraits["notice "+name] = true
+			r.StyleTraits["notice "+name] = control
 		}
 	}
 }
 
+// hasRadio looks only so far, or a long list of labels would be gone through for each.
 func hasRadio(parent *html.Node) bool {
-	for n := range parent.ChildNodes() {
+	const mostChildren = 100
+	for n, seen := parent.FirstChild, 0; n != nil && seen < mostChildren; n, seen = n.NextSibling, seen+1 {
 		if n.DataAtom == atom.Input && dom.Attr(n, "type") == "radio" {
 			return true
 		}
@@ -259,8 +275,7 @@ func isAccordion(n *html.Node) bool {
 
 // copyOf returns n with no children, and without the attributes that js/html.js leaves out.
 func (r *reader) copyOf(n *html.Node) *html.Node {
-	copied := r.newNode()
-	copied.Type, copied.Data, copied.DataAtom, copied.Attr = n.Type, n.Data, n.DataAtom, n.Attr
+	copied := r.nodes.Copy(n)
 	if slices.ContainsFunc(n.Attr, isUnreadAttribute) {
 		copied.Attr = slices.DeleteFunc(slices.Clone(n.Attr), isUnreadAttribute)
 	}

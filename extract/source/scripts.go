@@ -1,118 +1,114 @@
 package source
 
 import (
+	"cmp"
 	"path"
-	"strconv"
 	"strings"
 	"unicode"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
-// longestName bounds a string in a script that could name a page.
-const longestName = 200
+const (
+	// longestName bounds a string in a script that could name a page or an element.
+	longestName = 200
+	// shortScript is the most bytes of a script that is taken for the site's own work. A library
+	// or a theme mentions all there is to know of a page, whether or not it does anything with it.
+	shortScript = 8192
+)
+
+var (
+	addressRead = lazyPattern(`\bpathname\b|(location\.href|document\.(URL|baseURI|title))\s*([^\s=]|==)|location\.toString|` +
+		`(String|test|exec)\((window\.|document\.)?location\)|\$\{(window\.)?location\}`)
+	// An element's id is a global, and a script that walks the page may ask an element for its class.
+	globalUse = lazyPattern(`\b(?:window\.|globalThis\.|typeof )(\w+)\s*[^\w.(]|\bwindow\[['"]([\w-]+)|` +
+		`(\w+)\??\.(?:textContent|inner|outerHTML|append|prepend|insert|replace[CW]|remove|hidden|style|class[LN]|setAttribute)`)
+	classTest = lazyPattern(`(?:\b(?:contains|hasClass|matches|closest|is)\(|className\s*(?:[=!]=+|\.\w+\())\s*['"]([^'"]+)`)
+)
 
 // scripts is what the scripts of a kind are known to take an interest in. They
 // did nothing to the pages that were checked, but may to one that has such a thing.
 type scripts struct {
-	queried map[string]bool
-	queries selectors
-	globals map[string]bool // the names through which they change an element, as one's id is a global
-	quoted  map[string]bool // the ends of their strings, which may be a page's name
+	queried  map[string]bool
+	queries  selectors
+	readTags map[string]bool
+
+	// Of the short ones:
+	readsAddress bool            // so that what they do may differ on every page
+	globals      map[string]bool // the names that may be an element's id
+	classes      map[string]bool // that they test for
+
+	// Of the strings of all:
+	pages   map[string]bool // their ends, which may be a page's name
+	folders map[string]bool // what comes before their last slash
+	words   map[string]bool // which may be a class
 }
 
 func (s *scripts) watch(selector string) {
-	if s.queried == nil {
-		s.queried = map[string]bool{}
-	}
 	if !s.queried[selector] {
 		s.queried[selector] = true
 		s.queries.addLoosely(selector, len(s.queried))
 	}
 }
 
-func (s *scripts) learnText(page *Page, texts []string) {
+// scriptsOf takes the texts of those that are not in page itself.
+func scriptsOf(page *Page, texts []string) scripts {
+	s := scripts{
+		queried: map[string]bool{}, readTags: map[string]bool{}, globals: map[string]bool{}, classes: map[string]bool{},
+		pages: map[string]bool{}, folders: map[string]bool{}, words: map[string]bool{},
+	}
 	for _, n := range page.assets {
+		s.learn(dom.Attr(n, "onload") + " " + dom.Attr(n, "onerror"))
 		if n.DataAtom == atom.Script {
-			texts = append(texts, dom.OwnText(n))
+			s.learn(dom.OwnText(n))
 		}
 	}
-	s.globals, s.quoted = map[string]bool{}, map[string]bool{}
-	isQuote := func(r rune) bool { return r == '"' || r == '\'' || r == '`' }
-	isNoName := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for _, text := range texts {
-		for piece := range strings.FieldsFuncSeq(text, isQuote) {
-			if len(piece) <= longestName && !strings.ContainsAny(piece, " \n(") {
-				s.quoted[strings.Clone(path.Base(piece))] = true
-			}
-		}
-		for member := range strings.FieldsSeq(".textContent .inner .outerHTML .append .prepend .insertAdj .remove .hidden .style .classList") {
-			for before := range strings.SplitSeq(text, member) {
-				before = strings.TrimSuffix(before, "?")
-				s.globals[strings.Clone(before[strings.LastIndexFunc(before, isNoName)+1:])] = true
-			}
-		}
+		s.learn(text)
 	}
+	return s
 }
 
-// noteAddress notes what scripts may make of the page's own address.
-func (r *reader) noteAddress() {
-	at := r.page.url
-	if name := path.Base(at.Path); name != "/" && r.styles.scripts.quoted[name] {
-		r.Named = true
-	}
-	for parameter := range at.Query() {
-		r.ScriptTraits["?"+parameter] = true
-	}
-}
-
-// noteInterests notes what scripts may act on below parent, whether or not it is shown.
-func (r *reader) noteInterests(parent *html.Node, inCode bool) {
-	for n := parent.FirstChild; n != nil; n = n.NextSibling {
-		switch {
-		case n.Type == html.TextNode && !inCode && r.page.Scripted:
-			// Typesetters look through the text itself.
-			if strings.Contains(n.Data, `\(`) || strings.Contains(n.Data, `\[`) || strings.Contains(n.Data, "$$") {
-				r.ScriptTraits["TeX"] = true
-			}
-		case n.Type == html.ElementNode && n.DataAtom != atom.Template:
-			r.noteInterest(n)
-			r.noteInterests(n, inCode || n.DataAtom == atom.Pre || n.DataAtom == atom.Code || n.DataAtom == atom.Script)
+func (s *scripts) learn(text string) {
+	// What lies between two strings is taken for one too, unless it looks like code.
+	for piece := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '"' || r == '\'' || r == '`' }) {
+		if len(piece) <= longestName && !strings.ContainsAny(piece, "\n;{") {
+			s.learnString(strings.Clone(piece))
 		}
 	}
-}
-
-func (r *reader) noteInterest(n *html.Node) {
-	r.matches = r.styles.scripts.queries.appendMatches(r.matches[:0], n)
-	for _, id := range r.matches {
-		key := append(append(strconv.AppendInt(append(r.key[:0], "query "...), int64(id), 10), ' '), n.Data...)
-		for _, a := range n.Attr {
-			if a.Key == "class" || strings.HasPrefix(a.Key, "data-") && n.DataAtom != atom.Script {
-				key = append(append(append(append(key, ' '), a.Key...), '='), a.Val...)
-			}
-		}
-		r.key = key
-		addTrait(r.ScriptTraits, key)
-	}
-	if !r.page.Scripted {
+	if len(text) > shortScript {
 		return
 	}
-	for _, a := range n.Attr {
-		switch {
-		case strings.HasPrefix(a.Key, "data-"):
-			r.ScriptTraits[a.Key] = true
-		case a.Key == "id" && (r.styles.scripts.globals[a.Val] || n.DataAtom == atom.Div && n.FirstChild == nil):
-			r.ScriptTraits["#"+a.Val] = true
-		}
+	s.readsAddress = s.readsAddress || addressRead().MatchString(text)
+	for _, match := range globalUse().FindAllStringSubmatch(text, -1) {
+		s.globals[cmp.Or(match[1:]...)] = true
+	}
+	for _, match := range classTest().FindAllStringSubmatch(text, -1) {
+		addWords(s.classes, match[1])
 	}
 }
 
-// addTrait allocates only for a trait that is new.
-func addTrait(traits map[string]bool, trait []byte) {
-	if !traits[string(trait)] {
-		traits[string(trait)] = true
+func (s *scripts) learnString(text string) {
+	if !strings.ContainsAny(text, " (") {
+		s.pages[path.Base(text)] = true
+		s.folders[path.Base(path.Dir(text))] = true
 	}
+	if !strings.Contains(text, "(") || strings.Contains(text, ":") {
+		addWords(s.words, text)
+	}
+}
+
+func addWords(words map[string]bool, text string) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isInName(r) }) {
+		words[word] = true
+	}
+}
+
+func isInName(r rune) bool { return r == '-' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// mentions reports whether a script has a class in a string, or its start, as in "language-".
+func (s *scripts) mentions(class string) bool {
+	return s.words[class] || s.words[class[:strings.IndexByte(class, '-')+1]]
 }

@@ -6,7 +6,11 @@ import (
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
+
+// hasCode matches a name in which a character is written by its number, as a leading digit must be.
+var hasCode = lazyPattern(`\\[[:xdigit:]]`)
 
 // selectors finds which of many selectors match an element. Each is filed under
 // an id, a class or a tag that its subject must have, so few are tried. The zero value is empty.
@@ -17,7 +21,8 @@ type selectors struct {
 
 type selector struct {
 	cascadia.Sel
-	id int
+	id    int
+	first atom.Atom // the tag that its first compound is, or 0
 }
 
 // add files a selector under id, and reports whether it could be read.
@@ -29,7 +34,7 @@ func (s *selectors) add(text string, id int) bool {
 	if s.byID == nil {
 		s.byID, s.byClass, s.byTag = map[string][]selector{}, map[string][]selector{}, map[string][]selector{}
 	}
-	entry := selector{parsed, id}
+	entry := selector{parsed, id, atom.Lookup([]byte(text[:indexOutside(text, " >+~")]))}
 	switch sign, name := keyOf(subjectOf(text)); sign {
 	case "#":
 		s.byID[name] = append(s.byID[name], entry)
@@ -51,6 +56,13 @@ func (s *selectors) addLoosely(text string, id int) {
 		widened = "*"
 	}
 	_ = s.add(text, id) || s.add(strings.TrimSuffix(text, subject)+widened, id) || s.add(widened, id)
+}
+
+// within returns s less those that would be tried on every element of page, although it lacks the tag that they start with.
+func (s *selectors) within(page *Page) selectors {
+	narrowed := *s
+	narrowed.anywhere = slices.DeleteFunc(slices.Clone(s.anywhere), func(c selector) bool { return c.first != 0 && !page.tags[c.first] })
+	return narrowed
 }
 
 // appendMatches appends the ids of the selectors that match n, in order.
@@ -97,7 +109,7 @@ func keyOf(compound string) (sign, name string) {
 	for _, sign := range []string{"#", "."} {
 		if at := indexOutside(compound, sign); at < len(compound) {
 			rest := compound[at+1:]
-			if name = rest[:indexOutside(rest, ".#:[")]; !strings.Contains(name, `\3`) { // which starts the code of a digit
+			if name = rest[:indexOutside(rest, ".#:[")]; !hasCode().MatchString(name) {
 				return sign, strings.ReplaceAll(name, `\`, "")
 			}
 		}

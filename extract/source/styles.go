@@ -27,10 +27,11 @@ type Lesson struct {
 		Empty       bool       `json:"empty"`
 		Look        look       `json:"look"`
 	} `json:"samples"`
-	Queries []string     `json:"queries"` // the selectors that scripts looked for
-	Roots   []attributes `json:"roots"`   // of html and body, as scripts left them
+	Queries  []string     `json:"queries"`  // the selectors that scripts looked for
+	ReadTags []string     `json:"readTags"` // whose text short scripts read
+	Roots    []attributes `json:"roots"`    // of html and body, as scripts left them
 
-	Scripts []string `json:"-"` // their text, which the first lesson needs
+	Scripts []string `json:"-"` // their text and that of the data they asked for, which the first lesson needs
 }
 
 type attributes []struct {
@@ -57,13 +58,15 @@ type Styles struct {
 }
 
 // Size returns how many things have been learnt.
-func (s *Styles) Size() int { return len(s.ruleIDs) + len(s.looks) + len(s.scripts.queried) }
+func (s *Styles) Size() int {
+	return len(s.ruleIDs) + len(s.looks) + len(s.scripts.queried) + len(s.scripts.readTags)
+}
 
 // Learn takes in a lesson on page. It returns the traits that have turned out to stand for several looks.
 func (s *Styles) Learn(page *Page, lesson Lesson) (refuted []string) {
 	if s.looks == nil {
 		s.ruleIDs, s.looks = map[string]int{}, map[string]look{}
-		s.scripts.learnText(page, lesson.Scripts)
+		s.scripts = scriptsOf(page, lesson.Scripts)
 		for i, n := range page.roots() {
 			if n != nil && i < len(lesson.Roots) {
 				s.roots[i] = changeOf(n, lesson.Roots[i].parsed())
@@ -72,6 +75,9 @@ func (s *Styles) Learn(page *Page, lesson Lesson) (refuted []string) {
 	}
 	for _, query := range lesson.Queries {
 		s.scripts.watch(query)
+	}
+	for _, tag := range lesson.ReadTags {
+		s.scripts.readTags[tag] = true
 	}
 	ids := make([]int, len(lesson.Rules))
 	for i, rule := range lesson.Rules {

@@ -8,21 +8,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/skiff/skiff/browser/plain"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/render"
+	"github.com/skiff/skiff/extract/health"
 	"github.com/skiff/skiff/extract/source"
 	"github.com/skiff/skiff/security"
 )
 
-const (
-	// plainAgent stands for the browser's user agent where no browser is to start.
-	plainAgent = "Mozilla/5.0 (compatible; skiff)"
-	// mostWaits bounds how many checks of other pages one page waits for.
-	mostWaits = 3
-)
+// plainAgent stands for the browser's user agent where no browser is to start.
+const plainAgent = "Mozilla/5.0 (compatible; skiff)"
 
 // direct asks for a page by HTTP, and has the browser read those bytes unless their kind is trusted.
 func (v *visit) direct(ctx context.Context) (*Document, error) {
@@ -44,10 +39,19 @@ func (v *visit) direct(ctx context.Context) (*Document, error) {
 		return &Document{About: About{URL: response.URL, HTTPStatus: http.StatusOK}, Trail: Trail{Via: ViaHTTP, NotModified: true}}, nil
 	}
 	d, isOfSource, err := v.readResponse(ctx, response)
-	if err == nil && isOfSource && response.Status == http.StatusOK {
+	switch {
+	case err != nil:
+		return nil, err
+	case v.Render == Auto && d.Health == health.Blocked && response.Status != http.StatusTooManyRequests:
+		again, err := v.askAgain(ctx)
+		if err == nil {
+			again.Redo = d.Redo
+		}
+		return again, err
+	case isOfSource && response.Status == http.StatusOK:
 		d.Version = now.String()
 	}
-	return d, err
+	return d, nil
 }
 
 func (v *visit) download(ctx context.Context) (response plain.Response, err error) {
@@ -85,7 +89,7 @@ func (v *visit) browserAgent(ctx context.Context) (agent string, err error) {
 // askAgain leaves to the browser what was refused without it. If that helps, it gets the rest of the origin too.
 func (v *visit) askAgain(ctx context.Context) (*Document, error) {
 	d, err := v.browse(ctx, render.Request{})
-	if origin, _, _ := security.SplitURL(v.URL); err == nil && d.HTTPStatus < http.StatusBadRequest {
+	if origin, _, _ := security.SplitURL(v.URL); err == nil && d.HTTPStatus < http.StatusBadRequest && d.Health != health.Blocked {
 		v.Kinds.walled.Store(origin, true)
 	}
 	return d, err
@@ -114,15 +118,20 @@ func (v *visit) readResponse(ctx context.Context, response plain.Response) (_ *D
 	switch {
 	case v.Render == Auto && response.Status < http.StatusBadRequest:
 		if err != nil || kind != "text/html" || response.Header.Get("Refresh") != "" || len(response.Body) > render.MaxMarkup {
-			d, err := v.browse(ctx, replayOf(response))
-			return d, false, err
+			return v.replay(ctx, response)
 		}
-		return v.readByEvidence(ctx, response, page)
+		return v.readByEvidence(ctx, received{Response: response, page: page})
 	case err != nil:
 		return nil, false, unparsable(err)
 	}
-	d, err := v.fromSource(ctx, response, page, new(source.Styles).Read(page))
+	d, err := v.fromSource(ctx, received{Response: response, page: page}, new(source.Styles).Read(page))
 	return d, true, err
+}
+
+// replay has the browser read what has already come.
+func (v *visit) replay(ctx context.Context, response plain.Response) (_ *Document, isOfSource bool, _ error) {
+	d, err := v.browse(ctx, replayOf(response))
+	return d, false, err
 }
 
 func fetched(response plain.Response) render.Page {
@@ -136,79 +145,14 @@ func replayOf(response plain.Response) (request render.Request) {
 	return request
 }
 
-func (v *visit) fromSource(ctx context.Context, response plain.Response, page *source.Page, reading source.Reading) (*Document, error) {
-	read := fetched(response)
-	read.BaseURL = page.BaseURL
+func (v *visit) fromSource(ctx context.Context, got received, reading source.Reading) (*Document, error) {
+	read := fetched(got.Response)
+	read.BaseURL = got.page.BaseURL
 	d, err := v.document(ctx, read, reading.Doc, ViaHTTP)
 	if err == nil && v.Links {
-		d.Links = page.Links()
+		d.Links = got.page.Links()
 	}
 	return d, err
-}
-
-func (v *visit) readByEvidence(ctx context.Context, response plain.Response, page *source.Page) (_ *Document, isOfSource bool, _ error) {
-	k := v.Kinds.of(page, v.Request)
-	for waits := 0; ; waits++ {
-		reading := k.read(page)
-		switch plan := k.plan(reading, response.URL, len(response.Body), waits < mostWaits); plan.route {
-		case trust:
-			d, err := v.fromSource(ctx, response, page, reading)
-			if err != nil {
-				return nil, false, err
-			}
-			if d.Kind = plan.name; len(plan.added) > 0 {
-				d.Links = source.Resolve(page.BaseURL, slices.Concat(d.Links, plan.added))
-			}
-			return d, true, nil
-		case compare:
-			defer plan.done()
-			return v.compare(ctx, response, page, k)
-		case browse:
-			d, err := v.browse(ctx, replayOf(response))
-			return d, false, err
-		case wait:
-			select {
-			case <-plan.after:
-			case <-time.After(v.Limit / (2 * mostWaits)):
-			case <-ctx.Done():
-				return nil, false, context.Cause(ctx)
-			}
-		}
-	}
-}
-
-// compare returns the browser's reading of a page, and whether that of its source is the same.
-func (v *visit) compare(ctx context.Context, response plain.Response, page *source.Page, k *kind) (_ *Document, same bool, _ error) {
-	request := replayOf(response)
-	request.Study = &render.StudyRequest{Options: source.NewSyllabus(), Scripts: k.isUntaught()}
-	rendered, err := v.load(ctx, request)
-	if err != nil {
-		return nil, false, err
-	}
-	d, err := v.fromBrowser(ctx, rendered)
-	if err != nil {
-		return nil, false, err
-	}
-	c := comparison{browser: d.Links}
-	var lesson source.Lesson
-	// Without a lesson, as when a script has led to another page, the two differ.
-	taught := rendered.Study != nil && json.Unmarshal(rendered.Study.Lesson, &lesson) == nil
-	if taught {
-		lesson.Scripts = rendered.Study.Scripts
-		c.refuted, c.asked = k.learn(page, lesson), rendered.Study.Asked
-	}
-	c.reading = k.read(page)
-	if own, err := v.fromSource(ctx, response, page, c.reading); err == nil {
-		c.sameText, c.own = taught && own.saysTheSame(d), own.Links
-	}
-	found := k.judge(c)
-	d.Redo = found.redo
-	return d, found.same, nil
-}
-
-func (d *Document) saysTheSame(other *Document) bool {
-	return d.URL == other.URL && d.Title == other.Title && d.Text == other.Text && d.Health == other.Health &&
-		d.Canonical == other.Canonical && slices.Equal(d.Omitted, other.Omitted)
 }
 
 func unparsable(err error) error {

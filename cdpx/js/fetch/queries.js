@@ -2,12 +2,16 @@
 // A script that finds nothing on this page may change another, which has such an element.
 
 const MOST_QUERIES = 2000;
+/** Mirrors source.shortScript. */
+const SHORT_SCRIPT = 8192;
 /** Each is a selector, after one for the element that it was asked of. @type {Set<string>} */
 const queries = new Set();
 
 /** @param {unknown} scope */
 function scopeOf(scope) {
   if (!(scope instanceof Element) || scope === document.body || scope === document.documentElement) return '';
+  const byID = `#${CSS.escape(scope.id)}`;
+  if (queries.has(`\n${byID}`)) return byID; // another id may be a different one on each page
   return CSS.escape(scope.localName) + (scope.classList.length ? `.${CSS.escape(scope.classList[0])}` : '');
 }
 
@@ -36,6 +40,52 @@ watchQuery('getElementById', (id) => `#${CSS.escape(id)}`);
 watchQuery('getElementsByName', (name) => `[name="${CSS.escape(name)}"]`);
 watchQuery('getElementsByClassName', (names) => names.trim().split(/\s+/).map((name) => `.${CSS.escape(name)}`).join(''));
 
+/** The tags whose text a short script has read. What it does then may differ with every text. @type {Set<string>} */
+const readTags = new Set();
+let readsLeft = MOST_QUERIES;
+
+/** @param {string} address of a script, or of the page for an inline one */
+function isShort(address) {
+  const [timing] = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByName(address));
+  return timing?.entryType === 'navigation' || (timing?.decodedBodySize > 0 && timing.decodedBodySize <= SHORT_SCRIPT);
+}
+
+/** @param {Node} node */
+function noteRead(node) {
+  const el = node instanceof Element ? node : node.parentElement ?? document.documentElement;
+  if (!node.isConnected || el.matches('script,style') || readTags.has(el.localName) || readsLeft-- <= 0) return;
+  const callers = String(new Error().stack).match(/https?:\S+?(?=:\d+:\d+\)?$)/gm) ?? [];
+  if (callers.some(isShort)) readTags.add(el.localName);
+}
+
+/**
+ * @param {object} owner
+ * @param {string} name
+ */
+function watchText(owner, name) {
+  const property = /** @type {{get: () => string}} */ (Object.getOwnPropertyDescriptor(owner, name));
+  const get = new Proxy(property.get, {
+    apply(native, self) {
+      const text = Reflect.apply(native, self, []);
+      noteRead(self);
+      return text;
+    },
+  });
+  Object.defineProperty(owner, name, { ...property, get });
+}
+
+watchText(Node.prototype, 'textContent');
+watchText(Node.prototype, 'nodeValue');
+watchText(Element.prototype, 'innerHTML');
+watchText(HTMLElement.prototype, 'innerText');
+Document.prototype.createTreeWalker = new Proxy(Document.prototype.createTreeWalker, {
+  apply(native, self, args) {
+    const walker = Reflect.apply(native, self, args);
+    noteRead(walker.root);
+    return walker;
+  },
+});
+
 performance.addEventListener(`${CHANNEL}showQueries`, () => {
-  performance.dispatchEvent(new CustomEvent(`${CHANNEL}queries`, { detail: JSON.stringify([...queries]) }));
+  performance.dispatchEvent(new CustomEvent(`${CHANNEL}queries`, { detail: JSON.stringify([[...queries], [...readTags]]) }));
 });

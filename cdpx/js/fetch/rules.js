@@ -2,7 +2,7 @@
 import { looksAlike } from '../ink.js';
 
 /** With these, the rules that an element matches settle its look. */
-const DECIDING = ['display', 'visibility', 'white-space-collapse', 'user-select', 'all'];
+const DECIDING = ['display', 'visibility', 'white-space-collapse', 'user-select', 'float', 'all'];
 const SIZES = ['width', 'height', 'max-width', 'max-height'];
 const OFFSETS = ['left', 'top', 'right', 'bottom', 'margin-left', 'margin-top'];
 const EFFECTS = ['transform', 'scale', 'translate', 'clip', 'clip-path', 'content-visibility', 'text-decoration-line'];

@@ -30,7 +30,7 @@ export function study({ options, foreignSheets }) {
     for (const el of elementsMatching(selector)) matched.set(el, [...matched.get(el) ?? [], index]);
   }
   const roots = [document.documentElement, document.body].map((el) => attributesNamed(el, el?.getAttributeNames() ?? []));
-  return { rules, samples: samplesOf(matched, options), queries: scriptQueries(), roots };
+  return { rules, samples: samplesOf(matched, options), roots, ...scriptInterests() };
 }
 
 /** @param {string} selector */
@@ -141,17 +141,17 @@ function lookOf(el, context, empty) {
   };
 }
 
-/** Returns a selector for all that the page's scripts have looked for. */
-function scriptQueries() {
-  /** @type {string[]} */
-  let noted = [];
+/** Returns a selector for all that the page's scripts have looked for, and the tags whose text they have read. */
+function scriptInterests() {
+  let [noted, readTags] = /** @type {string[][]} */ ([[], []]);
   performance.addEventListener(`${CHANNEL}queries`, (event) => {
-    noted = JSON.parse(/** @type {CustomEvent} */ (event).detail);
+    [noted, readTags] = JSON.parse(/** @type {CustomEvent} */ (event).detail);
   }, { once: true });
   askHooks('showQueries');
-  return noted.flatMap((query) => {
+  const queries = noted.flatMap((query) => {
     const [scope, ...lines] = query.toWellFormed().split('\n');
     // Libraries tie a selector to its scope with :scope, or with an id that they make up.
     return selectorsIn(lines.join(' ')).map((selector) => `${scope} ${selector.replace(/^(:scope|#sizzle\w+)/, '')}`.trim());
   });
+  return { queries, readTags };
 }

@@ -1,0 +1,291 @@
+package batch
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+
+	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/e2e/internal/harness"
+)
+
+// A family is a site whose pages share a style sheet and a script.
+type family struct {
+	*harness.Site
+	t *testing.T
+
+	mu     sync.Mutex
+	bodies map[string]string // by name, beside the text that all have
+	asked  map[string]int
+}
+
+func newFamily(t *testing.T, style, script string) *family {
+	t.Helper()
+	f := &family{Site: harness.NewSite(t), t: t, bodies: map[string]string{}, asked: map[string]int{}}
+	head := "<link rel=stylesheet href=/site.css>"
+	if script != "" {
+		head += "<script defer src=/site.js></script>"
+	}
+	for name, file := range map[string][2]string{"/site.css": {"text/css", style}, "/site.js": {"text/javascript", script}} {
+		f.Handle(name, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", file[0])
+			fmt.Fprint(w, file[1])
+		})
+	}
+	f.Handle("/docs/", func(w http.ResponseWriter, r *http.Request) {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		name := strings.TrimPrefix(r.URL.Path, "/docs/")
+		f.asked[name]++
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		fmt.Fprintf(w, `<!doctype html><title>Berths</title>%s<main><h1>Berths</h1><p>Boats tie up at %s.</p>%s</main>
+			<footer><a href=/>Home</a> <span data-year></span></footer>`, head, name, f.bodies[name])
+	})
+	return f
+}
+
+// page returns the address of a page with that body.
+func (f *family) page(name, body string) string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.bodies[name] = body
+	return f.Origin + "/docs/" + name
+}
+
+type reading struct {
+	Text, Via, Kind, Redo, Version string
+	NotModified                    bool
+}
+
+func fetchBy(t *testing.T, s *harness.Skiff, url string, args harness.Args) (got reading) {
+	t.Helper()
+	args["url"], args["reuseTab"] = url, true
+	reply, err := s.Try(t.Context(), "web_fetch", args)
+	check(t, err)
+	if !reply.OK {
+		t.Fatal(reply)
+	}
+	check(t, reply.Decode(&got))
+	got.Text = reply.Text
+	return got
+}
+
+func (f *family) read(s *harness.Skiff, name, body string) reading {
+	f.t.Helper()
+	return fetchBy(f.t, s, f.page(name, body), harness.Args{"render": "auto"})
+}
+
+// earnTrust reads pages with that body until one skips the browser. It returns the first and the last.
+func (f *family) earnTrust(s *harness.Skiff, body string) (first, last reading) {
+	f.t.Helper()
+	first = f.read(s, "p0", body)
+	for range 3 {
+		if last = f.read(s, "p0", body); last.Via == "http" {
+			return first, last
+		}
+	}
+	f.t.Fatalf("the browser is never skipped for\n%s\nWithout it, and with no styles, that reads\n%s",
+		first.Text, fetchBy(f.t, s, f.page("p0", body), harness.Args{"render": "never"}).Text)
+	return first, last
+}
+
+func TestRender(t *testing.T) {
+	t.Parallel()
+	s := harness.Start(t, harness.Options{})
+	for name, test := range map[string]func(*testing.T, *harness.Skiff){
+		"both routes read alike":          testBothRoutesReadAlike,
+		"what styles do is not missed":    testStylesAreNotMissed,
+		"what scripts do is not missed":   testScriptsAreNotMissed,
+		"a long page is checked in part":  testALongPageIsCheckedInPart,
+		"a refusal is put to the browser": testARefusalIsPutToTheBrowser,
+		"an unchanged page is not read":   testAnUnchangedPageIsNotRead,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, s) })
+	}
+}
+
+// extract/source mirrors the browser's walk. This fails when one of them changes alone.
+func testBothRoutesReadAlike(t *testing.T, s *harness.Skiff) {
+	const style = `.gone { display: none } .veiled { visibility: hidden } .veiled b { visibility: visible } .tag::before { content: "Note: " }
+		.row { display: flex } .poem { white-space: pre-line } .was { text-decoration: line-through } .up { vertical-align: super }
+		.reader { position: absolute; left: -9999px } .ln { user-select: none } .line { display: block } @media print { .tag { display: none } }`
+	const body = `<h2 id=a>Fees <a href=#a>¶</a></h2><p class=gone>Gone</p><p class=veiled>Veiled <b>unveiled</b></p><p hidden>Hidden</p>
+		<p class=tag>Cash&nbsp;only,
+		<em>no</em> cards <span class=reader>off screen</span><div class=row><span>a</span><span>b</span></div><p class=poem>One
+		two</p><p><span class=was>9 €</span> <del>8 €</del> 2<sup>31</sup> H<sub>2</sub>O x<span class=up>n</span> 1<sup>st</sup>
+		<div class=highlight-go><pre><span class=line><span class=ln>1</span>if a {</span><span class=line><span class=ln>2</span>	b() }</span></pre></div>
+		<ul><li><input type=checkbox checked> Paid<li><a href="../up?a=1"><img alt=Chart src=c.png></a></ul>
+		<details><summary>More</summary><p>Folded</p></details><noscript>No scripts</noscript><template>Template</template>
+		<table><tr><th>Berth<th>Depth<tr><td><p>North<td><code>2|3</code></table><dl><dt>Tide<dd>Twice a day</dl><select><option>Choice</select>`
+	first, last := newFamily(t, style, "").earnTrust(s, body)
+	if first.Via != "browser" || last.Text != first.Text || !strings.Contains(last.Text, "Note: Cash only") || strings.Contains(last.Text, "Gone") {
+		t.Errorf("via %s:\n%s\nvia %s:\n%s", first.Via, first.Text, last.Via, last.Text)
+	}
+}
+
+// A surprise is a page that reads otherwise in the browser, although those before it did not.
+type surprise struct{ code, name, body, says, omits string }
+
+func (c surprise) check(t *testing.T, s *harness.Skiff, f *family) {
+	t.Helper()
+	for range 2 { // the second time, something has been learnt
+		got := f.read(s, cmp.Or(c.name, "p41"), c.body)
+		if !strings.Contains(got.Text, c.says) || c.omits != "" && strings.Contains(got.Text, c.omits) {
+			t.Errorf("%s on %s gave, via %s:\n%s", c.code, c.body, got.Via, got.Text)
+		}
+	}
+}
+
+func testStylesAreNotMissed(t *testing.T, s *harness.Skiff) {
+	surprises := []surprise{
+		{code: `.old { display: none }`, body: `<p class=old>Free`, omits: "Free"},
+		{code: `.box { & > p:nth-child(2) { visibility: hidden } }`, body: `<div class=box><p>Dear<p>Free</div>`, says: "Dear", omits: "Free"},
+		{code: `.pale { color: white }`, body: `<p class=pale>Free`, omits: "Free"},
+		{code: `.shut { height: 0; overflow: hidden }`, body: `<div class=shut><p>Free</div>`, omits: "Free"},
+		{code: `[data-fee]::after { content: attr(data-fee) }`, body: `<p data-fee="nine crowns">Fee: `, says: "Fee: nine crowns"},
+		{code: `/* its like, with other words */`, body: `<p data-fee="ten crowns">Fee: `, says: "Fee: ten crowns"},
+		{code: `/* none */`, body: `<p style="font-size: 0">Free`, omits: "Free"},
+		{code: `/* none */`, body: `<iframe srcdoc="<p>Framed"></iframe>`, says: "Framed"},
+		{code: `/* none */`, body: `<div><template shadowrootmode=open>Shadowed</template></div>`, says: "Shadowed"},
+	}
+	var style string
+	for _, c := range surprises {
+		style += c.code
+	}
+	f := newFamily(t, style, "")
+	for _, c := range surprises {
+		f.earnTrust(s, "")
+		c.check(t, s, f)
+	}
+}
+
+func testScriptsAreNotMissed(t *testing.T, s *harness.Skiff) {
+	const add = `document.querySelector('main').append('Added')`
+	library := "/*" + strings.Repeat(" ", 9000) + "*/"
+	for name, c := range map[string]surprise{
+		"an element that it asks for": {code: `document.querySelector('.fee')?.append('Added')`, body: `<p class=fee>Fee: `},
+		"a class that it tests for":   {code: `for (const p of document.body.children[0].children) if (p.classList.contains('fee')) ` + add, body: `<p class=fee>Fee`},
+		"an id as a global":           {code: `if (window.fee) ` + add, body: `<p id=fee>Fee`},
+		"what it fills in the footer": {code: `for (const el of document.querySelectorAll('[data-year]')) el.append('Added')`, body: `<p>In <span data-year></span>`},
+		"a sort of link":              {code: `for (const a of document.querySelectorAll('a')) if (a.href.endsWith('.pdf')) ` + add, body: `<a href=a.pdf>Chart</a>`},
+		"a page that a library names": {code: library + `if (location.pathname.endsWith('/p41')) ` + add},
+		"a folder that it names":      {code: library + `if (location.pathname.includes('/fees/')) ` + add, name: "fees/p1"},
+		"a parameter":                 {code: `if (location.search) ` + add, name: "p1?all"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFamily(t, "", c.code)
+			f.earnTrust(s, "<p><a href=/next>Next</a>")
+			c.says = "Added"
+			c.check(t, s, f)
+		})
+	}
+	// With these, no page vouches for another.
+	for name, c := range map[string]surprise{
+		"a sum on the address": {code: `if (location.pathname.match(/\d+$/) % 7 === 6) ` + add},
+		"a word in the text":   {code: `for (const p of document.querySelectorAll('p')) if (/Fee/.test(p.textContent)) ` + add, body: `<p>Fee`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFamily(t, "", c.code)
+			for i := range 3 {
+				f.read(s, fmt.Sprint("p", i), "")
+			}
+			c.says = "Added"
+			c.check(t, s, f)
+		})
+	}
+}
+
+func testALongPageIsCheckedInPart(t *testing.T, s *harness.Skiff) {
+	f := newFamily(t, `.old { display: none }`, `document.querySelector('.fee')?.append('Added')`)
+	f.earnTrust(s, "")
+	long := strings.Repeat("<p>Leave room for your neighbour to pass.</p>", 400)
+	got := f.read(s, "styled", long+"<p class=old>Free</p>"+long)
+	if want := fetchBy(t, s, f.Origin+"/docs/styled", harness.Args{"render": "always"}); got.Via != "http" || got.Text != want.Text {
+		t.Errorf("via %s, it has %d bytes, and %d in the browser", got.Via, len(got.Text), len(want.Text))
+	}
+	surprise{body: long + "<p class=fee>Fee: </p>" + long, says: "Fee: Added"}.check(t, s, f)
+}
+
+func testARefusalIsPutToTheBrowser(t *testing.T, s *harness.Skiff) {
+	for status, refusal := range map[int]string{http.StatusForbidden: "No", http.StatusOK: `<p id=challenge-running>One moment`} {
+		url := harness.NewSite(t).Handle("/guarded", func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", "text/html")
+			if r.Header.Get("Sec-Fetch-Mode") == "" {
+				w.WriteHeader(status)
+				fmt.Fprint(w, refusal)
+				return
+			}
+			fmt.Fprint(w, "<p>Welcome")
+		})
+		if got := fetchBy(t, s, url, harness.Args{"render": "auto"}); got.Via != "browser" || got.Text != "Welcome" {
+			t.Errorf("after %d, got %+v", status, got)
+		}
+	}
+}
+
+func testAnUnchangedPageIsNotRead(t *testing.T, s *harness.Skiff) {
+	f := newFamily(t, "", `document.querySelector('.fee')?.append('Added')`)
+	_, before := f.earnTrust(s, "")
+	again := func(body string) reading {
+		return fetchBy(t, s, f.page("p0", body), harness.Args{"render": "auto", "since": before.Version})
+	}
+	if got := again(""); !got.NotModified {
+		t.Errorf("the same page gave %+v", got)
+	}
+	// The same bytes may read otherwise tomorrow.
+	if got := again("<p class=fee>Fee: "); got.NotModified || got.Version != "" {
+		t.Errorf("a page that a script fills gave %+v", got)
+	}
+}
+
+func TestAnAuditThatDiffersRedoesItsKind(t *testing.T) {
+	t.Parallel()
+	// Nothing in the pages or the script's words tells the later pages from the first.
+	f := newFamily(t, "", "/*"+strings.Repeat(" ", 9000)+`*/ if (location.href.match(/\d+$/) > 2) document.querySelector('main').append('Added')`)
+	var urls []string
+	for i := range 9 {
+		urls = append(urls, f.page(fmt.Sprint("p", i), ""))
+	}
+	found := records(t, skiff(t, "", slices.Concat([]string{"fetch", "--concurrency", "1"}, urls)...).ends(0))
+	for i, url := range urls {
+		if text := found[url].Text; text == "" || strings.Contains(text, "Added") != (i > 2) {
+			t.Errorf("%s reads %q", path.Base(url), text)
+		}
+	}
+	if f.asked["p0"] != 1 || f.asked["p3"] != 2 || f.asked["p8"] != 1 {
+		t.Errorf("only a page that is redone should be asked for twice: %v", f.asked)
+	}
+}
+
+func TestBothRoutesKeepTheSessionAndTheOriginLists(t *testing.T) {
+	t.Parallel()
+	site, other := harness.NewSite(t), harness.NewSite(t)
+	site.Handle("/me", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "<!doctype html><p>Cookies: ", r.Header.Get("Cookie"))
+	})
+	away := other.Handle("/away", func(http.ResponseWriter, *http.Request) { t.Error("a blocked origin was asked") })
+	site.Handle("/out", http.RedirectHandler(away, http.StatusFound).ServeHTTP)
+	const state = `{"origins":[],"cookies":[{"name":"me","value":"marit","domain":"127.0.0.1","path":"/","expires":-1},
+		{"name":"shop","value":"1","domain":"127.0.0.1","path":"/shop","expires":-1}]}`
+	home := t.TempDir()
+	check(t, os.CopyFS(home, fstest.MapFS{"sessions/marit.json": {Data: []byte(state)}}))
+	s := harness.Start(t, harness.Options{Home: home, Args: []string{"--block-origins", other.Origin}})
+	for _, render := range []string{"never", "auto", "always"} {
+		if got := fetchBy(t, s, site.Origin+"/me", harness.Args{"render": render, "session": "marit"}); got.Text != "Cookies: me=marit" {
+			t.Errorf("with %s, the session gave %q", render, got.Text)
+		}
+		if got := fetchBy(t, s, site.Origin+"/me", harness.Args{"render": render}); got.Text != "Cookies:" {
+			t.Errorf("with %s, no session gave %q", render, got.Text)
+		}
+		s.MustFail(fault.Permission, "web_fetch", harness.Args{"url": site.Origin + "/out", "render": render})
+	}
+}

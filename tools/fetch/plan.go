@@ -1,0 +1,124 @@
+package fetch
+
+import (
+	"context"
+	"slices"
+
+	"github.com/skiff/skiff/extract/source"
+)
+
+// A route is what to do with a page.
+type route int
+
+const (
+	trust   route = iota // its reading from source
+	compare              // that with the browser's
+	sample               // compare an excerpt that has its new traits, and then plan again
+	browse               // and leave the source alone
+	wait                 // for a check that may vouch for it
+	reread               // since a lesson has come in the meantime
+)
+
+// A candidate is a page that a route is sought for.
+type candidate struct {
+	address             string
+	size                int
+	mayWait, wasSampled bool
+}
+
+// A plan is the route for one page, and what that needs.
+type plan struct {
+	route
+	name   string   // of the kind, if the page is trusted
+	added  []Link   // likewise
+	done   func()   // ends the comparison
+	traits []string // that have not been checked
+	learn  bool     // it is to bring a lesson
+}
+
+// plan decides on a page that has been read.
+func (k *kind) plan(reading source.Reading, page candidate) plan {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	unchecked, harmful := k.sort(reading.StyleTraits, reading.ScriptTraits)
+	isNew := len(unchecked) > 0 || !k.isProven()
+	// A script's menu names every page, and means nothing by it.
+	isNamed := reading.Named && !slices.ContainsFunc(k.added, func(link Link) bool { return link.URL == page.address })
+	switch {
+	case k.distrusted || harmful || len(k.harmless) > mostLearnt:
+		return plan{route: browse}
+	case (reading.Doubtful || isNamed) && k.compared > 0:
+		return plan{route: compare, done: func() {}, traits: unchecked, learn: len(unchecked) > 0 && k.checksPay()}
+	case isNew && k.checking != nil && page.mayWait && k.checksPay():
+		return plan{route: wait, traits: unchecked}
+	case isNew && k.isProven() && page.size > shortPage && !page.wasSampled:
+		return plan{route: sample, done: k.startCheck(), traits: unchecked, learn: true}
+	case isNew || k.isAuditDue(page.size):
+		return plan{route: compare, done: k.startCheck(), traits: unchecked, learn: true}
+	case reading.Learnt != k.learnt():
+		return plan{route: reread}
+	}
+	k.trusted++
+	return plan{route: trust, name: k.name(), added: k.added}
+}
+
+// sort returns those of the traits that have not been checked, and whether any was found harmful.
+func (k *kind) sort(sets ...source.Traits) (unchecked []string, harmful bool) {
+	for _, traits := range sets {
+		for trait := range traits {
+			harmless, checked := k.harmless[trait]
+			if !checked {
+				unchecked = append(unchecked, trait)
+			}
+			harmful = harmful || checked && !harmless
+		}
+	}
+	return unchecked, harmful
+}
+
+func (k *kind) isProven() bool { return k.proofs >= scriptedProofs || k.proofs > 0 && !k.scripted }
+
+// await returns once no check is under way that could still vouch for the traits.
+func (k *kind) await(ctx context.Context, traits []string) {
+	isUnchecked := func(trait string) bool { _, checked := k.harmless[trait]; return !checked }
+	for first := true; ; first = false {
+		k.mu.Lock()
+		check, needed := k.checking, first || k.isProven() && slices.ContainsFunc(traits, isUnchecked)
+		k.mu.Unlock()
+		if check == nil || !needed {
+			return
+		}
+		select {
+		case <-check:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (k *kind) checksPay() bool { return k.compared < usualChecks+k.trusted }
+
+func (k *kind) isAuditDue(size int) bool {
+	late := k.trusted - k.nextAudit
+	return k.checking == nil && late >= 0 && (size <= shortPage || late >= min(k.nextAudit, mostPassedOver))
+}
+
+// startCheck counts any comparison as an audit.
+func (k *kind) startCheck() (done func()) {
+	gap := max(firstAudit, 3*k.trusted)
+	if k.scripted {
+		gap = min(max(firstAudit, k.trusted), widestGap)
+	}
+	k.nextAudit = k.trusted + gap
+	if k.checking != nil {
+		return func() {}
+	}
+	ended := make(chan struct{})
+	k.checking = ended
+	return func() {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		k.checking = nil
+		close(ended)
+	}
+}
