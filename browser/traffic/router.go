@@ -29,6 +29,13 @@ func (s *Shaper) SetRouter(router Router) {
 	s.router = router
 }
 
+// Routed reports whether there is a router.
+func (s *Shaper) Routed() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.router != nil
+}
+
 func (s *Shaper) route(session *wire.Session, r *intercept.Request) bool {
 	s.mu.Lock()
 	router := s.router

@@ -199,7 +199,9 @@ func watchInput(ctx context.Context, a *action.Action, to cdpx.FileInput) (*cdpx
 }
 
 // dropFiles drags files onto el and lets go, unless the page declines them: the browser would then open them itself.
-func dropFiles(ctx context.Context, a *action.Action, el read.Element, files Files, items ...*input.DragDataItem) (dropped bool, err error) {
+func dropFiles(
+	ctx context.Context, a *action.Action, el read.Element, files Files, items ...*input.DragDataItem,
+) (dropped bool, err error) {
 	at, err := a.AimAt(ctx, el, true)
 	if err == nil {
 		err = a.Begin(ctx, el)

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/skiff/skiff/cdpx/fault"
@@ -75,11 +76,12 @@ func TestAValueStaysTextInASelector(t *testing.T) {
 	s, site := start(t)
 	const odd = `a"], [x='b' >> (c)/`
 	page := site.Page(fmt.Sprintf(`<p title="a">a</p><p id="at-%s" title="%[1]s">%[1]s</p>`, html.EscapeString(odd)))
-	flow := fmt.Sprintf("version: 2\nparams: {v: a}\nsteps:\n- goto: %s\n", page)
+	var flow strings.Builder
+	fmt.Fprintf(&flow, "version: 2\nparams: {v: a}\nsteps:\n- goto: %s\n", page)
 	for _, selector := range []string{`p[title="{{v}}"]`, `#at-{{v}}`, `body >> text={{v}}`, `//p[.='{{v}}']`, `p:text-is('{{v}}')`} {
-		flow += fmt.Sprintf("- {assert: {selector: %q}, text: (c), count: 1}\n", selector)
+		fmt.Fprintf(&flow, "- {assert: {selector: %q}, text: (c), count: 1}\n", selector)
 	}
-	s.WriteFile("flows/nested/odd.yml", flow)
+	s.WriteFile("flows/nested/odd.yml", flow.String())
 	s.WriteFile("flows/broken.yaml", "steps: [")
 	first, err := os.ReadFile("../../tools/flow/flowfile/testdata/v1.yaml")
 	if err != nil {

@@ -76,7 +76,7 @@ func TestExpectAndRawInput(t *testing.T) {
 		s.MustFail(fault.Assertion, execute, args{"code": code}).Says(want)
 	}
 	for code, want := range map[string]string{
-		"expect(page.locator('p')).toHaveTxt('a')": "the nearest is toHaveText", "context.route('a')": "on each page",
+		"expect(page.locator('p')).toHaveTxt('a')": "the nearest is toHaveText", "context.route('a')": "each page",
 		"expect.soft(1)": "try and catch", "page.locator('p').tap()": "locator.click()", "page.mouse.mov(1, 1)": "the nearest is mouse.move",
 	} {
 		s.MustFail(fault.Unsupported, execute, args{"code": code}).Says(want)
@@ -151,6 +151,8 @@ func TestARouteNeverSendsAMaskForASecret(t *testing.T) {
 	// The page never reads this answer, and the click settles all the same.
 	s.MustCall(execute, args{"code": `await page.route(/sent=/, (route) => route.fulfill({ json: {} }))`})
 	s.MustCall("browser_click", args{"text": "Go"}).Omits("pending")
+	s.MustCall(execute, args{"code": `await page.route('**', (route) => route.abort())`})
+	s.MustFail(fault.Navigation, "browser_reload", nil).Says("page.unrouteAll")
 }
 
 func TestAnInitScriptRunsOnlyWhereCodeMay(t *testing.T) {

@@ -49,6 +49,9 @@ func (e *Env) recallTraffic(err error) {
 	if shaper.Conditions() != (traffic.Conditions{}) || hit {
 		e.Warn("Your network rules or conditions may be the cause; see browser_list_network_rules.")
 	}
+	if shaper.Routed() && !e.nested {
+		e.Warn("A script's page.route may be the cause; page.unrouteAll() ends that.")
+	}
 }
 
 // explainLogin says why a login that is bound did not help. A whole browser shows an error in place of the site's page of 401.

@@ -146,12 +146,13 @@ func (a flowRunArgs) play(ctx context.Context, env *call.Env, p player, flow *fl
 }
 
 func stoppedAt(flow *flowfile.Flow, number int, cause *fault.Error) error {
-	next := cause.Next + " The steps before it stay done: go on by hand from the outline"
+	next := "The steps before it stay done: go on by hand from the outline"
 	if number < len(flow.Steps) {
 		next += fmt.Sprintf(", and repeat the call with from:%d for the rest", number+1)
 	}
 	if flow.Session != "" {
 		next += fmt.Sprintf(". The flow was saved in the session %q, which browser_launch opens", flow.Session)
 	}
-	return fault.New(cause.Code, "step %d of %d (%s): %s", number, len(flow.Steps), flow.Steps[number-1], cause.Message).Then("%s.", next)
+	return fault.New(cause.Code, "step %d of %d (%s): %s", number, len(flow.Steps), flow.Steps[number-1], cause.Message).
+		Then("%s. %s", next, cause.Next)
 }

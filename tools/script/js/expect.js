@@ -60,7 +60,7 @@ function check(subject, name, args, negated, where) {
   const failure = (within = '') => new Failure('ASSERTION',
     `${subject.message ? `${subject.message}: ` : ''}${label}(${args.map(quote).join(', ')}) did not hold${within}; `
       + (last.absent ? 'no element fits' : `it saw ${quote(last.saw)}`),
-    'Return snapshot() to see what the page holds, or allow a longer timeout.', where);
+    `Return snapshot() to see what the page holds${within && ', or allow a longer timeout'}.`, where);
   const matcher = subject.matchers[name];
   if (!subject.timeout) {
     last = /** @type {Verdict} */ (matcher(subject.read(), ...args));

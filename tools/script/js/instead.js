@@ -2,11 +2,11 @@
 
 /** @type {[RegExp, string][]} By noun and member. */
 const INSTEAD = [
-  [/^context\.(route|unroute|unrouteAll|addInitScript|setExtraHTTPHeaders|setDefaultTimeout)$/, 'Use the method of that name on each page.'],
+  [/^context\.(route|unroute|unrouteAll|addInitScript|setExtraHTTPHeaders|setDefaultTimeout)$/, 'Use that method of each page.'],
   [/^context\.storageState$/, 'Use tools.browser_export_storage_state({path}).'],
   [/^context\.setOffline$/, "Use tools.browser_set_network_conditions({preset: 'offline'}), in the debug toolset."],
   [/^context\.close$/, 'Use page.close(), or tools.browser_close().'],
-  [/^route\.fetch$/, "Use route.continue() and page.waitForResponse() to read the server's answer, or route.fulfill({json}) to replace it."],
+  [/^route\.fetch$/, "Use route.continue() and page.waitForResponse() to read the answer, or route.fulfill({json}) to replace it."],
   [/^keyboard\.(down|up)$/, "Use keyboard.press with a chord, as in 'Shift+Tab', or click({modifiers: ['Shift']})."],
   [/\.(tap|touchscreen|dispatchEvent)$/, 'Use locator.click(), hover() or press(), which send real input.'],
   [/\.blur$/, "Use locator.press('Tab'), or focus() on another element."],

@@ -16,6 +16,7 @@ import { URL, URLSearchParams } from './url.js';
 /** @import { Ending, Options } from './types' */
 
 const SAVED_STATE_CHARS = 4 << 20;
+const SCRIPT_TOOL = /^browser[._](execute|run_code(_unsafe)?)$/;
 const SWITCHING_TOOL = /(new|select|close)_page$|browser.tabs$|flow.run$|launch|connect|close$|popup$|import_storage_state$/;
 
 /** Where to turn for the globals of a page or of Node.js. */
@@ -53,7 +54,7 @@ function clearTimer(id) {
  * @param {object} [args]
  */
 async function callTool(name, args) {
-  if (/^browser[._](execute|run_code(_unsafe)?)$/.test(name)) throw misuse('a script cannot run another', 'Import a .js file, or call a function.');
+  if (SCRIPT_TOOL.test(name)) throw misuse('a script cannot run another', 'Import a .js file, or call a function.');
   const reply = await call(name, args);
   // The page global follows a tool that switches tabs or replaces the browser.
   if (SWITCHING_TOOL.test(name)) globals.page = tabs.get(reply.pageId ?? 0).page;

@@ -18,7 +18,8 @@ function fits(seen, wanted, { ignoreCase = false, part = false, exactSpaces = fa
     return seen.search(pattern) >= 0 || (!exactSpaces && squeeze(seen).search(pattern) >= 0);
   }
   if (typeof wanted !== 'string') throw misuse(`the expected text is ${wanted}, not a string or a RegExp`, 'Put it in quotes.');
-  const [text, sought] = [seen, wanted].map((raw) => (exactSpaces ? raw : squeeze(raw))).map((raw) => (ignoreCase ? raw.toLowerCase() : raw));
+  const [text, sought] = [seen, wanted].map((raw) => (exactSpaces ? raw : squeeze(raw)))
+    .map((raw) => (ignoreCase ? raw.toLowerCase() : raw));
   return part ? text.includes(sought) : text === sought;
 }
 
@@ -93,7 +94,8 @@ export const LOCATOR_MATCHERS = {
     { ...await ofElement(l, 'shareInView', (share) => share > 0 && share >= ratio), absent: false }),
   toHaveText: (l, wanted, options = {}) => ofTexts(l, textFact(options), wanted, options),
   toContainText: (l, wanted, options = {}) => ofTexts(l, textFact(options), wanted, { ...options, part: true }),
-  toHaveValue: (l, wanted) => ofControl(l, 'value', (value) => fits(value, wanted, { exactSpaces: true }), 'a field, or it holds a password'),
+  toHaveValue: (l, wanted) => ofControl(l, 'value', (value) => fits(value, wanted, { exactSpaces: true }),
+    'a field, or it holds a password'),
   toHaveValues: (l, wanted) => ofControl(l, 'options', (/** @type {{value: string, selected: boolean}[]} */ options) => {
     const chosen = options.filter((option) => option.selected);
     return chosen.length === wanted.length && chosen.every((option, i) => fits(option.value, wanted[i], { exactSpaces: true }));

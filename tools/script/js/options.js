@@ -43,7 +43,8 @@ const LOCATOR = {
 /** @type {Record<string, Signature>} */
 const PAGE = {
   goto: acts(1, 'waitUntil'), reload: acts(0, 'waitUntil'), goBack: acts(0, 'waitUntil'), goForward: acts(0, 'waitUntil'),
-  route: acts(2, 'times'), close: acts(0, 'reason'), dragAndDrop: acts(2, 'force', 'steps'), screenshot: reads(0, 'path', 'fullPage', 'labels'),
+  route: acts(2, 'times'), close: acts(0, 'reason'), dragAndDrop: acts(2, 'force', 'steps'),
+  screenshot: reads(0, 'path', 'fullPage', 'labels'),
   waitForLoadState: reads(1), waitForURL: reads(1, 'waitUntil'), waitForNavigation: reads(0, 'url', 'waitUntil'),
   waitForFunction: reads(2, 'polling'), waitForEvent: reads(1, 'predicate'), waitForRequest: reads(1), waitForResponse: reads(1),
 };

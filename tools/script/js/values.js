@@ -27,7 +27,7 @@ function equal(seen, wanted, partly = false) {
   if (wanted instanceof Wildcard) return wanted.test(seen);
   if (Object(seen) !== seen || Object(wanted) !== wanted || typeof seen === 'function') return Object.is(seen, wanted);
   if (seen instanceof Map || seen instanceof Set) {
-    const others = wanted instanceof seen.constructor ? [...wanted] : null;
+    const others = wanted instanceof (seen instanceof Map ? Map : Set) ? [...wanted] : null;
     return seen.size === others?.length && [...seen].every((item) => others.some((other) => equal(item, other, partly)));
   }
   if ([Date, RegExp, Error, Map, Set].some((type) => seen instanceof type || wanted instanceof type)) return show(seen) === show(wanted);
