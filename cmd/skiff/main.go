@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/skiff/skiff/cdpx/fault"
 )
@@ -22,6 +23,10 @@ const (
 	exitInterrupted = 130 // as a shell reports SIGINT
 )
 
+// signalEcho is how long further signals count as the first. One Ctrl-C comes from
+// the terminal, and again from each launcher that passes it on, such as npx.
+const signalEcho = 500 * time.Millisecond
+
 // exitStatus is the error of a command that has already said all there is to say.
 type exitStatus int //nolint:errname // it reads as what it is: return exitStatus(3)
 
@@ -31,7 +36,7 @@ func main() {
 	// A client that has gone must give a write error, not a death that skips the clean-up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop) // a second signal ends skiff at once
+	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) }) // a later signal ends skiff at once
 
 	if err := run(ctx, os.Args[1:], invocation{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}); err != nil {
 		os.Exit(report(os.Stderr, err))
