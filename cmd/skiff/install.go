@@ -34,11 +34,15 @@ func installCommand() command {
 		},
 		run: func(_ context.Context, in invocation) error {
 			planFor := func(client install.Client, m install.Machine) (install.Plan, error) {
-				line, err := serverCommandLine(in.operands[1:])
+				flags := in.operands[1:]
+				if err := checkServerFlags(flags); err != nil {
+					return nil, err
+				}
+				self, err := ownPath()
 				if err != nil {
 					return nil, err
 				}
-				return client.Install(m, line, webFetch)
+				return client.Install(m, append([]string{self}, flags...), webFetch)
 			}
 			return changeClient(in, dryRun, "skiff is already set up that way in %s.", planFor)
 		},
@@ -101,31 +105,35 @@ func changeClient(in invocation, dryRun bool, nothingToDo string, planFor planne
 	return err
 }
 
-// serverCommandLine returns what a client must run to start this skiff with flags.
-// They are checked here, since a client would hide the error.
-func serverCommandLine(flags []string) ([]string, error) {
+// checkServerFlags refuses flags that skiff would not start with, since a client would hide the error.
+func checkServerFlags(flags []string) error {
 	known := config.Flags()
 	err := known.Parse(flags)
 	if err == nil && known.NArg() > 0 {
 		err = fmt.Errorf("%.60q is not a flag", known.Arg(0))
 	}
 	if err != nil {
-		return nil, fault.New(fault.InvalidArgument, "skiff would not start with those arguments: %v", err).
+		return fault.New(fault.InvalidArgument, "skiff would not start with those arguments: %v", err).
 			Then("Name one client. After --, give only flags that skiff --help lists.")
 	}
+	return nil
+}
+
+// ownPath returns what a client must run to start this skiff.
+func ownPath() (string, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if strings.Contains(self, string(filepath.Separator)+"go-build") {
-		return nil, fault.New(fault.InvalidArgument, "this skiff is a temporary build of go run").
+		return "", fault.New(fault.InvalidArgument, "this skiff is a temporary build of go run").
 			Then("Run go install ./cmd/skiff, and then that skiff.")
 	}
 	// A package manager's link on PATH outlives the version that it points to.
 	if link, err := exec.LookPath("skiff"); err == nil && sameFile(link, self) {
 		self = link
 	}
-	return append([]string{self}, flags...), nil
+	return self, nil
 }
 
 func sameFile(a, b string) bool {

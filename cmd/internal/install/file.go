@@ -3,11 +3,14 @@ package install
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
@@ -94,11 +97,26 @@ func checkNesting(text string) error {
 	return nil
 }
 
-// save backs the file up and replaces it.
-func (f *file) save() error {
+func (f *file) diff() string {
+	const context = 1 // the lines around may hold other servers' keys
+
+	diff, _ := udiff.ToUnified(f.path, f.path, f.before, udiff.Lines(f.before, f.after), context) // fails only on edits that overlap
+	return diff
+}
+
+// apply backs the file up and replaces it.
+func (f *file) apply(report io.Writer) error {
 	if err := f.write(); err != nil {
 		return fault.New(fault.Permission, "cannot write %s: %v", f.path, err).
 			Then("That file is as it was. Run the command again, or make the change by hand.").Because(err)
+	}
+	switch {
+	case !f.exists:
+		fmt.Fprintf(report, "Created %s\n", f.path)
+	case f.discard:
+		fmt.Fprintf(report, "Removed %s (backup: %s)\n", f.path, f.backup())
+	default:
+		fmt.Fprintf(report, "Changed %s (backup: %s)\n", f.path, f.backup())
 	}
 	return nil
 }

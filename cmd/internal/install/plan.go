@@ -2,12 +2,8 @@ package install
 
 import (
 	_ "embed"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/install/jsonc"
@@ -26,11 +22,29 @@ var GeminiPolicy string
 // deniedBySkiff ends the note if the deny rule was not there before, and so is skiff's to remove.
 const deniedBySkiff = "\n<!-- skiff added WebFetch to permissions.deny, and skiff uninstall claude-code removes it. -->\n"
 
-// A Plan is the files to change, in order. Making one writes nothing.
-type Plan []*file
+// A Plan is the changes to make, in order. Making one writes nothing.
+type Plan []change
 
-// Install plans an entry that runs command. With webFetch, Claude Code reads pages through skiff alone.
+type change interface {
+	diff() string
+	apply(report io.Writer) error
+}
+
+// Install plans an entry that runs command, or a copy of its program if that will not last.
+// With webFetch, Claude Code reads pages through skiff alone.
 func (c Client) Install(m Machine, command []string, webFetch bool) (Plan, error) {
+	if !fleeting(command[0]) {
+		return c.configure(m, command, webFetch)
+	}
+	kept := programCopy{from: command[0], to: m.keptProgram(command[0])}
+	plan, err := c.configure(m, append([]string{kept.to}, command[1:]...), webFetch)
+	if err != nil || kept.current() {
+		return plan, err
+	}
+	return append(Plan{kept}, plan...), nil
+}
+
+func (c Client) configure(m Machine, command []string, webFetch bool) (Plan, error) {
 	if webFetch && c.Name != claudeCode {
 		return nil, fault.New(fault.InvalidArgument, "--web-fetch is only for %s", claudeCode).Then("Leave it out.")
 	}
@@ -149,33 +163,29 @@ func reverted(path string, do, undo edit) (*file, error) {
 }
 
 func changed(files ...*file) Plan {
-	return slices.DeleteFunc(files, func(f *file) bool { return f.after == f.before })
+	var plan Plan
+	for _, f := range files {
+		if f.after != f.before {
+			plan = append(plan, f)
+		}
+	}
+	return plan
 }
 
-// Diff returns the changes as a unified diff.
+// Diff returns the changes, those to text as a unified diff.
 func (p Plan) Diff() string {
-	const context = 1 // the lines around may hold other servers' keys
 	var out strings.Builder
-	for _, f := range p {
-		diff, _ := udiff.ToUnified(f.path, f.path, f.before, udiff.Lines(f.before, f.after), context) // fails only on edits that overlap
-		out.WriteString(diff)
+	for _, c := range p {
+		out.WriteString(c.diff())
 	}
 	return out.String()
 }
 
-// Apply changes the files, and reports each.
+// Apply makes the changes, and reports each.
 func (p Plan) Apply(report io.Writer) error {
-	for _, f := range p {
-		if err := f.save(); err != nil {
+	for _, c := range p {
+		if err := c.apply(report); err != nil {
 			return err
-		}
-		switch {
-		case !f.exists:
-			fmt.Fprintf(report, "Created %s\n", f.path)
-		case f.discard:
-			fmt.Fprintf(report, "Removed %s (backup: %s)\n", f.path, f.backup())
-		default:
-			fmt.Fprintf(report, "Changed %s (backup: %s)\n", f.path, f.backup())
 		}
 	}
 	return nil
