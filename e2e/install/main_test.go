@@ -4,6 +4,8 @@
 package install
 
 import (
+	"encoding/json"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -18,6 +20,13 @@ func check(tb testing.TB, err error) {
 	if err != nil {
 		tb.Fatal(err)
 	}
+}
+
+func readJSON(tb testing.TB, path string, value any) {
+	tb.Helper()
+	data, err := os.ReadFile(path)
+	check(tb, err)
+	check(tb, json.Unmarshal(data, value))
 }
 
 // expect runs cmd, which must end with status and print each text.

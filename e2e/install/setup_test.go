@@ -4,7 +4,6 @@ package install
 
 import (
 	"archive/zip"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -27,6 +26,18 @@ func atHome(tb testing.TB, home string, args ...string) *exec.Cmd {
 	}})
 }
 
+type serverEntry struct {
+	Command string
+	Args    []string
+}
+
+func claudeCodeEntry(t *testing.T, home string) serverEntry {
+	t.Helper()
+	var written struct{ MCPServers map[string]serverEntry }
+	readJSON(t, filepath.Join(home, ".claude.json"), &written)
+	return written.MCPServers["skiff"]
+}
+
 func TestTheEntryStartsSkiff(t *testing.T) {
 	t.Parallel()
 	home := t.TempDir()
@@ -41,18 +52,9 @@ func TestTheEntryStartsSkiff(t *testing.T) {
 	path := filepath.Join(home, ".claude.json")
 	expect(t, atHome(t, home, "install", "claude-code", "--", "--tools", "core"), 0, "Created "+path)
 	expect(t, atHome(t, home, "install", "claude-code", "--", "--tools", "core"), 0, "already")
-	var written struct {
-		MCPServers map[string]struct {
-			Command string
-			Args    []string
-		}
-	}
-	text, err := os.ReadFile(path)
-	check(t, err)
-	check(t, json.Unmarshal(text, &written))
-	entry := written.MCPServers["skiff"]
+	entry := claudeCodeEntry(t, home)
 	if !slices.Equal(entry.Args, []string{"--tools", "core"}) {
-		t.Errorf("the file holds\n%s", text)
+		t.Errorf("the entry is %+v", entry)
 	}
 	server := atHome(t, home, entry.Args...)
 	server.Path = entry.Command
