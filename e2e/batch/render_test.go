@@ -115,12 +115,14 @@ func TestRender(t *testing.T) {
 func testBothRoutesReadAlike(t *testing.T, s *harness.Skiff) {
 	const style = `.gone { display: none } .veiled { visibility: hidden } .veiled b { visibility: visible } .tag::before { content: "Note: " }
 		.row { display: flex } .poem { white-space: pre-line } .was { text-decoration: line-through } .up { vertical-align: super }
-		.reader { position: absolute; left: -9999px } .ln { user-select: none } .line { display: block } @media print { .tag { display: none } }`
+		.reader { position: absolute; left: -9999px } .ln { user-select: none } .line { display: block } @media print { .tag { display: none } }
+		.listed { white-space: pre-wrap; font-family: monospace }`
 	const body = `<h2 id=a>Fees <a href=#a>¶</a></h2><p class=gone>Gone</p><p class=veiled>Veiled <b>unveiled</b></p><p hidden>Hidden</p>
 		<p class=tag>Cash&nbsp;only,
 		<em>no</em> cards <span class=reader>off screen</span><div class=row><span>a</span><span>b</span></div><p class=poem>One
 		two</p><p><span class=was>9 €</span> <del>8 €</del> 2<sup>31</sup> H<sub>2</sub>O x<span class=up>n</span> 1<sup>st</sup>
 		<div class=highlight-go><pre><span class=line><span class=ln>1</span>if a {</span><span class=line><span class=ln>2</span>	b() }</span></pre></div>
+		<div> <div class=listed>for {</div> <div class=listed> </div> <div class=listed>}</div><div class=gone>Tip</div></div>
 		<ul><li><input type=checkbox checked> Paid<li><a href="../up?a=1"><img alt=Chart src=c.png></a></ul>
 		<details><summary>More</summary><p>Folded</p></details><noscript>No scripts</noscript><template>Template</template>
 		<table><tr><th>Berth<th>Depth<tr><td><p>North<td><code>2|3</code></table><dl><dt>Tide<dd>Twice a day</dl><select><option>Choice</select>`
@@ -177,12 +179,13 @@ func testScriptsAreNotMissed(t *testing.T, s *harness.Skiff) {
 		"a sort of link":              {code: `for (const a of document.querySelectorAll('a')) if (a.href.endsWith('.pdf')) ` + add, body: `<a href=a.pdf>Chart</a>`},
 		"a page that a library names": {code: library + `if (location.pathname.endsWith('/p41')) ` + add},
 		"a folder that it names":      {code: library + `if (location.pathname.includes('/fees/')) ` + add, name: "fees/p1"},
+		"the text under an id":        {code: `if (document.getElementById('state').textContent === 'shut') ` + add, body: `<p id=state>shut`},
 		"a parameter":                 {code: `if (location.search) ` + add, name: "p1?all"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f := newFamily(t, "", c.code)
-			f.earnTrust(s, "<p><a href=/next>Next</a>")
+			f.earnTrust(s, "<p id=state>open<p><a href=/next>Next</a>")
 			c.says = "Added"
 			c.check(t, s, f)
 		})

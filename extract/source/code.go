@@ -50,6 +50,44 @@ func (r *reader) addCode(n *html.Node, l *look, shown *html.Node, in place) {
 	if !strings.Contains(strings.TrimRightFunc(text, isSpace), "\n") && isAmongItsLike(n) {
 		r.StyleTraits["lines "+n.Data+"."+dom.Attr(n, "class")] = n // which the walk joins if no margin parts them
 	}
+	r.addFence(n, shown, text)
+}
+
+// isListing reports whether n holds nothing but lines of code, each a block of its own.
+func (r *reader) isListing(n *html.Node, l *look, in place) bool {
+	if !l.isBlock() || strings.HasPrefix(l.Display, "table") {
+		return false
+	}
+	lines := 0
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		if isUnread(child) {
+			if child.Type == html.TextNode && hasText(child) {
+				return false
+			}
+			continue
+		}
+		switch inner := r.lookOf(child, in); {
+		case inner.Line && !strings.Contains(strings.TrimRightFunc(dom.Text(child), isSpace), "\n"):
+			lines++
+		case inner.Code, inner.Display != "" && hasText(child):
+			return false
+		}
+	}
+	return lines > 1
+}
+
+func (r *reader) addListing(n *html.Node, l *look, shown *html.Node, in place) {
+	r.StyleTraits["listing "+n.Data+"."+dom.Attr(n, "class")] = n
+	r.code.text, r.code.asWritten = r.code.text[:0], false
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		r.writeCodeElement(child, l, in)
+	}
+	if text := string(r.code.text); !isBlank(text) {
+		r.addFence(n, shown, text)
+	}
+}
+
+func (r *reader) addFence(n, shown *html.Node, text string) {
 	pre, code := r.newElement(atom.Pre), r.newElement(atom.Code)
 	if name := r.languageOf(n); name != "" {
 		pre.Attr = []html.Attribute{{Key: "data-skiff-language", Val: name}}

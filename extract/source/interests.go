@@ -131,7 +131,12 @@ func (s *scripts) appendTelling(key []byte, n *html.Node, a html.Attribute) []by
 // noteHandles notes the ways in which a script may come upon n with no query.
 func (r *reader) noteHandles(n *html.Node, in zone) {
 	scripts := &r.styles.scripts
-	r.Doubtful = r.Doubtful || scripts.readTags[n.Data]
+	r.Doubtful = r.Doubtful || scripts.read[n.Data]
+	if len(scripts.read) > 0 && scripts.read["#"+dom.Attr(n, "id")] {
+		text := dom.Text(n)
+		r.Doubtful = r.Doubtful || len(text) > longestName
+		r.noteInterest(in, dom.Attr(n, "id")+" says ", text[:min(len(text), longestName)], n)
+	}
 	for _, a := range n.Attr {
 		switch {
 		case a.Key == "class" && len(scripts.classes) > 0:

@@ -29,6 +29,7 @@ type look struct {
 	Overlay      string `json:"overlay"` // consent or dialog
 	Veiled       bool   `json:"veiled"`  // its own text is not read
 	Code         bool   `json:"code"`    // a block of code starts here
+	Line         bool   `json:"line"`    // of code, with no margin to part it from the next
 	Struck       bool   `json:"struck"`
 	Across       bool   `json:"across"` // its children lie side by side
 	Floats       bool   `json:"floats"`

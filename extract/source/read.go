@@ -156,6 +156,9 @@ func (r *reader) element(n, out *html.Node, in place) {
 	case isOpaque(n):
 	case l.Code:
 		r.addCode(n, &l, shown, inner)
+	case r.styles.hasLines && r.isListing(n, &l, inner):
+		l.Code = true
+		r.addListing(n, &l, shown, inner)
 	default:
 		r.addContent(n, &l, shown, inner)
 	}

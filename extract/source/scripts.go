@@ -31,12 +31,12 @@ var (
 // scripts is what the scripts of a kind are known to take an interest in. They
 // did nothing to the pages that were checked, but may to one that has such a thing.
 type scripts struct {
-	queried  map[string]bool
-	queries  selectors
-	readTags map[string]bool
+	queried map[string]bool
+	queries selectors
 
 	// Of the short ones:
 	readsAddress bool            // so that what they do may differ on every page
+	read         map[string]bool // as in Lesson
 	globals      map[string]bool // the names that may be an element's id
 	classes      map[string]bool // that they test for
 
@@ -56,7 +56,7 @@ func (s *scripts) watch(selector string) {
 // scriptsOf takes the texts of those that are not in page itself.
 func scriptsOf(page *Page, texts []string) scripts {
 	s := scripts{
-		queried: map[string]bool{}, readTags: map[string]bool{}, globals: map[string]bool{}, classes: map[string]bool{},
+		queried: map[string]bool{}, read: map[string]bool{}, globals: map[string]bool{}, classes: map[string]bool{},
 		pages: map[string]bool{}, folders: map[string]bool{}, words: map[string]bool{},
 	}
 	for _, n := range page.assets {

@@ -27,9 +27,9 @@ type Lesson struct {
 		Empty       bool       `json:"empty"`
 		Look        look       `json:"look"`
 	} `json:"samples"`
-	Queries  []string     `json:"queries"`  // the selectors that scripts looked for
-	ReadTags []string     `json:"readTags"` // whose text short scripts read
-	Roots    []attributes `json:"roots"`    // of html and body, as scripts left them
+	Queries []string     `json:"queries"` // the selectors that scripts looked for
+	Read    []string     `json:"read"`    // the tags, and ids after a #, whose text short scripts read
+	Roots   []attributes `json:"roots"`   // of html and body, as scripts left them
 
 	Scripts []string `json:"-"` // their text and that of the data they asked for, which the first lesson needs
 }
@@ -53,13 +53,14 @@ type Styles struct {
 	undoable []bool         // by id
 	rules    selectors
 	looks    map[string]look // by signature
+	hasLines bool            // some look is that of a line
 	roots    [2]rootChange
 	scripts  scripts
 }
 
 // Size returns how many things have been learnt.
 func (s *Styles) Size() int {
-	return len(s.ruleIDs) + len(s.looks) + len(s.scripts.queried) + len(s.scripts.readTags)
+	return len(s.ruleIDs) + len(s.looks) + len(s.scripts.queried) + len(s.scripts.read)
 }
 
 // Learn takes in a lesson on page. It returns the traits that have turned out to stand for several looks.
@@ -76,8 +77,8 @@ func (s *Styles) Learn(page *Page, lesson Lesson) (refuted []string) {
 	for _, query := range lesson.Queries {
 		s.scripts.watch(query)
 	}
-	for _, tag := range lesson.ReadTags {
-		s.scripts.readTags[tag] = true
+	for _, name := range lesson.Read {
+		s.scripts.read[name] = true
 	}
 	ids := make([]int, len(lesson.Rules))
 	for i, rule := range lesson.Rules {
@@ -97,7 +98,7 @@ func (s *Styles) Learn(page *Page, lesson Lesson) (refuted []string) {
 		signature := string(s.appendSignature(nil, of))
 		switch known, seen := s.looks[signature]; {
 		case !seen:
-			s.looks[signature] = sample.Look
+			s.looks[signature], s.hasLines = sample.Look, s.hasLines || sample.Look.Line
 		case known != sample.Look && !known.Varies:
 			known.Varies = true
 			s.looks[signature], refuted = known, append(refuted, signature)

@@ -7,11 +7,18 @@ const SHORT_SCRIPT = 8192;
 /** Each is a selector, after one for the element that it was asked of. @type {Set<string>} */
 const queries = new Set();
 
+/**
+ * Any other id may be a different one on each page.
+ * @param {Element} el
+ */
+function isSoughtByID(el) {
+  return queries.has(`\n#${CSS.escape(el.id)}`);
+}
+
 /** @param {unknown} scope */
 function scopeOf(scope) {
   if (!(scope instanceof Element) || scope === document.body || scope === document.documentElement) return '';
-  const byID = `#${CSS.escape(scope.id)}`;
-  if (queries.has(`\n${byID}`)) return byID; // another id may be a different one on each page
+  if (isSoughtByID(scope)) return `#${CSS.escape(scope.id)}`;
   return CSS.escape(scope.localName) + (scope.classList.length ? `.${CSS.escape(scope.classList[0])}` : '');
 }
 
@@ -40,8 +47,8 @@ watchQuery('getElementById', (id) => `#${CSS.escape(id)}`);
 watchQuery('getElementsByName', (name) => `[name="${CSS.escape(name)}"]`);
 watchQuery('getElementsByClassName', (names) => names.trim().split(/\s+/).map((name) => `.${CSS.escape(name)}`).join(''));
 
-/** The tags whose text a short script has read. What it does then may differ with every text. @type {Set<string>} */
-const readTags = new Set();
+/** Whose text a short script has read: a tag, or an id after its sign. @type {Set<string>} */
+const read = new Set();
 let readsLeft = MOST_QUERIES;
 
 /** @param {string} address of a script, or of the page for an inline one */
@@ -53,9 +60,10 @@ function isShort(address) {
 /** @param {Node} node */
 function noteRead(node) {
   const el = node instanceof Element ? node : node.parentElement ?? document.documentElement;
-  if (!node.isConnected || el.matches('script,style') || readTags.has(el.localName) || readsLeft-- <= 0) return;
+  const name = isSoughtByID(el) ? `#${el.id}` : el.localName;
+  if (!node.isConnected || el.matches('script,style') || read.has(name) || readsLeft-- <= 0) return;
   const callers = String(new Error().stack).match(/https?:\S+?(?=:\d+:\d+\)?$)/gm) ?? [];
-  if (callers.some(isShort)) readTags.add(el.localName);
+  if (callers.some(isShort)) read.add(name.toWellFormed());
 }
 
 /**
@@ -87,5 +95,5 @@ Document.prototype.createTreeWalker = new Proxy(Document.prototype.createTreeWal
 });
 
 performance.addEventListener(`${CHANNEL}showQueries`, () => {
-  performance.dispatchEvent(new CustomEvent(`${CHANNEL}queries`, { detail: JSON.stringify([[...queries], [...readTags]]) }));
+  performance.dispatchEvent(new CustomEvent(`${CHANNEL}queries`, { detail: JSON.stringify([[...queries], [...read]]) }));
 });

@@ -130,10 +130,11 @@ function lookOf(el, context, empty) {
   });
   const isSigned = SIGN.test(generatedText(el, '::before').trim()) || SIGN.test(generatedText(el, '::after').trim());
   const quotesAttribute = [...el.attributes].some(({ name, value }) => name !== 'class' && value && (before + after).includes(value));
+  const code = !inCode && drawsCode(part, style);
   return {
     display: style.display, space: style.whiteSpaceCollapse, before, after,
     veiled: veiled || (!empty && !reading.ink.shows(el, style)),
-    code: !inCode && drawsCode(part, style), struck: isStruck(tag, style),
+    code, line: code && tag !== 'pre' && style.marginTop === '0px' && style.marginBottom === '0px', struck: isStruck(tag, style),
     raised: /^(super|sub)$/.test(style.verticalAlign) ? style.verticalAlign : '',
     across: style.display.includes('flex') && style.flexDirection === 'row', floats: style.float !== 'none',
     unselectable: style.userSelect === 'none' && !!el.parentElement && getComputedStyle(el.parentElement).userSelect !== 'none',
@@ -141,11 +142,11 @@ function lookOf(el, context, empty) {
   };
 }
 
-/** Returns a selector for all that the page's scripts have looked for, and the tags whose text they have read. */
+/** Returns a selector for all that the page's scripts have looked for, and for what they have read the text of. */
 function scriptInterests() {
-  let [noted, readTags] = /** @type {string[][]} */ ([[], []]);
+  let [noted, read] = /** @type {string[][]} */ ([[], []]);
   performance.addEventListener(`${CHANNEL}queries`, (event) => {
-    [noted, readTags] = JSON.parse(/** @type {CustomEvent} */ (event).detail);
+    [noted, read] = JSON.parse(/** @type {CustomEvent} */ (event).detail);
   }, { once: true });
   askHooks('showQueries');
   const queries = noted.flatMap((query) => {
@@ -153,5 +154,5 @@ function scriptInterests() {
     // Libraries tie a selector to its scope with :scope, or with an id that they make up.
     return selectorsIn(lines.join(' ')).map((selector) => `${scope} ${selector.replace(/^(:scope|#sizzle\w+)/, '')}`.trim());
   });
-  return { queries, readTags };
+  return { queries, read };
 }
