@@ -10,17 +10,24 @@ import (
 )
 
 // Clipboard replaces the clipboard's text unless text is nil, and returns what it then holds.
-// Only a headless browser that skiff started for one client has a clipboard that is nobody else's.
 func (c *Client) Clipboard(ctx context.Context, tab *Tab, text *string) (string, error) {
-	if (tab.browser.Attended() || c.confined()) && !c.config.AllowClipboard {
-		return "", fault.New(fault.Permission, "this browser's clipboard is shared with the user or with other clients").
-			Then("Ask the user to start skiff with --allow-clipboard. Or enter the text with browser_fill.")
+	if err := c.checkClipboard(tab); err != nil {
+		return "", err
 	}
 	jar, err := c.Jar(ctx, tab.ID)
 	if err != nil {
 		return "", err
 	}
 	return jar.Clipboard(ctx, text)
+}
+
+// checkClipboard guards a shared one. Only a headless browser that skiff started for one client has a clipboard of its own.
+func (c *Client) checkClipboard(tab *Tab) error {
+	if (tab.browser.Attended() || c.confined()) && !c.config.AllowClipboard {
+		return fault.New(fault.Permission, "this browser's clipboard is shared with the user or with other clients").
+			Then("Ask the user to start skiff with --allow-clipboard. Or enter the text with browser_fill.")
+	}
+	return nil
 }
 
 // allowCopying lets a page's Copy button work, as it does in any browser but the headless shell.

@@ -102,7 +102,7 @@ func (t *tabs) drive(e *entry) *Tab {
 		return e.tab
 	}
 	size := t.browser.Options().Viewport
-	e.tab = &Tab{ID: e.id, Desktop: cdpx.Screen{Width: size.Width, Height: size.Height}, browser: t.browser, config: &t.config}
+	e.tab = &Tab{ID: e.id, Desktop: cdpx.Screen{Width: size.Width, Height: size.Height}, browser: t.browser, context: t, config: &t.config}
 	page := cdpx.NewPage(e.session, cdpx.Options{
 		IDs: t.ids, PageID: e.id, TargetID: e.target, URL: e.url, Identity: t.context.Guard.Identity(), Attended: t.browser.Attended(),
 		HasAuthenticator: t.passkeys.On,
@@ -137,6 +137,9 @@ func (t *tabs) prepare(e *entry, s *wire.Session, frame bool) {
 	}
 	if !frame && !t.browser.Attended() {
 		t.allowCopying()
+	}
+	if !frame && t.mayLocate() {
+		e.tab.Page.Emulation.HideRealPlace()
 	}
 	if !frame && !t.browser.Attached() { // the user's window keeps its size
 		wire.Post(s, emulation.SetDeviceMetricsOverride, t.browser.Options().Viewport.Metrics())

@@ -12,6 +12,7 @@ import (
 	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/cdpx/scrape"
 	"github.com/skiff/skiff/cdpx/screen"
+	"github.com/skiff/skiff/cdpx/vitals"
 	"github.com/skiff/skiff/cdpx/wire"
 	"github.com/skiff/skiff/security"
 )
@@ -24,9 +25,11 @@ type Tab struct {
 	Reader     *read.Reader
 	Screencast *screen.Screencast
 	Scraper    *scrape.Scraper
+	Sampler    vitals.Sampler
 	Desktop    cdpx.Screen // the screen that it started with
 
 	browser *launch.Browser
+	context *tabs
 	config  *Config
 }
 

@@ -39,7 +39,8 @@ type tabs struct {
 	dir     *scratch.Dir  // for the downloads of a fresh context
 
 	passkeys passkey.Authenticator
-	size     atomic.Int64 // of open, for the client's other contexts to read without the lock
+	granted  atomic.Pointer[[]string] // the permissions that the caller gave its pages
+	size     atomic.Int64             // of open, for the client's other contexts to read without the lock
 
 	unsubscribe []func()
 	end         context.CancelCauseFunc // ends every wait on the tabs and their inbox

@@ -20,7 +20,8 @@ type Screen struct {
 
 // Appearance is a change to what a tab emulates. What is nil stays as it is.
 type Appearance struct {
-	Screen *Screen
+	Screen  *Screen
+	Setting *Setting
 	// Media holds values by CSS media feature, such as prefers-color-scheme, or by MediaType. An empty one is the system's.
 	Media map[string]string
 }
@@ -30,8 +31,9 @@ const MediaType = "type"
 
 // emulated is what a tab emulates. It lasts across navigations.
 type emulated struct {
-	screen Screen
-	media  map[string]string // replaced, never changed
+	screen  Screen
+	setting Setting
+	media   map[string]string // replaced, never changed
 }
 
 // Emulation sets what a tab emulates, in each of its processes.
@@ -52,12 +54,21 @@ func (em *Emulation) Apply(ctx context.Context, change Appearance) error {
 	if change.Screen != nil {
 		now.screen = *change.Screen
 	}
+	if change.Setting != nil {
+		now.setting = *change.Setting
+		if err := now.setting.try(ctx, em.page, was.setting); err != nil {
+			return err
+		}
+	}
 	now.media = map[string]string{}
 	maps.Copy(now.media, was.media)
 	maps.Copy(now.media, change.Media)
 	em.page.update(func() { em.state = now })
 	for _, s := range append(em.page.Frames.RemoteSessions(), em.page.session) {
 		em.send(s, was, now)
+	}
+	if now.setting.Place != was.setting.Place {
+		sendPlace(em.page.session, now.setting.Place) // one set through a frame's session would end with that frame
 	}
 	if change.Screen == nil {
 		return nil
@@ -79,11 +90,13 @@ func (em *Emulation) send(s *wire.Session, was, e emulated) {
 	if e.screen.Touch != was.screen.Touch {
 		wire.Post(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: e.screen.Touch})
 	}
-	if e.screen.UserAgent != was.screen.UserAgent {
+	e.setting.send(s, was.setting)
+	if e.screen.UserAgent != was.screen.UserAgent || e.setting.Locale != was.setting.Locale {
 		identity := em.page.options.Identity
 		if e.screen.UserAgent != "" {
 			identity = emulation.SetUserAgentOverrideParams{UserAgent: e.screen.UserAgent}
 		}
+		identity.AcceptLanguage = e.setting.acceptLanguage()
 		wire.Post(s, emulation.SetUserAgentOverride, identity)
 	}
 }

@@ -17,7 +17,7 @@ type Resized struct {
 	PixelRatio    float64
 }
 
-// Emulate changes the tab's screen or colour scheme.
+// Emulate changes the tab's screen, media features or setting.
 func Emulate(ctx context.Context, r *read.Reader, change cdpx.Appearance, options action.Options) (resized Resized, err error) {
 	resized.Outcome, err = action.Run(ctx, r, options, func(ctx context.Context, a *action.Action) error {
 		if _, err := a.BeginOnPage(ctx); err != nil {
@@ -32,6 +32,9 @@ func Emulate(ctx context.Context, r *read.Reader, change cdpx.Appearance, option
 		was := a.Page.Emulation.Screen()
 		if change.Screen != nil && change.Screen.UserAgent != was.UserAgent && a.Page.Info().URL != "about:blank" {
 			a.Note("The page was loaded under another user agent. Reload it to get what the site sends to this one.")
+		}
+		if change.Setting != nil && change.Setting.Locale != a.Page.Emulation.Setting().Locale && a.Page.Info().URL != "about:blank" {
+			a.Note("The page was loaded in another language. Reload it to get what the site sends for this one.")
 		}
 		return a.Page.Emulation.Apply(ctx, change)
 	})

@@ -47,6 +47,8 @@ type ScreenshotRequest struct {
 	Format       Format
 	DevicePixels bool // as many pixels as the screen has, rather than one for each CSS pixel
 	MaxSide      int  // the image is scaled down until neither side is longer; zero for no limit
+	HideCaret    bool
+	Baseline     image.Image // to compare with, if any; the format must then be PNG
 }
 
 // Screenshot is a picture of a page at one pixel per CSS pixel, times Scale.
@@ -56,6 +58,7 @@ type Screenshot struct {
 	Scale         float64
 	Origin        cdpx.Point // its top left corner, in the viewport
 	Labelled      int
+	Comparison    *Comparison // with the request's Baseline
 }
 
 // framing is the part of the page that a picture shows.
@@ -86,6 +89,13 @@ func capture(ctx context.Context, a *action.Action, request ScreenshotRequest) (
 	defer restore()
 	if err != nil {
 		return Screenshot{}, err
+	}
+	if request.HideCaret {
+		showCaret, err := hideCaret(ctx, a.Reader)
+		defer showCaret()
+		if err != nil {
+			return Screenshot{}, err
+		}
 	}
 	picture, err := framingFor(ctx, a, request)
 	if err != nil {
@@ -133,10 +143,14 @@ func capture(ctx context.Context, a *action.Action, request ScreenshotRequest) (
 	if err != nil {
 		return Screenshot{}, fmt.Errorf("read the browser's picture: %w", err)
 	}
-	return Screenshot{
+	shot := Screenshot{
 		Data: data, Width: size.Width, Height: size.Height, Scale: picture.scale, Labelled: len(labels),
 		Origin: picture.origin.Sub(picture.view.Pan),
-	}, nil
+	}
+	if request.Baseline != nil {
+		shot.Comparison, err = compare(ctx, a.Reader, picture, data, request.Baseline)
+	}
+	return shot, err
 }
 
 func framingFor(ctx context.Context, a *action.Action, request ScreenshotRequest) (framing, error) {

@@ -31,6 +31,7 @@ type ScreenshotArgs struct {
 	FullPage *bool              `json:"fullPage"`
 	UID      string             `json:"uid"`
 	Labels   bool               `json:"labels"`
+	Compare  *security.Readable `json:"compare" arg:"rare"`
 	Selector string             `json:"selector" arg:"rare"`
 	Type     string             `json:"type" enum:"png,jpeg,webp" arg:"unlisted" desc:"By the extension of path if omitted, else png"`
 	Scale    string             `json:"scale" enum:"css,device" default:"css" arg:"unlisted"`
@@ -39,8 +40,10 @@ type ScreenshotArgs struct {
 	call.OnTab
 }
 
-// isFullPage is the default only for a saved picture: one that a model looks at shows what click_at reaches.
-func (a ScreenshotArgs) isFullPage() bool { return budget.Or(a.FullPage, a.Path != nil) }
+// isFullPage is the default only for a picture that is saved or compared: one that a model looks at shows what click_at reaches.
+func (a ScreenshotArgs) isFullPage() bool {
+	return budget.Or(a.FullPage, a.Path != nil || a.Compare != nil)
+}
 
 type screenshotResult struct {
 	Status string  `json:"status"`
@@ -51,12 +54,13 @@ type screenshotResult struct {
 	// Origin is where a picture of an element begins, in click_at's coordinates.
 	Origin   *cdpx.Point `json:"origin,omitempty"`
 	Labelled *int        `json:"labelled,omitempty"`
+	*screen.Comparison
 }
 
 // Screenshot is browser_screenshot.
 var Screenshot = call.Tool[ScreenshotArgs, screenshotResult]{
 	Name:     "browser.screenshot",
-	Summary:  "See the viewport or an element. labels draws uids; path saves the full page.",
+	Summary:  "See the viewport or an element. labels draws uids; path saves the full page; compare diffs with one.",
 	Effect:   call.Reads,
 	Core:     true,
 	Tab:      call.QueuedTab,
@@ -66,6 +70,10 @@ var Screenshot = call.Tool[ScreenshotArgs, screenshotResult]{
 		element := page.Target{UID: a.UID, Selector: a.Selector}.Locator(env)
 		request := screen.ScreenshotRequest{
 			Element: element, FullPage: a.isFullPage(), Labels: a.Labels, Format: screen.Format(a.Type), DevicePixels: a.Scale == "device",
+		}
+		request.HideCaret = a.Path != nil || a.Compare != nil
+		if a.Compare != nil {
+			return compareWith(ctx, env, request, *a.Compare, a.Path)
 		}
 		return capture(ctx, env, request, a.Path)
 	},
@@ -128,6 +136,32 @@ func capture(ctx context.Context, env *call.Env, request screen.ScreenshotReques
 	}
 	env.Image(shot.Data, "image/"+string(request.Format))
 	return result, nil
+}
+
+// compareWith says how the page differs from a saved picture, in place of showing it. It also saves the new one if path is set.
+func compareWith(
+	ctx context.Context, env *call.Env, request screen.ScreenshotRequest, saved security.Readable, path *security.Writable,
+) (result screenshotResult, err error) {
+	if request.Labels || cmp.Or(request.Format, formatOf(path)) != screen.PNG {
+		return result, fault.New(fault.InvalidArgument, "only a PNG without labels can be compared").Then("Leave out labels and type, and save as .png.")
+	}
+	data, err := saved.ReadFile(screen.MostBaselineBytes)
+	if err != nil {
+		return result, err
+	}
+	if request.Baseline, err = screen.DecodeBaseline(saved.Path(), data); err != nil {
+		return result, err
+	}
+	shot, err := screen.Capture(ctx, env.Reader, request, action.Options{})
+	if err != nil {
+		return result, err
+	}
+	result = screenshotResult{Status: "compared", Width: shot.Width, Height: shot.Height, Comparison: shot.Comparison}
+	if path == nil {
+		return result, nil
+	}
+	result.Path = path.Path()
+	return result, path.WriteFile(shot.Data, security.Ordinary)
 }
 
 func formatOf(path *security.Writable) screen.Format {
