@@ -37,6 +37,8 @@ type Mapper struct {
 	Scope  *Scope
 	Limits Limits
 	Width  int
+	// BesideLists, if set, takes the place of Limits.Pages for a site whose lists name more pages than that.
+	BesideLists int
 	// Patience, if set, is how long the lists may take, and then the links.
 	Patience time.Duration
 	// More is the step that gets what a limit left out.
@@ -80,8 +82,12 @@ func (mapper Mapper) Run(ctx context.Context, start string) (Map, error) {
 	if err := Walk(ctx, m.crawl, 1, m.Read, m.note); err != nil && !errors.Is(err, errBusy) {
 		return Map{}, err
 	}
+	linked := len(m.Pages)
 	m.patiently(ctx, m.readLists)
 	m.crawl.Pages = m.Limits.Pages
+	if m.BesideLists > 0 && len(m.Pages)-linked > m.BesideLists {
+		m.crawl.Pages = m.BesideLists
+	}
 	var err error
 	m.patiently(ctx, func(ctx context.Context) { err = Walk(ctx, m.crawl, m.Width, m.Read, m.note) })
 	stopped := errors.Is(err, errBusy) || errors.Is(err, context.DeadlineExceeded)

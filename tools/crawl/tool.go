@@ -17,9 +17,10 @@ import (
 
 const (
 	// toolPatience is for each of the first page, the lists and the links, so that a call ends in time.
-	toolPatience = 15 * time.Second
-	toolReads    = 50
-	pagesInReply = 100
+	toolPatience     = 15 * time.Second
+	toolReads        = 300
+	readsBesideLists = 50
+	pagesInReply     = 100
 )
 
 // Tools is a family of tools.
@@ -79,8 +80,9 @@ func mapOrRecall(ctx context.Context, env *call.Env, a mapArgs) (Map, error) {
 	get := polite.Through(env.Pool)
 	reader := &toolReader{env: env, robots: &polite.Robots{Get: get}}
 	site, err := Mapper{
-		Scope: scope, Limits: Limits{Depth: -1, Pages: toolReads, InOrder: true}, Width: polite.InFlight, Patience: toolPatience,
-		More: "Call web_map on a folder further down.", Policy: env.Policy.URL, Get: get, Robots: reader.robots, Read: reader.read,
+		Scope: scope, Limits: Limits{Depth: -1, Pages: toolReads, InOrder: true}, BesideLists: readsBesideLists,
+		Width: polite.InFlight, Patience: toolPatience, More: "Call web_map on a folder further down, or read a contents page with web_fetch.",
+		Policy: env.Policy.URL, Get: get, Robots: reader.robots, Read: reader.read,
 	}.Run(ctx, string(a.URL))
 	if err == nil {
 		latest.Store(&keptMap{a.URL, site})
