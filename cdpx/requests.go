@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -22,7 +23,7 @@ type Requests struct {
 	open     openRequests // nil between actions, unless the last one is unsettled
 	earlier  openRequests // what an unsettled action had left when the next one began
 	running  bool
-	activity int // rises when one starts or ends
+	activity int // rises when one starts or ends, or is left to the page to read
 }
 
 type openRequests map[network.RequestID]openRequest
@@ -31,6 +32,7 @@ type openRequest struct {
 	name     string // its method and address
 	frame    cdp.FrameID
 	document bool // it loads that frame, and lasts until the frame is parsed
+	unread   int  // the activity at which it got an answer that ends only if the page reads it, or 0
 }
 
 type requestStarted struct {
@@ -53,6 +55,16 @@ type caller struct {
 	Function string `json:"functionName"`
 }
 
+type requestAnswered struct {
+	ID       network.RequestID `json:"requestId"`
+	Type     string            `json:"type"`
+	Response struct {
+		Headers struct {
+			CacheControl string `json:"cache-control,case:ignore"`
+		} `json:"headers"`
+	} `json:"response"`
+}
+
 type requestEnded struct {
 	ID       network.RequestID `json:"requestId"`
 	Canceled bool              `json:"canceled"`
@@ -67,6 +79,14 @@ func (t *Requests) watch(s *wire.Session) {
 		} else if t.open != nil && e.shapesPage() {
 			t.open[e.ID] = openRequest{name: e.Request.Method + " " + e.Request.URL, frame: e.Frame, document: e.Type == "Document"}
 			t.activity++
+		}
+	})
+	on(p, s, cdp.Event[requestAnswered]{Method: network.ResponseReceived.Method}, func(e *requestAnswered) {
+		request, tracked := t.open[e.ID]
+		if tracked && e.Type == "Fetch" && strings.Contains(strings.ToLower(e.Response.Headers.CacheControl), "no-store") {
+			t.activity++
+			request.unread = t.activity
+			t.open[e.ID] = request
 		}
 	})
 	on(p, s, cdp.Event[requestEnded]{Method: network.LoadingFinished.Method}, func(e *requestEnded) {
@@ -173,6 +193,28 @@ func (t *Requests) QuietSince(activity int) bool {
 func (t *Requests) Await(ctx context.Context, limit time.Duration) error {
 	_, err := t.page.awaitFor(ctx, limit, func() bool { return len(t.open) == 0 })
 	return err
+}
+
+// AwaitAnswers is Await that also returns if Activity has risen, and all that are left wait for the page to read them.
+func (t *Requests) AwaitAnswers(ctx context.Context, activity int, limit time.Duration) error {
+	_, err := t.page.awaitFor(ctx, limit, func() bool {
+		for _, request := range t.open {
+			if request.unread == 0 || t.activity == activity {
+				return false
+			}
+		}
+		return true
+	})
+	return err
+}
+
+// EndUnread stops tracking the answers that a frame had by the time of activity, and has turned out not to read.
+func (t *Requests) EndUnread(f *Frame, activity int) {
+	t.page.update(func() {
+		maps.DeleteFunc(t.open, func(_ network.RequestID, request openRequest) bool {
+			return request.frame == f.id && request.unread != 0 && request.unread <= activity
+		})
+	})
 }
 
 // forget drops the requests of a page that has been replaced.

@@ -1,7 +1,10 @@
 package e2e
 
 import (
+	"io"
+	"net/http"
 	"testing"
+	"time"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/e2e/internal/harness"
@@ -25,6 +28,27 @@ func TestAnActionWaitsForWhatItStarted(t *testing.T) {
 	s.Click(page.Find("Fade", "")).Says(`+ "Faded"`, `+ "Panel"`).Omits(`"settled"`)
 	s.Click(page.Find("Later", "")).Says("No change").Omits(`"settled"`)
 	s.Click(page.Find("Hang", "")).Says(`"settled":false`)
+}
+
+func TestAnAnswerIsAwaitedOnlyIfThePageReadsIt(t *testing.T) {
+	s, site, page := openPage(t, `<p id="out"></p>
+		<button onclick="fetch('/fresh').then(() => fetch('/fresh')).then(r => r.text()).then(() => out.textContent = 'Saved')">Save</button>
+		<button onclick="fetch('/fresh?late').then(r => r.text()).then(text => out.textContent = text)">Read</button>
+		<button onclick="fetch('/fresh').then(r => r.json())">Misread</button>
+		<button onclick="fetch('/fresh?late').then(r => r.body.getReader().read()).then(() => out.textContent = 'Streamed')">Stream</button>`)
+	site.Handle("/fresh", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "private, no-store")
+		w.Header().Set("Content-Type", "application/json")
+		if r.URL.Query().Has("late") {
+			_ = http.NewResponseController(w).Flush()
+			time.Sleep(400 * time.Millisecond)
+		}
+		_, _ = io.WriteString(w, "Body")
+	})
+	s.Click(page.Find("Save", "")).Says("Saved").Omits(`"settled"`)
+	s.Click(page.Find("Read", "")).Says("Body").Omits(`"settled"`)
+	s.Click(page.Find("Misread", "")).Says("SyntaxError")
+	s.Click(page.Find("Stream", "")).Says("Streamed")
 }
 
 func TestAReplyNamesWhatWentWrong(t *testing.T) {

@@ -17,8 +17,9 @@ const stillLoading = "the page's own loading"
 
 // settling mirrors the result of settle in activity.js.
 type settling struct {
-	Pending []string `json:"pending"`
-	Noticed bool     `json:"noticed"`
+	Pending     []string `json:"pending"`
+	Noticed     bool     `json:"noticed"`
+	ReadsNoBody bool     `json:"readsNoBody"`
 }
 
 // Settle waits for what the action started: its navigation, requests, timers, idle callbacks and transitions.
@@ -95,7 +96,7 @@ func (a *Action) settleOnce(ctx context.Context, deadline time.Time) (bool, erro
 		}
 		return true, nil
 	}
-	err = a.Page.Requests.Await(ctx, time.Until(deadline))
+	err = a.Page.Requests.AwaitAnswers(ctx, activity, time.Until(deadline))
 	return false, fault.Unless(errors.Is(err, cdpx.ErrLeaving), err)
 }
 
@@ -105,7 +106,11 @@ func (a *Action) settleIn(ctx context.Context, d *cdpx.World, deadline time.Time
 		return nil, nil
 	}
 	ctx = cdpx.DueNoSooner(ctx, deadline.Add(cdpx.ShortestSilence))
+	activity := a.Page.Requests.Activity()
 	state, err := cdpx.Run[settling](ctx, d, "settle", time.Until(deadline).Milliseconds(), !a.SkipDelays)
+	if state.ReadsNoBody {
+		a.Page.Requests.EndUnread(d.Frame, activity)
+	}
 	if state.Noticed && !slices.Contains(a.noticing, d) {
 		a.noticing = append(a.noticing, d)
 	}

@@ -91,7 +91,7 @@ export async function nextChange(atMostMs) {
  */
 export async function settle(atMostMs, delaysToo) {
   const pending = canHearEvents() ? await awaitRest(performance.now() + atMostMs, delaysToo) : [];
-  return { pending, noticed: hasNoticed() };
+  return { pending, noticed: hasNoticed(), readsNoBody: askHooks('readsNoBody') };
 }
 
 /**
