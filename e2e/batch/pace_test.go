@@ -3,6 +3,7 @@ package batch
 import (
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"sync"
 	"testing"
 	"time"
@@ -73,6 +74,18 @@ func TestACrawlObeysRobots(t *testing.T) {
 	m.expect(t, skiff(t, "", "crawl", m.url, "--render", "never", "--polite-loopback").ends(0, "disallows: 2"), "/ /a /b")
 	if took := time.Since(began); took < 600*time.Millisecond || m.requests("private/plans") > 0 {
 		t.Errorf("%v were asked for in %v", m.asked, took)
+	}
+}
+
+func TestAHigherLimitGoesOnAndCountsEachPageOnce(t *testing.T) {
+	t.Parallel()
+	m, out := newManual(t, map[string]string{"": linksTo("a", "b", "c"), "a": "", "b": "", "c": ""}), filepath.Join(t.TempDir(), "docs.csv")
+	crawl := func(pages string) *process { return skiff(t, "", "crawl", m.url, "--render", "never", "--out", out, "--max-pages", pages) }
+	crawl("3").ends(0, "3 of 4 fetched", "Stopped at --max-pages 3")
+	crawl("2").ends(0, "3 of 4 fetched")
+	crawl("9").ends(0, "4 of 4 fetched")
+	if m.requests("a") != 1 {
+		t.Errorf("asked for %v", m.asked)
 	}
 }
 

@@ -111,8 +111,8 @@ func (c *Crawl) Check(url string) { c.push(Link{URL: url, role: leaf}, 0) }
 // Waiting returns how many links are yet to be followed.
 func (c *Crawl) Waiting() int { return len(c.waiting) }
 
-// Visiting returns how many links are being followed.
-func (c *Crawl) Visiting() int { return len(c.asking) }
+// Size returns about how many pages are known: those that have been read, and those to come.
+func (c *Crawl) Size() int { return c.kept + len(c.asking) + len(c.waiting) }
 
 // Stray returns a link that leaves the scope, if no page has had one that stays in it.
 func (c *Crawl) Stray() string {

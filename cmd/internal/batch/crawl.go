@@ -155,7 +155,7 @@ func (w *crawling) load(ctx context.Context, url string) (store.Visit, error) {
 
 // keep tells the crawl of a visit, and saves it as what it turns out to be.
 func (w *crawling) keep(link crawl.Link, v store.Visit) error {
-	defer func() { w.report.expect(w.crawl.Waiting() + w.crawl.Visiting() - 1) }() // less this one
+	w.report.expect(w.crawl.Size())
 	if v.OnlyLeads {
 		if !w.crawl.Redirect(link, v.FinalURL) {
 			w.skip(ledOutside, link.URL)
@@ -238,8 +238,9 @@ func (w *crawling) summarize() {
 	if stray := w.crawl.Stray(); stray != "" && len(w.starts)+len(w.offered) == 1 {
 		w.report.say("The first page links only to pages out of scope, such as %.200s. Start further up, or check the globs.", stray)
 	}
-	w.report.expect(w.crawl.Waiting())
+	w.report.expect(0)
 	if w.crawl.Waiting() > 0 {
+		w.report.expect(w.crawl.Size())
 		w.report.say("Stopped at --max-pages %d. The same command with a higher limit goes on.", w.crawl.Pages)
 	}
 	if pages := w.crawl.TooDeep(); pages > 0 {

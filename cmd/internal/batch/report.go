@@ -82,11 +82,11 @@ func (r *report) start(total int) {
 	})
 }
 
-// expect says how many pages are known to be still to come.
-func (r *report) expect(more int) {
+// expect says how many pages have been found, done or not. With 0, there are only those that are done.
+func (r *report) expect(total int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.total = r.done() + more
+	r.total = total
 }
 
 // say adds a line to the summary.
