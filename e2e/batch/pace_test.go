@@ -80,7 +80,9 @@ func TestACrawlObeysRobots(t *testing.T) {
 func TestAHigherLimitGoesOnAndCountsEachPageOnce(t *testing.T) {
 	t.Parallel()
 	m, out := newManual(t, map[string]string{"": linksTo("a", "b", "c"), "a": "", "b": "", "c": ""}), filepath.Join(t.TempDir(), "docs.csv")
-	crawl := func(pages string) *process { return skiff(t, "", "crawl", m.url, "--render", "never", "--out", out, "--max-pages", pages) }
+	crawl := func(pages string) *process {
+		return skiff(t, "", "crawl", m.url, "--render", "never", "--out", out, "--max-pages", pages)
+	}
 	crawl("3").ends(0, "3 of 4 fetched", "Stopped at --max-pages 3")
 	crawl("2").ends(0, "3 of 4 fetched")
 	crawl("9").ends(0, "4 of 4 fetched")

@@ -76,7 +76,8 @@ func (f *File) lock(path string) error {
 	f.locks = append(f.locks, lock)
 	held, err := lock.TryLock()
 	if err == nil && !held {
-		return fault.New(fault.InvalidArgument, "another skiff fetch or crawl is writing %s", f.path).Then("Wait for it to end, or choose another --out.")
+		return fault.New(fault.InvalidArgument, "another skiff fetch or crawl is writing %s", f.path).
+			Then("Wait for it to end, or choose another --out.")
 	}
 	return err
 }
