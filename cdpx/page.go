@@ -115,7 +115,6 @@ type Mouse struct {
 // NewPage returns the Page of an attached tab. It sends nothing until Start.
 func NewPage(s *wire.Session, options Options) *Page {
 	p := &Page{
-		Console: console.NewLog(),
 		Network: network.NewLog(),
 		options: options,
 		maps:    sourcemap.NewStore(options.LoadMap),
@@ -125,6 +124,7 @@ func NewPage(s *wire.Session, options Options) *Page {
 		mu:      await.Monitor{Life: s.Context()},
 		worlds:  map[worldHome]MainWorld{},
 	}
+	p.Console = console.NewLog(p.isHook)
 	p.Debugger = p.newDebugger()
 	p.Frames = newFrames(p)
 	p.Loading = &Loading{page: p, state: LoadState{Reached: Loaded}}

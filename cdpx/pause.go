@@ -29,6 +29,7 @@ func (p *Page) newDebugger() *debugger.Debugger {
 			return p.mainWorld(s, frame).Origin
 		},
 		Paused: p.setPause,
+		Mapper: p.Mapper,
 	})
 }
 

@@ -29,6 +29,16 @@ func (p *Page) hooks() string {
 	return modules.Scoped(p.channel, "const ATTENDED = "+strconv.FormatBool(p.options.Attended)+";\n"+hooksScript())
 }
 
+// isHook reports whether a frame with no address is where a hook calls on. An address would give the hooks away to pages.
+func (p *Page) isHook(line, column int) bool {
+	lines := strings.Split(p.hooks(), "\n")
+	if line > len(lines) || column > len(lines[line-1]) {
+		return false
+	}
+	code := lines[line-1][column-1:]
+	return strings.HasPrefix(code, "apply(") || strings.HasPrefix(code, unrelatedCaller+"(")
+}
+
 var everydayModules = sync.OnceValue(func() modules.Script { return modules.Join(js.Files, "*.js") })
 
 // bundle is the modules as one script, which sets `skiff` to their exported functions and returns the document.

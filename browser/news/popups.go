@@ -145,7 +145,7 @@ func (p *popup) address() string {
 		return p.URL
 	}
 	if p.isBlank() {
-		if requests, _ := p.page.Network.Requests(""); len(requests) > 0 {
+		if requests, _ := p.page.Network.Requests(); len(requests) > 0 {
 			return requests[0].URL
 		}
 	}

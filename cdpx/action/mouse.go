@@ -161,7 +161,7 @@ func (a *Action) pressAt(ctx context.Context, at cdpx.Point, press Press) error 
 // pressLost explains a press that no document saw. While a request waits for an HTTP password, the
 // browser's prompt takes all input. CDP does not show that prompt, and it closes only with the request.
 func pressLost(a *Action, el read.Element) error {
-	requests, _ := a.Page.Network.Requests("")
+	requests, _ := a.Page.Network.Requests()
 	if !slices.ContainsFunc(requests, func(r network.Request) bool { return r.Status == nil && !r.Failed && !r.Finished }) {
 		return fault.New(fault.NotActionable, "the press did not reach %s; something outside its document took it", el.Label).
 			Then("Take a snapshot to see what happened before you repeat the call.")

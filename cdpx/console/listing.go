@@ -33,5 +33,5 @@ func (l *Log) TakeUnlisted(limit int) (messages []Message, more, dropped int) {
 	}
 	dropped, l.listed = end-l.listed-len(held), end
 	revoked := func(m Message) bool { return m.Type == TypeException && m.Text == "" }
-	return append([]Message{}, slices.DeleteFunc(held, revoked)...), more, dropped
+	return append([]Message{}, l.dated(slices.DeleteFunc(held, revoked))...), more, dropped
 }

@@ -6,7 +6,7 @@ import (
 )
 
 func TestEachMessageIsListedOnceOrCountedAsDropped(t *testing.T) {
-	random, log := rand.New(rand.NewPCG(1, 2)), NewLog()
+	random, log := rand.New(rand.NewPCG(1, 2)), NewLog(nil)
 	var written, accounted, last int64
 	take := func() (more int) {
 		messages, more, dropped := log.TakeUnlisted(1 + random.IntN(kept))

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/skiff/skiff/cdpx/bounded"
@@ -19,8 +20,10 @@ const (
 	maxErrorChars = 4000
 	maxURLChars   = 300
 
-	// releaseEvery is how many messages may pin their arguments in the renderer.
-	releaseEvery = 100
+	mostKeptArgs = 10
+
+	// releaseEvery is how many messages may pin their arguments in the renderer. V8 itself keeps as many.
+	releaseEvery = 1000
 )
 
 // TypeException is the Type of an uncaught error or unhandled rejection.
@@ -35,8 +38,15 @@ type Message struct {
 	URL    string `json:"url,omitempty"`
 	Line   int    `json:"line,omitzero"`
 	Column int    `json:"column,omitzero"`
+	// Earlier marks a message from before the tab's latest load.
+	Earlier bool `json:"earlierPage,omitzero"`
+	// ReadLater says that the nested values in Text are from the first listing, and may have changed since they were logged.
+	ReadLater bool `json:"nestedReadLater,omitzero"`
+	// Mapped says that URL is a path in the project, from a source map.
+	Mapped bool `json:"-"`
 
 	order int
+	lead  *lead
 }
 
 // Mark is a moment in a Log. The zero Mark is its start.
@@ -48,6 +58,9 @@ type Log struct {
 	lines  *bounded.Ring[Message]
 	errors *bounded.Ring[thrown]
 	listed int // the order of the first message that the caller has not seen
+	loaded int // and of the first since the latest load
+
+	isHook func(line, column int) bool
 }
 
 type thrown struct {
@@ -56,9 +69,9 @@ type thrown struct {
 	id       int
 }
 
-// NewLog returns an empty log.
-func NewLog() *Log {
-	return &Log{lines: bounded.NewRing[Message](kept), errors: bounded.NewRing[thrown](kept)}
+// NewLog returns an empty log. isHook reports whether a place in a script with no address is in one of skiff's hooks.
+func NewLog(isHook func(line, column int) bool) *Log {
+	return &Log{lines: bounded.NewRing[Message](kept), errors: bounded.NewRing[thrown](kept), isHook: isHook}
 }
 
 // Watch records the messages of a tab's or frame's session until it ends. The
@@ -71,15 +84,22 @@ func (l *Log) Watch(s *wire.Session) {
 		}
 	}
 	wire.On(s, cdp.Event[call]{Method: runtime.ConsoleAPICalled.Method}, func(e *call) {
-		l.addLine(e.message())
+		l.addLine(l.line(s, e))
 		release()
 	})
 	wire.On(s, cdp.Event[exception]{Method: runtime.ExceptionThrown.Method}, func(e *exception) {
-		l.addError(thrown{Message: new(e.message()), session: s, id: e.Details.ID})
+		l.addError(thrown{Message: new(l.failure(s, e)), session: s, id: e.Details.ID})
 		release()
 	})
 	wire.On(s, runtime.ExceptionRevoked, func(e *runtime.EventExceptionRevoked) {
 		l.revoke(s, int(e.ExceptionID))
+	})
+	wire.On(s, page.FrameNavigated, func(e *page.EventFrameNavigated) {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if e.Frame.ParentID == "" {
+			l.loaded = l.lines.Total() + l.errors.Total()
+		}
 	})
 }
 
@@ -116,7 +136,15 @@ func (l *Log) Messages() (messages []Message, dropped int) {
 	defer l.mu.Unlock()
 	messages = append(l.lines.Since(0), l.errorsSince(Mark{})...)
 	slices.SortFunc(messages, func(a, b Message) int { return cmp.Compare(a.order, b.order) })
-	return messages, l.lines.Dropped() + l.errors.Dropped()
+	return l.dated(messages), l.lines.Dropped() + l.errors.Dropped()
+}
+
+// dated marks the messages that came before the latest load. The caller holds the lock.
+func (l *Log) dated(messages []Message) []Message {
+	for i, m := range messages {
+		messages[i].Earlier = m.order < l.loaded
+	}
+	return messages
 }
 
 // Mark returns the present moment.
@@ -130,7 +158,7 @@ func (l *Log) Mark() Mark {
 func (l *Log) ErrorsSince(mark Mark) []Message {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.errorsSince(mark)
+	return l.dated(l.errorsSince(mark))
 }
 
 func (l *Log) errorsSince(mark Mark) []Message {

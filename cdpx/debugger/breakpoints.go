@@ -12,6 +12,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/sourcemap"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -28,6 +29,7 @@ type Breakpoint struct {
 	ID  string `json:"breakpointId"`
 	URL string `json:"script"`
 	Position
+	Source    string `json:"source,omitempty"` // where that place was written, if a source map tells
 	Condition string `json:"condition,omitempty"`
 	Hits      int    `json:"hits,omitempty"`
 }
@@ -54,7 +56,16 @@ type Condition struct {
 
 // SetBreakpoint adds a breakpoint in place of any that is there, and returns the code that it stands at.
 // That is empty for a whole address that no frame has loaded yet.
-func (d *Debugger) SetBreakpoint(ctx context.Context, place Place, condition Condition, mask Mask) (Breakpoint, string, error) {
+func (d *Debugger) SetBreakpoint(
+	ctx context.Context, mapper *sourcemap.Mapper, place Place, condition Condition, mask Mask,
+) (Breakpoint, string, error) {
+	original, err := d.FindOriginal(ctx, mapper, place.Source, mask)
+	if original != nil {
+		place, err = original.Served(place, mask)
+	}
+	if err != nil {
+		return Breakpoint{}, "", err
+	}
 	b, source, err := d.draft(ctx, place, mask)
 	if err == nil && condition.Expression != "" {
 		b.Condition = condition.Expression
@@ -67,7 +78,13 @@ func (d *Debugger) SetBreakpoint(ctx context.Context, place Place, condition Con
 	if err != nil || stop == nil {
 		return d.view(b), "", err
 	}
-	code, err := stop.around(ctx, d.view(b).Position, 0, mask)
+	at := d.view(b).Position
+	if written, _ := stop.written(ctx, mapper, at); written.Mapped {
+		d.mu.Lock()
+		b.Source = written.String()
+		d.mu.Unlock()
+	}
+	code, err := stop.codeAt(ctx, mapper, at, 0, mask)
 	return d.view(b), code, err
 }
 

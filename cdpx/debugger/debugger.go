@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/sourcemap"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -41,6 +42,8 @@ type Host struct {
 	Origin func(*wire.Session, cdp.FrameID) string
 	// Paused learns where the tab stands still, or nil once it runs. It must not call the Debugger.
 	Paused func(*Pause)
+	// Mapper returns what maps the positions of one call.
+	Mapper func() *sourcemap.Mapper
 }
 
 // Debugger is the debugger of one tab. It is safe for concurrent use, and takes no turn with the tab's other calls.
@@ -98,8 +101,8 @@ func (d *Debugger) start(ctx context.Context) error {
 	if !d.on {
 		d.on = true
 		d.learnOwnScripts()
-		if d.surveyed != nil { // or its scripts would not be announced again
-			wire.Post(d.surveyed, cdpdebugger.Disable, cdp.Empty{})
+		if d.surveyed != nil { // or its sources would not be announced again
+			endSurvey(d.surveyed)
 		}
 		for _, t := range d.targets {
 			d.enable(t)

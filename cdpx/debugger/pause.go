@@ -3,9 +3,7 @@ package debugger
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -15,6 +13,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
+	"github.com/skiff/skiff/cdpx/sourcemap"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -29,6 +28,7 @@ type Pause struct {
 	Reason     string // breakpoint, step, exception or debugger statement
 	Breakpoint string // its id
 
+	mapper func() *sourcemap.Mapper
 	target *target
 	frames []frame // the page's own, innermost first; never empty
 	thrown *runtime.RemoteObject
@@ -38,14 +38,6 @@ type Pause struct {
 type frame struct {
 	*cdpdebugger.CallFrame
 	source *Source
-}
-
-func (f frame) String() string {
-	name := outline.Quote(outline.Shorten(f.FunctionName, longestName))
-	if f.FunctionName == "" {
-		name = "(anonymous)"
-	}
-	return fmt.Sprintf("%s at %s %s %s", name, f.source.id, f.source.address(), positionOf(f.Location))
 }
 
 // Where returns the place as a stack trace would write it.
@@ -58,7 +50,7 @@ func (p *Pause) Where() string {
 func (p *Pause) Session() *wire.Session { return p.target.session }
 
 func (d *Debugger) paused(t *target, e *cdpdebugger.EventPaused) {
-	p := &Pause{target: t, ended: make(chan struct{})}
+	p := &Pause{mapper: d.host.Mapper, target: t, ended: make(chan struct{})}
 	for _, f := range e.CallFrames {
 		if source := t.scripts[f.Location.ScriptID]; source != nil {
 			p.frames = append(p.frames, frame{f, source})
@@ -231,32 +223,3 @@ func (p *Pause) frame(index int) (frame, error) {
 
 // Depth returns the number of frames.
 func (p *Pause) Depth() int { return len(p.frames) }
-
-// Stack returns up to count frames from the one at index, a line each.
-func (p *Pause) Stack(index, count int) string {
-	var lines []string
-	for i := max(index, 0); i < len(p.frames) && len(lines) < count; i++ {
-		lines = append(lines, fmt.Sprintf("#%d %s", i, p.frames[i]))
-	}
-	return strings.Join(lines, "\n")
-}
-
-// Describe returns what a caller needs first: what was thrown, the code, and the nearest variables.
-func (p *Pause) Describe(ctx context.Context, mask Mask) string {
-	const contextLines, nearestVariables = 2, 12
-	ctx, cancel := whileAnswering(ctx)
-	defer cancel()
-	top := p.frames[0]
-	parts := []string{p.Stack(0, 1)}
-	if p.thrown != nil {
-		parts = append(parts, "thrown: "+describe(p.thrown, mask))
-	}
-	// The place alone is still true if the page does not give the rest.
-	if code, err := top.source.around(ctx, positionOf(top.Location), contextLines, mask); err == nil {
-		parts = append(parts, code)
-	}
-	if variables, err := p.reader(mask).scopes(ctx, top, nearestVariables, true); err == nil && variables != "" {
-		parts = append(parts, variables)
-	}
-	return strings.Join(parts, "\n")
-}

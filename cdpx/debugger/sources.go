@@ -50,6 +50,7 @@ type Source struct {
 	frame  cdp.FrameID
 	script cdp.ScriptID
 	sheet  cdp.StyleSheetID
+	header *css.StyleSheetHeader
 	edited *string // a script's text as the next load will have it
 }
 
@@ -118,7 +119,7 @@ func (d *Debugger) sheetAdded(t *target, e *css.EventStyleSheetAdded) {
 	s := &Source{
 		Kind: Stylesheet, URL: h.SourceURL, Inline: h.IsInline, Length: int(h.Length),
 		Start: Position{int(h.StartLine) + 1, int(h.StartColumn) + 1}, end: Position{int(h.EndLine) + 1, int(h.EndColumn) + 1},
-		target: t, frame: h.FrameID, sheet: h.StyleSheetID,
+		target: t, frame: h.FrameID, sheet: h.StyleSheetID, header: h,
 	}
 	if !h.IsInline && !h.IsConstructed && !h.HasSourceURL {
 		s.File = h.SourceURL
@@ -243,16 +244,6 @@ func (s *Source) Read(ctx context.Context, mask Mask) (Text, error) {
 	return Text{mask(body), s.Start}, err
 }
 
-// around returns the code near one of V8's positions, which masking may have moved.
-func (s *Source) around(ctx context.Context, at Position, contextLines int, mask Mask) (string, error) {
-	body, err := bodyOf(ctx, s)
-	if err != nil {
-		return "", err
-	}
-	before := body[:Text{body, s.Start}.offset(at)]
-	return Text{mask(body), s.Start}.Around(s.Start.after(mask(before)), contextLines), nil
-}
-
 func bodyOf(ctx context.Context, s *Source) (string, error) {
 	if s.Kind == Stylesheet {
 		sheet, err := ask(ctx, s.target.session, css.GetStyleSheetText, css.GetStyleSheetTextParams{StyleSheetID: s.sheet})
@@ -283,13 +274,16 @@ func (f File) locate(ctx context.Context, text string, mask Mask, read func(cont
 			found, count, seen[body] = occurrence{s, body, strings.Index(body, text)}, count+n, true
 		}
 	}
-	switch count {
-	case 0:
-		return found, fault.New(fault.NotFound, "%s does not hold %.200q", f[0].address(), text).
-			Then("Copy the text exactly, white space too, from debugger_read_source or debugger_search_sources.")
-	case 1:
-		return found, nil
+	if count != 1 {
+		return found, notOnce(f[0].address(), text, count)
 	}
-	return found, fault.New(fault.Ambiguous, "%s holds %.200q %d times", f[0].address(), text, count).
-		Then("Include more of the text around it.")
+	return found, nil
+}
+
+func notOnce(file, text string, count int) error {
+	if count == 0 {
+		return fault.New(fault.NotFound, "%s does not hold %.200q", file, text).
+			Then("Copy the text exactly, white space too, from debugger_read_source or debugger_search_sources.")
+	}
+	return fault.New(fault.Ambiguous, "%s holds %.200q %d times", file, text, count).Then("Include more of the text around it.")
 }

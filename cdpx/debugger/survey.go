@@ -2,10 +2,13 @@ package debugger
 
 import (
 	"context"
+	"maps"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
 	cdpdebugger "github.com/chromedp/cdproto/debugger"
+	"github.com/chromedp/cdproto/dom"
 
 	"github.com/skiff/skiff/cdpx/sourcemap"
 	"github.com/skiff/skiff/cdpx/wire"
@@ -53,29 +56,66 @@ func (d *Debugger) ScriptText(ctx context.Context, s *wire.Session, id cdp.Scrip
 	return text, err
 }
 
-// whileEnabled runs work once V8's debugger has announced the scripts of s. If the caller is not debugging,
-// it is switched off again afterwards, as it slows the page. That also ends a pause at a debugger statement.
+// WithSheets runs work while the CSS domain is on in one process, with the headers of the style sheets there.
+func (d *Debugger) WithSheets(ctx context.Context, s *wire.Session, work func(map[cdp.StyleSheetID]*css.StyleSheetHeader) error) error {
+	announced := map[cdp.StyleSheetID]*css.StyleSheetHeader{} // guarded by d.mu
+	defer wire.On(s, css.StyleSheetAdded, func(e *css.EventStyleSheetAdded) {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		announced[e.Header.StyleSheetID] = e.Header
+	})()
+	return d.borrow(ctx, s, func() error {
+		wire.Post(s, dom.Enable, dom.EnableParams{})
+		if _, err := ask(ctx, s, css.Enable, cdp.Empty{}); err != nil {
+			return err
+		}
+		d.mu.Lock()
+		sheets := maps.Clone(announced)
+		for _, source := range d.sources {
+			if source.Kind == Stylesheet && source.target.session == s {
+				sheets[source.sheet] = source.header
+			}
+		}
+		d.mu.Unlock()
+		return work(sheets)
+	})
+}
+
+// whileEnabled runs work once V8's debugger has announced the scripts of s.
 func (d *Debugger) whileEnabled(ctx context.Context, s *wire.Session, work func() error) error {
+	return d.borrow(ctx, s, func() error {
+		if _, err := ask(ctx, s, cdpdebugger.Enable, cdpdebugger.EnableParams{MaxScriptsCacheSize: keptSourceBytes}); err != nil {
+			return err
+		}
+		return work()
+	})
+}
+
+// borrow runs work that switches on the debugger's domains in s. They slow the page, so
+// they go off again unless the caller is debugging. That also ends a pause at a debugger statement.
+func (d *Debugger) borrow(ctx context.Context, s *wire.Session, work func() error) error {
 	if err := d.surveying.Acquire(ctx, 1); err != nil {
 		return context.Cause(ctx)
 	}
 	defer d.surveying.Release(1)
-	defer func() {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		if !d.on {
-			wire.Post(s, cdpdebugger.Disable, cdp.Empty{})
-		}
-		d.surveyed = nil
-	}()
 	d.mu.Lock()
 	d.learnOwnScripts()
 	d.surveyed = s
 	d.mu.Unlock()
-	if _, err := ask(ctx, s, cdpdebugger.Enable, cdpdebugger.EnableParams{MaxScriptsCacheSize: keptSourceBytes}); err != nil {
-		return err
-	}
+	defer func() {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		if d.surveyed = nil; !d.on {
+			endSurvey(s)
+		}
+	}()
 	return work()
+}
+
+func endSurvey(s *wire.Session) {
+	wire.Post(s, cdpdebugger.Disable, cdp.Empty{})
+	wire.Post(s, css.Disable, cdp.Empty{})
+	wire.Post(s, dom.Disable, cdp.Empty{})
 }
 
 func (p Position) place() sourcemap.Position {

@@ -110,6 +110,12 @@ func (t Text) Around(at Position, context int) string {
 	return strings.Join(out, "\n")
 }
 
+// maskedAround is Around for the masked text. The position is one of V8's, which masking may move.
+func (t Text) maskedAround(at Position, context int, mask Mask) string {
+	before := t.Body[:t.offset(at)]
+	return Text{mask(t.Body), t.Start}.Around(t.Start.after(mask(before)), context)
+}
+
 // excerpt returns the part of a line that is near a byte, with a mark there.
 func (t Text) excerpt(offset int, mark string) string {
 	from, to := runeStart(t.Body, max(offset-shownBefore, 0)), runeStart(t.Body, offset+shownAfter)

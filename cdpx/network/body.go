@@ -22,6 +22,13 @@ func (d Detail) Body(ctx context.Context) ([]byte, error) {
 	case d.Failed:
 		return nil, fault.New(fault.NotFound, "the request failed, so there is no body").Then("See errorText.")
 	}
+	if d.isEventStream() && !d.Finished {
+		// It may never end, so what has come is all there is.
+		params := cdpnetwork.StreamResourceContentParams{RequestID: cdpnetwork.RequestID(d.browserID)}
+		if soFar, err := cdp.Call(ctx, d.session, cdpnetwork.StreamResourceContent, params); !wire.Refused(err) {
+			return soFar.BufferedData, err
+		}
+	}
 	params := cdpnetwork.GetResponseBodyParams{RequestID: cdpnetwork.RequestID(d.browserID)}
 	reply, err := cdp.Call(ctx, d.session, cdpnetwork.GetResponseBody, params)
 	switch {

@@ -1,26 +1,6 @@
 package network
 
-import (
-	"regexp"
-	"slices"
-	"strings"
-)
-
-// Filter picks requests. The zero value picks all.
-type Filter struct {
-	URLPart    string // in any letter case
-	Pattern    *regexp.Regexp
-	Since      int64 // epoch milliseconds
-	SkipStatic bool  // leave out the files of a page, unless they failed
-}
-
-func (f Filter) picks(r *record) bool {
-	isStatic := r.unasked || slices.Contains([]string{"Image", "Script", "Stylesheet", "Font", "Media", "Manifest"}, r.Type)
-	if r.Time < f.Since || f.SkipStatic && isStatic && !r.isTrouble() {
-		return false
-	}
-	return strings.Contains(strings.ToLower(r.URL), strings.ToLower(f.URLPart)) && (f.Pattern == nil || f.Pattern.MatchString(r.URL))
-}
+import "slices"
 
 // Details is Requests with all that is known of each.
 func (l *Log) Details(urlPart string) (details []Detail, dropped int) {
@@ -64,10 +44,17 @@ func (l *Log) TakeUnlisted(filter Filter, limit int) (requests []Request, more, 
 
 // matching returns the held requests that filter picks. The caller holds the lock.
 func (l *Log) matching(filter Filter) (records []*record) {
-	for _, r := range l.records.Since(0) {
+	for _, r := range l.held() {
 		if filter.picks(r) {
 			records = append(records, r)
 		}
 	}
 	return records
+}
+
+// held returns the latest requests, after any older streams that are still kept for their messages. The caller holds the lock.
+func (l *Log) held() []*record {
+	older := slices.DeleteFunc(slices.Clone(l.streams), func(r *record) bool { return r.earlier >= l.records.Dropped() })
+	slices.SortFunc(older, func(a, b *record) int { return a.earlier - b.earlier })
+	return append(older, l.records.Since(0)...)
 }

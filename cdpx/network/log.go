@@ -2,6 +2,7 @@
 package network
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -31,7 +32,8 @@ type Log struct {
 	// open is keyed by the browser's id alone, because the document of a
 	// cross-site frame starts on the parent's session and ends on its own.
 	open      map[string]*record
-	missed    int // requests dropped unlisted since the last listing
+	streams   []*record // those whose messages are kept, the latest to speak last
+	missed    int       // requests dropped unlisted since the last listing
 	observers []*func(Event)
 }
 
@@ -47,6 +49,7 @@ func NewLog() *Log {
 // Watch records the requests of a tab's or frame's session until it ends. The
 // caller enables the Network domain.
 func (l *Log) Watch(s *wire.Session) {
+	l.watchStreams(s)
 	wire.On(s, cdp.Event[sent]{Method: cdpnetwork.RequestWillBeSent.Method}, func(e *sent) { l.start(s, e) })
 	wire.On(s, cdp.Event[answered]{Method: cdpnetwork.ResponseReceived.Method}, func(e *answered) {
 		l.update(s, e.RequestID, func(r *record) {
@@ -78,11 +81,18 @@ func (l *Log) start(s *wire.Session, e *sent) {
 	l.show(r)
 	l.open[e.RequestID] = r
 	oldest, displaced := l.records.Push(r)
-	if displaced && l.open[oldest.browserID] == oldest {
-		delete(l.open, oldest.browserID)
+	if displaced {
+		l.forgetIfDropped(oldest)
 	}
 	if displaced && !oldest.listed {
 		l.missed++
+	}
+}
+
+// forgetIfDropped stops following a request that no listing would show. The caller holds the lock.
+func (l *Log) forgetIfDropped(r *record) {
+	if r.earlier < l.records.Dropped() && !slices.Contains(l.streams, r) && l.open[r.browserID] == r {
+		delete(l.open, r.browserID)
 	}
 }
 
@@ -104,12 +114,11 @@ func (l *Log) update(s *wire.Session, browserID string, change func(*record)) {
 	}
 }
 
-// Requests returns the held requests whose URL contains urlPart in any letter
-// case, oldest first, and how many older requests were dropped.
-func (l *Log) Requests(urlPart string) (requests []Request, dropped int) {
+// Requests returns the latest requests, oldest first, and how many older ones were dropped.
+func (l *Log) Requests() (requests []Request, dropped int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, r := range l.matching(Filter{URLPart: urlPart}) {
+	for _, r := range l.records.Since(0) {
 		requests = append(requests, r.summary())
 	}
 	return requests, l.records.Dropped()
@@ -153,7 +162,7 @@ func (l *Log) Hops(browserID string) []Detail {
 func (l *Log) Get(id string) (Detail, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, r := range append(l.records.Since(0), l.failures.Since(0)...) {
+	for _, r := range append(l.held(), l.failures.Since(0)...) {
 		if r.ID == id {
 			return r.Detail, nil
 		}

@@ -21,8 +21,11 @@ func (l *Log) Observe(see func(Event)) (stop func()) {
 	}
 }
 
-// show tells the observers of r. The caller holds the lock.
+// show tells the observers of r, if it is a request in the sense of HTTP. The caller holds the lock.
 func (l *Log) show(r *record) {
+	if r.Type == WebSocket {
+		return
+	}
 	for _, see := range l.observers {
 		(*see)(Event{RequestID: r.ID, URL: r.URL, Method: r.Method, Type: r.Type, Status: r.summary().Status})
 	}

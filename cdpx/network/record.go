@@ -2,10 +2,12 @@ package network
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"net/http"
 
 	"github.com/skiff/skiff/cdpx/bounded"
+	"github.com/skiff/skiff/cdpx/sourcemap"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -25,6 +27,9 @@ type Request struct {
 	Failed    bool   `json:"failed"`
 	Finished  bool   `json:"finished"`
 	ErrorText string `json:"errorText,omitempty"`
+	Type      string `json:"type,omitempty"` // only of a WebSocket or an event stream
+	Messages  int    `json:"messages,omitzero"`
+	Source    string `json:"source,omitempty"` // for whoever has asked Detail.Caller
 }
 
 // Detail is all that is known of a request. Each hop of a redirect has its own.
@@ -43,9 +48,12 @@ type Detail struct {
 	Bytes        int64             `json:"encodedDataLength"`
 	Timing       Timing            `json:"timing"`
 	RedirectedTo string            `json:"redirectedTo,omitempty"` // the id of the next hop
+	Messages     int               `json:"messages,omitzero"`      // how many there have been
 
-	browserID string
-	session   *wire.Session // the last to report on it, which is the one that holds the body
+	transcript []string
+	callers    []sourcemap.Site
+	browserID  string
+	session    *wire.Session // the last to report on it, which is the one that holds the body
 }
 
 // Response is a request's answer, without its body.
@@ -91,7 +99,8 @@ type sent struct {
 	WallTime  float64 `json:"wallTime"`
 	Type      string  `json:"type"`
 	Initiator struct {
-		Type string `json:"type"`
+		Type  string          `json:"type"`
+		Stack sourcemap.Trace `json:"stack"`
 	} `json:"initiator"`
 	Redirect *response `json:"redirectResponse"`
 }
@@ -137,7 +146,7 @@ func newRecord(id string, s *wire.Session, e *sent) *record {
 	r := &record{
 		Detail: Detail{
 			ID: id, URL: bounded.Text(e.Request.URL, maxURLChars), Method: e.Request.Method, Headers: clip(e.Request.Headers),
-			Time: int64(e.WallTime * 1000), Type: e.Type, browserID: e.RequestID, session: s,
+			Time: int64(e.WallTime * 1000), Type: e.Type, browserID: e.RequestID, session: s, callers: e.Initiator.Stack.Sites(),
 		},
 		started: e.Timestamp,
 		unasked: e.Type == "Other" && e.Initiator.Type == "other",
@@ -161,7 +170,9 @@ func (r *record) answer(e *response) {
 }
 
 func (r *record) end(e *ended) {
-	r.Timing.Total = span(r.started*1000, e.Timestamp*1000)
+	if r.started > 0 { // a WebSocket can fail before its handshake
+		r.Timing.Total = span(r.started*1000, e.Timestamp*1000)
+	}
 	r.Bytes = int64(e.Bytes)
 	r.Finished, r.Failed, r.cancelled = e.ErrorText == nil, e.ErrorText != nil, e.Cancelled
 	if !r.Failed {
@@ -179,21 +190,38 @@ func (r *record) end(e *ended) {
 	r.ErrorText = &text
 }
 
-// isTrouble reports whether a person debugging the page would want to hear of r.
-func (r *record) isTrouble() bool {
-	refused := r.Response != nil && r.Response.Status >= http.StatusBadRequest
-	return !r.unasked && (refused || r.Failed && !r.cancelled)
+// WentWrong reports whether the request failed, or got a status of 400 or more.
+func (d Detail) WentWrong() bool { return d.Failed || d.wasRefused() }
+
+func (d Detail) wasRefused() bool {
+	return d.Response != nil && d.Response.Status >= http.StatusBadRequest
 }
+
+// isTrouble reports whether a person debugging the page would want to hear of r.
+func (r *record) isTrouble() bool { return !r.unasked && (r.wasRefused() || r.Failed && !r.cancelled) }
 
 func (r *record) summary() Request {
 	line := Request{ID: r.ID, Method: r.Method, URL: bounded.Text(r.URL, maxListedURLChars), Failed: r.Failed, Finished: r.Finished}
 	if r.Response != nil {
 		line.Status = new(r.Response.Status)
 	}
+	if r.Type == WebSocket {
+		line.Type, line.Messages = WebSocket, r.Messages
+	} else if r.isEventStream() {
+		line.Type, line.Messages = EventSource, r.Messages
+	}
 	if r.ErrorText != nil {
 		line.ErrorText = *r.ErrorText
 	}
 	return line
+}
+
+// Caller returns the place in the page's own code that made the request, or "".
+func (d Detail) Caller(ctx context.Context, mapper *sourcemap.Mapper) string {
+	if at := mapper.Nearest(ctx, d.session, d.callers); at.File != "" {
+		return at.String()
+	}
+	return ""
 }
 
 func clip(headers map[string]string) map[string]string {

@@ -17,7 +17,10 @@ import (
 	"github.com/skiff/skiff/cdpx/bounded"
 )
 
-const longestName = 200
+const (
+	longestName    = 200
+	packagesFolder = "node_modules/"
+)
 
 // Position is a place in a file. Line and Column count from 1.
 type Position struct {
@@ -38,12 +41,11 @@ func (p Position) String() string {
 
 // Package returns the name of the installed package that p is in, or "" for the project's own code.
 func (p Position) Package() string {
-	const folder = "node_modules/"
-	at := strings.LastIndex(p.File, folder)
-	if at < 0 {
+	at := strings.LastIndex(p.File, packagesFolder)
+	if at < 0 || !p.Mapped {
 		return ""
 	}
-	name, rest, _ := strings.Cut(p.File[at+len(folder):], "/")
+	name, rest, _ := strings.Cut(p.File[at+len(packagesFolder):], "/")
 	if strings.HasPrefix(name, "@") {
 		within, _, _ := strings.Cut(rest, "/")
 		name += "/" + within
@@ -128,10 +130,10 @@ func (m *Map) name(source string) string {
 		return rest
 	case isAddress: // as in webpack://shop/./src/cart.js
 		_, source, _ = strings.Cut(rest, "/")
-	case !strings.Contains(source, "/"): // a development server names the file beside the map
-		source = path.Join(m.folder, source)
 	case path.IsAbs(source):
 		return source
+	case !strings.Contains(source, "/"), strings.Contains(m.folder, packagesFolder):
+		source = path.Join(m.folder, source) // a development server's paths are those of the project
 	}
 	return strings.TrimPrefix(path.Clean("/"+source), "/")
 }

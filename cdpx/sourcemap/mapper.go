@@ -72,6 +72,25 @@ func (m *Mapper) Script(ctx context.Context, s *wire.Session, site Site) Positio
 	return m.Through(ctx, script.Map, script.Start, at)
 }
 
+// Function maps the start of a function. Maps seldom mark that very place, and the mark before it belongs
+// to other code if a minifier has moved the function. So it counts only if the next mark was written just after it.
+func (m *Mapper) Function(ctx context.Context, s *wire.Session, site Site) Position {
+	const longestOpening, nearLines = len("async()=>{"), 3
+	start := m.Script(ctx, s, site)
+	for range longestOpening {
+		site.Column++
+		next := m.Script(ctx, s, site)
+		if !next.Mapped || next == start {
+			continue
+		}
+		if next.File != start.File || next.Line < start.Line || next.Line > start.Line+nearLines {
+			return next
+		}
+		break
+	}
+	return start
+}
+
 // Offset maps the place that is some UTF-16 units into the script at an address.
 func (m *Mapper) Offset(ctx context.Context, s *wire.Session, address string, offset int) Position {
 	script, found := m.find(ctx, s, Site{URL: address})
@@ -145,7 +164,7 @@ func (m *Mapper) find(ctx context.Context, s *wire.Session, site Site) (Script, 
 		switch {
 		case site.Script != "" && site.Script != script.ID:
 		case site.Script == "" && address == "", address != "" && address != file:
-		case site.Line == 0, script.Start.compare(at) <= 0 && at.compare(script.End) <= 0:
+		case site.Script != "", site.Line == 0, script.Start.compare(at) <= 0 && at.compare(script.End) <= 0:
 			return script, true
 		}
 	}

@@ -47,7 +47,7 @@ func originCheck(gate security.ScriptGate) func(origin string) error {
 }
 
 type setBreakpointArgs struct {
-	Source    string `json:"source" arg:"required" alias:"url,script" desc:"Id, address or part of one"`
+	Source    string `json:"source" arg:"required" alias:"url,script" desc:"Id, address, part of one, or a file of a source map"`
 	Line      int    `json:"line" alias:"lineNumber"`
 	Column    int    `json:"column"`
 	Text      string `json:"text" desc:"Code to stop at, in place of line"`
@@ -80,7 +80,9 @@ var setBreakpoint = call.Tool[setBreakpointArgs, setBreakpointResult]{
 			condition.Permit = originCheck(gate)
 		}
 		place := debugger.Place{Source: a.Source, Position: debugger.Position{Line: a.Line, Column: a.Column}, Text: a.Text}
-		set, code, err := env.Page.Debugger.SetBreakpoint(ctx, place, condition, env.Mask)
+		mapper := env.Page.Mapper()
+		defer page.WarnOfMaps(env, mapper)
+		set, code, err := env.Page.Debugger.SetBreakpoint(ctx, mapper, place, condition, env.Mask)
 		if err != nil {
 			return result, err
 		}
@@ -192,12 +194,13 @@ var getStack = call.Tool[getStackArgs, getStackResult]{
 		if err != nil {
 			return result, err
 		}
-		result.Paused = &page.PausedAt{Reason: pause.Reason, At: pause.Where(), Breakpoint: pause.Breakpoint}
-		if a.Offset == 0 {
-			env.Text(pause.Describe(ctx, env.Mask))
-		}
 		from := max(a.Offset, 1)
-		env.Text(pause.Stack(from, pageOfFrames))
+		stack := pause.Mapped(ctx, from+pageOfFrames)
+		result.Paused = page.PausedAtOf(env, stack)
+		if a.Offset == 0 {
+			env.Text(stack.Describe(ctx, env.Mask))
+		}
+		env.Text(stack.From(from))
 		if from+pageOfFrames < pause.Depth() {
 			result.NextOffset = from + pageOfFrames
 		}

@@ -87,5 +87,5 @@ func readBodies(ctx context.Context, exchanges []har.Exchange) (missing int) {
 }
 
 func expectsBody(d network.Detail) bool {
-	return d.Response != nil && !d.Failed && d.RedirectedTo == "" && d.Response.Status != http.StatusNoContent
+	return d.Response != nil && !d.Failed && !d.HasMessages() && d.RedirectedTo == "" && d.Response.Status != http.StatusNoContent
 }

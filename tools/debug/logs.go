@@ -5,15 +5,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/skiff/skiff/budget"
-	"github.com/skiff/skiff/cdpx/console"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/network"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
+	"github.com/skiff/skiff/tools/page"
 )
 
 // Logs is a family of tools.
@@ -38,30 +37,6 @@ func newest[T any](entries []T, dropped, offset, limit int) ([]T, logPage) {
 	return entries[start:end], page
 }
 
-// consoleLogsAlias is the name under which callers expect only what is new.
-const consoleLogsAlias = "browser.get_console_logs"
-
-// ConsoleArgs are for ListConsoleMessages.
-type ConsoleArgs struct {
-	Limit     int    `json:"limit" default:"50" clamp:"1,200"`
-	SinceLast *bool  `json:"sinceLast"`
-	Offset    int    `json:"offset" arg:"rare"`
-	Level     string `json:"level" enum:"error,warning,info,debug" default:"debug" arg:"unlisted" desc:"The least severe to list"`
-	pageFilter
-	call.OnTab
-}
-
-// filter returns the messages that the call asks for.
-func (a ConsoleArgs) filter(env *call.Env, messages []console.Message) []console.Message {
-	since := a.since(env)
-	return slices.DeleteFunc(messages, func(m console.Message) bool { return m.Time < since || severity(m.Level) < severity(a.Level) })
-}
-
-// severity ranks a console method. The many that it does not name, such as log and table, count as info.
-func severity(level string) int {
-	return map[string]int{"error": 2, "assert": 2, "warning": 1, "debug": -1}[level]
-}
-
 // pageFilter is embedded by the tools that list a log, which outlasts a navigation.
 type pageFilter struct {
 	ThisPage bool `json:"thisPage" arg:"unlisted" desc:"Only since the latest load"`
@@ -75,35 +50,13 @@ func (f pageFilter) since(env *call.Env) int64 {
 	return 0
 }
 
-type consoleResult struct {
-	logPage
-	Messages []console.Message `json:"messages"`
-}
-
-// ListConsoleMessages is browser_list_console_messages.
-var ListConsoleMessages = call.Tool[ConsoleArgs, consoleResult]{
-	Name:    "browser.list_console_messages",
-	Aliases: []string{consoleLogsAlias},
-	Summary: "List console lines and page errors.",
-	Effect:  call.Reads,
-	Tab:     call.UnqueuedTab,
-	Example: `{"limit":20}`,
-	Run: func(_ context.Context, env *call.Env, a ConsoleArgs) (consoleResult, error) {
-		if *cmp.Or(a.SinceLast, new(a.Offset == 0 && env.CalledAs(consoleLogsAlias))) {
-			messages, more, dropped := env.Page.Console.TakeUnlisted(a.Limit)
-			messages = a.filter(env, messages)
-			return consoleResult{logPage{Count: len(messages), Dropped: dropped, More: more}, messages}, nil
-		}
-		messages, dropped := env.Page.Console.List()
-		messages, page := newest(a.filter(env, messages), dropped, a.Offset, a.Limit)
-		return consoleResult{page, messages}, nil
-	},
-}
-
 // RequestsArgs are for ListNetworkRequests.
 type RequestsArgs struct {
 	Limit       int    `json:"limit" default:"50" clamp:"1,300"`
 	URLContains string `json:"urlContains"`
+	Status      string `json:"status" desc:"404, 4xx or failed"`
+	Method      string `json:"method"`
+	Type        string `json:"type" alias:"resourceType"`
 	SinceLast   bool   `json:"sinceLast"`
 	Offset      int    `json:"offset" arg:"rare"`
 	Regex       string `json:"regex" arg:"unlisted" desc:"For the URL"`
@@ -114,7 +67,10 @@ type RequestsArgs struct {
 
 func (a RequestsArgs) filter(env *call.Env) (network.Filter, error) {
 	pattern, err := call.Regexp(a.Regex)
-	return network.Filter{URLPart: a.URLContains, Pattern: pattern, Since: a.since(env), SkipStatic: a.SkipStatic}, err
+	filter := network.Filter{
+		URLPart: a.URLContains, Status: a.Status, Method: a.Method, Type: a.Type, Pattern: pattern, Since: a.since(env), SkipStatic: a.SkipStatic,
+	}
+	return filter, cmp.Or(err, filter.Check())
 }
 
 type requestsResult struct {
@@ -125,23 +81,42 @@ type requestsResult struct {
 // ListNetworkRequests is browser_list_network_requests.
 var ListNetworkRequests = call.Tool[RequestsArgs, requestsResult]{
 	Name:    "browser.list_network_requests",
-	Summary: "List requests.",
+	Summary: "List requests and WebSockets.",
 	Effect:  call.Reads,
 	Tab:     call.UnqueuedTab,
 	Example: `{"urlContains":"/api/"}`,
-	Run: func(_ context.Context, env *call.Env, a RequestsArgs) (requestsResult, error) {
+	Run: func(ctx context.Context, env *call.Env, a RequestsArgs) (requestsResult, error) {
 		filter, err := a.filter(env)
 		if err != nil {
 			return requestsResult{}, err
 		}
+		var result requestsResult
 		if a.SinceLast {
 			requests, more, dropped := env.Page.Network.TakeUnlisted(filter, a.Limit)
-			return requestsResult{logPage{Count: len(requests), Dropped: dropped, More: more}, requests}, nil
+			result = requestsResult{logPage{Count: len(requests), Dropped: dropped, More: more}, requests}
+		} else {
+			requests, dropped := env.Page.Network.List(filter)
+			result.Requests, result.logPage = newest(requests, dropped, a.Offset, a.Limit)
 		}
-		requests, dropped := env.Page.Network.List(filter)
-		requests, page := newest(requests, dropped, a.Offset, a.Limit)
-		return requestsResult{page, requests}, nil
+		if a.Status != "" {
+			nameCallers(ctx, env, result.Requests)
+		}
+		return result, nil
 	},
+}
+
+// nameCallers gives each request that failed the place in the source that made it.
+func nameCallers(ctx context.Context, env *call.Env, requests []network.Request) {
+	if env.Page.Blockers().Dialog != nil { // the page would answer nothing
+		return
+	}
+	mapper := env.Page.Mapper()
+	for i, request := range requests {
+		if detail, err := env.Page.Network.Get(request.ID); err == nil && detail.WentWrong() {
+			requests[i].Source = detail.Caller(ctx, mapper)
+		}
+	}
+	page.WarnOfMaps(env, mapper)
 }
 
 type requestArgs struct {
@@ -166,7 +141,7 @@ type requestResult struct {
 
 var getNetworkRequest = call.Tool[requestArgs, requestResult]{
 	Name:    "browser.get_network_request",
-	Summary: "Show a request's headers, timing and body.",
+	Summary: "Show a request's headers, timing and body or messages.",
 	Effect:  call.Reads,
 	Tab:     call.UnqueuedTab,
 	Paged:   "body",
@@ -177,10 +152,11 @@ var getNetworkRequest = call.Tool[requestArgs, requestResult]{
 		if !a.ShowSecrets {
 			result.Detail = MaskHeaders(detail)
 		}
+		a.IncludeBody = a.IncludeBody || detail.HasMessages() && a.SaveBodyPath == nil
 		if err != nil || !a.IncludeBody && a.SaveBodyPath == nil {
 			return result, err
 		}
-		body, err := detail.Body(ctx)
+		body, err := a.body(ctx, env, detail)
 		switch {
 		case fault.Is(err, fault.NotFound) && a.IncludeBody:
 			missing := fault.From(err)
@@ -196,6 +172,18 @@ var getNetworkRequest = call.Tool[requestArgs, requestResult]{
 		}
 		return result, err
 	},
+}
+
+// body returns a response's body, or the messages that take its place.
+func (a requestArgs) body(ctx context.Context, env *call.Env, detail network.Detail) ([]byte, error) {
+	switch {
+	case !detail.HasMessages():
+		return detail.Body(ctx)
+	case a.ShowSecrets:
+		return []byte(detail.Transcript(env.Mask)), nil
+	}
+	// A socket signs in through its messages, as a request does through its headers.
+	return []byte(detail.Transcript(func(text string) string { return security.MaskFields(env.Mask(text)) })), nil
 }
 
 // MaskHeaders hides the credentials among a request's headers and its response's.

@@ -89,7 +89,7 @@ var searchSources = call.Tool[searchSourcesArgs, sourcesResult]{
 }
 
 type readSourceArgs struct {
-	Source string `json:"source" arg:"required" alias:"url,script" desc:"Id, address or part of one"`
+	Source string `json:"source" arg:"required" alias:"url,script" desc:"Id, address, part of one, or a file of a source map"`
 	Line   int    `json:"line"`
 	Column int    `json:"column"`
 	Lines  int    `json:"lines" default:"80" clamp:"1,2000"`
@@ -110,18 +110,34 @@ var readSource = call.Tool[readSourceArgs, readSourceResult]{
 	Tab:      call.UnqueuedTab,
 	Example:  `{"source":"cart.js","line":40}`,
 	Run: func(ctx context.Context, env *call.Env, a readSourceArgs) (result readSourceResult, err error) {
-		file, err := env.Page.Debugger.Find(ctx, a.Source, env.Mask)
-		if err != nil {
-			return result, err
-		}
 		from := debugger.Position{Line: a.Line, Column: a.Column}
-		source := file.At(from)
-		text, err := source.Read(ctx, env.Mask)
+		name, text, err := sourceText(ctx, env, a.Source, from)
 		if err != nil {
 			return result, err
 		}
 		lines, next := text.Lines(from, a.Lines, page.OutlineBudget(env, budget.Low, 0))
 		env.Text(lines)
-		return readSourceResult{source.ID(), text.End().Line, next}, nil
+		return readSourceResult{name, text.End().Line, next}, nil
 	},
+}
+
+// sourceText returns the file of a source map that a name means, or else the script or sheet that holds a position.
+func sourceText(ctx context.Context, env *call.Env, name string, at debugger.Position) (string, debugger.Text, error) {
+	mapper := env.Page.Mapper()
+	defer page.WarnOfMaps(env, mapper)
+	original, err := env.Page.Debugger.FindOriginal(ctx, mapper, name, env.Mask)
+	if err != nil {
+		return "", debugger.Text{}, err
+	}
+	if original != nil {
+		text, err := original.Read(env.Mask)
+		return original.Name, text, err
+	}
+	file, err := env.Page.Debugger.Find(ctx, name, env.Mask)
+	if err != nil {
+		return "", debugger.Text{}, err
+	}
+	source := file.At(at)
+	text, err := source.Read(ctx, env.Mask)
+	return source.ID(), text, err
 }

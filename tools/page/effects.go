@@ -86,9 +86,7 @@ func Report(env *call.Env, outcome action.Outcome) Effects {
 		url := budget.Label(request.URL, longestProblem/2)
 		e.FailedRequests = append(e.FailedRequests, failedRequest{request.ID, url, request.Status, request.ErrorText})
 	}
-	for _, message := range outcome.Errors[:min(len(outcome.Errors), mostNamedProblems)] {
-		e.PageErrors = append(e.PageErrors, budget.Label(message.Text, longestProblem))
-	}
+	e.PageErrors = nameErrors(env, outcome.Errors[:min(len(outcome.Errors), mostNamedProblems)])
 	e.MoreProblems = len(outcome.Failed) + len(outcome.Errors) - len(e.FailedRequests) - len(e.PageErrors)
 	if outcome.Report != "" {
 		env.Text(outcome.Report)
@@ -166,13 +164,20 @@ type PausedAt struct {
 	PageID     int    `json:"pageId,omitempty"` // if it is not the call's own tab
 }
 
+// PausedAtOf describes a pause, and warns of the source maps that its stack lacks.
+func PausedAtOf(env *call.Env, stack debugger.Stack) *PausedAt {
+	WarnOfMaps(env, stack.Mapper)
+	return &PausedAt{Reason: stack.Reason, At: stack.Where(), Breakpoint: stack.Breakpoint}
+}
+
 // tellPause returns a pause's part of the result, and of the text.
 func tellPause(env *call.Env, pause *debugger.Pause, pageID int) (*PausedAt, string) {
-	at := &PausedAt{Reason: pause.Reason, At: pause.Where(), Breakpoint: pause.Breakpoint}
+	stack := pause.Mapped(pause.Session().Context(), 1)
+	at := PausedAtOf(env, stack)
 	if env.Tab != nil && pageID != env.Tab.ID {
 		at.PageID = pageID
 	}
-	text := pause.Describe(pause.Session().Context(), env.Mask)
+	text := stack.Describe(pause.Session().Context(), env.Mask)
 	if pause.Reason != "step" {
 		text += "\nPaused until debugger_step or debugger_resume."
 	}

@@ -77,7 +77,7 @@ func (r *eventsResult) addLogs(page *cdpx.Page, a eventsArgs) {
 	messages, dropped := page.Console.Messages()
 	r.MessageCount, r.Messages = dropped+len(messages), unseen(messages, dropped, a.Messages, &r.Missed)
 
-	requests, dropped := page.Network.Requests("")
+	requests, dropped := page.Network.Requests()
 	r.RequestCount = dropped + len(requests)
 	ids := a.Unfinished
 	for _, request := range unseen(requests, dropped, a.Requests, &r.Missed) {
@@ -89,7 +89,9 @@ func (r *eventsResult) addLogs(page *cdpx.Page, a eventsArgs) {
 			r.Missed++
 			continue
 		}
-		r.Requests = append(r.Requests, debug.MaskHeaders(detail))
+		if detail.Type != network.WebSocket { // which Playwright does not count as a request
+			r.Requests = append(r.Requests, debug.MaskHeaders(detail))
+		}
 	}
 }
 
