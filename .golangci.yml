@@ -155,7 +155,7 @@ linters:
               desc: the fetch pool and the cookie jar do without a caller's tabs
         tool-families:
           list-mode: lax
-          files: ["${base-path}/tools/act/**", "${base-path}/tools/read/**", "${base-path}/tools/files/**", "${base-path}/tools/sites/**", "${base-path}/tools/debug/**", "${base-path}/tools/media/**", "${base-path}/tools/fetch/**", "${base-path}/tools/journal/**", "${base-path}/tools/login/**", "${base-path}/tools/page/**", "!$test"]
+          files: ["${base-path}/tools/act/**", "${base-path}/tools/read/**", "${base-path}/tools/files/**", "${base-path}/tools/sites/**", "${base-path}/tools/debug/**", "${base-path}/tools/inspect/**", "${base-path}/tools/media/**", "${base-path}/tools/fetch/**", "${base-path}/tools/journal/**", "${base-path}/tools/login/**", "${base-path}/tools/page/**", "!$test"]
           allow:
             - github.com/skiff/skiff/tools/call
             - github.com/skiff/skiff/tools/page

@@ -4,6 +4,6 @@ package inspect
 import "github.com/skiff/skiff/tools/call"
 
 // Tools is a family of tools.
-var Tools = call.NewFamily("Inspection", auditTool, vitalsTool, emulateTool)
+var Tools = call.NewFamily("Inspection", inspectElement, auditTool, vitalsTool, emulateTool)
 
 const toolset = "inspect"

@@ -142,7 +142,7 @@ func (c *Config) settings() []setting {
 		{"preset", "SKIFF_PRESET", anyFile, &checked{&c.Preset, "NAME", parsePreset},
 			"settings for one way of working, which any other source beats; skiff agent --help lists them"},
 		{"tools", "SKIFF_TOOLS", anyFile, words(&c.Toolsets),
-			"toolsets to offer: default, core, script, auth, debug, record, suite, memory, all"},
+			"toolsets to offer: default, core, script, auth, debug, inspect, record, suite, memory, all"},
 		{"read-only", "SKIFF_READ_ONLY", anyFile, (*boolean)(&c.ReadOnly), "leave out tools that change a page or a file"},
 		{"capture-profile", "MCP_CAPTURE_PROFILE", anyFile, &checked{&c.CaptureProfile, "NAME", parseCaptureProfile},
 			"how much replies hold: light, balanced or full"},
