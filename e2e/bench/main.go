@@ -20,6 +20,7 @@ type settings struct {
 	runs                  int
 	chart                 string
 	fetch, concurrency    int
+	faults                bool
 	crawl                 bool
 	manuals               string
 	pages                 int
@@ -42,6 +43,7 @@ func main() {
 	flag.BoolVar(&s.crawl, "crawl", false, "instead, measure skiff crawl against skiff-always, crawlee-cheerio and crawlee-playwright")
 	flag.StringVar(&s.manuals, "manuals", debianManuals, "the folders to crawl, separated by commas")
 	flag.IntVar(&s.pages, "pages", 0, "with -crawl, stop at this many pages of each manual")
+	flag.BoolVar(&s.faults, "faults", false, "instead, count what skiff and Chrome DevTools MCP need to find the faults in e2e/inspect/shop")
 	flag.Parse()
 	if err := run(s); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -66,6 +68,9 @@ func run(s settings) error {
 	}
 	if s.crawl {
 		return crawlManuals(ctx, s, browser, scratch)
+	}
+	if s.faults {
+		return diagnose(ctx, os.Stdout, os.Stderr, allServers(s.skiff, s.peers, browser), scratch)
 	}
 	servers := slices.DeleteFunc(allServers(s.skiff, s.peers, browser), func(server server) bool { return !s.runsServer(server.name) })
 	if len(servers) == 0 {
