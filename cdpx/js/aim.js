@@ -8,7 +8,7 @@ import { modalOver } from './modal.js';
 import { labelsOf, nameOf } from './names.js';
 import { cornerPoints, drawnBounds } from './placement.js';
 import { FIELD_ROLES, isBackingField, isControl, roleOf } from './roles.js';
-import { isShapeOf, pointsOnStrokes } from './shapes.js';
+import { isBodyOf, isShapeOf, pointsOnStrokes } from './shapes.js';
 import { isDisabled, isInert } from './states.js';
 import { isVisible } from './visibility.js';
 import { wordsIn } from './words.js';
@@ -252,7 +252,7 @@ function reachOf(node, hit) {
  * @param {Element} part
  */
 function isFaceOf(el, part) {
-  if (part.localName === 'label') return true;
+  if (part.localName === 'label' || isBodyOf(el, part)) return true;
   const name = nameOf(el);
   return name !== '' && part instanceof HTMLElement && squeeze(part.innerText) === name;
 }

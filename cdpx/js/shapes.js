@@ -41,10 +41,25 @@ export function isShapeOf(label, hit) {
   return !(hit instanceof SVGSVGElement) && isSmall(hit) && (grouped || getComputedStyle(label).pointerEvents === 'none');
 }
 
+/**
+ * Reports whether a shape is the body of a labelled group, and not a port or a badge on it.
+ * @param {Element} group
+ * @param {Element} shape
+ */
+export function isBodyOf(group, shape) {
+  const isPlainShape = shape instanceof SVGGeometryElement && shape.parentNode === group && !isControl(shape);
+  return isPlainShape && group instanceof SVGGElement && hasWords(group.textContent) && 2 * areaOf(shape) > areaOf(group);
+}
+
 /** @param {Element} el */
 function isSmall(el) {
+  return areaOf(el) <= innerWidth * innerHeight * LARGEST_SHAPE_SHARE;
+}
+
+/** @param {Element} el */
+function areaOf(el) {
   const { width, height } = el.getBoundingClientRect();
-  return width * height <= innerWidth * innerHeight * LARGEST_SHAPE_SHARE;
+  return width * height;
 }
 
 /** @param {Element} el */

@@ -72,3 +72,14 @@ func TestTextIsFoundInAPDF(t *testing.T) {
 	s.MustCall("browser_wait_for", args{"text": "no such words", "state": "hidden"})
 	s.MustFail(fault.NotActionable, "browser_click", words(word).Args()).Says("browser_click_at")
 }
+
+func TestANodeOfADiagramIsHitOnItsBody(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	page := s.Goto(site.Page(`<svg width="600" height="300" onmousedown="report('pressed', event.target.localName)">
+		<g transform="translate(100 100)" style="cursor: move">
+			<rect width="120" height="30" fill="wheat" onmousedown="0"/>
+			<text x="30" y="20" style="pointer-events: none">Pump</text><circle cx="112" cy="-3" r="5"/>
+		</g></svg>`))
+	s.Click(page.Find("Pump", "clickable"))
+	site.Expect("pressed", "rect")
+}
