@@ -157,11 +157,11 @@ func testStylesAreNotMissed(t *testing.T, s *harness.Skiff) {
 		{code: `/* none */`, body: `<iframe srcdoc="<p>Framed"></iframe>`, says: "Framed"},
 		{code: `/* none */`, body: `<div><template shadowrootmode=open>Shadowed</template></div>`, says: "Shadowed"},
 	}
-	var style string
+	var style strings.Builder
 	for _, c := range surprises {
-		style += c.code
+		style.WriteString(c.code)
 	}
-	f := newFamily(t, style, "")
+	f := newFamily(t, style.String(), "")
 	for _, c := range surprises {
 		f.earnTrust(s, "")
 		c.check(t, s, f)
@@ -219,6 +219,15 @@ func testALongPageIsCheckedInPart(t *testing.T, s *harness.Skiff) {
 }
 
 func testARefusalIsPutToTheBrowser(t *testing.T, s *harness.Skiff) {
+	site := harness.NewSite(t)
+	app := site.Page("<p>Welcome")
+	route := site.Handle("/route", func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusNotFound)
+		fmt.Fprintf(w, "<!doctype html><script>location.replace(%q)</script>", app)
+	})
+	if got := fetchBy(t, s, route, harness.Args{"render": "auto"}); got.Text != "Welcome" {
+		t.Errorf("an error page that leads on gave %+v", got)
+	}
 	for status, refusal := range map[int]string{http.StatusForbidden: "No", http.StatusOK: `<p id=challenge-running>One moment`} {
 		url := harness.NewSite(t).Handle("/guarded", func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", "text/html")

@@ -25,6 +25,9 @@ var crawlee []byte
 // debianManuals are in the packages python3.11-doc and postgresql-doc-15.
 const debianManuals = "/usr/share/doc/python3.11/html,/usr/share/doc/postgresql-doc-15/html"
 
+// longRun is long enough to even out a machine's noise, so such a crawl is not repeated.
+const longRun = 10 * time.Second
+
 // The crawlers that the others are compared with.
 const (
 	byDefault = "skiff"
@@ -93,8 +96,8 @@ func crawlManual(ctx context.Context, s settings, browser, scratch, folder strin
 	out := filepath.Join(scratch, "out", "pages.jsonl")
 	for _, c := range allCrawlers(s, browser, scratch, site.URL+"/index.html", out) {
 		var runs []harvest
-		for round := range s.runs {
-			fmt.Fprintf(os.Stderr, "%s, run %d of %d: %s\n", folder, round+1, s.runs, c.name)
+		for len(runs) == 0 || len(runs) < s.runs && runs[0].took < longRun {
+			fmt.Fprintf(os.Stderr, "%s, run %d: %s\n", folder, len(runs)+1, c.name)
 			run, err := c.harvest(ctx, out)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", c.name, err)

@@ -21,9 +21,10 @@ const (
 
 var (
 	gutterClass   = lazyPattern(`(?i)line-?n(o|um|br)|gutter|\b(ln|lnt|rouge-gutter)\b`)
-	languageClass = lazyPattern(`(?i)(?:^|\s)(?:(?:language|lang|highlight(?:-source|-text)?|source|src)-|brush: ?|sourceCode )([a-z][\w+#.-]*)`)
-	language      = lazyPattern(`^[\w+#.-]{1,30}$`)
-	noLanguage    = lazyPattern(`^(none|default|text|plain|plaintext|txt|nohighlight|auto|wrapper|container|code|block)$`)
+	languageClass = lazyPattern(`(?i)(?:^|\s)(?:(?:language|lang|highlight(?:-source|-text)?|source|src)-|brush: ?|sourceCode )` +
+		`([a-z][\w+#.-]*)`)
+	language   = lazyPattern(`^[\w+#.-]{1,30}$`)
+	noLanguage = lazyPattern(`^(none|default|text|plain|plaintext|txt|nohighlight|auto|wrapper|container|code|block)$`)
 )
 
 // codeWriter holds the text of the block of code that is being read.

@@ -124,7 +124,8 @@ func (r *reader) lookOf(n *html.Node, in place) look {
 
 func isUnread(n *html.Node) bool {
 	switch n.DataAtom {
-	case atom.Script, atom.Style, atom.Head, atom.Template, atom.Noscript, atom.Link, atom.Meta, atom.Title, atom.Base, atom.Datalist, atom.Area:
+	case atom.Script, atom.Style, atom.Head, atom.Template, atom.Noscript, atom.Link, atom.Meta, atom.Title, atom.Base,
+		atom.Datalist, atom.Area:
 		return true
 	default:
 		return n.Type != html.ElementNode || n.DataAtom == atom.Input && strings.EqualFold(dom.Attr(n, "type"), "hidden")

@@ -123,6 +123,8 @@ func (v *visit) readResponse(ctx context.Context, response plain.Response) (_ *D
 		return v.readByEvidence(ctx, received{Response: response, page: page})
 	case err != nil:
 		return nil, false, unparsable(err)
+	case v.Render == Auto && page.Scripted && len(page.Links()) == 0:
+		return v.replay(ctx, response) // a static host answers an application's every route with such an error page
 	}
 	d, err := v.fromSource(ctx, received{Response: response, page: page}, new(source.Styles).Read(page))
 	return d, true, err

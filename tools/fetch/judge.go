@@ -56,7 +56,8 @@ func (k *kind) judge(c comparison) (v verdict) {
 // blames lays a difference to those of the traits that no trusted page has had, if there are any. The
 // others came to light only with this lesson. The next page is audited, in case the blame was wrong.
 func (k *kind) blames(traits, suspects []string) bool {
-	traits = slices.DeleteFunc(traits, func(trait string) bool { return !slices.Contains(suspects, trait) })
+	slices.Sort(suspects)
+	traits = slices.DeleteFunc(traits, func(trait string) bool { _, found := slices.BinarySearch(suspects, trait); return !found })
 	if len(traits) == 0 || k.proofs == 0 {
 		return false
 	}

@@ -83,8 +83,8 @@ func passagesOf(markdown string) (passages []passage) {
 			fence = ticks
 		case line[0] == '#' && heading().MatchString(line):
 			end()
-			outer := slices.DeleteFunc(slices.Clone(headings), func(h string) bool { return levelOf(h) >= levelOf(line) })
-			headings = append(outer, strings.TrimSpace(line))
+			headings = slices.DeleteFunc(slices.Clone(headings), func(h string) bool { return levelOf(h) >= levelOf(line) })
+			headings = append(headings, strings.TrimSpace(line))
 			continue
 		case bare == "" && text.Len() > longestPassage, text.Len() > 4*longestPassage:
 			end()

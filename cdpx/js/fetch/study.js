@@ -87,7 +87,9 @@ function samplesOf(matched, syllabus) {
 }
 
 /** A form's fields shadow its properties by name, so this is read from the prototype. */
-const childrenOfElement = /** @type {(this: Element) => HTMLCollection} */ (Object.getOwnPropertyDescriptor(Element.prototype, 'children')?.get);
+const childrenOfElement = /** @type {(this: Element) => HTMLCollection} */ (
+  Object.getOwnPropertyDescriptor(Element.prototype, 'children')?.get
+);
 
 /**
  * Mirrors source.context.inside.

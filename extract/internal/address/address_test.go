@@ -2,6 +2,7 @@ package address
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 )
 
@@ -12,10 +13,11 @@ func TestJoiningAgreesWithParsing(t *testing.T) {
 	for _, at := range []string{"http://a.example", "https://ann:pw@a.example:8/x//y/z.html?q=/1#f", "http://a.example/x/", "file:///x/y"} {
 		base := NewBase(at)
 		for range 5000 {
-			link := ""
+			var written strings.Builder
 			for range random.IntN(6) {
-				link += pieces[random.IntN(len(pieces))]
+				written.WriteString(pieces[random.IntN(len(pieces))])
 			}
+			link := written.String()
 			got, ok := base.join(link)
 			if want := base.parse(link); ok && got != want {
 				t.Fatalf("%q from %s is %q, want %q", link, at, got, want)

@@ -46,7 +46,7 @@ func isBlank(c byte) bool { return c <= ' ' && strings.IndexByte(blanks, c) >= 0
 func (w *writer) marked(m mark) {
 	outer := w.line.wanted
 	if !slices.ContainsFunc(outer, func(other mark) bool { return other.opening == m.opening }) {
-		w.line.wanted = append(outer, m)
+		w.line.wanted = append(w.line.wanted, m)
 	}
 	w.children(m.element)
 	w.line.wanted = w.line.wanted[:len(outer)]

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -108,7 +109,7 @@ func FuzzNoLetterIsLost(f *testing.F) {
 	f.Fuzz(func(t *testing.T, page string) {
 		doc := parse(t, page)
 		for n := range dom.Elements(doc) {
-			if n.Namespace != "" || strings.Contains(" title script style iframe noscript noframes textarea template caption ", " "+n.Data+" ") {
+			if n.Namespace != "" || slices.Contains(strings.Fields("title script style iframe noscript noframes textarea template caption"), n.Data) {
 				t.Skip("not all of its text is written, or not in order")
 			}
 		}
