@@ -9,9 +9,10 @@ import { beginHostSearch, countUnprobedHosts } from './hosts.js';
 import { HTMLWriter } from './html.js';
 import { InkCheck } from './ink.js';
 import { forgetLabels } from './names.js';
+import { Restyled, StateWatch } from './restyle.js';
 import { mirrorsValue, retext, retextedBy, revalue } from './retext.js';
 import { scrollRoom } from './scrollers.js';
-import { fieldFingerprint } from './states.js';
+import { fieldFingerprint, isSecret } from './states.js';
 import { concealmentOf, SEEN } from './visibility.js';
 import { Reading } from './walk.js';
 
@@ -20,8 +21,20 @@ const LONGEST_SMALL_TREE = 500_000;
 const LONGEST_TITLE = 1000;
 const MOST_RETEXTED = 20;
 const EVERY_MUTATION = { subtree: true, childList: true, attributes: true, characterData: true };
+/** What skiff can emulate, and a person can change in the system's settings. */
+const MEDIA_QUERIES = ['print', '(prefers-color-scheme: dark)', '(prefers-reduced-motion)', '(forced-colors)', '(hover)'];
 
-/** @type {{reading: Reading, collector: Collector, items: Item[], json: string, fingerprint: string} | null} */
+/**
+ * @typedef {object} KeptReading
+ * @property {Reading} reading
+ * @property {Collector} collector
+ * @property {Item[]} items
+ * @property {string} json of those; empty while it is out of date
+ * @property {string} fingerprint
+ * @property {StateWatch | null} states null on a small page, which is collected anew at any doubt
+ */
+
+/** @type {KeptReading | null} */
 let lastReading = null;
 /** Stands in for it, within one call, while it is out of date. @type {Reading | null} */
 let interimReading = null;
@@ -113,8 +126,8 @@ export function flushStyle() {
 export function read({ restyled, force, smallPage, mostElements, mostChars }) {
   const about = { title: documentTitle(), base: document.baseURI };
   noteMutations(mutations.takeRecords());
-  if (!force && stillHolds(restyled)) return about;
-  if (!force && lastReading && takeNewTexts(lastReading)) return { ...about, tree: lastReading.json };
+  const news = !force && lastReading && bringUpToDate(lastReading, restyled);
+  if (news) return { ...about, ...news };
   forgetLabels();
   beginHostSearch();
   // Elements in shadow roots are counted only by a reading.
@@ -126,8 +139,9 @@ export function read({ restyled, force, smallPage, mostElements, mostChars }) {
   const json = JSON.stringify({ c: items });
   if (json.length > mostChars) return { tooLarge: true };
   // On a small page, Go asks Chrome again about what only Chrome can see.
-  const same = !force && json === lastReading?.json && !json.includes('"q":true');
-  lastReading = { reading, collector, items, json, fingerprint: fingerprintOf(reading, collector) };
+  const same = !force && lastReading && json === jsonOf(lastReading) && !json.includes('"q":true');
+  const states = small ? null : new StateWatch(reading.roots);
+  lastReading = { reading, collector, items, json, fingerprint: fingerprintOf(reading, collector), states };
   mutations.disconnect();
   observeAll(mutations);
   mutated = sawRestyleEvent = false;
@@ -136,34 +150,38 @@ export function read({ restyled, force, smallPage, mostElements, mostChars }) {
   return { ...about, tree: same ? undefined : json, small: quickForChrome, hosts: countUnprobedHosts() };
 }
 
-/** @param {boolean} restyled */
-function stillHolds(restyled) {
-  if (!lastReading || mutated) return false;
-  const { reading, collector, fingerprint } = lastReading;
-  if (fingerprint !== fingerprintOf(reading, collector) || collector.nodes.fields.some(hasNewValue)) return false;
-  if (!restyled) return true;
-  // Hover, focus and animation restyle a large page all the time. They matter
-  // when they show or hide something, which is far cheaper to check than to collect.
-  const explained = sawRestyleEvent || isAnimating(document);
-  sawRestyleEvent = false;
-  return explained && !collector.small && looksTheSame(reading);
+/** @param {KeptReading} kept */
+function jsonOf(kept) {
+  return (kept.json ||= JSON.stringify({ c: kept.items }));
 }
 
 /**
- * Brings the last reading up to date if only some plain texts and typed values have changed, and reports whether it could.
- * @param {NonNullable<typeof lastReading>} last
+ * Puts new plain texts and typed values into the last reading, and returns what Go lacks of it. Returns null if more has changed.
+ * @param {KeptReading} last
+ * @param {boolean} restyled
+ * @returns {{tree?: string, typed?: Typed[]} | null}
  */
-function takeNewTexts(last) {
-  const { reading, collector, items, fingerprint } = last;
-  if (!retexted || collector.small) return false;
-  const typedIn = collector.nodes.fields.filter(hasNewValue);
-  if (retexted.size + typedIn.length === 0 || fingerprint !== fingerprintOf(reading, collector)) return false;
-  const patched = [...retexted].every((el) => retext(el, collector.plainBlocks.get(el))) && typedIn.every(revalue);
-  if (!patched || !looksTheSame(reading)) return false;
-  last.json = JSON.stringify({ c: items });
+function bringUpToDate(last, restyled) {
+  const { reading, collector, fingerprint, states } = last;
+  if (!retexted || fingerprint !== fingerprintOf(reading, collector)) return null;
+  const [texts, fields] = [[...retexted], collector.nodes.fields.filter(hasNewValue)];
+  const edited = texts.length + fields.length > 0;
+  if (!edited && !mutated && !restyled) return {};
+  // Hover, focus and animation restyle a large page all the time. They matter
+  // when they show or hide something, which is far cheaper to check than to collect.
+  const explained = edited || (!mutated && (sawRestyleEvent || isAnimating(document)));
+  if (!states || !explained) return null;
+  if (edited) last.json = '';
+  const patched = texts.every((el) => retext(el, collector.plainBlocks.get(el))) && fields.every(revalue);
+  if (!patched || !looksTheSame(reading, states.takeRestyled())) {
+    if (edited) last.items = []; // Go has not seen these edits, so it must be sent the next tree
+    return null;
+  }
   retexted.clear();
   mutated = sawRestyleEvent = false;
-  return true;
+  // Go masks a new secret throughout the tree, and asks Chrome about a doubtful node, as it decodes them.
+  if (texts.length || fields.some(({ el, node }) => node.q || isSecret(el))) return { tree: jsonOf(last) };
+  return { typed: fields.map(({ node: { i, s } }) => ({ i, s })) };
 }
 
 /** @param {DescribedField} field */
@@ -171,10 +189,15 @@ function hasNewValue({ el, value }) {
   return el.value !== value;
 }
 
-/** @param {Reading} reading */
-function looksTheSame({ seen, unseen, boxes, ink }) {
+/**
+ * @param {Reading} reading
+ * @param {number} restyled
+ */
+function looksTheSame({ seen, unseen, boxes, ink }, restyled) {
+  if (restyled === Restyled.anything) return false;
   const inkNow = new InkCheck();
-  return seen.every((el) => el.checkVisibility(SEEN)) && !unseen.some((el) => el.checkVisibility(SEEN))
+  return (restyled === Restyled.layout || seen.every((el) => el.checkVisibility(SEEN)))
+    && !unseen.some((el) => el.checkVisibility(SEEN))
     && !ink.illegible.some((el) => inkNow.shows(el, getComputedStyle(el)))
     && [...boxes].every(([el, concealment]) => {
       const { position, overflow } = getComputedStyle(el);
@@ -190,7 +213,8 @@ function fingerprintOf({ roots, scrollers, revealsOnScroll }, { nodes }) {
   const sheets = roots.flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets]);
   const focus = document.activeElement?.getAttribute('aria-activedescendant');
   const parts = [...sheets.map(ruleCount), ...scrollers.map(scrollRoom), ...nodes.fields.map(({ el }) => fieldFingerprint(el))];
-  return [innerWidth, innerHeight, revealsOnScroll && scrollY, focus, ...parts].join('\n');
+  const media = MEDIA_QUERIES.map((query) => matchMedia(query).matches);
+  return [innerWidth, innerHeight, devicePixelRatio, media, revealsOnScroll && scrollY, focus, ...parts].join('\n');
 }
 
 /** @param {CSSStyleSheet} sheet */

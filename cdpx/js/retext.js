@@ -63,7 +63,9 @@ export function revalue(field) {
   const { el, node, flags } = field;
   const { r: role = '', n: name = '' } = node;
   if (!TYPED_ROLES.has(role) || node.c || isEmbeddedInName(el)) return false;
-  node.s = nodeFor(el, role, name, [], flags).s;
+  const now = nodeFor(el, role, name, [], flags);
+  if (now.t !== node.t) return false;
+  node.s = now.s;
   field.value = el.value;
   return true;
 }

@@ -115,6 +115,9 @@ interface DescribedField {
   flags: number;
 }
 
+/** The states of a field whose value has changed. Mirrors outline.Typed. */
+type Typed = Pick<OutlineNode, 'i' | 's'>;
+
 interface Point {
   x: number;
   y: number;

@@ -85,7 +85,7 @@ func (d *differ) compare(a0, a1, b0, b1 int) {
 
 func (d *differ) keep(a, b int) {
 	// A line shows only the start of a long value.
-	if was, now := d.a[a], d.b[b]; was.Text != now.Text || now.element && was.node.value() != now.node.value() {
+	if was, now := d.a[a], d.b[b]; was.Text != now.Text || now.element && was.states != now.states && was.state().Value != now.state().Value {
 		d.changes = append(d.changes, Change{Changed, d.b[b], a, b})
 	}
 }

@@ -49,7 +49,7 @@ func wordStart(text string, at int) int {
 
 // changedLine returns the line of an element that has changed. Of a long value, it shows the part that did.
 func changedLine(was, now Line) string {
-	old, value := was.node.value(), now.node.value()
+	old, value := was.state().Value, now.state().Value
 	if !now.element || len(value) <= longestValue || old == "" || old == value {
 		return now.Text
 	}

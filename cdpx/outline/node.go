@@ -139,6 +139,16 @@ func (n *Node) Elements() iter.Seq[*Node] {
 	}
 }
 
+// At returns the element at or below n that stands for ref, or nil.
+func (n *Node) At(ref Ref) *Node {
+	for m := range n.Elements() {
+		if m.Ref() == ref {
+			return m
+		}
+	}
+	return nil
+}
+
 // Inside reports whether n is outer or lies below it.
 func (n *Node) Inside(outer *Node) bool { return outer.first <= n.first && n.first <= outer.last }
 

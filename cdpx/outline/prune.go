@@ -40,6 +40,10 @@ func Prune(n *Node) {
 		n.Name = strings.TrimSpace(head)
 		n.Children = slices.Insert(n.Children, 0, &Node{Doc: n.Doc, Children: []*Node{textNode(rest, n.Doc)}})
 	}
+	dropPlaceholder(n)
+}
+
+func dropPlaceholder(n *Node) {
 	if s := n.States; s != nil && s.Placeholder == n.Name {
 		s.Placeholder = ""
 	}

@@ -37,6 +37,8 @@ type Registry struct {
 	touched []*Identity // since the last generation, or else the last that was
 	cell    *Identity   // the cell whose value typing would set
 	fresh   bool        // there has been input since the last generation
+
+	postponed *postponed
 }
 
 // NewRegistry returns a registry that draws fresh uids from next.
@@ -121,10 +123,11 @@ func (r *Registry) bind(id *Identity, ref Ref) {
 }
 
 // Assign gives every element under root its uid: the one that match finds for it, or else a new one.
-func (r *Registry) Assign(root *Node) {
+func (r *Registry) Assign(root *Node) { r.assign(root, r.takeInput()) }
+
+func (r *Registry) assign(root *Node, did input) {
 	nodes, after := survey(r.seed, root)
 	known, before := r.remembered()
-	did := r.takeInput()
 	matches := match(before, after, did)
 	r.generation++
 	var removed *row

@@ -20,8 +20,12 @@ type Line struct {
 	node    *Node // the element, or the group or row that the text lies in
 	element bool
 	folded  bool // within a run of like cells, and so shown only to a query or a scope
-	uid     UID  // of the element then; a later snapshot may give its node another
+	// The element's as they were then. A later snapshot may give its node others.
+	uid    UID
+	states *States
 }
+
+func (l Line) state() States { return (&Node{States: l.states}).State() }
 
 // Snapshot is a page's whole outline at one moment.
 type Snapshot struct {
@@ -59,7 +63,7 @@ type renderer struct {
 }
 
 func (r *renderer) emit(n *Node, depth int, text string, element bool) {
-	r.lines = append(r.lines, Line{Text: text, Depth: depth, node: n, element: element, folded: r.folded, uid: n.UID})
+	r.lines = append(r.lines, Line{Text: text, Depth: depth, node: n, element: element, folded: r.folded, uid: n.UID, states: n.States})
 	r.folded = r.folded || element && n.State().Cells > 0
 }
 
@@ -222,11 +226,4 @@ func hasText(run []*Node) bool {
 }
 
 // At returns the element that stands for ref, or nil.
-func (s *Snapshot) At(ref Ref) *Node {
-	for n := range s.Root.Elements() {
-		if n.Ref() == ref {
-			return n
-		}
-	}
-	return nil
-}
+func (s *Snapshot) At(ref Ref) *Node { return s.Root.At(ref) }

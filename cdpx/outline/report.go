@@ -44,8 +44,8 @@ func Changes(before, after *Snapshot, r Report) string {
 		if c.Op != Changed {
 			return c.Line.folded // the line that folds it has the count
 		}
-		was, now := before.Lines[c.Was].node, c.Line.node
-		return r.Quiet[now.Ref()] && was.Name == now.Name && was.State().withoutValue() == now.State().withoutValue()
+		was, now := before.Lines[c.Was], c.Line
+		return r.Quiet[now.node.Ref()] && was.node.Name == now.node.Name && was.state().withoutValue() == now.state().withoutValue()
 	})
 	changes, ticks := withoutTicks(changes, r.Near)
 	entries = append(entries, describeChanges(changes, before, after)...)

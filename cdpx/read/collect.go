@@ -38,46 +38,64 @@ type readRequest struct {
 }
 
 type readResult struct {
-	Title    string `json:"title"`
-	Base     string `json:"base"`
-	Tree     string `json:"tree"` // empty if the last one still holds
-	Small    bool   `json:"small"`
-	Hosts    int    `json:"hosts"` // elements that may hold a closed shadow root
-	TooLarge bool   `json:"tooLarge"`
+	Title    string          `json:"title"`
+	Base     string          `json:"base"`
+	Tree     string          `json:"tree"`  // empty if the last one still holds
+	Typed    []outline.Typed `json:"typed"` // but for these fields
+	Small    bool            `json:"small"`
+	Hosts    int             `json:"hosts"` // elements that may hold a closed shadow root
+	TooLarge bool            `json:"tooLarge"`
 }
 
-// readAll brings the tree of d and of every frame that it shows up to date. It
-// returns those documents, and whether anything in them changed.
-func (r *Reader) readAll(ctx context.Context, d *Document) (shown []*Document, changed bool, err error) {
-	if changed, err = d.read(ctx); err != nil {
-		return nil, false, err
+// A reading is what a document and its frames showed. Until it is applied, the last outline's tree is as it was.
+type reading struct {
+	shown   []*Document
+	grafts  []graft
+	changed bool // in more than typed values
+}
+
+// A graft is what an iframe's node is to hold.
+type graft struct {
+	embed   *outline.Node
+	states  outline.States
+	content []*outline.Node
+}
+
+func (found reading) apply() {
+	enterTyped(found.shown)
+	for _, g := range found.grafts {
+		g.embed.States, g.embed.Children = &g.states, g.content
+	}
+}
+
+// readAll reads d and every frame that it shows.
+func (r *Reader) readAll(ctx context.Context, d *Document) (all reading, err error) {
+	if all.changed, err = d.read(ctx); err != nil {
+		return reading{}, err
 	}
 	// All that can fail comes first: no reading may outlive the caller's turn.
 	frames := make([]*cdpx.Frame, len(d.embeds))
 	for i, embed := range d.embeds {
 		if frames[i], err = d.FrameAt(ctx, embed.ID); err != nil {
-			return nil, false, err
+			return reading{}, err
 		}
 	}
-	type inner struct {
-		shown   []*Document
-		changed bool
-	}
-	inners := make([]inner, len(d.embeds))
+	inners := make([]reading, len(d.embeds))
 	var group sync.WaitGroup
 	for i, embed := range d.embeds {
-		group.Go(func() { inners[i].shown, inners[i].changed = r.splice(ctx, d, embed, frames[i]) })
+		group.Go(func() { inners[i] = r.readFrame(ctx, d, embed, frames[i]) })
 	}
 	group.Wait()
-	shown = []*Document{d}
-	for _, in := range inners {
-		shown, changed = append(shown, in.shown...), changed || in.changed
+	all.shown = []*Document{d}
+	for _, inner := range inners {
+		all.shown, all.grafts = append(all.shown, inner.shown...), append(all.grafts, inner.grafts...)
+		all.changed = all.changed || inner.changed
 	}
-	return shown, changed, context.Cause(ctx)
+	return all, context.Cause(ctx)
 }
 
-// splice puts a frame's tree under its iframe's line, or says on that line why it cannot.
-func (r *Reader) splice(ctx context.Context, outer *Document, embed *outline.Node, f *cdpx.Frame) (shown []*Document, changed bool) {
+// readFrame finds the tree to put under an iframe's line, or what that line is to say of why there is none.
+func (r *Reader) readFrame(ctx context.Context, outer *Document, embed *outline.Node, f *cdpx.Frame) (inner reading) {
 	var content []*outline.Node
 	var err error
 	if f != nil && !f.Crashed() {
@@ -89,7 +107,7 @@ func (r *Reader) splice(ctx context.Context, outer *Document, embed *outline.Nod
 		}
 		if err == nil {
 			d.Outer, d.OwnerID = outer, embed.ID
-			shown, changed, err = r.readAll(ctx, d)
+			inner, err = r.readAll(ctx, d)
 		}
 		if ctx.Err() != nil {
 			f.MarkStalled()
@@ -102,15 +120,18 @@ func (r *Reader) splice(ctx context.Context, outer *Document, embed *outline.Nod
 	states.Busy, states.Unread = false, ""
 	switch {
 	case f != nil && f.Crashed():
-		states.Unread, content, shown = "crashed", nil, nil
+		states.Unread, content = "crashed", nil
 	case fault.Is(err, fault.Unsupported):
 		states.Unread = "too large"
 	case err != nil:
 		states.Busy = true
 	}
-	changed = changed || states.Busy != embed.State().Busy || states.Unread != embed.State().Unread || !slices.Equal(content, embed.Children)
-	embed.States, embed.Children = &states, content
-	return shown, changed
+	if content == nil {
+		inner = reading{}
+	}
+	inner.changed = inner.changed || states != embed.State() || !slices.Equal(content, embed.Children)
+	inner.grafts = append(inner.grafts, graft{embed, states, content})
+	return inner
 }
 
 // read brings d's own tree up to date, and reports whether it changed.
@@ -155,12 +176,15 @@ func (d *Document) read(ctx context.Context) (changed bool, err error) {
 		}
 		outline.Prune(tree)
 		maskTree(ctx, tree)
-		d.tree, d.embeds = tree, nil
+		d.tree, d.embeds, d.typed = tree, nil, nil
 		for n := range tree.Elements() {
 			if n.Role == "iframe" {
 				d.embeds = append(d.embeds, n)
 			}
 		}
+	}
+	if !d.noteTyped(ctx, result.Typed) {
+		return d.read(ctx) // afresh, since d is not current
 	}
 	d.current = true
 	return result.Tree != "", nil

@@ -22,8 +22,9 @@ type Document struct {
 
 	reader    *Reader
 	tree      *outline.Node
-	embeds    []*outline.Node // its iframes
-	pdf       *pdfReading     // if it is a PDF
+	embeds    []*outline.Node                   // its iframes
+	typed     map[*outline.Node]*outline.States // new states that its tree is still to be given
+	pdf       *pdfReading                       // if it is a PDF
 	title     string
 	current   bool // tree is the last one that the page collected
 	restyles  float64

@@ -81,14 +81,30 @@ func (r *Reader) RefreshOnce(ctx context.Context) (*outline.Snapshot, error) {
 	}
 	last := r.Latest
 	r.Latest = nil // a reading that fails halfway may have replaced some trees
-	shown, changed, err := r.readAll(ctx, main)
+	found, err := r.readAll(ctx, main)
 	if err != nil {
 		return nil, err
 	}
 	r.Page.SetTitle(main.title)
-	if r.Latest = last; !changed && last != nil && last.Root == main.tree {
-		return last, nil
+	holds, typed := !found.changed && last != nil && last.Root == main.tree, typedFields(found.shown)
+	switch {
+	case holds && len(typed) == 0:
+		r.Latest = last
+	case holds && r.UIDs.Postpone(main.tree, typed):
+		found.apply()
+		r.Latest = last.Retyped(typed)
+	default:
+		r.UIDs.CatchUp(main.tree)
+		found.apply()
+		r.keepDocuments(found.shown)
+		r.UIDs.Assign(main.tree)
+		r.Latest = outline.Render(main.tree)
 	}
+	return r.Latest, nil
+}
+
+// keepDocuments adds those on show to the known ones, and forgets those that have gone.
+func (r *Reader) keepDocuments(shown []*Document) {
 	for _, d := range shown {
 		r.documents[&d.Document] = d
 	}
@@ -98,7 +114,4 @@ func (r *Reader) RefreshOnce(ctx context.Context) (*outline.Snapshot, error) {
 	if len(r.documents) < known {
 		r.UIDs.Forget(func(doc *outline.Document) bool { return r.documents[doc] == nil })
 	}
-	r.UIDs.Assign(main.tree)
-	r.Latest = outline.Render(main.tree)
-	return r.Latest, nil
 }
