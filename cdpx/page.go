@@ -94,6 +94,7 @@ type Page struct {
 	session     *wire.Session
 	channel     string // between the scripts of the two worlds
 	turn        *semaphore.Weighted
+	afterTurn   func() // guarded by turn
 	instrument  func(*wire.Session)
 	secretEdits atomic.Int64
 	onMac       *bool // guarded by turn
@@ -178,7 +179,26 @@ func (p *Page) TakeTurn(ctx context.Context, work func(context.Context) error) e
 	if err := p.turn.Acquire(ctx, 1); err != nil {
 		return context.Cause(ctx)
 	}
-	defer p.turn.Release(1)
+	return p.inTurn(ctx, work)
+}
+
+// KeepTurn has work done in the background once the caller's turn ends, and before any other call's begins.
+// A later call meets whatever fault it does.
+func (p *Page) KeepTurn(ctx context.Context, work func(context.Context) error) {
+	p.afterTurn = func() { _ = p.inTurn(context.WithoutCancel(ctx), work) }
+}
+
+func (p *Page) endTurn() {
+	next := p.afterTurn
+	if p.afterTurn = nil; next != nil {
+		go next()
+		return
+	}
+	p.turn.Release(1)
+}
+
+func (p *Page) inTurn(ctx context.Context, work func(context.Context) error) error {
+	defer p.endTurn()
 	ctx, stop := p.WhileUnblocked(ctx)
 	defer stop()
 	if ctx.Err() != nil {

@@ -20,6 +20,7 @@ import (
 type Outcome struct {
 	Report    string           // what changed, or the outline of a new document
 	Outline   *outline.Excerpt // if it is that
+	Preview   *read.Preview    // if the outline's later pages are still to come
 	Omitted   []fault.Omission // from that outline
 	Hit       string           // the element acted on, if the call did not name it by its uid
 	Frame     string           // the frame acted in
@@ -54,6 +55,9 @@ func (a *Action) report(ctx context.Context) error {
 		}
 		return nil
 	}
+	if previewed, err := a.reportPreview(ctx); previewed || err != nil {
+		return err
+	}
 	after, err := a.Reader.Refresh(ctx)
 	if err != nil {
 		return err
@@ -70,6 +74,19 @@ func (a *Action) report(ctx context.Context) error {
 	}
 	a.Reader.Tell(after)
 	return nil
+}
+
+// reportPreview shows the start of a large new document while the rest is being read, and reports whether it could.
+func (a *Action) reportPreview(ctx context.Context) (bool, error) {
+	if a.afterReport != nil { // which would wait for the rest
+		return false, nil
+	}
+	first, err := a.Reader.Preview(ctx, a.MaxBytes)
+	if first == nil {
+		return false, err
+	}
+	a.outcome.Report, a.outcome.Outline, a.outcome.Preview, a.outcome.Omitted = first.Text, &first.Excerpt, first, first.Omitted
+	return true, nil
 }
 
 func (a *Action) reportOutline(ctx context.Context, after *outline.Snapshot, maxBytes int) {

@@ -12,6 +12,7 @@ import { forgetLabels } from './names.js';
 import { Restyled, StateWatch } from './restyle.js';
 import { mirrorsValue, retext, retextedBy, revalue } from './retext.js';
 import { scrollRoom } from './scrollers.js';
+import { Skim } from './skim.js';
 import { fieldFingerprint, isSecret } from './states.js';
 import { concealmentOf, SEEN } from './visibility.js';
 import { Reading } from './walk.js';
@@ -19,6 +20,8 @@ import { Reading } from './walk.js';
 /** Chrome's tree has a node for each line of text, so few elements can still make a large one. */
 const LONGEST_SMALL_TREE = 500_000;
 const LONGEST_TITLE = 1000;
+/** A page with fewer elements is read whole in about the time of a skim. */
+const SMALLEST_SKIMMED = 2400;
 const MOST_RETEXTED = 20;
 const EVERY_MUTATION = { subtree: true, childList: true, attributes: true, characterData: true };
 /** What skiff can emulate, and a person can change in the system's settings. */
@@ -80,8 +83,9 @@ export function knownRoots() {
   return lastReading?.reading.roots ?? [document];
 }
 
-function readDocument() {
-  return new Reading(document.documentElement ?? document.createElement('html'), 'shown');
+/** @param {Skim} [skim] */
+function readDocument(skim) {
+  return new Reading(document.documentElement ?? document.createElement('html'), 'shown', skim);
 }
 
 /** Returns the reading that the outline was made from, or a new one if the page has changed since. */
@@ -120,10 +124,10 @@ export function flushStyle() {
 }
 
 /**
- * Returns the document's tree as JSON, or no tree if the last one still holds.
- * @param {{restyled: boolean, force: boolean, smallPage: number, mostElements: number, mostChars: number}} request
+ * Returns the document's tree as JSON, or no tree if the last one still holds. Mirrors read.readResult.
+ * @param {{restyled: boolean, force: boolean, smallPage: number, mostElements: number, mostChars: number, skim: number}} request
  */
-export function read({ restyled, force, smallPage, mostElements, mostChars }) {
+export function read({ restyled, force, smallPage, mostElements, mostChars, skim }) {
   const about = { title: documentTitle(), base: document.baseURI };
   noteMutations(mutations.takeRecords());
   const news = !force && lastReading && bringUpToDate(lastReading, restyled);
@@ -133,6 +137,12 @@ export function read({ restyled, force, smallPage, mostElements, mostChars }) {
   // Elements in shadow roots are counted only by a reading.
   const elements = Math.max(lastReading?.reading.seen.length ?? 0, countElements());
   if (elements > mostElements) return { tooLarge: true };
+  if (skim && elements >= SMALLEST_SKIMMED) {
+    const tree = skimmedTree(new Skim(skim, elements));
+    if (tree && countUnprobedHosts()) return { hostsFirst: true };
+    if (tree) skiffAhead(JSON.stringify({ ...about, tree }));
+    beginHostSearch();
+  }
   const small = elements <= smallPage;
   const [reading, collector] = [readDocument(), new Collector(small)];
   const items = collector.collect(reading);
@@ -148,6 +158,15 @@ export function read({ restyled, force, smallPage, mostElements, mostChars }) {
   retexted = new Set();
   const quickForChrome = small && reading.seen.length <= smallPage && json.length <= LONGEST_SMALL_TREE;
   return { ...about, tree: same ? undefined : json, small: quickForChrome, hosts: countUnprobedHosts() };
+}
+
+/**
+ * Returns the tree that skim leaves of the document, or '' if that will not do.
+ * @param {Skim} skim
+ */
+function skimmedTree(skim) {
+  const reading = readDocument(skim);
+  return skim.isSound() ? JSON.stringify({ c: new Collector(false).collect(reading) }) : '';
 }
 
 /** @param {KeptReading} kept */
@@ -191,12 +210,12 @@ function hasNewValue({ el, value }) {
 
 /**
  * @param {Reading} reading
- * @param {number} restyled
+ * @param {number} extent one of Restyled
  */
-function looksTheSame({ seen, unseen, boxes, ink }, restyled) {
-  if (restyled === Restyled.anything) return false;
+function looksTheSame({ seen, unseen, boxes, ink }, extent) {
+  if (extent === Restyled.anything) return false;
   const inkNow = new InkCheck();
-  return (restyled === Restyled.layout || seen.every((el) => el.checkVisibility(SEEN)))
+  return (extent === Restyled.layout || seen.every((el) => el.checkVisibility(SEEN)))
     && !unseen.some((el) => el.checkVisibility(SEEN))
     && !ink.illegible.some((el) => inkNow.shows(el, getComputedStyle(el)))
     && [...boxes].every(([el, concealment]) => {

@@ -158,6 +158,9 @@ declare var onInputEvent: ((event: Event) => void) | undefined;
 declare var lastCapture: { reading: import('./walk.js').Reading; frames: Element[]; overlays: Map<Element, string> } | undefined;
 declare var lazyVisit: { height: number; stops: Map<Element, number>; skipped: number; loadsAtEnd: boolean } | undefined;
 
+/** Sends part of an answer to Go before the function that gives the rest has returned. */
+declare function skiffAhead(json: string): void;
+
 /** Prefix of the events between the two worlds. Random, so that a page cannot listen in. */
 declare const CHANNEL: string;
 /** Whether a person may be at the browser. Only the hooks in the page's own world have it. */

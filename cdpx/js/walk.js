@@ -37,6 +37,7 @@ export class Reading {
   emptyTabs = [];
 
   #unfolds;
+  #skim;
   /** @type {Map<Element, string>} */ #formulas = new Map();
   /** Each panel's label, and null for what those labels were taken from. @type {Map<Element, string | null>} */
   #panels = new Map();
@@ -45,8 +46,10 @@ export class Reading {
   /**
    * @param {Element} el where to start
    * @param {'shown' | 'unfolded' | 'hiddenToo'} scope unfolded adds the other tabs of a tab set, and closed sections
+   * @param {import('./skim.js').Skim} [skim] which leaves out most of a large page
    */
-  constructor(el, scope) {
+  constructor(el, scope, skim) {
+    this.#skim = skim;
     this.#unfolds = scope === 'unfolded';
     this.#enter(el === document.documentElement ? document : el);
     /** @type {Piece[]} */
@@ -213,6 +216,7 @@ export class Reading {
       if (flags & In.folded && !this.#unfolds && text.trim() === '|') return void children.push(' '); // between hover actions
       if (text && (!text.trim() || (legible ??= this.ink.shows(el, style)))) children.push(text);
       if (legible) kin.legible = true;
+      if (legible) this.#skim?.count(text, flags);
     };
     /** @param {Node} child */
     const visitChild = (child) => {
@@ -221,7 +225,8 @@ export class Reading {
       } else if (isClobberedForm(child)) {
         unclobbered(child, 'childNodes').forEach(visitChild);
       } else if (child instanceof Element) {
-        if (!closed || opened || child.localName === 'summary') this.#visit(child, children, inner, depth + 1, kin);
+        const shows = !closed || opened || child.localName === 'summary';
+        if (shows && this.#skim?.admits(child, children) !== false) this.#visit(child, children, inner, depth + 1, kin);
       } else if (naturalize(child)) {
         visitChild(child);
       }
@@ -233,7 +238,7 @@ export class Reading {
       visitText(el.textContent ?? ''); // a script pays for each node that it touches
     } else {
       // Stepping through siblings is several times faster than iterating over childNodes.
-      for (let child = (root ?? el).firstChild; child; ) {
+      for (let child = (root ?? el).firstChild; child && !this.#skim?.isDoneWith(el); ) {
         visitChild(child);
         child = child instanceof HTMLFormElement ? unclobbered(child, 'nextSibling') : child.nextSibling;
       }

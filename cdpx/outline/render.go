@@ -32,7 +32,8 @@ type Snapshot struct {
 	Root  *Node
 	Lines []Line
 
-	byUID map[UID]*Node
+	byUID   map[UID]*Node
+	skimmed bool // most lines after the first page are missing
 }
 
 // Render lays out a tree whose uids are assigned.

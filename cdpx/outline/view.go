@@ -78,7 +78,7 @@ func (s *Snapshot) Show(v View) Excerpt {
 		// The map's size depends on where the page ends, so reserve its share first.
 		reserve := v.MaxBytes / mapShare
 		if earlier := fitting(rest, v.MaxBytes-reserve); sizeOf(rest[:earlier]) <= v.MaxBytes-reserve {
-			if footer = mapOf(rest[earlier:], reserve); footer != "" {
+			if footer = s.mapOf(rest[earlier:], reserve); footer != "" {
 				shown = earlier
 			}
 		}
@@ -185,13 +185,17 @@ func outdent(lines []Line) []Line {
 	return lines
 }
 
+// mainStart returns the line of the main landmark or else of the main heading, or -1.
+func (s *Snapshot) mainStart() (start int, hasMain bool) {
+	if start = slices.IndexFunc(s.Lines, func(l Line) bool { return l.element && l.node.Role == "main" }); start >= 0 {
+		return start, true
+	}
+	return slices.IndexFunc(s.Lines, func(l Line) bool { return l.element && l.node.Role == "heading" && l.state().Level == 1 }), false
+}
+
 // mainFirst returns the lines with long navigation moved from before the main content to the end.
 func (s *Snapshot) mainFirst() []Line {
-	start := slices.IndexFunc(s.Lines, func(l Line) bool { return l.element && l.node.Role == "main" })
-	hasMain := start >= 0
-	if !hasMain {
-		start = slices.IndexFunc(s.Lines, func(l Line) bool { return l.element && l.node.Role == "heading" && l.node.State().Level == 1 })
-	}
+	start, hasMain := s.mainStart()
 	var front, back []Line
 	for i := 0; i < start; {
 		line := s.Lines[i]
@@ -211,7 +215,7 @@ func (s *Snapshot) mainFirst() []Line {
 
 // mapOf lists the landmarks and top headings among lines within limit bytes,
 // or returns "" if there are none. Its lines start with ">", as they are not the outline's own.
-func mapOf(lines []Line, limit int) string {
+func (s *Snapshot) mapOf(lines []Line, limit int) string {
 	const longestEntry, deepestLevel = 50, 4
 	type entry struct {
 		text  string
@@ -234,6 +238,9 @@ func mapOf(lines []Line, limit int) string {
 	}
 	const more = "> …\n"
 	title := fmt.Sprintf("> %d more lines. Pass a uid from this map, a query or offset:\n", len(lines))
+	if s.skimmed {
+		title = "> Many more lines. Pass a uid from this map, a query or offset:\n"
+	}
 	var best string
 	for level := 2; level <= deepestLevel; level++ {
 		text, whole := title, true

@@ -35,6 +35,7 @@ type readRequest struct {
 	SmallPage    int  `json:"smallPage"`
 	MostElements int  `json:"mostElements"`
 	MostChars    int  `json:"mostChars"`
+	Skim         int  `json:"skim"` // characters to send ahead, from a large page
 }
 
 type readResult struct {
@@ -45,6 +46,8 @@ type readResult struct {
 	Small    bool            `json:"small"`
 	Hosts    int             `json:"hosts"` // elements that may hold a closed shadow root
 	TooLarge bool            `json:"tooLarge"`
+	// HostsFirst is all of the result if a skim has met such elements.
+	HostsFirst bool `json:"hostsFirst"`
 }
 
 // A reading is what a document and its frames showed. Until it is applied, the last outline's tree is as it was.
@@ -139,24 +142,10 @@ func (d *Document) read(ctx context.Context) (changed bool, err error) {
 	if d.Frame.ShowsPDF() {
 		return d.readPDF(ctx)
 	}
-	d.Post("flushStyle")
-	metrics := wire.Send(d.Session, performance.GetMetrics, cdp.Empty{})
-	listening, listenErr := d.noteListeners(ctx)
-	counted, err := cdpx.Answer(ctx, metrics)
-	if listenErr != nil {
-		return false, listenErr
+	asked, result, err := d.ask(ctx)
+	if err == nil {
+		result, err = d.withClosedRoots(ctx, asked.request, result)
 	}
-	if err != nil && !wire.Refused(err) {
-		return false, err
-	}
-	restyles := restyleCount(counted.Metrics)
-	request := readRequest{
-		Restyled: restyles != d.restyles || err != nil, Force: listening || !d.current,
-		SmallPage: smallPage, MostElements: mostElements, MostChars: mostTreeChars,
-	}
-
-	d.current = false // if a reply goes missing now, the page's last tree is not ours
-	result, err := d.collect(ctx, request)
 	if err != nil {
 		return false, err
 	}
@@ -165,7 +154,7 @@ func (d *Document) read(ctx context.Context) (changed bool, err error) {
 			"the page is too large to read: it has over %d elements or %d MiB of content", mostElements, mostTreeChars>>20).
 			Then("Open a smaller view of it, such as one page of its results or a search.")
 	}
-	d.title, d.BaseURL, d.restyles = result.Title, result.Base, restyles
+	d.title, d.BaseURL, d.restyles = result.Title, result.Base, asked.restyles
 	if result.Tree != "" {
 		tree, err := outline.Decode(result.Tree, &d.Document)
 		if err != nil {
@@ -190,6 +179,46 @@ func (d *Document) read(ctx context.Context) (changed bool, err error) {
 	return result.Tree != "", nil
 }
 
+// A question is a request for a reading, with Chrome's count of restylings when it was put.
+type question struct {
+	request  readRequest
+	restyles float64
+}
+
+// ask runs the in-page collector, unless it has begun already.
+func (d *Document) ask(ctx context.Context) (asked question, result readResult, err error) {
+	if begun := d.begun; begun != nil {
+		d.begun, d.current = nil, false
+		result, err = begun.result(ctx)
+		return begun.question, result, err
+	}
+	if asked, err = d.nextQuestion(ctx); err == nil {
+		result, err = cdpx.Run[readResult](ctx, d, "read", asked.request)
+	}
+	return asked, result, err
+}
+
+// nextQuestion learns what no script can see of the changes since the last reading.
+func (d *Document) nextQuestion(ctx context.Context) (question, error) {
+	d.Post("flushStyle")
+	metrics := wire.Send(d.Session, performance.GetMetrics, cdp.Empty{})
+	listening, listenErr := d.noteListeners(ctx)
+	counted, err := cdpx.Answer(ctx, metrics)
+	if listenErr != nil {
+		return question{}, listenErr
+	}
+	if err != nil && !wire.Refused(err) {
+		return question{}, err
+	}
+	restyles := restyleCount(counted.Metrics)
+	request := readRequest{
+		Restyled: restyles != d.restyles || err != nil, Force: listening || !d.current,
+		SmallPage: smallPage, MostElements: mostElements, MostChars: mostTreeChars,
+	}
+	d.current = false // if a reply goes missing now, the page's last tree is not ours
+	return question{request, restyles}, nil
+}
+
 // restyleCount rises whenever Chrome recomputes styles or layout, for whatever reason.
 func restyleCount(metrics []*performance.Metric) (count float64) {
 	for _, metric := range metrics {
@@ -200,18 +229,16 @@ func restyleCount(metrics []*performance.Metric) (count float64) {
 	return count
 }
 
-// collect runs the in-page collector, and again for each layer of closed shadow roots that turns up.
-func (d *Document) collect(ctx context.Context, request readRequest) (readResult, error) {
-	for round := 0; ; round++ {
-		result, err := cdpx.Run[readResult](ctx, d, "read", request)
-		if err != nil || result.Hosts == 0 || round == mostHostRounds {
-			return result, err
-		}
+// withClosedRoots runs the in-page collector again for each layer of closed shadow roots that turns up.
+func (d *Document) withClosedRoots(ctx context.Context, request readRequest, result readResult) (_ readResult, err error) {
+	request.Force = true
+	for round := 0; err == nil && result.Hosts > 0 && round < mostHostRounds; round++ {
 		if opened, err := d.openClosedRoots(ctx); err != nil || !opened {
 			return result, err
 		}
-		request.Force = true
+		result, err = cdpx.Run[readResult](ctx, d, "read", request)
 	}
+	return result, err
 }
 
 // openClosedRoots hands the page's script the closed shadow roots that it

@@ -25,6 +25,8 @@ type Document struct {
 	embeds    []*outline.Node                   // its iframes
 	typed     map[*outline.Node]*outline.States // new states that its tree is still to be given
 	pdf       *pdfReading                       // if it is a PDF
+	begun     *begunReading                     // the next reading, if the page has been asked for it
+	preview   *Preview                          // that was shown, until the rest has been taken
 	title     string
 	current   bool // tree is the last one that the page collected
 	restyles  float64

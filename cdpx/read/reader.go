@@ -79,6 +79,13 @@ func (r *Reader) RefreshOnce(ctx context.Context) (*outline.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := r.finishPreview(ctx, main); err != nil {
+		return nil, err
+	}
+	return r.refresh(ctx, main)
+}
+
+func (r *Reader) refresh(ctx context.Context, main *Document) (*outline.Snapshot, error) {
 	last := r.Latest
 	r.Latest = nil // a reading that fails halfway may have replaced some trees
 	found, err := r.readAll(ctx, main)

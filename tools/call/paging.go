@@ -42,6 +42,11 @@ func Continue[T any](env *Env, tab *browser.Tab, request any, offset int, read f
 		env.add(func(out *output) { out.reading = &kept })
 		return as[T](kept.value), nil
 	}
+	return StartOver(env, tab, request, offset, read)
+}
+
+// StartOver is Continue without the kept reading.
+func StartOver[T any](env *Env, tab *browser.Tab, request any, offset int, read func() (T, error)) (T, error) {
 	value, err := read()
 	if err != nil {
 		return value, err

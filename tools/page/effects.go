@@ -70,7 +70,7 @@ func Report(env *call.Env, outcome action.Outcome) Effects {
 	e := Effects{Hit: outcome.Hit, Rebound: outcome.Rebound, Omitted: outcome.Omitted, HandOver: HandOverFor(outcome.Content)}
 	if first := outcome.Outline; first != nil && env.Tab != nil {
 		e.NextOffset = first.NextOffset
-		env.Keep(env.Tab, query.OutlineRequest{}, shownOutline{query.Shown{Excerpt: *first, Omitted: e.Omitted}, e.HandOver})
+		env.Keep(env.Tab, query.OutlineRequest{}, shownOutline{query.Shown{Excerpt: *first, Omitted: e.Omitted}, e.HandOver, outcome.Preview})
 	}
 	if outcome.Unsettled {
 		e.Settled, e.Pending = new(false), namePending(env, outcome.Pending)

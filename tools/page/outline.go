@@ -11,6 +11,7 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/query"
+	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -37,20 +38,31 @@ type Outline struct {
 type shownOutline struct {
 	query.Shown
 	HandOver
+
+	preview *read.Preview // if those pages were still to come
 }
 
 // ShowOutline makes a page of the outline the reply's text.
 func ShowOutline(ctx context.Context, env *call.Env, tab *browser.Tab, request query.OutlineRequest) (Outline, error) {
 	view := query.OutlineRequest{Scope: request.Scope, Query: request.Query, URLs: request.URLs, Narrowing: request.Narrowing}
 	fresh := false
-	shown, err := call.Continue(env, tab, view, request.Offset, func() (shownOutline, error) {
+	readAfresh := func() (shownOutline, error) {
 		fresh = true
 		shown, err := query.Outline(ctx, tab.Reader, request)
 		if err != nil {
 			return shownOutline{}, err
 		}
-		return shownOutline{shown, HandOverFor(tab.Reader.ContentIfShort(ctx))}, nil
-	})
+		return shownOutline{shown, HandOverFor(tab.Reader.ContentIfShort(ctx)), nil}, nil
+	}
+	shown, err := call.Continue(env, tab, view, request.Offset, readAfresh)
+	if err == nil && shown.preview != nil {
+		var whole *read.Preview
+		if whole, err = shown.preview.Whole(ctx); whole != nil {
+			shown.Shown = query.Shown{Excerpt: whole.Excerpt, Omitted: whole.Omitted}
+		} else if err == nil {
+			shown, err = call.StartOver(env, tab, view, request.Offset, readAfresh)
+		}
+	}
 	if err != nil {
 		return Outline{}, err
 	}
