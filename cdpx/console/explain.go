@@ -45,17 +45,17 @@ func Explain(ctx context.Context, messages []Message, mapper *sourcemap.Mapper, 
 			fresh = append(fresh, m)
 		}
 	}
-	spellOut(ctx, fresh, mask)
+	inTime := spellOut(ctx, fresh, mask)
 	for _, m := range fresh {
 		m.mapPlaces(ctx, mapper)
-		if len(mapper.Problems()) == 0 && ctx.Err() == nil {
+		if inTime && len(mapper.Problems()) == 0 && ctx.Err() == nil {
 			m.lead.explained.Store(new(*m))
 		}
 	}
 }
 
 // spellOut writes the messages again with their objects in full. One that the page has let go keeps its preview.
-func spellOut(ctx context.Context, messages []*Message, mask func(string) string) {
+func spellOut(ctx context.Context, messages []*Message, mask func(string) string) (inTime bool) {
 	ctx, cancel := context.WithTimeout(ctx, spellLimit)
 	defer cancel()
 	replies := map[*object]wire.Reply[runtime.CallFunctionOnResult]{}
@@ -82,6 +82,7 @@ func spellOut(ctx context.Context, messages []*Message, mask func(string) string
 			m.Text = bounded.Text(mask(format(args)), maxLineChars)
 		}
 	}
+	return ctx.Err() == nil
 }
 
 // spelling returns the call that writes o in full. The plain values of its preview go with it, as they are from the moment of logging.

@@ -82,16 +82,20 @@ func (l *Log) line(s *wire.Session, e *call) Message {
 func (l *Log) failure(s *wire.Session, e *exception) Message {
 	d := e.Details
 	text := cmp.Or(d.Text, "Uncaught")
+	parts := []object{{Description: text}}
 	// A cross-origin script's error has its whole message in Text already.
 	if d.Thrown != nil && !strings.Contains(text, ":") {
-		text += " " + l.trimmed(*d.Thrown).String()
+		parts = append(parts, l.trimmed(*d.Thrown))
 	}
 	if len(d.Stack.Frames) == 0 { // as for a syntax error
 		d.Stack.Frames = []sourcemap.Frame{{Script: d.Script, URL: d.URL, Line: d.Line, Column: d.Column}}
 	}
 	m := Message{
-		Time: int64(e.Timestamp), Type: TypeException, Level: "error", Text: bounded.Text(text, maxErrorChars),
+		Time: int64(e.Timestamp), Type: TypeException, Level: "error", Text: bounded.Text(format(parts), maxErrorChars),
 		URL: bounded.Text(d.URL, maxURLChars), Line: d.Line + 1, Column: d.Column + 1, lead: &lead{session: s, callers: d.Stack.Sites()},
+	}
+	if slices.ContainsFunc(parts, object.holdsMore) {
+		m.lead.args = parts
 	}
 	if m.URL == "" && len(m.lead.callers) > 0 {
 		nearest := m.lead.callers[0]

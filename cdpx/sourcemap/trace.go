@@ -2,6 +2,7 @@ package sourcemap
 
 import (
 	"context"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 
@@ -37,7 +38,7 @@ func (t Trace) Sites() (sites []Site) {
 func (m *Mapper) Nearest(ctx context.Context, s *wire.Session, callers []Site) (first Position) {
 	for i, caller := range callers {
 		at := m.Script(ctx, s, caller)
-		if at.Package() == "" {
+		if !strings.Contains(at.File, packagesFolder) {
 			return at
 		}
 		if i == 0 {

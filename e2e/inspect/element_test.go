@@ -67,6 +67,7 @@ func TestWhatHidesCoversOrOverflowsAnElementIsNamed(t *testing.T) {
 		.strip { height: 10px; overflow: hidden } .dead { pointer-events: none } .holder { position: relative }
 		.veil { position: absolute; inset: 0; z-index: 2 } .low { position: relative; z-index: 1 } .high { position: relative; z-index: 99 }
 		.narrow { width: 50px; overflow: hidden; white-space: nowrap } .wide { width: 3000px } #round { border-radius: 50%; height: 90px }
+		.stretched::after { content: ""; position: absolute; inset: 0 }
 		</style>
 		<div class="shut"><button id="a">A</button></div><div class="faded"><button id="b">B</button></div>
 		<div class="ghost"><button id="c">C</button></div><details><button id="d">D</button></details>
@@ -75,6 +76,8 @@ func TestWhatHidesCoversOrOverflowsAnElementIsNamed(t *testing.T) {
 		<div class="strip"><button id="escaped" style="position: absolute; left: 300px">Escaped</button></div>
 		<p class="narrow">A line that is far too long</p><div><div class="wide">Wide</div></div>
 		<div style="overflow: auto"><div style="width: 5000px">Scrolls</div></div>
+		<div class="holder"><a href="#" class="stretched">Card</a><button id="under">Under</button></div>
+		<button id="sunk" style="position: relative; z-index: -1">Sunk</button><div id="boxless" style="display: contents">Boxless</div>
 		<ul id="list"><li id="item">Item</li></ul><button id="round">Round</button>
 		<div class="holder"><iframe src="` + v.OtherOrigin + `/frame"></iframe><div class="veil"></div></div>
 		<div class="holder" style="margin-top: 3000px"><div class="low"><button id="far" class="high">Far</button></div><div id="veil" class="veil"></div></div>
@@ -92,6 +95,8 @@ func TestWhatHidesCoversOrOverflowsAnElementIsNamed(t *testing.T) {
 		"#g":      {"clicks pass through it", ".dead {pointer-events: none}"},
 		"#h":      {"fieldset", "has the attribute disabled"},
 		"#far":    {"out of view", "div#veil, which cannot be seen", "z-index: 2", "stacked as part of", "z-index: 1}"},
+		"#under":  {"covered by the ::before or ::after of", "a.stretched"},
+		"#sunk":   {"it is stacked beneath that", "{z-index: -1}"},
 		"#item":   {"no listeners; on ax-", "ul#list", "click /page-1:"},
 		".narrow": {"wide in 50, and is cut off", "white-space: nowrap"},
 		".wide":   {"overflows ax-", "it is 3000 wide", "the page overflows sideways"},
@@ -99,7 +104,7 @@ func TestWhatHidesCoversOrOverflowsAnElementIsNamed(t *testing.T) {
 		v.inspect(selector).Says(says...)
 	}
 	v.inspect("body").Says("div.wide", ".wide {width: 3000px}").Omits("5000")
-	for _, sound := range []string{"#escaped", "#round"} {
+	for _, sound := range []string{"#escaped", "#round", "#boxless"} {
 		v.inspect(sound).Omits("hidden:", "clipped", "covered", "overflows")
 	}
 	v.MustCall("browser_inspect", v.Await("Framed", "button").Args()).Says("as for its frame", "div.veil", "listeners: click /frame:")

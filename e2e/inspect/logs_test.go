@@ -24,6 +24,7 @@ func TestTheConsoleShowsWhatObjectsHoldAndOnlyThePagesFrames(t *testing.T) {
 		order.count = 2;
 		console.log(new Map([['k', new Set([{at: new Date(0)}])]]), {big: Array(1e6).fill(7)});
 		console.log(new Proxy({state: {open: true}}, {}));
+		Promise.reject({api: {errors: ['no such shelf']}});
 		for (let i = 0; i < 80; i++) console.debug('tick');
 		setTimeout(function late() { throw new Error('in a timer'); });
 		requestAnimationFrame(() => console.error(new Error('in a frame')));
@@ -31,7 +32,7 @@ func TestTheConsoleShowsWhatObjectsHoldAndOnlyThePagesFrames(t *testing.T) {
 		setTimeout(() => document.createElement('br').attachShadow({mode: 'open'}));
 		document.head.append(Object.assign(document.createElement('script'), {text: 'console.info(new Error("unnamed").stack)'}));
 	</script>`))
-	for _, text := range []string{"in a timer", "in a frame", "in an interval", "attachShadow"} {
+	for _, text := range []string{"in a timer", "in a frame", "in an interval", "attachShadow", "no such shelf"} {
 		v.await(text, "browser_list_console_messages", args{"level": "warning"}).Omits("<anonymous>", "unrelatedToAction", "Chard")
 	}
 	v.console(args{"query": "unnamed"}).Says("<anonymous>:1:14")
@@ -45,6 +46,7 @@ func TestTheConsoleShowsWhatObjectsHoldAndOnlyThePagesFrames(t *testing.T) {
 		`{count: 1, lines: [{name: "Chard", faults: ["sold out"]}], total: accessor, self: (circular)}`,
 		`Map {"k" => Set {{at: 1970-01-01T00:00:00.000Z}}} {big: [` + strings.Repeat("7, ", 30) + `...]}`,
 		`{state: {open: true}}`,
+		`Uncaught (in promise) {api: {errors: ["no such shelf"]}}`,
 	}
 	if !slices.Equal(texts, want) {
 		t.Errorf("got %q, want %q", texts, want)

@@ -81,9 +81,9 @@ func minify(name, source string) (code, sourceMap string) {
 // vlq spells a number that is not negative as source maps do.
 func vlq(n int) string {
 	const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-	text := ""
+	var text []byte
 	for n *= 2; n >= 32; n /= 32 {
-		text += string(digits[32+n%32])
+		text = append(text, digits[32+n%32])
 	}
-	return text + string(digits[n])
+	return string(append(text, digits[n]))
 }

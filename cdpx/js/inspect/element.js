@@ -1,5 +1,5 @@
 // What browser_inspect asks about one element.
-import { animatedProperties, isLaidOut } from '../basics.js';
+import { animatedProperties } from '../basics.js';
 import { closest, elementOf, idOf, nodeOf } from '../dom.js';
 import { pixelsText } from './causes.js';
 import { whyOverflowing } from './overflow.js';
@@ -20,19 +20,20 @@ export function examineElement(id) {
   const el = inspected(id);
   if (!el) return null;
   const undrawn = whyNotDrawn(el);
-  const cutOff = undrawn ? null : whyCutOff(el);
+  const boxed = !undrawn && el.checkVisibility(); // which display: contents is not
+  const cutOff = boxed ? whyCutOff(el) : null;
   const off = whySwitchedOff(el);
   const covers = undrawn || off.some(({ text }) => text.startsWith('covered')) ? [] : whyCovered(el);
   const causes = [undrawn, cutOff, ...off, ...covers].filter((cause) => !!cause);
   /** @type {number[]} */
   const lineage = [];
   closest(el, (up) => void lineage.push(idOf(up)));
-  return { box: boxText(el), causes, overflows: undrawn ? [] : whyOverflowing(el), lineage };
+  return { box: boxText(el), causes, overflows: boxed ? whyOverflowing(el) : [], lineage };
 }
 
 /** @param {Element} el */
 function boxText(el) {
-  if (!isLaidOut(el)) return 'no box';
+  if (!el.checkVisibility()) return 'no box';
   const { x, y, width, height } = el.getBoundingClientRect();
   const style = getComputedStyle(el);
   const inView = x + width > 0 && y + height > 0 && x < innerWidth && y < innerHeight;

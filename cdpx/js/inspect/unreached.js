@@ -55,7 +55,8 @@ export function whyCovered(el) {
  * @param {string} extent
  */
 function coverCauses(el, hit, extent) {
-  if (encloses(hit, el)) return [causeIn(`${extent} by %, or by its ::before or ::after`, hit)];
+  if (liesOverByPseudoElement(hit, el)) return [causeIn(`${extent} by the ::before or ::after of %`, hit)];
+  if (encloses(hit, el)) return [causeIn(`${extent} by %`, hit), causeIn('% is stacked beneath that', layerOf(el, hit) ?? el, 'z-index')];
   const cover = layerOf(hit, el) ?? hit;
   const { opacity, backgroundColor, backgroundImage } = getComputedStyle(cover);
   const blank = backgroundColor === 'rgba(0, 0, 0, 0)' && backgroundImage === 'none' && cover.matches('div:empty,span:empty,a:empty');
@@ -64,6 +65,18 @@ function coverCauses(el, hit, extent) {
   const own = layerOf(el, hit);
   if (own) causes.push(causeIn('it is stacked as part of %', own, 'position', 'z-index', 'transform', 'opacity', 'isolation'));
   return causes;
+}
+
+/**
+ * A pseudo-element is hit as the element that has it, whose own box is then elsewhere or around el.
+ * @param {Element} hit
+ * @param {Element} el
+ */
+function liesOverByPseudoElement(hit, el) {
+  const [a, b] = [hit.getBoundingClientRect(), el.getBoundingClientRect()];
+  const apart = Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top) < 1;
+  const styles = ['::before', '::after'].map((pseudo) => getComputedStyle(hit, pseudo));
+  return (apart || encloses(hit, el)) && styles.some(({ content, position }) => content !== 'none' && position !== 'static');
 }
 
 /**
