@@ -81,9 +81,9 @@ func diagnose(ctx context.Context, w, transcript io.Writer, servers []server, sc
 		} else if server.name != "devtools" {
 			continue
 		}
-		if err := searchAll(ctx, server, site.URL, scratch, func(fault plantedFault, replies []string) {
-			cells[fault.name] = append(cells[fault.name], fault.outcome(replies))
-			fmt.Fprintf(transcript, "\n== %s: %s\n%s\n", server.name, fault.name, strings.Join(replies, "\n"))
+		if err := searchAll(ctx, server, site.URL, scratch, func(fault plantedFault, s *session) {
+			cells[fault.name] = append(cells[fault.name], fault.outcome(s))
+			fmt.Fprintf(transcript, "\n== %s: %s\n%s\n", server.name, fault.name, strings.Join(s.replies, "\n"))
 		}); err != nil {
 			return err
 		}
@@ -95,7 +95,7 @@ func diagnose(ctx context.Context, w, transcript io.Writer, servers []server, sc
 	return nil
 }
 
-func searchAll(ctx context.Context, server server, site, scratch string, done func(plantedFault, []string)) error {
+func searchAll(ctx context.Context, server server, site, scratch string, done func(plantedFault, *session)) error {
 	s, err := start(ctx, server, scratch)
 	if err != nil {
 		return err
@@ -106,30 +106,30 @@ func searchAll(ctx context.Context, server server, site, scratch string, done fu
 	}
 	seen := s.outline(s)
 	for _, fault := range plantedFaults() {
-		s.replies = nil
+		s.asked, s.replies = nil, nil
 		if server.name == "skiff" {
 			fault.skiff(s, seen)
 		} else {
 			fault.devtools(s, seen)
 		}
-		done(fault, s.replies)
+		done(fault, s)
 	}
 	return s.err
 }
 
-// outcome returns the cells for the calls, the tokens of their replies, and what those lead to.
-func (f plantedFault) outcome(replies []string) string {
-	all := strings.Join(replies, "\n")
-	tokens, _ := tokenizer.Count(all) // any text can be counted
+// outcome returns the cells for the calls, the tokens of their arguments and replies, and what those lead to.
+func (f plantedFault) outcome(s *session) string {
+	all := strings.Join(s.replies, "\n")
+	tokens, _ := tokenizer.Count(strings.Join(s.asked, "\n") + all) // any text can be counted
 	file, line, _ := strings.Cut(strings.TrimPrefix(shop.Planted(f.name), "src/"), ":")
-	found := "no"
+	found := "no line"
 	switch {
 	case regexp.MustCompile(regexp.QuoteMeta(file) + `(:|","line":)` + line + `\b`).MatchString(all):
 		found = "source line"
-	case f.selector != "" && strings.Contains(all, f.selector+" {"):
+	case f.selector != "" && regexp.MustCompile(regexp.QuoteMeta(f.selector)+` .*\{`).MatchString(all):
 		found = "rule"
 	case f.selector != "" && strings.Contains(all, f.selector):
 		found = "element"
 	}
-	return fmt.Sprintf("%d | %d | %s", len(replies), tokens, found)
+	return fmt.Sprintf("%d | %d | %s", len(s.replies), tokens, found)
 }

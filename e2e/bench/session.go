@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -27,6 +28,7 @@ type session struct {
 	ctx     context.Context
 	client  *client.Client
 	process *exec.Cmd
+	asked   []string // the arguments of each call
 	replies []string
 	err     error
 }
@@ -81,6 +83,8 @@ func (s *session) call(tool string, args arguments) string {
 	if s.err != nil {
 		return ""
 	}
+	encoded, _ := json.Marshal(args) // the call reports what cannot be encoded
+	s.asked = append(s.asked, string(encoded))
 	ctx, cancel := context.WithTimeout(s.ctx, callLimit)
 	defer cancel()
 	result, err := s.client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: orEmpty(args)}})
