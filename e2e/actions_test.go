@@ -30,6 +30,13 @@ func TestAnActionWaitsForWhatItStarted(t *testing.T) {
 	s.Click(page.Find("Hang", "")).Says(`"settled":false`)
 }
 
+func TestAnsweringADialogWaitsForWhatThatStarts(t *testing.T) {
+	s, _, page := openPage(t, `<p id="row">Moorings</p>
+		<button onclick="confirm('Sure?') && fetch('/delay?ms=50').then(() => setTimeout(() => row.textContent = 'Deleted', 400))">Delete</button>`)
+	s.Click(page.Find("Delete", "")).Says("Sure?")
+	s.MustCall("browser_handle_dialog", harness.Args{"action": "accept"}).Says("Deleted")
+}
+
 func TestAnAnswerIsAwaitedOnlyIfThePageReadsIt(t *testing.T) {
 	s, site, page := openPage(t, `<p id="out"></p>
 		<button onclick="fetch('/fresh').then(() => fetch('/fresh')).then(r => r.text()).then(() => out.textContent = 'Saved')">Save</button>

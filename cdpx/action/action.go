@@ -226,7 +226,7 @@ func (a *Action) CentreOn(el read.Element) {
 // Worlds returns those of the documents that the action watches.
 func (a *Action) Worlds() []*cdpx.World { return a.watching }
 
-// stopWatching leaves an unsettled page under watch, for WaitSettled.
+// stopWatching leaves an unsettled page under watch for WaitSettled, and one with a dialog for HandleDialog.
 func (a *Action) stopWatching() {
 	a.Page.Requests.Stop(a.outcome.Unsettled)
 	if len(a.watching) > 0 {
@@ -236,7 +236,7 @@ func (a *Action) stopWatching() {
 		d.InterceptFileChooser(false)
 		switch {
 		case d.IsGone():
-		case a.outcome.Unsettled:
+		case a.outcome.Unsettled, a.Page.Dialogs.Open() != nil:
 			a.Page.Unsettled = append(a.Page.Unsettled, d)
 			d.Post("releasePrompts")
 		default:

@@ -14,7 +14,10 @@ func HandleDialog(ctx context.Context, r *read.Reader, id string, resolution cdp
 	if err := a.unblock(func() error { return r.Page.Dialogs.Answer(ctx, id, resolution) }); err != nil {
 		return Outcome{}, err
 	}
-	return a.perform(ctx, func(context.Context, *Action) error { return nil })
+	return a.perform(ctx, func(context.Context, *Action) error {
+		a.watching = a.Page.Unsettled // the handler that asked goes on now
+		return nil
+	})
 }
 
 // Continue leaves a pause, and reports the next one or else what the page did.
