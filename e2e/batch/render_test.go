@@ -101,6 +101,7 @@ func TestRender(t *testing.T) {
 	s := harness.Start(t, harness.Options{})
 	for name, test := range map[string]func(*testing.T, *harness.Skiff){
 		"both routes read alike":          testBothRoutesReadAlike,
+		"plain markup reads alike":        testPlainMarkupReadsAlike,
 		"what styles do is not missed":    testStylesAreNotMissed,
 		"what scripts do is not missed":   testScriptsAreNotMissed,
 		"a long page is checked in part":  testALongPageIsCheckedInPart,
@@ -124,7 +125,7 @@ func testBothRoutesReadAlike(t *testing.T, s *harness.Skiff) {
 		<div class=highlight-go><pre><span class=line><span class=ln>1</span>if a {</span><span class=line><span class=ln>2</span>	b() }</span></pre></div>
 		<div> <div class=listed>for {</div> <div class=listed> </div> <div class=listed>}</div><div class=gone>Tip</div></div>
 		<ul><li><input type=checkbox checked> Paid<li><a href="../up?a=1"><img alt=Chart src=c.png></a></ul>
-		<details><summary>More</summary><p>Folded</p></details><noscript>No scripts</noscript><template>Template</template>
+		<hr><details><summary>More</summary><p>Folded</p></details><noscript>No scripts</noscript><template>Template</template>
 		<table><tr><th>Berth<th>Depth<tr><td><p>North<td><code>2|3</code></table><dl><dt>Tide<dd>Twice a day</dl><select><option>Choice</select>`
 	first, last := newFamily(t, style, "").earnTrust(s, body)
 	if first.Via != "browser" || last.Text != first.Text || !strings.Contains(last.Text, "Note: Cash only") || strings.Contains(last.Text, "Gone") {
@@ -154,6 +155,7 @@ func testStylesAreNotMissed(t *testing.T, s *harness.Skiff) {
 		{code: `[data-fee]::after { content: attr(data-fee) }`, body: `<p data-fee="nine crowns">Fee: `, says: "Fee: nine crowns"},
 		{code: `/* its like, with other words */`, body: `<p data-fee="ten crowns">Fee: `, says: "Fee: ten crowns"},
 		{code: `/* none */`, body: `<p style="font-size: 0">Free`, omits: "Free"},
+		{code: `/* none */`, body: `<div role=cell><i aria-label=Yes></i></div>`, says: "Yes"},
 		{code: `/* none */`, body: `<iframe srcdoc="<p>Framed"></iframe>`, says: "Framed"},
 		{code: `/* none */`, body: `<div><template shadowrootmode=open>Shadowed</template></div>`, says: "Shadowed"},
 	}

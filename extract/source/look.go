@@ -80,7 +80,7 @@ var displays = sync.OnceValue(func() map[string]string {
 		"inline": "a abbr acronym b bdi bdo big br cite code data del dfn em font i img ins kbd label mark picture q s samp small source " +
 			"span strike strong sub sup svg time tt u var wbr script style link meta title base noscript template area map",
 		"block": "html head body address article aside blockquote center dd details dir div dl dt fieldset figcaption figure footer form " +
-			"h1 h2 h3 h4 h5 h6 header hgroup hr legend main menu nav ol p pre search section summary ul li",
+			"h1 h2 h3 h4 h5 h6 header hgroup legend main menu nav ol p pre search section summary ul li",
 		"inline-block": "button input select textarea",
 		"table":        "table",
 		"table-row":    "thead tbody tfoot tr colgroup col caption",

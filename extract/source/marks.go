@@ -39,11 +39,11 @@ func (r *reader) addMeaning(n *html.Node, l *look, shown *html.Node, in place) b
 		}
 	case atom.Input:
 		r.sayTick(n, shown)
-	case atom.Td, atom.Th:
-		r.Doubtful = r.Doubtful || !hasText(shown) && (hasText(n) || holds(n, isLabelled))
 	default:
+		r.Doubtful = r.Doubtful || isCell(n) && !hasText(shown) && (hasText(n) || holds(n, isLabelled))
 		if isScript(n, l) {
 			opening, closing := scriptMarks(n, l, dom.Text(shown))
+			r.Doubtful = r.Doubtful || opening != "" && holds(n, isNotInline)
 			r.enclose(shown, opening, closing)
 		}
 		r.noteCents(n, l)
@@ -84,9 +84,14 @@ func (r *reader) sayTick(input, shown *html.Node) {
 	r.addText(shown, " ")
 }
 
+func isCell(n *html.Node) bool {
+	role := dom.Attr(n, "role")
+	return n.DataAtom == atom.Td || n.DataAtom == atom.Th || strings.Contains(role, "cell") || strings.HasSuffix(role, "header")
+}
+
 // isLabelled reports whether n could be an icon that stands for its cell. A picture stands for itself.
 func isLabelled(n *html.Node) bool {
-	return n.DataAtom != atom.Img && (has(n, "aria-label") || has(n, "title"))
+	return n.DataAtom != atom.Img && (has(n, "aria-label") || has(n, "title") || has(n, "alt"))
 }
 
 func isNotInline(n *html.Node) bool { return displays()[n.Data] != "inline" || n.DataAtom == atom.Br }

@@ -230,7 +230,8 @@ func (r *reader) noteDoubts(n *html.Node, in place) {
 	case atom.Iframe, atom.Object, atom.Embed, atom.Math, atom.Slot, atom.Xmp, atom.Listing, atom.Plaintext:
 		doubtful = true
 	case atom.Svg:
-		doubtful = doubtful || holds(n, func(inner *html.Node) bool { return inner.Data == "text" || inner.Data == "foreignObject" })
+		doubtful = doubtful || !isBlank(dom.OwnText(n)) ||
+			holds(n, func(inner *html.Node) bool { return inner.Data == "text" || inner.Data == "foreignObject" })
 	case atom.Label: // of a radio button, which is how tabs are made without scripts
 		doubtful = doubtful || has(n, "for") && !isIn(n, atom.Form) && (hasRadio(n.Parent) || hasRadio(n.Parent.Parent))
 	case atom.Button, atom.Input:
@@ -250,11 +251,14 @@ func (r *reader) noteDoubts(n *html.Node, in place) {
 	r.Doubtful = r.Doubtful || doubtful
 }
 
+// consentNames are as in js/overlay.js.
+var consentNames = []string{"cookie", "consent", "gdpr", "onetrust", "didomi", "usercentrics", "cmp", "sp_message", "truste"}
+
 // noteNotice notes a box around a control that may be a consent notice, which the walk knows by its name.
 func (r *reader) noteNotice(control *html.Node) {
 	for box := range control.Ancestors() {
 		name := strings.ToLower(dom.Attr(box, "id") + " " + dom.Attr(box, "class"))
-		if strings.Contains(name, "cookie") || strings.Contains(name, "consent") || strings.Contains(name, "gdpr") {
+		if slices.ContainsFunc(consentNames, func(part string) bool { return strings.Contains(name, part) }) {
 			r.StyleTraits["notice "+name] = control
 		}
 	}
