@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/skiff/skiff/e2e/internal/axe"
 	"github.com/skiff/skiff/e2e/internal/harness"
 )
 
@@ -40,7 +41,7 @@ func startGitea(t *testing.T) (*app, *harness.Skiff) {
 	a.serve(gitea+"web", "/api/healthz")
 	a.post("/api/v1/user/repos", `{"name":"tides","default_branch":"main"}`)
 
-	s := harness.Start(t, harness.Options{})
+	s := harness.Start(t, harness.Options{Args: axe.Args})
 	s.Goto(a.origin + "/user/login")
 	s.MustCall("browser_fill_form", harness.Args{"fields": []harness.Args{{"label": "Username", "value": user}, {"label": "Password", "value": password}}})
 	s.MustCall("browser_click", harness.Args{"selector": "role=button[name='Sign In']"})

@@ -5,6 +5,7 @@ package apps
 import (
 	"testing"
 
+	"github.com/skiff/skiff/e2e/internal/axe"
 	"github.com/skiff/skiff/e2e/internal/harness"
 )
 
@@ -13,12 +14,17 @@ const nodeREDSettings = `module.exports = {
 	telemetry: { enabled: false, updateNotification: false }, editorTheme: { tours: false, palette: { catalogues: [] } },
 };`
 
-func TestNodeRED(t *testing.T) {
-	a, s := newApp(t), harness.Start(t, harness.Options{})
+func startNodeRED(t *testing.T) (*app, *harness.Skiff) {
+	t.Helper()
+	a, s := newApp(t), harness.Start(t, harness.Options{Args: axe.Args})
 	a.write("settings.js", nodeREDSettings, a.port)
 	a.write("flows.json", `[{"id":"scratch","type":"tab","label":"Scratch"}]`)
 	a.serve("node-red --userDir "+a.dir+" --settings "+a.dir+"/settings.js", "/flows")
+	return a, s
+}
 
+func TestNodeRED(t *testing.T) {
+	a, s := startNodeRED(t)
 	editor := open(s, a.origin)
 	s.MustCall("browser_drag", editor.Find("inject", "clickable").Args(harness.Args{"toX": 350, "toY": 250})).Says("timestamp")
 	s.MustCall("browser_click", harness.Args{"text": "timestamp", "double": true})
