@@ -8,11 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/accessibility"
+
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/cdpx/sourcemap"
+	"github.com/skiff/skiff/cdpx/wire"
 )
 
 // Impacts are how much a finding can matter, the gravest first.
@@ -58,6 +61,8 @@ type breach struct {
 	Impact  string `json:"impact"`
 	ID      int    `json:"id"`
 	Problem string `json:"problem"` // the rest of a sentence that begins with the element
+	// UnlessRole marks a breach by a custom element, which Chrome may know to have a role after all.
+	UnlessRole bool `json:"unlessRole"`
 
 	doc   *read.Document
 	issue *issue // if Chrome noted it
@@ -118,6 +123,9 @@ func check(ctx context.Context, scope read.Element, within frame) (checked, erro
 	if err != nil {
 		return found, err
 	}
+	if found.Breaches, err = confirm(ctx, scope.Doc, found.Breaches); err != nil {
+		return found, err
+	}
 	for i := range found.Breaches {
 		found.Breaches[i].doc = scope.Doc
 	}
@@ -133,6 +141,33 @@ func check(ctx context.Context, scope read.Element, within frame) (checked, erro
 		found.Breaches = append(found.Breaches, inner.Breaches...)
 	}
 	return found, nil
+}
+
+// confirm drops the breaches that a role from ElementInternals puts right.
+func confirm(ctx context.Context, d *read.Document, breaches []breach) ([]breach, error) {
+	var ids []int
+	for _, b := range breaches {
+		if b.UnlessRole {
+			ids = append(ids, b.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return breaches, nil
+	}
+	nodes, err := d.NativeNodes(ctx, "nodesOf", ids)
+	if err != nil {
+		return nil, err
+	}
+	replies := make([]wire.Reply[accessibility.GetPartialAXTreeResult], len(nodes))
+	for i, node := range nodes {
+		params := accessibility.GetPartialAXTreeParams{BackendNodeID: node.Value.ID, FetchRelatives: new(false)}
+		replies[i] = wire.Send(d.Session, accessibility.GetPartialAXTree, params)
+	}
+	roleless := map[int]bool{}
+	err = cdpx.EachAnswer(ctx, replies, func(i int, tree accessibility.GetPartialAXTreeResult) {
+		roleless[ids[i]] = len(tree.Nodes) > 0 && tree.Nodes[0].Role != nil && string(tree.Nodes[0].Role.Value) == `"generic"`
+	})
+	return slices.DeleteFunc(breaches, func(b breach) bool { return b.UnlessRole && !roleless[b.ID] }), err
 }
 
 // checkRules refuses a misspelt rule, which would pass for one with no findings.

@@ -22,7 +22,8 @@ export function mentionById(id) {
   if (!el) return null;
   const found = describe(el);
   // The text of a whole section says nothing of which one it is, and a name that was guessed from a class only repeats the selector.
-  const isNamed = nameOf(el) || (squeeze(el.textContent) && el.childElementCount < 2 && !isRootOrBody(el) && !el.querySelector('script,style'));
+  const isSmall = el.childElementCount < 2 && !isRootOrBody(el) && !el.querySelector('script,style');
+  const isNamed = nameOf(el) || (isSmall && squeeze(el.textContent));
   return { found, tag: shortSelector(el), name: isNamed ? found.name : '' };
 }
 

@@ -151,8 +151,9 @@ func (p *Profile) ownFunction(ctx context.Context, mapper *sourcemap.Mapper, id 
 		if frame.URL == "" {
 			continue
 		}
-		site := sourcemap.Site{Script: frame.ScriptID, URL: frame.URL, Line: max(int(frame.LineNumber), 0) + 1, Column: max(int(frame.ColumnNumber), 0) + 1}
-		place := mapper.Script(ctx, p.session, site)
+		line, column := max(int(frame.LineNumber), 0), max(int(frame.ColumnNumber), 0)
+		site := sourcemap.Site{Script: frame.ScriptID, URL: frame.URL, Line: line + 1, Column: column + 1}
+		place := mapper.Function(ctx, p.session, site)
 		if !strings.Contains(place.File, "node_modules/") {
 			return place, true
 		}

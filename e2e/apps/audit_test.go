@@ -27,11 +27,10 @@ func TestAuditAgreesWithAxeOnGitea(t *testing.T) {
 func TestAuditAgreesWithAxeOnNodeRED(t *testing.T) {
 	a, s := startNodeRED(t)
 	var tally axe.Tally
-	editor := open(s, a.origin)
+	open(s, a.origin)
 	tally.Compare(t, s, "the editor")
-	s.MustCall("browser_drag", editor.Find("inject", "clickable").Args(harness.Args{"toX": 350, "toY": 250}))
-	s.MustCall("browser_click", harness.Args{"selector": "#red-ui-workspace-chart .red-ui-flow-node-group", "double": true})
+	s.MustCall("browser_click", s.Find("Scratch", "link").Args(harness.Args{"double": true}))
 	s.Await("Name", "textbox")
-	tally.Compare(t, s, "a node's settings")
+	tally.Compare(t, s, "a flow's settings")
 	tally.Check(t)
 }

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"fmt"
-	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -30,15 +29,13 @@ func TestEachRuleFindsItsFaultAndNoOther(t *testing.T) {
 			want[rule]++
 		}
 	}
-	for _, f := range axe.Audit(s) {
-		if strings.HasPrefix(f.Rule, "chrome-") {
-			continue
-		}
-		if got[f.Rule]++; !slices.Contains(strings.Fields(evaluate[string](s, f.UID, "(el) => el.dataset.breaks ?? ''")), f.Rule) {
+	found, broken := axe.Audit(t, s, "data-breaks")
+	for i, f := range found {
+		if got[f.Rule]++; !slices.Contains(strings.Fields(broken[i]), f.Rule) {
 			t.Errorf("%s was found where it is not broken: %s", f.Rule, f.Message)
 		}
 	}
-	for rule := range maps.Keys(want) {
+	for rule := range want {
 		if got[rule] != want[rule] {
 			t.Errorf("%s was found %d times, not %d", rule, got[rule], want[rule])
 		}
@@ -83,22 +80,29 @@ func TestAuditListsAFewAndSaysTheRest(t *testing.T) {
 	s.MustCall("browser_audit", s.Find("Beds", "region").Args()).Says("button.dig").Omits("framed", "closed")
 	s.MustCall("browser_audit", s.Find("Other", "iframe").Args()).Says("framed").Omits("button.dig")
 	s.MustFail(fault.InvalidArgument, "browser_audit", harness.Args{"rule": "colour-contrast"}).Says("color-contrast")
+}
 
-	t.Run("Chrome's issues", func(t *testing.T) {
-		serve(site, "/app.js", "text/javascript", `// Starts up.
+func TestAuditAsksChrome(t *testing.T) {
+	s, site := begin(t)
+	// Only Chrome knows a role that is set through ElementInternals.
+	s.Goto(serve(site, "/custom", "text/html", sound(`<script>for (const [tag, role] of [['with-role', 'button'], ['without-role', null]]) {
+			customElements.define(tag, class extends HTMLElement { constructor() { super(); this.attachInternals().role = role } }) }</script>
+			<with-role aria-pressed="true" tabindex="0">Sow</with-role><without-role aria-pressed="true" tabindex="0">Reap</without-role>`)))
+	s.MustCall("browser_audit", nil).Says("aria-allowed-attr", "Reap").Omits("Sow")
+
+	serve(site, "/app.js", "text/javascript", `// Starts up.
 			document.cookie = 'basket=hidden-value; SameSite=None';
 			const blocking = new XMLHttpRequest(); blocking.open('GET', '/frame', false);
 			fetch('`+site.OtherOrigin+`/frame').catch(() => report('refused', 1));`)
-		s.Goto(site.Handle("/issues", func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Security-Policy", "img-src 'none'")
-			_, _ = w.Write([]byte(`<html lang="en"><title>Old</title><script src="/page.js"></script><img alt="" src="/leek.png"><script src="/app.js"></script>`))
-		}))
-		site.Expect("refused", "1")
-		for range 2 {
-			reply := s.MustCall("browser_audit", nil).Omits("hidden-value", "unlisted")
-			reply.Says("chrome-quirks-mode", "img-src", "/leek.png", "chrome-cors", "app.js:3", "chrome-cookie", "basket")
-		}
-		s.Goto(serve(site, "/sound", "text/html", sound(`<form><label>Crop <input></label><input aria-label="Rows"></form>`)))
-		s.MustCall("browser_audit", nil).Says(`"findings":[]`)
-	})
+	s.Goto(site.Handle("/issues", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Security-Policy", "img-src 'none'")
+		_, _ = w.Write([]byte(`<html lang="en"><title>Old</title><script src="/page.js"></script><img alt="" src="/leek.png"><script src="/app.js"></script>`))
+	}))
+	site.Expect("refused", "1")
+	for range 2 {
+		reply := s.MustCall("browser_audit", nil).Omits("hidden-value", "unlisted")
+		reply.Says("chrome-quirks-mode", "img-src", "/leek.png", "chrome-cors", "app.js:3", "chrome-cookie", "basket")
+	}
+	s.Goto(serve(site, "/sound", "text/html", sound(`<form><label>Crop <input></label><input aria-label="Rows"></form>`)))
+	s.MustCall("browser_audit", nil).Says(`"findings":[]`)
 }

@@ -43,7 +43,7 @@ type emulateResult struct {
 
 var emulateTool = call.Tool[emulateArgs, emulateResult]{
 	Name:     "browser.emulate",
-	Summary:  "Give the tab another place, language, time zone, processor speed or media setting, or grant permissions. It lasts across loads.",
+	Summary:  "Give the tab another place, language, time zone, processor speed or media, or grant permissions, until reset.",
 	Effect:   call.Steers,
 	Toolsets: []string{toolset},
 	Tab:      call.QueuedTab,

@@ -53,7 +53,7 @@ var vitalsTool = call.Tool[vitalsArgs, vitalsResult]{
 		if result.Report, err = measure(ctx, env); err != nil || !result.Unsampled() {
 			return result, err
 		}
-		result.Next = "A source is where a task began. For the function that took the time, repeat the slow step now and call again, or pass reload."
+		result.Next = "A source is where a task began. For the slow function, repeat the step now and call again, or pass reload."
 		return result, env.Tab.Sampler.Start(ctx, env.Page)
 	},
 	Note: func(n notebook.Call, a vitalsArgs, _ vitalsResult) {
@@ -73,9 +73,7 @@ func measure(ctx context.Context, env *call.Env) (vitals.Report, error) {
 	}
 	mapper := env.Page.Mapper()
 	report, err := vitals.Measure(ctx, env.Reader, mapper, profile)
-	for _, problem := range mapper.Problems() {
-		env.Warn("%s", problem)
-	}
+	page.WarnOfMaps(env, mapper)
 	return report, err
 }
 

@@ -143,7 +143,8 @@ func compareWith(
 	ctx context.Context, env *call.Env, request screen.ScreenshotRequest, saved security.Readable, path *security.Writable,
 ) (result screenshotResult, err error) {
 	if request.Labels || cmp.Or(request.Format, formatOf(path)) != screen.PNG {
-		return result, fault.New(fault.InvalidArgument, "only a PNG without labels can be compared").Then("Leave out labels and type, and save as .png.")
+		return result, fault.New(fault.InvalidArgument, "only a PNG without labels can be compared").
+			Then("Leave out labels and type, and save as .png.")
 	}
 	data, err := saved.ReadFile(screen.MostBaselineBytes)
 	if err != nil {

@@ -18,10 +18,10 @@ const RANGES = 'meter progressbar scrollbar separator slider spinbutton';
 export const WIDGETS = wordSet(`button checkbox combobox link listbox ${MENU_ITEMS} option progressbar radio scrollbar searchbox
   slider spinbutton switch tab textbox treeitem`);
 export const UNNAMEABLE = wordSet('caption code deletion emphasis insertion mark none paragraph strong subscript suggestion superscript');
-const DEFINED_ROLES = new Set([...WIDGETS, ...UNNAMEABLE, ...wordSet(`${CELLS} ${GRIDS} ${RANGES} alert alertdialog application article banner
-  blockquote comment complementary contentinfo definition dialog directory document feed figure form generic group heading image img
-  list listitem log main marquee math menu menubar navigation note presentation radiogroup region row rowgroup search sectionfooter
-  sectionheader status tablist tabpanel term text time timer toolbar tooltip tree`)]);
+const DEFINED_ROLES = new Set([...WIDGETS, ...UNNAMEABLE, ...wordSet(`${CELLS} ${GRIDS} ${RANGES} alert alertdialog application
+  article banner blockquote comment complementary contentinfo definition dialog directory document feed figure form generic group
+  heading image img list listitem log main marquee math menu menubar navigation note presentation radiogroup region row rowgroup
+  search sectionfooter sectionheader status tablist tabpanel term text time timer toolbar tooltip tree`)]);
 
 /** A screen reader flattens what is inside these to text. */
 export const FLATTENING = wordSet(`button checkbox img math menuitemcheckbox menuitemradio meter option progressbar radio scrollbar
@@ -44,7 +44,7 @@ export const ROLES_TAKING = tableOf({
   modal: 'alertdialog dialog',
   'multiline placeholder': 'searchbox textbox',
   multiselectable: 'grid listbox tablist tree treegrid',
-  orientation: 'listbox menu menubar radiogroup scrollbar separator slider tablist toolbar tree treegrid',
+  orientation: 'combobox listbox menu menubar radiogroup scrollbar separator slider tablist toolbar tree treegrid',
   'posinset setsize': `article comment listitem ${MENU_ITEMS} option radio row tab treeitem`,
   pressed: 'button',
   readonly: `checkbox combobox grid gridcell ${HEADERS} listbox menuitemcheckbox menuitemradio radiogroup searchbox slider spinbutton
@@ -90,12 +90,12 @@ export const NEEDED_PARENT = tableOf({
 
 /** ARIA's word for a role that Chrome calls otherwise, and for a tag to which the outline gives none. */
 const ARIA_WORDS = new Map(Object.entries({
-  image: 'img', presentation: 'none', disclosuretriangle: 'button', date: 'textbox', datetime: 'textbox', inputtime: 'textbox',
+  image: 'img', presentation: 'none', date: 'textbox', datetime: 'textbox', inputtime: 'textbox',
   colorwell: 'textbox', iframe: '', canvas: '', video: '', audio: '',
 }));
 const ROLES_OF_TAGS = new Map(Object.entries({
   table: 'table', thead: 'rowgroup', tbody: 'rowgroup', tfoot: 'rowgroup', hr: 'separator', dt: 'term', dfn: 'term', dd: 'definition',
-  datalist: 'listbox', math: 'math', svg: '',
+  datalist: 'listbox', math: 'math', summary: 'button', svg: '',
 }));
 
 /**

@@ -1,4 +1,5 @@
 // Rules for role and aria-* attributes.
+import { isTick } from '../basics.js';
 import { referenced } from '../dom.js';
 import { wordSet } from '../roles.js';
 import { ALLOWED_VALUES, GLOBAL_ATTRIBUTES, NEEDED_ATTRIBUTE, NUMBERS, POINTERS, ROLES_TAKING } from './aria.js';
@@ -7,7 +8,11 @@ import { UNNAMEABLE, WHOLE_NUMBERS, WIDGETS } from './aria.js';
 /** @import { Rule, Subject } from './subjects.js' */
 
 /** With no role of their own, these drop a name. */
-const PLAIN_TAGS = wordSet('a b bdi bdo cite code data del div em i ins kbd p pre q s samp small span strong sub sup u var');
+const PLAIN_TAGS = wordSet('a abbr b bdi bdo cite code data del div em i ins kbd p pre q s samp small span strong sub sup time u var');
+/** The elements that have a state without the attribute for it. */
+const NATIVE_SOURCES = new Map(Object.entries({
+  checked: 'input:is([type=checkbox],[type=radio])', expanded: 'select', level: 'h1,h2,h3,h4,h5,h6', valuenow: 'input,meter,progress',
+}));
 
 /**
  * Returns a sentence about the ARIA attributes that fail test, if any do.
@@ -23,9 +28,10 @@ function attributesThat({ aria }, test, problem) {
 /** @param {Subject} subject */
 function unsupportedAttributes(subject) {
   const { el, role, aria } = subject;
-  if (!aria.size || subject.hasUnreadableRole || /^(doc|graphics)-/.test(role)) return false;
+  if (!aria.size || /^(doc|graphics)-/.test(role)) return false;
   /** @type {(name: string, value: string) => boolean} */
-  const saysNothing = (name, value) => value === 'false' && (name === 'required' || (name === 'multiline' && el.hasAttribute('contenteditable')));
+  const saysNothing = (name, value) => value === 'false'
+    && (name === 'required' || (name === 'multiline' && el.hasAttribute('contenteditable')));
   return attributesThat(subject, (name, value) => ROLES_TAKING.get(name)?.has(role) === false && !saysNothing(name, value),
     role ? `which the role ${role} does not take` : 'but no role that takes it');
 }
@@ -48,8 +54,9 @@ function isBadValue({ el, aria }, name, value) {
 /** @param {Subject} subject */
 function missingAttribute({ el, declared, aria, focusable }) {
   const needed = declared === 'separator' && focusable ? 'valuenow' : NEEDED_ATTRIBUTE.get(declared);
-  if (!needed || el.matches('input:is([type=checkbox],[type=radio],[type=range]),h1,h2,h3,h4,h5,h6,meter,progress,select')) return false;
-  if (declared === 'combobox' && aria.get('expanded') === 'true' && !aria.get('controls') && !aria.get('owns')) return 'lacks aria-controls';
+  if (!needed || el.matches(NATIVE_SOURCES.get(needed) ?? '')) return false;
+  const isOpenBox = declared === 'combobox' && aria.get('expanded') === 'true';
+  if (isOpenBox && !aria.get('controls') && !aria.get('owns')) return 'lacks aria-controls';
   return !aria.get(needed) && !(declared === 'slider' && aria.get('valuetext')) && `lacks aria-${needed}, which the role ${declared} needs`;
 }
 
@@ -57,7 +64,7 @@ function missingAttribute({ el, declared, aria, focusable }) {
 function droppedName(subject) {
   const { role, tag, aria } = subject;
   if (!aria.get('label') && !aria.get('labelledby')) return false;
-  const plain = !role && (PLAIN_TAGS.has(tag) || (tag.includes('-') && !subject.hasUnreadableRole));
+  const plain = !role && (PLAIN_TAGS.has(tag) || tag.includes('-'));
   // Within a control, the label becomes part of that control's name.
   if (plain && WIDGETS.has(subject.closest((up) => up.role && up.role !== 'none')?.role ?? '')) return false;
   return (plain || UNNAMEABLE.has(role)) && !subject.holdsText() && 'has an ARIA label, but no role that takes one';
@@ -66,7 +73,7 @@ function droppedName(subject) {
 /** @param {Subject} subject */
 function outOfPlaceAttributes(subject) {
   const { el, role, aria } = subject;
-  if (el instanceof HTMLInputElement && el.type === 'checkbox' && aria.get('checked')) {
+  if (el instanceof HTMLInputElement && isTick(el) && aria.get('checked')) {
     const state = el.indeterminate ? 'mixed' : String(el.checked);
     return aria.get('checked')?.toLowerCase() !== state && 'has an aria-checked that contradicts its state';
   }
@@ -88,8 +95,8 @@ export const ATTRIBUTE_RULES = [
     id: 'aria-valid-attr-value', impact: 'critical',
     check: (subject) => attributesThat(subject, (name, value) => isBadValue(subject, name, value), 'with a wrong value or a missing id'),
   },
-  { id: 'aria-allowed-attr', impact: 'critical', check: unsupportedAttributes },
+  { id: 'aria-allowed-attr', impact: 'critical', check: unsupportedAttributes, blamesRole: true },
   { id: 'aria-required-attr', impact: 'critical', check: missingAttribute },
-  { id: 'aria-prohibited-attr', impact: 'serious', check: droppedName },
+  { id: 'aria-prohibited-attr', impact: 'serious', check: droppedName, blamesRole: true },
   { id: 'aria-conditional-attr', impact: 'serious', check: outOfPlaceAttributes },
 ];

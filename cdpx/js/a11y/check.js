@@ -22,6 +22,19 @@ function pageCanvas() {
 }
 
 /**
+ * Mirrors audit.breach.
+ * @param {import('./subjects.js').Rule} rule
+ * @param {import('./subjects.js').Subject} subject
+ * @param {boolean} unspoken
+ */
+function breachOf({ id, impact, check, blames, blamesRole, unspokenToo }, subject, unspoken) {
+  const problem = (unspokenToo || !(unspoken || subject.unspoken)) && check(subject);
+  if (!problem) return null;
+  const el = (blames && document.querySelector(blames)) || subject.el;
+  return { rule: id, impact, id: idOf(el), problem, unlessRole: !!blamesRole && subject.hasUnreadableRole };
+}
+
+/**
  * Returns what breaks the rules, and the frames to check next. Mirrors audit.checked.
  * @param {number} scopeId the element to keep within, or 0
  * @param {Colour | null} canvas for a frame, the colour behind it
@@ -32,10 +45,7 @@ export function checkAccessibility(scopeId, canvas, unspoken) {
   const scope = elementById(scopeId);
   const survey = new Survey(window === top ? pageCanvas() : canvas);
   const subjects = survey.subjects.filter(({ el, usable, parent }) => (usable || !parent) && (!scopeId || (scope && encloses(scope, el))));
-  const breaches = RULES.flatMap(({ id: rule, impact, check, blames, unspokenToo }) => subjects.flatMap((subject) => {
-    const problem = (unspokenToo || !(unspoken || subject.unspoken)) && check(subject);
-    return problem ? [{ rule, impact, id: idOf((blames && document.querySelector(blames)) || subject.el), problem }] : [];
-  }));
+  const breaches = RULES.flatMap((rule) => subjects.flatMap((subject) => breachOf(rule, subject, unspoken) ?? []));
   const frames = subjects.filter(({ tag }) => tag === 'iframe' || tag === 'frame')
     .map((frame) => ({ id: idOf(frame.el), canvas: asDrawn(frame, CLEAR)?.ground, unspoken: unspoken || frame.unspoken }));
   return { rules: RULES.map(({ id }) => id), breaches, frames };

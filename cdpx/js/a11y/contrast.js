@@ -19,6 +19,7 @@ const MARKS_OF_A_LINK = ['text-decoration-line', 'text-decoration-style', 'font-
 /**
  * WCAG asks no contrast of a disabled control, or of its label.
  * @param {Survey} survey
+ * @returns {Set<Element>}
  */
 function labelsOfDisabled({ subjects }) {
   const disabled = subjects.filter(({ el }) => el.matches(':disabled,[aria-disabled=true]'));
@@ -45,7 +46,9 @@ function contrastWithEdges({ textShadow, webkitTextStrokeWidth, webkitTextStroke
 /** @param {Subject} subject */
 function faintText(subject) {
   const { el, style, texts } = subject;
-  if (!(el instanceof HTMLElement) || !(texts.some(({ data }) => hasWords(data)) || el.matches(FIELDS_WITH_TEXT))) return false;
+  // Punctuation counts among words. By itself it is an ornament, and an emoji or an icon's glyph is a picture.
+  const reads = texts.some(({ data }) => hasWords(data)) || (texts.some(({ data }) => /[!-~]/.test(data)) && hasWords(el.textContent));
+  if (!(el instanceof HTMLElement) || !(reads || el.matches(FIELDS_WITH_TEXT))) return false;
   const size = parseFloat(style.fontSize);
   const least = size >= (Number(style.fontWeight) >= 700 ? LARGE_BOLD_PX : LARGE_PX) ? LEAST_LARGE_CONTRAST : LEAST_CONTRAST;
   const ink = colourOf(style.webkitTextFillColor);
@@ -70,7 +73,7 @@ function proseAround(link, block) {
     walker.currentNode = link.el;
     for (let node; length < 1000 && (node = walker[step]()) && node.nodeName !== 'BR' && node.nodeName !== 'HR'; ) {
       const holder = node instanceof Text && node.parentElement && link.survey.byElement.get(node.parentElement);
-      const apart = holder && holder.closest(({ role, style }) => role === 'link' || style.display !== 'inline');
+      const apart = holder && holder.closest((up) => up === block || up.role === 'link' || !up.style.display.startsWith('inline'));
       if (apart === block) length += squeeze(node.textContent).length;
     }
     return length;

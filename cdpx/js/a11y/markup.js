@@ -32,7 +32,8 @@ function pageRule(id, impact, blames, check) {
  */
 function unknownLanguage(el) {
   const [code] = el.getAttribute('lang')?.trim().toLowerCase().split('-') ?? [];
-  return !!code && !/^[a-z]{3}$/.test(code) && !(/^[a-z]{2}$/.test(code) && LANGUAGE_NAMES.of(code)) && 'has a lang that is no language code';
+  const isCode = /^[a-z]{3}$/.test(code) || (/^[a-z]{2}$/.test(code) && LANGUAGE_NAMES.of(code));
+  return !!code && !isCode && 'has a lang that is no language code';
 }
 
 /** @param {Element} meta */
@@ -74,7 +75,10 @@ export const MARKUP_RULES = [
   pageRule('meta-refresh', 'critical', 'meta[http-equiv=refresh i]', timedRefresh),
   pageRule('meta-viewport', 'moderate', 'meta[name=viewport i]', forbiddenZoom),
   { id: 'html-lang-valid', impact: 'serious', check: ({ el, parent }) => !parent && unknownLanguage(el) },
-  { id: 'valid-lang', impact: 'serious', check: (subject) => !!subject.parent && subject.el.hasAttribute('lang') && subject.holdsText() && unknownLanguage(subject.el) },
+  {
+    id: 'valid-lang', impact: 'serious',
+    check: (subject) => subject.parent && subject.el.hasAttribute('lang') && subject.holdsText() && unknownLanguage(subject.el),
+  },
   {
     id: 'aria-hidden-body', impact: 'critical', unspokenToo: true,
     check: ({ tag, unspoken }) => tag === 'body' && unspoken && window === top && 'is aria-hidden, and with it the whole page',

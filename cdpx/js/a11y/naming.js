@@ -14,11 +14,13 @@ const TYPED_FIELDS = 'textarea,input:not([type=hidden],[type=image],[type=button
 /** These have rules of their own, whatever role they are given. */
 const NAMED_BY_HTML = 'a[href],area,button,fieldset,figure,img,input,output,select,summary,table,textarea';
 const SAID_ALOUD = wordSet('button checkbox link menuitem menuitemcheckbox menuitemradio option radio switch tab treeitem');
+/** A link or button with one of these roles is still read out by its text. */
+const KEEPS_OWN_WORDS = /^(|directory|figure|generic|listitem|none|row|rowgroup|table|term|text|doc-.*|graphics-.*)$/;
 const NO_GENERATED_TEXT = /** @type {import('../generated.js').GeneratedText} */ (/** @type {unknown} */ ({ mayBeOn: () => false }));
 
 /** @param {Subject} subject */
 function browsersName({ el, role }) {
-  return nameOf(el, el.matches('a,button,summary') || role === 'tooltip' ? 'button' : role);
+  return nameOf(el, el.matches('a,button') && KEEPS_OWN_WORDS.test(role) ? 'button' : role);
 }
 
 /**
@@ -123,8 +125,8 @@ export const NAMING_RULES = [
   needsName('summary-name', 'serious', ({ el }) => el.matches('details>summary:first-of-type'), TEXT_OR_LABEL),
   needsName('frame-title', 'serious', ({ el }) => el.matches(':is(iframe,frame):not([tabindex^="-"])'), 'has no title'),
   needsName('object-alt', 'serious', ({ el }) => el.matches('object[data]'), 'has no name; add aria-label'),
-  needsName('role-img-alt', 'serious', ({ el, declared }) => declared === 'img' && el instanceof HTMLElement && !el.matches('img,input,object'),
-    'has no name; add aria-label'),
+  needsName('role-img-alt', 'serious', ({ el, declared }) => declared === 'img' && el instanceof HTMLElement
+    && !el.matches('img,input,object'), 'has no name; add aria-label'),
   needsName('svg-img-alt', 'serious', ({ el, declared }) => el instanceof SVGElement && /^(img|graphics-(symbol|document))$/.test(declared)
     && !squeeze(el.querySelector(':scope > title')?.textContent), 'has no name; add a <title> or aria-label'),
   roleNeedsName('aria-command-name', 'button link menuitem', TEXT_OR_LABEL),

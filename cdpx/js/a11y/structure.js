@@ -41,7 +41,10 @@ function wrongChildren(subject) {
   return members.length === 0 && (subject.declared === 'row' || subject.holdsText()) && `holds no ${usual}`;
 }
 
-/** @param {Survey} survey */
+/**
+ * @param {Survey} survey
+ * @returns {Map<Element, Subject>}
+ */
 function ariaOwners({ subjects }) {
   return new Map(subjects.flatMap((owner) => referenced(owner.el, 'aria-owns').map((owned) => [owned, owner])));
 }
@@ -62,7 +65,8 @@ function wrongParent(subject) {
 /** @param {Subject} subject */
 function strangerInList({ tag, declared, children, texts }) {
   if ((tag !== 'ul' && tag !== 'ol') || declared) return false;
-  const isItem = (/** @type {Subject} */ child) => (child.declared ? child.declared === 'listitem' : child.tag === 'li' || child.hasUnreadableRole);
+  /** @param {Subject} child */
+  const isItem = (child) => (child.declared ? child.declared === 'listitem' : child.tag === 'li' || child.hasUnreadableRole);
   const stranger = texts.length ? 'bare text' : children.find((child) => child.spoken && !isItem(child));
   return stranger && `holds ${stranger}, where only <li> belongs`;
 }
@@ -70,13 +74,15 @@ function strangerInList({ tag, declared, children, texts }) {
 /** @param {Subject} subject */
 function itemOutsideList({ tag, declared, parent }) {
   if (tag !== 'li' || declared || !parent || parent.hasUnreadableRole) return false;
-  return !(parent.declared ? /^(list|none)$/.test(parent.declared) : /^(ul|ol|menu)$/.test(parent.tag)) && `is in ${parent}, which is no list`;
+  const isList = parent.declared ? /^(list|none)$/.test(parent.declared) : /^(ul|ol|menu)$/.test(parent.tag);
+  return !isList && `is in ${parent}, which is no list`;
 }
 
 /** @param {Subject} subject */
 function brokenDefinitions({ tag, declared, children, texts }) {
   if (tag !== 'dl' || declared) return false;
-  const parts = children.flatMap((child) => (child.tag === 'div' && !child.declared ? child.children : [child])).filter((part) => part.spoken);
+  const parts = children.flatMap((child) => (child.tag === 'div' && !child.declared ? child.children : [child]))
+    .filter((part) => part.spoken);
   const stranger = texts.length ? 'bare text' : parts.find((part) => !/^(term|definition)$/.test(part.role));
   if (stranger) return `holds ${stranger}, where only <dt> and <dd> belong`;
   const tags = children.map((child) => child.tag);

@@ -10,6 +10,7 @@ import { declaredRole, GLOBAL_ATTRIBUTES, impliedRole } from './aria.js';
  * @property {'critical' | 'serious' | 'moderate' | 'minor'} impact
  * @property {(subject: Subject) => string | false | null | undefined} check
  * @property {string} [blames] for a rule about the whole page, a selector for the element at fault
+ * @property {boolean} [blamesRole] whether another role than the one that a script reads would put the subject right
  * @property {boolean} [unspokenToo] whether it also judges what aria-hidden keeps from screen readers
  */
 
@@ -74,6 +75,10 @@ export class Subject {
   children = [];
   /** Its own text, less what is only space. @type {Text[]} */
   texts = [];
+  /** Whether it takes no input, by the attribute or behind a modal dialog. */
+  inert = false;
+  /** Whether aria-hidden keeps it from screen readers. */
+  unspoken = false;
 
   /**
    * @param {Element} el
@@ -89,9 +94,7 @@ export class Subject {
     /** Its ARIA attributes, without the prefix. */
     this.aria = new Map(el.getAttributeNames().filter((name) => name.startsWith('aria-'))
       .map((name) => [name.slice('aria-'.length), el.getAttribute(name)?.trim() ?? '']));
-    /** @type {boolean} */
     this.inert = el !== survey.modal && (el.hasAttribute('inert') || (parent ? parent.inert : !!survey.modal));
-    /** @type {boolean} */
     this.unspoken = this.aria.get('hidden') === 'true' || !!parent?.unspoken;
     this.usable = !this.inert && this.style.visibility === 'visible';
     this.spoken = this.usable && !this.unspoken;

@@ -15,7 +15,8 @@ const REACH_PX = 4;
 export function elementsInAreas(areas, most) {
   const boxes = drawnBoxes();
   return areas.map((area) => {
-    const sized = boxes.map(({ el, box }) => ({ el, shared: sharedSize(box, area), size: box.width * box.height })).filter(({ shared }) => shared > 0);
+    const sized = boxes.map(({ el, box }) => ({ el, shared: sharedSize(box, area), size: box.width * box.height }))
+      .filter(({ shared }) => shared > 0);
     const whole = (area.right - area.left) * (area.bottom - area.top);
     const fitting = sized.filter(({ shared }) => shared >= 0.9 * whole).reverse().sort((a, b) => a.size - b.size);
     // A box that the change just fills has changed itself, whatever it holds.
@@ -43,11 +44,9 @@ function drawnBoxes() {
  * @param {import('../shown.js').Area} area
  */
 function sharedSize(box, area) {
-  const reach = box.width && box.height ? REACH_PX : 0;
-  const touches = Math.min(box.right, area.right) >= Math.max(box.left, area.left) + 1 && Math.min(box.bottom, area.bottom) >= Math.max(box.top, area.top) + 1;
-  const width = Math.min(box.right + reach, area.right) - Math.max(box.left - reach, area.left);
-  const height = Math.min(box.bottom + reach, area.bottom) - Math.max(box.top - reach, area.top);
-  return touches ? width * height : 0;
+  const across = (/** @type {number} */ reach) => Math.min(box.right + reach, area.right) - Math.max(box.left - reach, area.left);
+  const down = (/** @type {number} */ reach) => Math.min(box.bottom + reach, area.bottom) - Math.max(box.top - reach, area.top);
+  return across(0) > 0 && down(0) > 0 ? across(REACH_PX) * down(REACH_PX) : 0;
 }
 
 /** @param {Element} el */

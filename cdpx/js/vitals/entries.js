@@ -3,7 +3,9 @@
 
 /** Unasked, the browser keeps only input that took this long to answer, and only so many entries of each kind. */
 export const SLOW_INPUT_MS = 104;
-const KEPT_BY_BROWSER = { 'largest-contentful-paint': 150, 'layout-shift': 150, 'first-input': Infinity, event: 150, 'long-animation-frame': 200 };
+const KEPT_BY_BROWSER = {
+  'largest-contentful-paint': 150, 'layout-shift': 150, 'first-input': Infinity, event: 150, 'long-animation-frame': 200,
+};
 const MOST_ENTRIES = 5000;
 
 /** @typedef {keyof typeof KEPT_BY_BROWSER} EntryType */

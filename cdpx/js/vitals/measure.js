@@ -57,7 +57,7 @@ function largestPaint(ttfb) {
   const picture = resources.find(({ name }) => name === paint.url);
   const asked = Math.max(ttfb, picture ? picture.requestStart || picture.startTime : 0);
   const loaded = Math.min(paint.startTime, Math.max(asked, picture?.responseEnd ?? 0));
-  const [blocker] = resources.filter((resource) => Reflect.get(resource, 'renderBlockingStatus') === 'blocking' && resource.responseEnd > loaded)
+  const [blocker] = resources.filter(({ renderBlockingStatus, responseEnd }) => renderBlockingStatus === 'blocking' && responseEnd > loaded)
     .sort((a, b) => b.responseEnd - a.responseEnd);
   const unblocked = Math.min(paint.startTime, blocker?.responseEnd ?? loaded);
   const figure = phased(paint.startTime, {

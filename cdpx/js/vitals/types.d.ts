@@ -15,4 +15,5 @@ interface EntryByType {
   'long-animation-frame': FrameEntry;
 }
 
+interface PerformanceResourceTiming { readonly renderBlockingStatus: string }
 interface Performance { readonly interactionCount: number }

@@ -3,8 +3,10 @@ package axe
 
 import (
 	_ "embed"
+	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,15 +22,26 @@ var Args = []string{"--tools", "default,inspect", "--allow-evaluate", "--max-res
 // Finding is one of browser_audit's.
 type Finding struct{ Rule, Impact, UID, Source, Message string }
 
-// Audit returns every finding on the page.
-func Audit(s *harness.Skiff) []Finding {
-	return harness.Field[[]Finding](s.MustCall("browser_audit", harness.Args{"limit": 1000}), "findings")
+// Audit returns every accessibility finding on the page, and the value that each one's element has for an attribute.
+func Audit(tb testing.TB, s *harness.Skiff, attribute string) (findings []Finding, values []string) {
+	tb.Helper()
+	findings = harness.Field[[]Finding](s.MustCall("browser_audit", harness.Args{"limit": 1000}), "findings")
+	findings = slices.DeleteFunc(findings, func(f Finding) bool { return strings.HasPrefix(f.Rule, "chrome-") })
+	var reads []string
+	for _, f := range findings {
+		reads = append(reads, fmt.Sprintf("await page.locator('aria-ref=%s').getAttribute(%q) ?? ''", f.UID, attribute))
+	}
+	reply := s.MustCall("browser_execute", harness.Args{"code": "return [" + strings.Join(reads, ",") + "]"})
+	if err := json.Unmarshal([]byte(reply.Text), &values); err != nil {
+		tb.Fatalf("%v: %s", err, reply)
+	}
+	return findings, values
 }
 
 // A verdict is axe-core's on one element under one rule.
 type verdict struct {
 	Rule    string
-	Element int
+	Element string
 }
 
 // Tally sums up comparisons.
@@ -60,7 +73,7 @@ func (t *Tally) Compare(tb testing.TB, s *harness.Skiff, page string) {
 		"expression": strings.TrimSuffix(judge, ";\n"), "maxOutputBytes": 2_000_000, "executionTimeoutMs": 120_000,
 	}), "result")
 
-	found := findings(s)
+	found := findings(tb, s)
 	for _, v := range judged.Violations {
 		_, agreed := found[v.verdict]
 		grave := v.Impact == "serious" || v.Impact == "critical"
@@ -92,15 +105,13 @@ func (t *Tally) Compare(tb testing.TB, s *harness.Skiff, page string) {
 }
 
 // findings returns skiff's own in the main document, by the verdict that each amounts to.
-func findings(s *harness.Skiff) map[verdict]Finding {
-	const number = "(el) => window !== top ? 0 : judged.get(el) ?? judged.set(el, judged.size + 1).size"
+func findings(tb testing.TB, s *harness.Skiff) map[verdict]Finding {
+	tb.Helper()
 	found := map[verdict]Finding{}
-	for _, f := range Audit(s) {
-		if strings.HasPrefix(f.Rule, "chrome-") {
-			continue
-		}
-		if n := harness.Field[int](s.MustCall("browser_evaluate", harness.Args{"uid": f.UID, "expression": number}), "result"); n != 0 {
-			found[verdict{f.Rule, n}] = f
+	all, numbers := Audit(tb, s, "data-judged")
+	for i, f := range all {
+		if numbers[i] != "" {
+			found[verdict{f.Rule, numbers[i]}] = f
 		}
 	}
 	return found
