@@ -60,6 +60,10 @@ type Log struct {
 	listed int // the order of the first message that the caller has not seen
 	loaded int // and of the first since the latest load
 
+	// The lines of console.error and console.assert since then, which later lines may have pushed out.
+	firstComplaint Message
+	complaints     int
+
 	isHook func(line, column int) bool
 }
 
@@ -98,7 +102,7 @@ func (l *Log) Watch(s *wire.Session) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		if e.Frame.ParentID == "" {
-			l.loaded = l.lines.Total() + l.errors.Total()
+			l.loaded, l.complaints = l.lines.Total()+l.errors.Total(), 0
 		}
 	})
 }
@@ -108,6 +112,12 @@ func (l *Log) addLine(m Message) {
 	defer l.mu.Unlock()
 	m.order = l.lines.Total() + l.errors.Total()
 	l.lines.Push(m)
+	if m.Type != "error" && m.Type != "assert" {
+		return
+	}
+	if l.complaints++; l.complaints == 1 {
+		l.firstComplaint = m
+	}
 }
 
 func (l *Log) addError(t thrown) {
@@ -145,6 +155,17 @@ func (l *Log) dated(messages []Message) []Message {
 		messages[i].Earlier = m.order < l.loaded
 	}
 	return messages
+}
+
+// ErrorsOfPage counts what has been thrown or logged as an error since the latest load, and returns the first.
+func (l *Log) ErrorsOfPage() (first Message, count int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	uncaught := slices.DeleteFunc(l.errorsSince(Mark{}), func(m Message) bool { return m.order < l.loaded })
+	if first = l.firstComplaint; len(uncaught) > 0 && (l.complaints == 0 || uncaught[0].order < first.order) {
+		first = uncaught[0]
+	}
+	return first, l.complaints + len(uncaught)
 }
 
 // Mark returns the present moment.

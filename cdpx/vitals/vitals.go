@@ -31,6 +31,8 @@ type Report struct {
 	LongTasks []Task           `json:"longTasks"` // the sampled ones first, and then the longest
 	MoreTasks int              `json:"moreLongTasks,omitempty"`
 	Omitted   []fault.Omission `json:"omitted,omitempty"`
+
+	overflowed []string // the kinds of entry of which some were lost
 }
 
 // Delay is a time, with the phase that took most of it.
@@ -178,7 +180,7 @@ func (b blamer) report(ctx context.Context, t timings) (Report, error) {
 		report.LongTasks = append(report.LongTasks, b.task(ctx, frame))
 	}
 	report.MoreTasks = len(t.Frames) - len(report.LongTasks)
-	if len(t.Overflowed) > 0 {
+	if report.overflowed = t.Overflowed; len(t.Overflowed) > 0 {
 		report.Omitted = []fault.Omission{{
 			What: "later entries that the browser did not keep: " + strings.Join(t.Overflowed, ", "), Next: "Call again with reload.",
 		}}

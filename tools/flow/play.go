@@ -187,7 +187,7 @@ func (p player) assert(ctx context.Context, s flowfile.Step, timeoutMs int) call
 	if _, prefix, _ := security.SplitURL(p.base); strings.HasPrefix(s.URL, "/") {
 		s.URL = strings.TrimSuffix(prefix, "/") + s.URL
 	}
-	args := assertArgs{Text: s.Text, Value: s.Value, URL: s.URL, Count: s.Count, TimeoutMs: timeoutMs}
+	args := assertArgs{Text: s.Text, Value: s.Value, URL: s.URL, Count: s.Count, qualityArgs: qualityArgs(s.Quality), TimeoutMs: timeoutMs}
 	args.Place = s.Target
 	return assert.Call(ctx, p, args).Reply
 }

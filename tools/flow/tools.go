@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,6 +34,7 @@ type assertArgs struct {
 	Name     string  `json:"name"`
 	Selector string  `json:"selector" arg:"rare"`
 	page.ByLocator
+	qualityArgs
 	TimeoutMs int `json:"timeoutMs" clamp:"100,300000" arg:"rare"`
 }
 
@@ -40,6 +42,7 @@ type assertArgs struct {
 func (a assertArgs) step() flowfile.Step {
 	step := flowfile.Step{
 		Action: flowfile.Assert, Target: a.Place, Text: a.Text, URL: a.URL, Value: a.Value, Count: a.Count, TimeoutMs: a.TimeoutMs,
+		Quality: flowfile.Quality(a.qualityArgs),
 	}
 	switch {
 	case step.Target != nil || a.UID != "":
@@ -62,7 +65,7 @@ func (a assertArgs) validate() error {
 	}
 	if step.Text = strings.TrimSpace(step.Text); step.Validate() != nil {
 		return fault.New(fault.InvalidArgument, "%v", step.Validate()).
-			Then("Pass text, url, value or count. Name an element by uid, by role and name, or by selector.")
+			Then("Pass text, url, value, count, noErrors, audit, vitals or screenshot. Name an element by uid, by role and name, or by selector.")
 	}
 	return nil
 }
@@ -79,7 +82,11 @@ var assert = call.Tool[assertArgs, page.Result]{
 		}
 		step := a.step()
 		want := action.Expectation{URL: step.URL, Text: step.Text, Value: step.Value, Count: step.Count}
-		outcome, err := action.Assert(ctx, env.Reader, locate.Locator{UID: a.UID, Place: step.Target}, want, page.Options(env, a.TimeoutMs))
+		scope := locate.Locator{UID: a.UID, Place: step.Target}
+		outcome, err := action.Assert(ctx, env.Reader, scope, want, page.Options(env, a.TimeoutMs))
+		if err == nil {
+			err = inspector{step.Quality, env, scope, call.Milliseconds(cmp.Or(a.TimeoutMs, flowfile.UsualPatienceMs))}.check(ctx)
+		}
 		return page.Result{Status: "holds", Effects: page.Report(env, outcome)}, err
 	},
 	Note: func(n notebook.Call, a assertArgs, _ page.Result) {
@@ -98,6 +105,7 @@ type flowSaveResult struct {
 	Status   string           `json:"status"`
 	Path     string           `json:"path,omitempty"`
 	Steps    int              `json:"steps"`
+	Pictures []string         `json:"pictures,omitempty"`
 	Params   map[string][]int `json:"paramSteps,omitempty"` // the steps that hold each
 	NotNoted []string         `json:"notNoted,omitempty"`
 }
@@ -127,13 +135,23 @@ var flowSave = call.Tool[flowSaveArgs, flowSaveResult]{
 		if err := declare(&draft.Flow, a.Params); err != nil {
 			return flowSaveResult{}, err
 		}
+		pictures, err := adoptPictures(env, &draft.Flow)
+		if err != nil {
+			return flowSaveResult{}, err
+		}
 		path, err := writeFlow(env, &draft.Flow, a.Overwrite)
 		if err != nil {
 			return flowSaveResult{}, err
 		}
+		result := flowSaveResult{Status: "saved", Path: path, Steps: len(draft.Steps), Params: map[string][]int{}, NotNoted: draft.Gaps}
+		for _, p := range pictures {
+			if err := p.file.WriteFile(p.data, security.Ordinary); err != nil {
+				return flowSaveResult{}, err
+			}
+			result.Pictures = append(result.Pictures, p.file.Path())
+		}
 		env.Notebook.Clear()
 		adviseOn(env, draft)
-		result := flowSaveResult{Status: "saved", Path: path, Steps: len(draft.Steps), Params: map[string][]int{}, NotNoted: draft.Gaps}
 		for name := range draft.Params {
 			result.Params[name] = draft.StepsWith(name)
 		}

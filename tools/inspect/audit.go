@@ -30,8 +30,9 @@ type auditResult struct {
 }
 
 var auditTool = call.Tool[auditArgs, auditResult]{
-	Name:     "browser.audit",
-	Summary:  "Find accessibility faults, under axe-core's rule ids, and Chrome's own issues such as CORS, CSP and cookies.",
+	Name: "browser.audit",
+	Summary: "Find accessibility faults, under axe-core's rule ids, and Chrome's issues such as CORS, CSP and cookies. " +
+		`To keep a fix in a flow, browser_assert takes audit:"serious", noErrors:true, vitals:{cls:0.1} and screenshot:PATH.`,
 	Effect:   call.Reads,
 	Toolsets: []string{toolset},
 	Tab:      call.QueuedTab,
@@ -40,9 +41,7 @@ var auditTool = call.Tool[auditArgs, auditResult]{
 		request := audit.Request{Scope: page.Target{UID: a.UID, Selector: a.Selector}.Locator(env), Rule: a.Rule, PerRule: a.perRule()}
 		mapper := env.Page.Mapper()
 		report, err := audit.Run(ctx, env.Reader, mapper, request)
-		for _, problem := range mapper.Problems() {
-			env.Warn("%s", problem)
-		}
+		page.WarnOfMaps(env, mapper)
 		if len(report.Unlisted) > 0 {
 			report.Omitted = append(report.Omitted, fault.Omission{What: "the findings counted in unlisted", Next: "Pass rule, or a higher limit."})
 		}

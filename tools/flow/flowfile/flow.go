@@ -11,7 +11,7 @@ import (
 	"github.com/skiff/skiff/cdpx/place"
 )
 
-// Version is the newest format. Version 2 added params, and the context of a new tab.
+// Version is the newest format. Version 2 added params, the context of a new tab, and the checks of Quality.
 const Version = 2
 
 // Flow is one file.
@@ -25,7 +25,7 @@ type Flow struct {
 
 // version returns the oldest format that holds the flow, so that an older skiff reads all that it can.
 func (f *Flow) version() int {
-	if len(f.Params) > 0 || slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Context != "" }) {
+	if len(f.Params) > 0 || slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Context != "" || len(s.Checks()) > 0 }) {
 		return Version
 	}
 	return 1
@@ -59,7 +59,7 @@ const (
 	Close   Action = "close"   // Tab
 	Wait    Action = "wait"    // Target [State]; a lone text is any part of what shows, in any letter case; or only State Settled
 	Sleep   Action = "sleep"   // Ms
-	Assert  Action = "assert"  // [Target] and any of Text, URL, Value and Count
+	Assert  Action = "assert"  // [Target] and any of Text, URL, Value, Count and Quality
 
 	SelectText Action = "select_text" // [Target] Text [Caret Occurrence]
 )
@@ -100,6 +100,7 @@ type Step struct {
 	State string // visible if empty, hidden, enabled or Settled
 	Text  string // part of what the target, or else the page, shows
 	Count *int
+	Quality
 
 	Caret      string // before or after, in place of a selection
 	Occurrence int    // which of several, from 1
@@ -156,5 +157,5 @@ func (s Step) String() string {
 	if s.Count != nil {
 		words = append(words, fmt.Sprintf("count %d", *s.Count))
 	}
-	return strings.Join(words, " ")
+	return strings.Join(append(words, s.Checks()...), " ")
 }

@@ -22,7 +22,7 @@ type grammar struct {
 
 func grammars() []grammar {
 	entry := []string{"value", "secret"}
-	checks := []string{"text", "url", "value", "count"}
+	checks := append([]string{"text", "url", "value", "count"}, qualityKeys()...)
 	return []grammar{
 		{action: Goto, subject: "url"},
 		{action: Back},
@@ -48,7 +48,7 @@ func grammars() []grammar {
 		{action: Close, subject: "tab"},
 		{action: Wait, subject: "on", pageToo: true, optional: []string{"state"}},
 		{action: Sleep, subject: "ms"},
-		{action: Assert, subject: "on", pageToo: true, oneOf: checks},
+		{action: Assert, subject: "on", pageToo: true, oneOf: checks, optional: []string{"ignore", "maxChangedPixels"}},
 	}
 }
 
@@ -73,6 +73,8 @@ func (s *Step) field(key string) any {
 		"double": &s.Double, "button": &s.Button, "modifiers": &s.Modifiers, "clear": &s.Clear, "submit": &s.Submit,
 		"caret": &s.Caret, "occurrence": &s.Occurrence, "context": &s.Context,
 		"state": &s.State, "text": &s.Text, "count": &s.Count, "timeoutMs": &s.TimeoutMs,
+		"noErrors": &s.NoErrors, "audit": &s.Audit, "ignore": &s.Ignore, "vitals": &s.Vitals,
+		"screenshot": &s.Screenshot, "maxChangedPixels": &s.MaxChangedPixels,
 	}[key]
 }
 
@@ -124,7 +126,7 @@ func (s Step) Validate() error {
 	case !slices.Contains([]string{"", "visible", "hidden", "enabled", Settled}, s.State):
 		return errors.New("state must be visible, hidden or enabled, or settled for the page")
 	}
-	return errors.Join(validateLocator(s.Target), validateLocator(s.To))
+	return errors.Join(s.validateChecks(s.Target != nil), validateLocator(s.Target), validateLocator(s.To))
 }
 
 func (s Step) needsNoTarget() bool {

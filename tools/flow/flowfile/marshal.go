@@ -78,6 +78,15 @@ func valueNode(field any) *yaml.Node {
 		n.Value = strconv.Itoa(**field)
 	case **Pixels:
 		n.Value = strconv.Itoa(int(**field))
+	case *Pixels:
+		n.Value = strconv.Itoa(int(*field))
+	case **float64:
+		n.Value = strconv.FormatFloat(**field, 'f', -1, 64)
+	case **Budget:
+		n.Kind, n.Style = yaml.MappingNode, yaml.FlowStyle
+		for _, key := range budgetKeys() {
+			put(n, key, budgetField(*field, key))
+		}
 	case *int:
 		n.Value = strconv.Itoa(*field)
 	case *bool:

@@ -3,6 +3,7 @@ package flowfile
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 	"strconv"
@@ -74,7 +75,7 @@ func Parse(data []byte) (*Flow, error) {
 		flow.Steps = append(flow.Steps, step)
 	}
 	if version < flow.version() {
-		return nil, refuse(valueOf(root, "version"), "params and context need version %d", flow.version())
+		return nil, refuse(valueOf(root, "version"), "params and context need version %d, as do checks such as audit", flow.version())
 	}
 	if unused := flow.unusedParam(); unused != "" {
 		return nil, refuse(valueOf(root, "params"), "no step holds %s", placeholder(unused))
@@ -205,6 +206,15 @@ func readValue(n *yaml.Node, key string, field any, depth int) (err error) {
 		if *field = new(Pixels(pixels)); err != nil {
 			return refuse(n, "%s must be a whole number of pixels", key)
 		}
+	case *Pixels:
+		var pixels *Pixels
+		err = readValue(n, key, &pixels, depth)
+		*field = *pixels
+	case **Budget:
+		*field = &Budget{}
+		return readMapping(n, key, budgetKeys(), func(key string) any { return budgetField(*field, key) }, depth)
+	case **float64:
+		*field, err = readLimit(n, key)
 	case *bool:
 		if n.Kind != yaml.ScalarNode || n.Decode(field) != nil {
 			return refuse(n, "%s must be true or false", key)
@@ -219,6 +229,14 @@ func readText(n *yaml.Node, key string) (string, error) {
 		return "", cmp.Or(noAlias(n), refuse(n, "%s must be text; put it in quotes if it is empty or starts with #, [ or {", key))
 	}
 	return n.Value, nil
+}
+
+func readLimit(n *yaml.Node, key string) (*float64, error) {
+	limit, err := strconv.ParseFloat(n.Value, 64)
+	if err != nil || math.IsNaN(limit) || math.IsInf(limit, 0) {
+		return nil, refuse(n, "%s must be a number with no unit, such as 2500 or 0.1", key)
+	}
+	return &limit, nil
 }
 
 func readParams(n *yaml.Node) (params Params, err error) {

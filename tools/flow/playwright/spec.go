@@ -301,4 +301,11 @@ func (w *writer) assert(s flowfile.Step, target string) {
 	if s.Value != nil {
 		w.expect(target, "toHaveValue", literal(s.Value), limit)
 	}
+	if s.NoErrors {
+		w.await("flow.noErrors", "page")
+	}
+	// Playwright has no audit or vitals, and its pictures differ from skiff's.
+	if own := slices.DeleteFunc(s.Checks(), func(check string) bool { return check == "noErrors" }); len(own) > 0 {
+		w.lack = "skiff's check of " + strings.Join(own, " and ")
+	}
 }

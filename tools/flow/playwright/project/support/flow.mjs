@@ -17,6 +17,7 @@ class Flow {
   #awaited = 0;
   #chooser;
   #requests = new Set();
+  #errors = new Map();
   /** Dialogs that no step answers. */
   surprises = [];
 
@@ -26,12 +27,30 @@ class Flow {
     page.context().on('page', (tab) => this.#tabs.push(tab));
     page.context().on('request', (request) => ['fetch', 'xhr'].includes(request.resourceType()) && this.#requests.add(request));
     for (const end of ['requestfinished', 'requestfailed']) page.context().on(end, (request) => this.#requests.delete(request));
+    this.#watchErrors(page);
+    page.context().on('page', (tab) => this.#watchErrors(tab));
     page.context().on('dialog', async (dialog) => {
       const answer = this.#answers.shift();
       if (!answer) this.surprises.push(`${dialog.type()}: ${dialog.message()}`);
       await (answer?.accept ? dialog.accept(answer.text ?? dialog.defaultValue()) : dialog.dismiss());
       if (answer) this.#answered++;
     });
+  }
+
+  /** Keeps what a tab's present document has thrown or logged as an error. A failed request is the browser's line, not the page's. */
+  #watchErrors(tab) {
+    this.#errors.set(tab, []);
+    const note = (text) => this.#errors.get(tab).push(text);
+    tab.on('pageerror', (error) => note(String(error)));
+    tab.on('console', (line) => ['error', 'assert'].includes(line.type()) && line.args().length > 0 && note(line.text()));
+    tab.on('response', (response) => {
+      if (response.request().isNavigationRequest() && !response.frame().parentFrame()) this.#errors.set(tab, []);
+    });
+  }
+
+  async noErrors(page) {
+    await page.waitForLoadState();
+    expect(this.#errors.get(page), 'errors in the console').toEqual([]);
   }
 
   address(url) {
