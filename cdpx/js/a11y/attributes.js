@@ -7,7 +7,7 @@ import { UNNAMEABLE, WHOLE_NUMBERS, WIDGETS } from './aria.js';
 
 /** @import { Rule, Subject } from './subjects.js' */
 
-/** With no role of their own, these drop a name. */
+/** With no role of their own, these drop a name. A custom element is not among them, as it often hands its label to a control within. */
 const PLAIN_TAGS = wordSet('a abbr b bdi bdo cite code data del div em i ins kbd p pre q s samp small span strong sub sup time u var');
 /** The elements that have a state without the attribute for it. */
 const NATIVE_SOURCES = new Map(Object.entries({
@@ -64,7 +64,7 @@ function missingAttribute({ el, declared, aria, focusable }) {
 function droppedName(subject) {
   const { role, tag, aria } = subject;
   if (!aria.get('label') && !aria.get('labelledby')) return false;
-  const plain = !role && (PLAIN_TAGS.has(tag) || tag.includes('-'));
+  const plain = !role && PLAIN_TAGS.has(tag);
   // Within a control, the label becomes part of that control's name.
   if (plain && WIDGETS.has(subject.closest((up) => up.role && up.role !== 'none')?.role ?? '')) return false;
   return (plain || UNNAMEABLE.has(role)) && !subject.holdsText() && 'has an ARIA label, but no role that takes one';
@@ -97,6 +97,6 @@ export const ATTRIBUTE_RULES = [
   },
   { id: 'aria-allowed-attr', impact: 'critical', check: unsupportedAttributes, blamesRole: true },
   { id: 'aria-required-attr', impact: 'critical', check: missingAttribute },
-  { id: 'aria-prohibited-attr', impact: 'serious', check: droppedName, blamesRole: true },
+  { id: 'aria-prohibited-attr', impact: 'serious', check: droppedName },
   { id: 'aria-conditional-attr', impact: 'serious', check: outOfPlaceAttributes },
 ];
