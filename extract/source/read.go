@@ -23,12 +23,24 @@ type Reading struct {
 	Doc *html.Node
 	// Doc is right if these have been right on another page. Styles decide the first, and scripts may act on the second.
 	StyleTraits, ScriptTraits Traits
-	// Learnt is the Size of the Styles that it was made by. Once that has grown, the page may have traits that are not listed.
-	Learnt int
 	// Named is set if a script seems to name this very page.
 	Named bool
 	// Doubtful is set if the page has what no other page can vouch for: a frame, a formula, a set of tabs, a script that reads its text.
 	Doubtful bool
+
+	basis   basis
+	guessed bool // at a look that had not been learnt
+}
+
+// A basis tells how much had been learnt at the time of a reading.
+type basis struct{ looks, others int }
+
+func (s *Styles) basis() basis { return basis{len(s.looks), s.Size() - len(s.looks) + s.refuted} }
+
+// Outdates reports whether a lesson since the reading could change it, or add to its traits.
+func (s *Styles) Outdates(reading Reading) bool {
+	now := s.basis()
+	return now.others != reading.basis.others || reading.guessed && now.looks != reading.basis.looks
 }
 
 // Traits names what a reading relies on. Each comes with an element that has it, or nil if it is the whole page's.
@@ -68,7 +80,7 @@ func (p place) inside(n *html.Node, l *look) place {
 // Read returns what page shows, by what has been learnt.
 func (s *Styles) Read(page *Page) Reading {
 	r := &reader{page: page, styles: s, code: codeWriter{languages: map[string]string{}}}
-	r.Reading = Reading{StyleTraits: Traits{page.encoding: nil}, ScriptTraits: Traits{}, Doubtful: page.doubtful, Learnt: s.Size()}
+	r.Reading = Reading{StyleTraits: Traits{page.encoding: nil}, ScriptTraits: Traits{}, Doubtful: page.doubtful, basis: s.basis()}
 	for i, n := range page.roots() {
 		if n != nil {
 			s.roots[i].apply(n)
@@ -113,6 +125,7 @@ func (r *reader) lookOf(n *html.Node, in place) look {
 	learnt, known := r.styles.looks[string(r.key)]
 	r.Doubtful = r.Doubtful || learnt.Varies
 	r.StyleTraits.add(r.key, n)
+	r.guessed = r.guessed || !known
 	switch {
 	case known:
 		return learnt

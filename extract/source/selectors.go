@@ -12,11 +12,13 @@ import (
 // hasCode matches a name in which a character is written by its number, as a leading digit must be.
 var hasCode = lazyPattern(`\\[[:xdigit:]]`)
 
+var attributeFirst = lazyPattern(`^\[([a-z-]+)(\]|[~^$*|]?=)`)
+
 // selectors finds which of many selectors match an element. Each is filed under
-// an id, a class or a tag that its subject must have, so few are tried. The zero value is empty.
+// an id, a class, a tag or an attribute that its subject must have, so few are tried. The zero value is empty.
 type selectors struct {
-	byID, byClass, byTag map[string][]selector
-	anywhere             []selector
+	byID, byClass, byTag, byAttribute map[string][]selector
+	anywhere                          []selector
 }
 
 type selector struct {
@@ -32,7 +34,8 @@ func (s *selectors) add(text string, id int) bool {
 		return false
 	}
 	if s.byID == nil {
-		s.byID, s.byClass, s.byTag = map[string][]selector{}, map[string][]selector{}, map[string][]selector{}
+		s.byID, s.byClass = map[string][]selector{}, map[string][]selector{}
+		s.byTag, s.byAttribute = map[string][]selector{}, map[string][]selector{}
 	}
 	entry := selector{parsed, id, atom.Lookup([]byte(text[:indexOutside(text, " >+~")]))}
 	switch sign, name := keyOf(subjectOf(text)); sign {
@@ -42,6 +45,8 @@ func (s *selectors) add(text string, id int) bool {
 		s.byClass[name] = append(s.byClass[name], entry)
 	case "":
 		s.byTag[name] = append(s.byTag[name], entry)
+	case "[":
+		s.byAttribute[name] = append(s.byAttribute[name], entry)
 	default:
 		s.anywhere = append(s.anywhere, entry)
 	}
@@ -80,6 +85,7 @@ func (s *selectors) appendMatches(ids []int, n *html.Node) []int {
 	try(s.anywhere)
 	try(s.byTag[n.Data])
 	for _, a := range n.Attr {
+		try(s.byAttribute[a.Key])
 		switch a.Key {
 		case "id":
 			try(s.byID[a.Val])
@@ -104,7 +110,7 @@ func subjectOf(text string) string {
 	}
 }
 
-// keyOf returns an id, a class or else the tag that a compound asks for, after its sign. For none, the sign is "*".
+// keyOf returns an id, a class, or else the attribute or tag that a compound asks for, after its sign. For none, the sign is "*".
 func keyOf(compound string) (sign, name string) {
 	for _, sign := range []string{"#", "."} {
 		if at := indexOutside(compound, sign); at < len(compound) {
@@ -113,6 +119,9 @@ func keyOf(compound string) (sign, name string) {
 				return sign, strings.ReplaceAll(name, `\`, "")
 			}
 		}
+	}
+	if match := attributeFirst().FindStringSubmatch(compound); match != nil {
+		return "[", match[1]
 	}
 	name = compound[:indexOutside(compound, ".#:[")]
 	if name == "" || strings.ContainsAny(name, `*\|`) {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -112,4 +113,24 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("it read %q, and then %q", first, second)
 		}
 	})
+}
+
+func TestALessonOutdatesTheReadingsThatItCouldChange(t *testing.T) {
+	plain, hidden := parse(t, "https://a.example/", "<p>Dear"), parse(t, "https://a.example/", "<p hidden>Free")
+	var styles Styles
+	learn := func(text string) {
+		var lesson Lesson
+		if err := json.Unmarshal([]byte(text), &lesson); err != nil {
+			t.Fatal(err)
+		}
+		styles.Learn(plain, lesson)
+	}
+	sure, guessing := styles.Read(plain), styles.Read(hidden)
+	learn(`{"samples": [{"tag": "p", "attributes": [{"name": "hidden"}]}]}`)
+	if styles.Outdates(sure) || !styles.Outdates(guessing) {
+		t.Error("a new look should outdate only a reading that lacked one")
+	}
+	if learn(`{"rules": [{"name": "p", "selector": "p"}]}`); !styles.Outdates(sure) {
+		t.Error("a new rule should outdate every reading")
+	}
 }

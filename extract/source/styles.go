@@ -53,6 +53,7 @@ type Styles struct {
 	undoable []bool         // by id
 	rules    selectors
 	looks    map[string]look // by signature
+	refuted  int             // looks
 	hasLines bool            // some look is that of a line
 	roots    [2]rootChange
 	scripts  scripts
@@ -104,6 +105,7 @@ func (s *Styles) Learn(page *Page, lesson Lesson) (refuted []string) {
 			s.looks[signature], refuted = known, append(refuted, signature)
 		}
 	}
+	s.refuted += len(refuted)
 	return refuted
 }
 

@@ -94,7 +94,7 @@ func (v *visit) sample(ctx context.Context, got received, k *kind, reading sourc
 // compare returns the browser's reading of a page, and whether that of its source is the same.
 func (v *visit) compare(ctx context.Context, got received, k *kind, plan plan) (_ *Document, same bool, _ error) {
 	request := replayOf(got.Response)
-	request.Study = &render.StudyRequest{Scripts: k.learnt() == 0}
+	request.Study = &render.StudyRequest{Scripts: k.isUntaught()}
 	if plan.learn {
 		request.Study.Options = source.NewSyllabus()
 	}

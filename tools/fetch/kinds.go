@@ -100,11 +100,17 @@ func (k *kind) read(page *source.Page) source.Reading {
 	return k.styles.Read(page)
 }
 
-// learnt returns how much the lessons have taught.
-func (k *kind) learnt() int {
+func (k *kind) outdates(reading source.Reading) bool {
 	k.learning.RLock()
 	defer k.learning.RUnlock()
-	return k.styles.Size()
+	return k.styles.Outdates(reading)
+}
+
+// isUntaught reports whether the kind has had no lesson.
+func (k *kind) isUntaught() bool {
+	k.learning.RLock()
+	defer k.learning.RUnlock()
+	return k.styles.Size() == 0
 }
 
 // learn takes in a lesson. It returns the traits that it refutes.

@@ -55,7 +55,7 @@ func (k *kind) plan(reading source.Reading, page candidate) plan {
 		return plan{route: sample, done: k.startCheck(), traits: unchecked, learn: true}
 	case isNew || k.isAuditDue(page.size):
 		return plan{route: compare, done: k.startCheck(), traits: unchecked, learn: true}
-	case reading.Learnt != k.learnt():
+	case k.outdates(reading):
 		return plan{route: reread}
 	}
 	k.trusted++
