@@ -61,7 +61,8 @@ func allCrawlers(s settings, browser, scratch, start, out string) []crawler {
 		skiff = append(skiff, "--max-pages", pages)
 	}
 	peer := func(kind string) []string {
-		return []string{"node", filepath.Join(scratch, "crawlee.mjs"), kind, filepath.Join(s.peers, "..", ".."), browser, start, out, pages}
+		script, patience := filepath.Join(scratch, "crawlee.mjs"), strconv.FormatInt(s.patience.Milliseconds(), 10)
+		return []string{"node", script, kind, filepath.Join(s.peers, "..", ".."), browser, start, out, pages, patience}
 	}
 	return slices.DeleteFunc([]crawler{
 		{byDefault, skiff},

@@ -1,11 +1,11 @@
 // The Crawlee programs that skiff crawl is measured against. Each follows the links under a
 // page's folder, and writes every body as Markdown. They keep nothing on disk but that.
-// Usage: node crawlee.mjs cheerio|playwright PEERS BROWSER URL OUT PAGES
+// Usage: node crawlee.mjs cheerio|playwright PEERS BROWSER URL OUT PAGES PATIENCE_MS
 import { createWriteStream } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 
-const [kind, peers, executablePath, start, out, pages] = process.argv.slice(2);
+const [kind, peers, executablePath, start, out, pages, patience] = process.argv.slice(2);
 const require = createRequire(resolve(peers, 'package.json'));
 const { CheerioCrawler, PlaywrightCrawler, Configuration, log } = require(`@crawlee/${kind}`);
 const Turndown = require('turndown');
@@ -39,5 +39,6 @@ const crawler = kind === 'cheerio'
     },
   }, configuration);
 
+if (kind === 'playwright') setTimeout(() => crawler.stop(), Number(patience)).unref();
 await crawler.run([start]);
 output.end();

@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"time"
 )
 
 type settings struct {
@@ -24,6 +25,7 @@ type settings struct {
 	crawl                 bool
 	manuals               string
 	pages                 int
+	patience              time.Duration
 }
 
 func (s settings) runsServer(name string) bool {
@@ -44,6 +46,7 @@ func main() {
 	flag.StringVar(&s.manuals, "manuals", debianManuals, "the folders to crawl, separated by commas")
 	flag.IntVar(&s.pages, "pages", 0, "with -crawl, stop at this many pages of each manual")
 	flag.BoolVar(&s.faults, "faults", false, "instead, count what skiff and Chrome DevTools MCP need to find the faults in e2e/inspect/shop")
+	flag.DurationVar(&s.patience, "patience", 40*time.Second, "with -crawl, stop crawlee-playwright after this long, and count what it has")
 	flag.Parse()
 	if err := run(s); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
