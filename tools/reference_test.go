@@ -25,7 +25,7 @@ Every tool that works on a tab accepts ~pageId~.
 
 An unknown argument fails a call that changes something or names a file to write, and nothing is done.
 On a call that only reads, it gets a warning. The tools and arguments of
-[Playwright MCP](playwright-mcp.md) are accepted too, unlisted.
+[Playwright MCP](scripts.md#playwright-mcps-tools) are accepted too, unlisted.
 
 A call's arguments may take 32 MiB, hold 250,000 names and values, and nest 100 deep.
 
