@@ -110,7 +110,7 @@ func scriptCommand() command {
 		summary: "run JavaScript that drives the browser; - reads it from stdin",
 		flags: func(flags *pflag.FlagSet) {
 			c.flags(flags)
-			flags.IntVar(&script.TimeoutMs, "timeout-ms", 0, "stop the script after `N` milliseconds; a minute if unset")
+			flags.IntVar(&script.TimeoutMs, "timeout-ms", 0, "stop the script after `N` milliseconds; 50000 if unset")
 		},
 		run: func(ctx context.Context, in invocation) (err error) {
 			if script.Code, err = textOrStdin(ctx, in.operands[0], in.stdin); err != nil {
