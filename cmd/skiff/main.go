@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	_ "github.com/skiff/skiff/cmd/internal/heap" // paces the garbage collector
 )
 
 // Exit statuses.
