@@ -3,7 +3,6 @@ package cdpx
 import (
 	"context"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -13,11 +12,8 @@ import (
 // aheadBinding is the function by which a script sends part of its answer before it returns. It exists only in the isolated world.
 const aheadBinding = "skiffAhead"
 
-// Later waits for the result of a function that is running. It may be called again.
-type Later[T any] func(context.Context) (T, error)
-
 // RunAhead starts a function of js/*.js, and returns once that has sent a part ahead or has ended. In the latter case the part is nil.
-// The page can do nothing between the part and the result, so both tell of the same moment.
+// The page can do nothing between the part and the result, so both tell of the same moment. The result may be awaited again.
 func RunAhead[T any](ctx context.Context, in Runner, function string, args ...any) (part *T, _ Later[T], _ error) {
 	w := in.isolatedWorld()
 	parts := make(chan string, 1)
@@ -28,26 +24,22 @@ func RunAhead[T any](ctx context.Context, in Runner, function string, args ...an
 	})()
 
 	wire.Post(w.Session, runtime.AddBinding, runtime.AddBindingParams{Name: aheadBinding, ExecutionContextName: worldName})
-	params := w.invocation(function, args...)
-	params.ReturnByValue = new(true)
-	sent := wire.Send(w.Session, cdp.Command[runtime.CallFunctionOnParams, returned[T]]{Method: runtime.CallFunctionOn.Method}, params)
-	var reply returned[T]
+	sent := send[T](w, function, args...)
+	var result T
 	var failure error
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		if reply, failure = sent.Wait(w.Session.Context()); failure == nil && reply.Exception != nil {
-			failure = scriptError(function, reply.Exception)
-		}
+		result, failure = sent(w.Session.Context())
 	}()
-	later := func(ctx context.Context) (result T, _ error) {
+	later := func(ctx context.Context) (none T, _ error) {
 		ctx, cancel := WhileAnswering(ctx)
 		defer cancel()
 		select {
 		case <-ended:
-			return reply.Result.Value, failure
+			return result, failure
 		case <-ctx.Done():
-			return result, context.Cause(ctx)
+			return none, context.Cause(ctx)
 		}
 	}
 

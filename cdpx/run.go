@@ -76,11 +76,38 @@ func call[T any](ctx context.Context, w *World, what string, params runtime.Call
 
 // Run calls an exported function of js/*.js, awaits it, and decodes its result.
 func Run[T any](ctx context.Context, in Runner, function string, args ...any) (T, error) {
-	w := in.isolatedWorld()
+	if ctx.Err() != nil {
+		var none T
+		return none, context.Cause(ctx)
+	}
+	return Start[T](in, function, args...)(ctx)
+}
+
+// Start is Run in two steps, so that other commands can share its round trip. The result may be awaited once.
+func Start[T any](in Runner, function string, args ...any) Later[T] {
+	sent := send[T](in.isolatedWorld(), function, args...)
+	return func(ctx context.Context) (T, error) {
+		ctx, cancel := WhileAnswering(ctx)
+		defer cancel()
+		return sent(ctx)
+	}
+}
+
+// Later waits for the result of a function that is running.
+type Later[T any] func(context.Context) (T, error)
+
+// send is Start with no limit on the wait.
+func send[T any](w *World, function string, args ...any) Later[T] {
 	params := w.invocation(function, args...)
 	params.ReturnByValue = new(true)
-	reply, err := call[T](ctx, w, function, params)
-	return reply.Result.Value, err
+	sent := wire.Send(w.Session, cdp.Command[runtime.CallFunctionOnParams, returned[T]]{Method: runtime.CallFunctionOn.Method}, params)
+	return func(ctx context.Context) (T, error) {
+		reply, err := sent.Wait(ctx)
+		if err == nil && reply.Exception != nil {
+			err = scriptError(function, reply.Exception)
+		}
+		return reply.Result.Value, err
+	}
 }
 
 // Do is Run for a function whose result does not matter.

@@ -123,13 +123,22 @@ export function flushStyle() {
   return document.documentElement?.getBoundingClientRect().width;
 }
 
+function titleAndBase() {
+  return { title: documentTitle(), base: document.baseURI };
+}
+
+/** Is read for a page that has at most been typed in or had a text changed. For any other, it returns null. */
+export function glance() {
+  const news = lastReading && bringUpToDate(lastReading, false);
+  return news && { ...titleAndBase(), ...news };
+}
+
 /**
  * Returns the document's tree as JSON, or no tree if the last one still holds. Mirrors read.readResult.
  * @param {{restyled: boolean, force: boolean, smallPage: number, mostElements: number, mostChars: number, skim: number}} request
  */
 export function read({ restyled, force, smallPage, mostElements, mostChars, skim }) {
-  const about = { title: documentTitle(), base: document.baseURI };
-  noteMutations(mutations.takeRecords());
+  const about = titleAndBase();
   const news = !force && lastReading && bringUpToDate(lastReading, restyled);
   if (news) return { ...about, ...news };
   forgetLabels();
@@ -182,6 +191,7 @@ function jsonOf(kept) {
  */
 function bringUpToDate(last, restyled) {
   const { reading, collector, fingerprint, states } = last;
+  noteMutations(mutations.takeRecords());
   if (!retexted || fingerprint !== fingerprintOf(reading, collector)) return null;
   const [texts, fields] = [[...retexted], collector.nodes.fields.filter(hasNewValue)];
   const edited = texts.length + fields.length > 0;
@@ -194,6 +204,7 @@ function bringUpToDate(last, restyled) {
   const patched = texts.every((el) => retext(el, collector.plainBlocks.get(el))) && fields.every(revalue);
   if (!patched || !looksTheSame(reading, states.takeRestyled())) {
     if (edited) last.items = []; // Go has not seen these edits, so it must be sent the next tree
+    retexted = null;
     return null;
   }
   retexted.clear();

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -185,38 +186,44 @@ type question struct {
 	restyles float64
 }
 
-// ask runs the in-page collector, unless it has begun already.
+// ask runs the in-page collector, unless it has begun already or a glance will do.
 func (d *Document) ask(ctx context.Context) (asked question, result readResult, err error) {
 	if begun := d.begun; begun != nil {
 		d.begun, d.current = nil, false
 		result, err = begun.result(ctx)
 		return begun.question, result, err
 	}
-	if asked, err = d.nextQuestion(ctx); err == nil {
+	asked, glanced, err := d.nextQuestion(ctx)
+	switch {
+	case err != nil:
+	case glanced != nil && !asked.request.Force && (!asked.request.Restyled || glanced.Tree != "" || len(glanced.Typed) > 0):
+		result = *glanced
+	default:
 		result, err = cdpx.Run[readResult](ctx, d, "read", asked.request)
 	}
 	return asked, result, err
 }
 
 // nextQuestion learns what no script can see of the changes since the last reading.
-func (d *Document) nextQuestion(ctx context.Context) (question, error) {
+// In the same round trip it gets the answer, if that needs no walk and no more than a script can see.
+func (d *Document) nextQuestion(ctx context.Context) (_ question, glanced *readResult, _ error) {
+	wasCurrent := d.current
+	d.current = false // if a reply goes missing now, the page's last tree is not ours
 	d.Post("flushStyle")
 	metrics := wire.Send(d.Session, performance.GetMetrics, cdp.Empty{})
+	glance := cdpx.Start[*readResult](d, "glance")
 	listening, listenErr := d.noteListeners(ctx)
-	counted, err := cdpx.Answer(ctx, metrics)
-	if listenErr != nil {
-		return question{}, listenErr
-	}
-	if err != nil && !wire.Refused(err) {
-		return question{}, err
+	counted, countErr := cdpx.Answer(ctx, metrics)
+	glanced, err := glance(ctx)
+	if err := cmp.Or(listenErr, fault.Unless(wire.Refused(countErr), countErr), err); err != nil {
+		return question{}, nil, err
 	}
 	restyles := restyleCount(counted.Metrics)
 	request := readRequest{
-		Restyled: restyles != d.restyles || err != nil, Force: listening || !d.current,
+		Restyled: restyles != d.restyles || countErr != nil, Force: listening || !wasCurrent,
 		SmallPage: smallPage, MostElements: mostElements, MostChars: mostTreeChars,
 	}
-	d.current = false // if a reply goes missing now, the page's last tree is not ours
-	return question{request, restyles}, nil
+	return question{request, restyles}, glanced, nil
 }
 
 // restyleCount rises whenever Chrome recomputes styles or layout, for whatever reason.

@@ -101,6 +101,6 @@ func (d *Document) noteListeners(ctx context.Context) (bool, error) {
 	if err := d.Do(ctx, "noteListeners", args...); err != nil {
 		return false, err
 	}
-	d.listeners, d.current = now, false
+	d.listeners = now
 	return true, nil
 }

@@ -76,7 +76,7 @@ func (r *Reader) Preview(ctx context.Context, maxBytes int) (*Preview, error) {
 
 // skim begins a reading, and returns what the page sends ahead of it, if anything.
 func (d *Document) skim(ctx context.Context, maxBytes int) (*readResult, error) {
-	asked, err := d.nextQuestion(ctx)
+	asked, _, err := d.nextQuestion(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +116,7 @@ func (r *Reader) finishPreview(ctx context.Context, d *Document) error {
 		return err
 	}
 	d.preview, d.current = nil, d.current && !p.retried
+	p.begun = begunReading{} // which holds the whole tree as text
 	if err == nil {
 		r.Tell(snapshot)
 		p.whole.Store(&Preview{Excerpt: p.CompletedBy(snapshot), Omitted: d.Omitted(ctx)})
