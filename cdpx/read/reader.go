@@ -116,7 +116,12 @@ func (r *Reader) keepDocuments(shown []*Document) {
 		r.documents[&d.Document] = d
 	}
 	known := len(r.documents)
-	maps.DeleteFunc(r.documents, func(_ *outline.Document, d *Document) bool { return d.IsGone() })
+	for key, d := range r.documents {
+		if d.IsGone() {
+			delete(r.documents, key)
+			d.tree, d.embeds, d.typed = nil, nil, nil // its latest uids are remembered, and would keep these in memory
+		}
+	}
 	maps.DeleteFunc(r.byFrame, func(_ *cdpx.Frame, d *Document) bool { return d.IsGone() })
 	if len(r.documents) < known {
 		r.UIDs.Forget(func(doc *outline.Document) bool { return r.documents[doc] == nil })
