@@ -71,6 +71,9 @@ func (c *Client) Grant(ctx context.Context, tab *Tab, names []string) error {
 			return err
 		}
 	}
+	if !t.browser.Attended() {
+		t.allowCopying() // which every page has without asking
+	}
 	return nil
 }
 

@@ -68,11 +68,17 @@ type breach struct {
 	issue *issue // if Chrome noted it
 }
 
-// checked mirrors the result of checkAccessibility in a11y/check.js.
+// checked is what came of applying some rules.
 type checked struct {
-	Rules    []string `json:"rules"`
+	Rules    []string
+	Breaches []breach
+}
+
+// progress mirrors the result of continueAudit in a11y/check.js.
+type progress struct {
 	Breaches []breach `json:"breaches"`
-	Frames   []frame  `json:"frames"`
+	Frames   []frame  `json:"frames"` // once it is done
+	Done     bool     `json:"done"`
 }
 
 type frame struct {
@@ -119,7 +125,13 @@ func check(ctx context.Context, scope read.Element, within frame) (checked, erro
 	if err := scope.Doc.Load(ctx, "a11y"); err != nil {
 		return checked{}, err
 	}
-	found, err := cdpx.Run[checked](ctx, scope.Doc, "checkAccessibility", scope.ID, within.Canvas, within.Unspoken)
+	rules, err := cdpx.Run[[]string](ctx, scope.Doc, "beginAudit", scope.ID, within.Canvas, within.Unspoken)
+	found := checked{Rules: rules}
+	var step progress
+	for err == nil && !step.Done {
+		step, err = cdpx.Run[progress](ctx, scope.Doc, "continueAudit")
+		found.Breaches = append(found.Breaches, step.Breaches...)
+	}
 	if err != nil {
 		return found, err
 	}
@@ -129,7 +141,7 @@ func check(ctx context.Context, scope read.Element, within frame) (checked, erro
 	for i := range found.Breaches {
 		found.Breaches[i].doc = scope.Doc
 	}
-	for _, f := range found.Frames {
+	for _, f := range step.Frames {
 		content := read.Element{Doc: scope.Doc, ID: f.ID}.FrameContent()
 		if content == nil || content.Frame.ShowsPDF() {
 			continue

@@ -4,6 +4,9 @@ import { elementById, idOf, squeeze } from './dom.js';
 import { describe } from './find.js';
 import { nameOf } from './names.js';
 
+/** Go shortens a name only after masking it, since half a secret would not be recognized. */
+const LONGEST_MASKED = 10_000;
+
 /**
  * Returns the tag with its id, or else its first classes.
  * @param {Element} el
@@ -20,11 +23,10 @@ function shortSelector(el) {
 export function mentionById(id) {
   const el = elementById(id);
   if (!el) return null;
-  const found = describe(el);
-  // The text of a whole section says nothing of which one it is, and a name that was guessed from a class only repeats the selector.
+  // The text of a whole section says nothing of which one it is.
   const isSmall = el.childElementCount < 2 && !isRootOrBody(el) && !el.querySelector('script,style');
-  const isNamed = nameOf(el) || (isSmall && squeeze(el.textContent));
-  return { found, tag: shortSelector(el), name: isNamed ? found.name : '' };
+  const name = nameOf(el) || (isSmall ? squeeze(el.textContent) : '');
+  return { found: describe(el), tag: shortSelector(el), name: name.slice(0, LONGEST_MASKED).toWellFormed() };
 }
 
 /**

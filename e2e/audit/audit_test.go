@@ -64,13 +64,14 @@ func TestAuditListsAFewAndSaysTheRest(t *testing.T) {
 	frame := sound(`<img id="framed"><p id="on-dark" style="color: #eee">Light on the outer page's dark</p>`)
 	serve(site, "/frame", "text/html", frame)
 	s.Goto(serve(site, "/home", "text/html", sound(`<section aria-label="Beds">`+strings.Repeat(`<button class="dig"></button>`, 7)+`</section>
+		<form><input name="matches" aria-label="Hides a method of its form"><input id="beside"></form>
 		<div id="host"></div><script>host.attachShadow({ mode: 'closed' }).innerHTML = '<input id="closed">'</script>
 		<iframe title="Other" style="background: #111" src="`+site.OtherOrigin+`/frame"></iframe>`)))
 	s.MustCall("browser_wait_for", harness.Args{"text": "Light on"})
 
-	all := s.MustCall("browser_audit", nil).Says(`"unlisted":{"button-name":4}`, "img#framed has no alt", "input#closed has no label")
+	all := s.MustCall("browser_audit", nil).Says(`"unlisted":{"button-name":4}`, "img#framed has no alt", "input#closed has no label", "input#beside")
 	all.Omits("on-dark")
-	if found := harness.Field[[]axe.Finding](all, "findings"); len(found) != 5 || idOf(s, found[3].UID) != "framed" {
+	if found := harness.Field[[]axe.Finding](all, "findings"); len(found) != 6 || idOf(s, found[3].UID) != "framed" {
 		t.Errorf("the findings are %v", found)
 	}
 	one := s.MustCall("browser_audit", harness.Args{"rule": "button-name"}).Omits("unlisted", "framed")
@@ -87,8 +88,9 @@ func TestAuditAsksChrome(t *testing.T) {
 	// Only Chrome knows a role that is set through ElementInternals.
 	s.Goto(serve(site, "/custom", "text/html", sound(`<script>for (const [tag, role] of [['with-role', 'button'], ['without-role', null]]) {
 			customElements.define(tag, class extends HTMLElement { constructor() { super(); this.attachInternals().role = role } }) }</script>
-			<with-role aria-pressed="true" tabindex="0">Sow</with-role><without-role aria-pressed="true" tabindex="0">Reap</without-role>`)))
-	s.MustCall("browser_audit", nil).Says("aria-allowed-attr", "Reap").Omits("Sow")
+			<with-role aria-pressed="true" tabindex="0">Sow</with-role><without-role aria-pressed="true" tabindex="0">Reap</without-role>
+		<marquee>Not among the other rules, since it has the page read anew for each finding</marquee>`)))
+	s.MustCall("browser_audit", nil).Says("aria-allowed-attr", "Reap", `"rule":"marquee"`).Omits("Sow")
 
 	serve(site, "/app.js", "text/javascript", `// Starts up.
 			document.cookie = 'basket=hidden-value; SameSite=None';

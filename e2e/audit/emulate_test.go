@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/e2e/internal/axe"
 	"github.com/skiff/skiff/e2e/internal/harness"
 )
 
@@ -58,4 +59,17 @@ func TestEmulation(t *testing.T) {
 	if state := evaluate[string](s, "", "navigator.permissions.query({ name: 'notifications' }).then(({ state }) => state)"); state != "granted" {
 		t.Errorf("notifications are %s", state)
 	}
+}
+
+func TestTheUsersBrowserGrantsAndTracesNothing(t *testing.T) {
+	t.Parallel()
+	site, chrome := harness.NewSite(t), harness.StartChrome(t, harness.Shell)
+	s := harness.Start(t, harness.Options{Args: append([]string{"--cdp-endpoint", chrome.Endpoint}, axe.Args...)})
+	s.Goto(site.Page("Seeds"))
+	s.MustFail(fault.Permission, "browser_emulate", harness.Args{"permissions": []string{"notifications"}})
+	s.MustCall("browser_emulate", harness.Args{"geolocation": harness.Args{"latitude": 1, "longitude": 2}}).Says("the user allows")
+	if state := evaluate[string](s, "", "navigator.permissions.query({ name: 'geolocation' }).then(({ state }) => state)"); state == "granted" {
+		t.Error("the page may ask where it is")
+	}
+	s.MustFail(fault.Permission, "browser_vitals", harness.Args{"path": "output/load.json"})
 }

@@ -1,7 +1,7 @@
 // Whether text is drawn, and on what colour.
-import { isFloating } from '../basics.js';
+import { isInline } from '../basics.js';
 import { rectsOf, rootOf } from '../dom.js';
-import { isClippedAway, isViewportBox, isVisible } from '../visibility.js';
+import { concealmentOf, isClippedAway, isViewportBox } from '../visibility.js';
 import { CLEAR, colourOf, faded, laidOver } from './colour.js';
 
 /** @import { Subject, Survey } from './subjects.js' */
@@ -9,17 +9,42 @@ import { CLEAR, colourOf, faded, laidOver } from './colour.js';
 /** Painted boxes are indexed by bands of this height, so that a long page costs no more for each text than a short one. */
 const BAND_PX = 256;
 const MOST_BANDS = 64;
+/** Mirrors Concealment.offPage. Of the other modules, only functions reach this folder. */
+const OFF_PAGE = 3;
 const PICTURE_TAGS = 'img,video,canvas,svg,iframe,object,embed';
+
+/**
+ * Returns how the subject's own box is drawn.
+ * @param {Subject} subject
+ */
+function lookOf({ el, style }) {
+  const { position, overflow } = style;
+  return {
+    position, overflow, box: el.getBoundingClientRect(), colour: colourOf(style.backgroundColor), opacity: Number(style.opacity),
+    pictured: style.backgroundImage !== 'none', transformed: style.transform !== 'none', isPage: el.matches('html,body'),
+    recoloured: style.mixBlendMode !== 'normal' || !/^(none|drop-shadow)/.test(style.filter),
+    clips: overflow !== 'visible' && !isViewportBox(el),
+  };
+}
+
+/**
+ * Reports whether the subject's box keeps all that is in it from sight.
+ * @param {Subject} subject
+ */
+function concealsContent(subject) {
+  const { el, style } = subject;
+  const { position, overflow, opacity, clips, box } = subject.once(lookOf);
+  if (opacity === 0 || isClippedAway(style)) return true;
+  if (isInline(style.display) || (position === 'static' && !clips)) return false;
+  return (clips && box.width < 2 && box.height < 2) || concealmentOf(el, position, overflow) >= OFF_PAGE;
+}
 
 /**
  * Reports whether a sighted person can see the subject, if need be after scrolling.
  * @param {Subject} subject
  */
 export function isSeen(subject) {
-  const isSpeck = (/** @type {Subject} */ { el, style }) => style.overflow === 'hidden' && style.display !== 'inline' && !isViewportBox(el)
-    && (el.clientWidth < 2 || el.clientHeight < 2) && isFloating(el);
-  return subject.style.visibility === 'visible' && isVisible(subject.el)
-    && !subject.closest((up) => up.style.opacity === '0' || isClippedAway(up.style) || isSpeck(up));
+  return subject.style.visibility === 'visible' && !subject.closest((up) => up.once(concealsContent)) && rectsOf(subject.el).length > 0;
 }
 
 /**
@@ -31,8 +56,8 @@ function covers(box, { x, y }) {
 }
 
 /** @param {Subject} subject */
-function showsPicture({ el, style }) {
-  return style.backgroundImage !== 'none' || el.matches(PICTURE_TAGS);
+function showsPicture(subject) {
+  return subject.once(lookOf).pictured || subject.el.matches(PICTURE_TAGS);
 }
 
 /** @param {Survey} survey */
@@ -40,7 +65,7 @@ function paintedBands({ subjects }) {
   /** @type {Map<number, {subject: Subject, box: DOMRect}[]>} */
   const bands = new Map();
   for (const subject of subjects) {
-    if (subject.style.visibility !== 'visible' || (!showsPicture(subject) && !colourOf(subject.style.backgroundColor)[3])) continue;
+    if ((!showsPicture(subject) && !subject.once(lookOf).colour[3]) || subject.style.visibility !== 'visible') continue;
     for (const box of subject.el.getClientRects()) {
       const [first, last] = [Math.floor(box.top / BAND_PX), Math.floor(box.bottom / BAND_PX)];
       const keys = last - first > MOST_BANDS ? [Infinity] : Array.from({ length: last - first + 1 }, (_, i) => first + i);
@@ -61,16 +86,16 @@ function boxesAround(subject, point) {
   let scroller = null;
   let position = 'static'; // of the last box on the way up, which may escape those around it
   for (let up = /** @type {Subject | null} */ (subject); up; up = up.parent) {
-    const { el, style } = up;
-    const box = el.getBoundingClientRect();
-    const holds = style.transform !== 'none' || (position === 'absolute' ? style.position !== 'static' : position !== 'fixed');
-    if (holds) position = style.position;
-    if (holds && !covers(box, point) && style.overflow !== 'visible' && box.width > 0 && !isViewportBox(el)) {
-      if (!/auto|scroll/.test(style.overflow)) return null;
+    const look = up.once(lookOf);
+    const { box } = look;
+    const holds = look.transformed || (position === 'absolute' ? look.position !== 'static' : position !== 'fixed');
+    if (holds) position = look.position;
+    if (holds && look.clips && box.width > 0 && !covers(box, point)) {
+      if (!/auto|scroll/.test(look.overflow)) return null;
       point = { x: Math.min(Math.max(point.x, box.left), box.right), y: Math.min(Math.max(point.y, box.top), box.bottom) };
       scroller ??= up;
     }
-    boxes.push({ subject: up, behind: covers(box, point) || el.matches('html,body') });
+    boxes.push({ subject: up, look, behind: look.isPage || covers(box, point) });
   }
   return { boxes, scroller };
 }
@@ -96,16 +121,29 @@ function neighboursBeneath(subject, point, scroller) {
 }
 
 /**
- * Reports whether a box draws more behind its content than its own flat colour.
+ * Returns the area of the largest painted pseudo-element that may lie behind the subject's content.
+ * @param {Subject} subject
+ */
+function ornamentArea({ el }) {
+  return Math.max(...['::before', '::after'].map((pseudo) => {
+    const style = getComputedStyle(el, pseudo);
+    const painted = style.position === 'absolute' && (style.backgroundImage !== 'none' || colourOf(style.backgroundColor)[3] > 0);
+    return (painted && parseFloat(style.width) * parseFloat(style.height)) || 0;
+  }));
+}
+
+/**
+ * Reports whether a box draws more behind a text than its own flat colour.
  * @param {Subject} subject
  * @param {DOMRect} text
  */
-function isOrnate({ el, style }, text) {
-  return style.backgroundImage !== 'none' || ['::before', '::after'].some((pseudo) => {
-    const { position, width, height, backgroundColor, backgroundImage } = getComputedStyle(el, pseudo);
-    const large = 4 * parseFloat(width) * parseFloat(height) > text.width * text.height;
-    return position === 'absolute' && large && (backgroundImage !== 'none' || colourOf(backgroundColor)[3] > 0);
-  });
+function isOrnate(subject, text) {
+  return subject.once(lookOf).pictured || 4 * subject.once(ornamentArea) > text.width * text.height;
+}
+
+/** @param {Subject} subject */
+function firstLineOf({ el, texts }) {
+  return rectsOf(texts[0] ?? el)[0];
 }
 
 /**
@@ -115,24 +153,24 @@ function isOrnate({ el, style }, text) {
  * @param {boolean} [roughly] whether to skip the costly search for pictures and other boxes
  */
 export function asDrawn(subject, ink, roughly = false) {
-  const [text] = rectsOf(subject.texts[0] ?? subject.el);
+  const text = subject.once(firstLineOf);
   const point = text && { x: text.left + Math.min(text.width, text.height) / 2, y: text.top + text.height / 2 };
   const around = point && boxesAround(subject, point);
   if (!around) return null;
   const neighbours = roughly ? [] : neighboursBeneath(subject, point, around.scroller);
   let ground = CLEAR;
   const paint = (/** @type {Colour} */ colour) => { [ink, ground] = [laidOver(ink, colour), laidOver(ground, colour)]; };
-  for (const { subject: up, behind } of around.boxes) {
+  for (const { subject: up, look, behind } of around.boxes) {
     // A neighbour lies above the nearest box that holds both.
     for (const other of neighbours?.filter((near) => near.closest((outer) => outer === up)) ?? []) {
       if (ground[3] < 1 && showsPicture(other)) return null;
-      paint(faded(colourOf(other.style.backgroundColor), Number(other.style.opacity)));
+      paint(faded(other.once(lookOf).colour, other.once(lookOf).opacity));
       neighbours?.splice(neighbours.indexOf(other), 1);
     }
     if (!roughly && ground[3] < 1 && ((up !== subject && !neighbours) || (behind && isOrnate(up, text)))) return null;
-    if (up.style.mixBlendMode !== 'normal' || !/^(none|drop-shadow)/.test(up.style.filter)) return null;
-    if (behind) paint(colourOf(up.style.backgroundColor));
-    [ink, ground] = [faded(ink, Number(up.style.opacity)), faded(ground, Number(up.style.opacity))];
+    if (look.recoloured) return null;
+    if (behind && look.colour[3] > 0) paint(look.colour);
+    if (look.opacity < 1) [ink, ground] = [faded(ink, look.opacity), faded(ground, look.opacity)];
   }
   if (subject.survey.canvas) paint(subject.survey.canvas);
   return ground[3] > 0.999 ? { ink, ground } : null;

@@ -11,6 +11,7 @@ import { NAMING_RULES } from './naming.js';
 import { STRUCTURE_RULES } from './structure.js';
 import { Survey } from './subjects.js';
 
+const STINT_MS = 3000;
 const RULES = [...NAMING_RULES, ...ATTRIBUTE_RULES, ...STRUCTURE_RULES, ...KEYBOARD_RULES, ...CONTRAST_RULES, ...MARKUP_RULES];
 
 /** @returns {Colour} */
@@ -34,19 +35,50 @@ function breachOf({ id, impact, check, blames, blamesRole, unspokenToo }, subjec
   return { rule: id, impact, id: idOf(el), problem, unlessRole: !!blamesRole && subject.hasUnreadableRole };
 }
 
+/** The audit under way. @type {ReturnType<typeof auditOf> | undefined} */
+let underWay;
+
 /**
- * Returns what breaks the rules, and the frames to check next. Mirrors audit.checked.
+ * Checks a subject at each step, and returns the frames to check next.
+ * @param {number} scopeId
+ * @param {Colour | null} canvas
+ * @param {boolean} unspoken
+ */
+function* auditOf(scopeId, canvas, unspoken) {
+  forgetLabels();
+  const scope = elementById(scopeId);
+  const survey = new Survey(window === top ? pageCanvas() : canvas);
+  const frames = [];
+  for (const subject of survey.subjects) {
+    if ((!subject.usable && subject.parent) || (scopeId && !(scope && encloses(scope, subject.el))) || !subject.el.isConnected) continue;
+    yield RULES.flatMap((rule) => breachOf(rule, subject, unspoken) ?? []);
+    if (subject.tag !== 'iframe' && subject.tag !== 'frame') continue;
+    frames.push({ id: idOf(subject.el), canvas: asDrawn(subject, CLEAR)?.ground, unspoken: unspoken || subject.unspoken });
+  }
+  return frames;
+}
+
+/**
+ * Returns the ids of the rules.
  * @param {number} scopeId the element to keep within, or 0
  * @param {Colour | null} canvas for a frame, the colour behind it
  * @param {boolean} unspoken whether a frame is aria-hidden
  */
-export function checkAccessibility(scopeId, canvas, unspoken) {
-  forgetLabels();
-  const scope = elementById(scopeId);
-  const survey = new Survey(window === top ? pageCanvas() : canvas);
-  const subjects = survey.subjects.filter(({ el, usable, parent }) => (usable || !parent) && (!scopeId || (scope && encloses(scope, el))));
-  const breaches = RULES.flatMap((rule) => subjects.flatMap((subject) => breachOf(rule, subject, unspoken) ?? []));
-  const frames = subjects.filter(({ tag }) => tag === 'iframe' || tag === 'frame')
-    .map((frame) => ({ id: idOf(frame.el), canvas: asDrawn(frame, CLEAR)?.ground, unspoken: unspoken || frame.unspoken }));
-  return { rules: RULES.map(({ id }) => id), breaches, frames };
+export function beginAudit(scopeId, canvas, unspoken) {
+  underWay = auditOf(scopeId, canvas, unspoken);
+  return RULES.map(({ id }) => id);
+}
+
+/** Goes on with the audit for a while, since a page that is silent for long counts as stuck. Mirrors audit.progress. */
+export function continueAudit() {
+  const breaches = [];
+  for (const until = performance.now() + STINT_MS; underWay && performance.now() < until; ) {
+    const step = underWay.next();
+    if (step.done) {
+      underWay = undefined;
+      return { breaches, frames: step.value, done: true };
+    }
+    breaches.push(...step.value);
+  }
+  return { breaches, done: !underWay };
 }

@@ -2,7 +2,6 @@
 import { hasWords } from '../basics.js';
 import { referenced, squeeze } from '../dom.js';
 import { labelsOf } from '../names.js';
-import { isDisabled } from '../states.js';
 import { asDrawn, isSeen } from './backdrop.js';
 import { colourOf, contrastOf, hexOf, laidOver } from './colour.js';
 
@@ -14,6 +13,8 @@ const LEAST_LARGE_CONTRAST = 3;
 const LARGE_PX = 24;
 const LARGE_BOLD_PX = 18.66;
 const FIELDS_WITH_TEXT = 'select,textarea,input:not([type=checkbox],[type=radio],[type=range],[type=color],[type=image])';
+/** How far to look on each side of a link for the text that it stands in. */
+const NEAR_NODES = 40;
 const MARKS_OF_A_LINK = ['text-decoration-line', 'text-decoration-style', 'font-weight', 'font-style', 'font-size', 'font-family'];
 
 /**
@@ -27,9 +28,8 @@ function labelsOfDisabled({ subjects }) {
 }
 
 /** @param {Subject} subject */
-function isExempt(subject) {
-  const labels = subject.survey.once(labelsOfDisabled);
-  return isDisabled(subject.el) || !!subject.closest(({ el }) => labels.has(el) || el.matches('fieldset:disabled'));
+function isExempt({ el, survey }) {
+  return el.matches(':disabled,[aria-disabled=true]') || survey.once(labelsOfDisabled).has(el);
 }
 
 /**
@@ -53,11 +53,17 @@ function faintText(subject) {
   const least = size >= (Number(style.fontWeight) >= 700 ? LARGE_BOLD_PX : LARGE_PX) ? LEAST_LARGE_CONTRAST : LEAST_CONTRAST;
   const ink = colourOf(style.webkitTextFillColor);
   const rough = size > 0 && ink[3] > 0 && asDrawn(subject, ink, true);
-  if (!rough || contrastWithEdges(style, rough) >= least || isExempt(subject) || !isSeen(subject)) return false;
+  if (!rough || contrastWithEdges(style, rough) >= least) return false;
+  if (subject.closest((up) => up.once(isExempt)) || !isSeen(subject)) return false;
   const drawn = asDrawn(subject, ink);
   const ratio = drawn ? contrastWithEdges(style, drawn) : least;
   return drawn && ratio < least
     && `has contrast ${Math.floor(100 * ratio) / 100} (${hexOf(drawn.ink)} on ${hexOf(drawn.ground)}), and needs ${least}`;
+}
+
+/** @param {Subject} subject */
+function flowsInline({ style }) {
+  return style.display.startsWith('inline');
 }
 
 /**
@@ -71,9 +77,9 @@ function proseAround(link, block) {
   const lengthTowards = (step) => {
     let length = 0;
     walker.currentNode = link.el;
-    for (let node; length < 1000 && (node = walker[step]()) && node.nodeName !== 'BR' && node.nodeName !== 'HR'; ) {
+    for (let node, left = NEAR_NODES; left-- > 0 && (node = walker[step]()) && !/^[BH]R$/.test(node.nodeName); ) {
       const holder = node instanceof Text && node.parentElement && link.survey.byElement.get(node.parentElement);
-      const apart = holder && holder.closest((up) => up === block || up.role === 'link' || !up.style.display.startsWith('inline'));
+      const apart = holder && holder.closest((up) => up === block || up.role === 'link' || !up.once(flowsInline));
       if (apart === block) length += squeeze(node.textContent).length;
     }
     return length;
@@ -97,9 +103,10 @@ function isMarked({ el, style }, prose) {
 function linkByColourAlone(link) {
   if (link.role !== 'link' || link.style.display !== 'inline') return false;
   const block = link.closest(({ style }) => style.display !== 'inline');
-  if (!block || link.closest((up) => up === block || isMarked(up, block.style)) !== block) return false;
+  if (!block) return false;
   const ratio = contrastOf(colourOf(link.style.color), colourOf(block.style.color));
   if (ratio === 1 || ratio >= LEAST_LARGE_CONTRAST || colourOf(link.style.backgroundColor)[3] > 0) return false;
+  if (link.closest((up) => up === block || isMarked(up, block.style)) !== block) return false;
   const words = squeeze(link.el.textContent).length;
   return words > 0 && proseAround(link, block) > words && isSeen(link) && !link.find((part) => isMarked(part, block.style))
     && 'differs from the text around it only in colour; underline it';

@@ -60,7 +60,7 @@ function unknownAutocomplete({ el, aria }) {
 
 /** @param {Subject} subject */
 function forcedSpacing({ el, style, texts }) {
-  if (!texts.length || !(el instanceof HTMLElement) || !el.hasAttribute('style')) return false;
+  if (!texts.length || !(el instanceof HTMLElement) || !el.hasAttribute('style') || el instanceof HTMLFormElement) return false;
   const size = parseFloat(style.fontSize);
   const wraps = el.offsetHeight >= 2 * (parseFloat(style.lineHeight) || size);
   const forced = READERS_SPACING.find(([property, least]) => el.style.getPropertyPriority(property)

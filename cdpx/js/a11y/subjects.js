@@ -79,6 +79,7 @@ export class Subject {
   inert = false;
   /** Whether aria-hidden keeps it from screen readers. */
   unspoken = false;
+  /** @type {Map<Function, unknown> | undefined} */ #kept;
 
   /**
    * @param {Element} el
@@ -108,6 +109,16 @@ export class Subject {
     const role = this.declared || (implied && parent?.takesRoleFrom(el) ? 'none' : implied);
     /** @type {string} */
     this.role = role === 'none' && this.noticed ? implied.replace('none', 'img') : role;
+  }
+
+  /**
+   * Returns what work makes of the subject, and works it out only once. Each element is asked about by all that are in it.
+   * @template T
+   * @param {(subject: Subject) => T} work
+   */
+  once(work) {
+    if (!(this.#kept ??= new Map()).has(work)) this.#kept.set(work, work(this));
+    return /** @type {T} */ (this.#kept.get(work));
   }
 
   /**

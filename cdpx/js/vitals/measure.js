@@ -11,6 +11,8 @@ const FRAMES_TO_SCREEN = 4;
 
 /** Mirrors vitals.timings. */
 export async function measureVitals() {
+  // An image that has loaded is painted only once it is decoded.
+  await Promise.allSettled([...document.images].filter(isLoadedInView).map((image) => image.decode()));
   for (let i = 0; i < FRAMES_TO_SCREEN; i++) await nextFrame();
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
   return {
@@ -21,6 +23,12 @@ export async function measureVitals() {
     frames: entriesOf('long-animation-frame').filter(({ blockingDuration }) => blockingDuration > 0).map(longFrame),
     overflowed: overflowedTypes(),
   };
+}
+
+/** @param {HTMLImageElement} image */
+function isLoadedInView(image) {
+  const { top, bottom } = image.getBoundingClientRect();
+  return image.complete && bottom > 0 && top < innerHeight && document.visibilityState === 'visible';
 }
 
 /**

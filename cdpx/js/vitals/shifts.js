@@ -7,7 +7,7 @@ import { entriesOf } from './entries.js';
 const LONGEST_PAUSE_MS = 1000;
 const LONGEST_BURST_MS = 5000;
 /** Room for the gap that a box keeps from its neighbours. */
-const GAP_PX = 4;
+const GAP_PX = 8;
 
 /** Mirrors vitals.shiftTiming. */
 export function layoutShift() {
@@ -22,12 +22,18 @@ export function layoutShift() {
     if (burst.score > worst.score) worst = burst;
   }
   const [largest] = worst.shifts.toSorted((a, b) => b.value - a.value);
-  const source = largest?.sources.find(({ node }) => node?.isConnected);
-  const moved = source?.node && elementOf(source.node);
-  if (!moved) return { score: worst.score };
-  const down = source.currentRect.top - source.previousRect.top;
-  const pusher = down > 0 && boxOfHeightBefore(moved, down);
-  return { score: worst.score, at: largest.startTime, moved: idOf(moved), pusher: pusher ? idOf(pusher) : 0 };
+  const moves = (largest?.sources ?? []).flatMap((source) => moveOf(source) ?? []);
+  return { score: worst.score, at: largest?.startTime, ...(moves.find(({ pusher }) => pusher) ?? moves[0]) };
+}
+
+/** @param {ShiftSource} source */
+function moveOf({ node, previousRect, currentRect }) {
+  const moved = node?.isConnected && elementOf(node);
+  if (!moved) return null;
+  // The entry has no place for what was pushed out of the viewport.
+  const top = currentRect.height ? currentRect.top : moved.getBoundingClientRect().top + scrollY;
+  const pusher = top > previousRect.top && boxOfHeightBefore(moved, top - previousRect.top);
+  return { moved: idOf(moved), pusher: pusher ? idOf(pusher) : 0 };
 }
 
 /**
