@@ -10,5 +10,5 @@ ensure_nats() {
 	if have apt-get && [ "$(id -u)" = 0 ]; then
 		{ apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends nats-server >/dev/null; } || true
 	fi
-	have nats-server || GOBIN=$nats_home go install github.com/nats-io/nats-server/v2@latest
+	have nats-server || GOTOOLCHAIN=auto GOBIN=$nats_home go install github.com/nats-io/nats-server/v2@v2.15.4
 }
