@@ -40,7 +40,7 @@ func TestTheFastRouteAgreesWithChromeOnHardPages(t *testing.T) {
 		sameByBothRoutes(t, s, site, filepath.Base(page), strings.ReplaceAll(source, "fetch('/hang')", ""))
 	}
 	for _, test := range outlineCases {
-		if !strings.Contains(test.html, "shadowrootmode") && !strings.Contains(test.html, "attachInternals") { // see the limits in docs/outline.md
+		if !strings.Contains(test.html, "shadowrootmode") && !strings.Contains(test.html, "attachInternals") { // see the limits in docs/reading.md
 			sameByBothRoutes(t, s, site, test.name, test.html)
 		}
 	}
