@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,12 +67,17 @@ func TestCompletion(t *testing.T) {
 
 func TestTheManualsCommandsParse(t *testing.T) {
 	t.Setenv("SKIFF_HOME", t.TempDir())
-	manual, err := os.ReadFile("../../docs/cli.md")
-	if err != nil {
-		t.Fatal(err)
+	pages, _ := filepath.Glob("../../docs/*.md") // the pattern is well formed
+	manual := []string{skill}
+	for _, path := range append(pages, "../../README.md") {
+		page, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual = append(manual, regexp.MustCompile("(?s)```(sh|yaml)\\s.*?```").FindAllString(string(page), -1)...)
 	}
 	word := regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
-	lines := regexp.MustCompile(`(?m)^skiff ([^#|<>\n]+)`).FindAllStringSubmatch(skill+string(manual), -1)
+	lines := regexp.MustCompile(`(?m)^ *(?:\./)?skiff ([^#|<>\n]+)`).FindAllStringSubmatch(strings.Join(manual, "\n"), -1)
 	if len(lines) == 0 {
 		t.Fatal("no command was found")
 	}
