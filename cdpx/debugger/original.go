@@ -53,7 +53,8 @@ func (d *Debugger) FindOriginal(ctx context.Context, mapper *sourcemap.Mapper, n
 		return found[names[0]], nil
 	}
 	some := names[:min(len(names), mostCandidates)]
-	return nil, fault.New(fault.Ambiguous, "%d source files fit %.200q, such as %q", len(names), name, some).Then("Pass the whole path of one.")
+	return nil, fault.New(fault.Ambiguous, "%d source files fit %.200q, such as %q", len(names), name, some).
+		Then("Pass the whole path of one.")
 }
 
 // originals returns the files that s was built from whose path is or ends in name.
