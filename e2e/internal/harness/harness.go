@@ -14,6 +14,8 @@
 package harness
 
 import (
+	"cmp"
+	"debug/buildinfo"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -70,13 +72,13 @@ var build = sync.OnceValues(func() (string, error) {
 	if path := os.Getenv("SKIFF_TEST_BINARY"); path != "" {
 		return filepath.Abs(path)
 	}
-	return compile(Race())
+	return compile(raced())
 })
 
 // plainBinary is Binary without the race detector, whose shadow memory would swamp any measurement.
 func plainBinary(tb testing.TB) string {
 	tb.Helper()
-	if !Race() {
+	if !raced() {
 		return Binary(tb)
 	}
 	path, err := buildPlain()
@@ -97,7 +99,7 @@ func compile(race bool) (string, error) {
 	path := filepath.Join(suite.dir, fmt.Sprint("race-", race), "skiff")
 	cmd := exec.Command("go", "build", "-buildvcs=false", fmt.Sprint("-race=", race), "-o", path, "./cmd/skiff")
 	cmd.Dir = root
-	if race != Race() { // not as the tests were built, so as a release is: those builds share Go's cache
+	if race != raced() { // not the usual binary, so built as a release is: those builds share Go's cache
 		cmd.Args, cmd.Env = slices.Insert(cmd.Args, 2, "-trimpath"), append(os.Environ(), "CGO_ENABLED=0")
 	}
 	if output, err := cmd.CombinedOutput(); err != nil {
@@ -106,10 +108,10 @@ func compile(race bool) (string, error) {
 	return path, nil
 }
 
-// Race reports whether the tests, and so the binary, have the race detector.
-func Race() bool {
-	info, ok := debug.ReadBuildInfo()
-	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+// raced reports whether the binary has the race detector. One that the tests build has it if they do.
+func raced() bool {
+	info, err := buildinfo.ReadFile(cmp.Or(os.Getenv("SKIFF_TEST_BINARY"), os.Args[0]))
+	return err == nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 var moduleRoot = sync.OnceValues(func() (string, error) {
