@@ -15,8 +15,8 @@ const LONGEST_BUTTON = 20;
 export function drawsCode({ el, tag, attributes, block }, style) {
   if (tag === 'pre') return true;
   if (!block || (tag !== 'code' && !attributes.length)) return false;
-  // A line of a diff or a listing is often a cell with nothing but code in it.
-  const line = tag === 'td' && el.childElementCount === 1 && el.firstElementChild;
+  // A line of a diff or a listing is often a cell with nothing but code in it. A pre there is a block by itself.
+  const line = tag === 'td' && el.childElementCount === 1 && el.querySelector(':scope > :not(pre)');
   return isCodeStyle(style) || (!!line && isCodeStyle(getComputedStyle(line)) && line.textContent?.trim() === el.textContent?.trim());
 }
 

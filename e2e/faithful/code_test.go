@@ -23,17 +23,18 @@ func TestCodeKeepsItsLinesHoweverItIsDrawn(t *testing.T) {
 	const style = `<style>.line { display: block; min-height: 1lh; white-space: pre; font-family: monospace } .n { user-select: none }
 		.counted::before { content: attr(id) }</style>`
 	for name, html := range map[string]string{
-		"plain":             "<pre>" + sample + "\n</pre>",
-		"run together":      `<pre style="white-space: normal">` + sample + "</pre>",
-		"breaks":            "<pre>" + eachLine("<i id=%d>%s</i><br>") + "</pre>",
-		"an element a line": "<pre><code>" + eachLine("<span class=line id=%d>%s</span>") + "</code></pre>",
-		"a grid of lines":   `<pre><code style="display: grid">` + eachLine("<span class=line id=%d>%s</span>\n") + "</code></pre>",
-		"in a clickable":    `<div onclick="1"><pre>` + sample + "</pre></div>",
-		"no pre":            "<div>" + eachLine("<div class=line id=%d>%s</div>\n") + "</div>",
-		"numbers in spans":  "<pre>" + eachLine("<span class=n>%d </span>%s\n") + "<button>Copy</button></pre>",
-		"numbers in rows":   "<pre>" + eachLine(`<span style="display: flex"><span class=ln>%d</span><span>%s`+"\n</span></span>") + "</pre>",
-		"numbers by CSS":    "<pre>" + eachLine("<span class=counted id=%d></span>%s\n") + "</pre>",
-		"numbers in a cell": "<table><tr><td><pre>71\n72\n73\n74\n75</pre><td><pre>" + sample + "</pre></table>",
+		"plain":              "<pre>" + sample + "\n</pre>",
+		"run together":       `<pre style="white-space: normal">` + sample + "</pre>",
+		"breaks":             "<pre>" + eachLine("<i id=%d>%s</i><br>") + "</pre>",
+		"an element a line":  "<pre><code>" + eachLine("<span class=line id=%d>%s</span>") + "</code></pre>",
+		"a grid of lines":    `<pre><code style="display: grid">` + eachLine("<span class=line id=%d>%s</span>\n") + "</code></pre>",
+		"in a clickable":     `<div onclick="1"><pre>` + sample + "</pre></div>",
+		"no pre":             "<div>" + eachLine("<div class=line id=%d>%s</div>\n") + "</div>",
+		"numbers in spans":   "<pre>" + eachLine("<span class=n>%d </span>%s\n") + "<button>Copy</button></pre>",
+		"numbers in rows":    "<pre>" + eachLine(`<span style="display: flex"><span class=ln>%d</span><span>%s`+"\n</span></span>") + "</pre>",
+		"numbers by CSS":     "<pre>" + eachLine("<span class=counted id=%d></span>%s\n") + "</pre>",
+		"cells with classes": "<table><tr><td class=linenos><pre>71\n72\n73</pre><td class=code><pre>" + sample + "</pre></table>",
+		"numbers in a cell":  "<table><tr><td><pre>71\n72\n73\n74\n75</pre><td><pre>" + sample + "</pre></table>",
 	} {
 		texts := readings(s, site.Page(style+"<main><p>Before</p>"+html+"</main>"))
 		for reader, text := range texts {
