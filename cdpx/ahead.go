@@ -12,7 +12,7 @@ import (
 // aheadBinding is the function by which a script sends part of its answer before it returns. It exists only in the isolated world.
 const aheadBinding = "skiffAhead"
 
-// RunAhead starts a function of js/*.js, and returns once that has sent a part ahead or has ended. In the latter case the part is nil.
+// RunAhead starts a function of js/world, and returns once that has sent a part ahead or has ended. In the latter case the part is nil.
 // The page can do nothing between the part and the result, so both tell of the same moment. The result may be awaited again.
 func RunAhead[T any](ctx context.Context, in Runner, function string, args ...any) (part *T, _ Later[T], _ error) {
 	w := in.isolatedWorld()

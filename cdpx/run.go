@@ -74,7 +74,7 @@ func call[T any](ctx context.Context, w *World, what string, params runtime.Call
 	return reply, err
 }
 
-// Run calls an exported function of js/*.js, awaits it, and decodes its result.
+// Run calls an exported function of js/world, awaits it, and decodes its result.
 func Run[T any](ctx context.Context, in Runner, function string, args ...any) (T, error) {
 	if ctx.Err() != nil {
 		var none T

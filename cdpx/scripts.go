@@ -39,7 +39,7 @@ func (p *Page) isHook(line, column int) bool {
 	return strings.HasPrefix(code, "apply(") || strings.HasPrefix(code, unrelatedCaller+"(")
 }
 
-var everydayModules = sync.OnceValue(func() modules.Script { return modules.Join(js.Files, "*.js") })
+var everydayModules = sync.OnceValue(func() modules.Script { return modules.Join(js.Files, js.World) })
 
 // bundle is the modules as one script, which sets `skiff` to their exported functions and returns the document.
 var bundle = sync.OnceValue(func() string {
@@ -52,7 +52,7 @@ var bundle = sync.OnceValue(func() string {
 // addition is a folder of modules as a script that adds their exported functions to `skiff`.
 // Of the bundle, they can import only functions.
 func addition(folder string) string {
-	joined := modules.JoinBeside(js.Files, folder+"/*.js", "*.js")
+	joined := modules.JoinBeside(js.Files, folder+"/*.js", js.World)
 	return "const {" + strings.Join(everydayModules().Functions, ",") + "} = skiff;\n{\n" + joined.Source +
 		"Object.assign(skiff, {" + strings.Join(joined.Functions, ",") + "});\n}"
 }

@@ -69,7 +69,7 @@ func TestExportedFunctionsDiffer(t *testing.T) {
 func exportedFunctions() []string {
 	names := slices.Clone(everydayModules().Functions)
 	for _, folder := range js.OnNeed {
-		names = append(names, modules.JoinBeside(js.Files, folder+"/*.js", "*.js").Functions...)
+		names = append(names, modules.JoinBeside(js.Files, folder+"/*.js", js.World).Functions...)
 	}
 	return names
 }

@@ -14,7 +14,7 @@ type Localized struct {
 	Thrown string          `json:"thrown,omitzero"`
 }
 
-// Localize calls a method such as Date's toLocaleString with the browser's locale data. js/locale.js lists the types and methods.
+// Localize calls a method such as Date's toLocaleString with the browser's locale data. locale.js lists the types and methods.
 func Localize(ctx context.Context, r *read.Reader, typeName, method, subject, args string) (localized Localized, err error) {
 	err = r.Page.Use(ctx, func(ctx context.Context) error {
 		d, err := r.Main(ctx)

@@ -155,7 +155,7 @@ interface Found {
 declare var onInputEvent: ((event: Event) => void) | undefined;
 
 /** What one capture of a fetched page leaves for the next. */
-declare var lastCapture: { reading: import('./walk.js').Reading; frames: Element[]; overlays: Map<Element, string> } | undefined;
+declare var lastCapture: { reading: import('./world/read/walk.js').Reading; frames: Element[]; overlays: Map<Element, string> } | undefined;
 declare var lazyVisit: { height: number; stops: Map<Element, number>; skipped: number; loadsAtEnd: boolean } | undefined;
 
 /** Sends part of an answer to Go before the function that gives the rest has returned. */

@@ -28,7 +28,7 @@ func ParseChain(data []byte) (*Chain, error) {
 
 // FactRequest says what to read of each element of a Chain.
 type FactRequest struct {
-	Fact      string `json:"fact"` // a key of FACTS in js/facts.js; empty for none
+	Fact      string `json:"fact"` // a key of FACTS in js/world/locate/facts.js; empty for none
 	Attribute string `json:"attribute"`
 	Most      int    `json:"most"` // elements to read
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
-// This file follows js/code.js.
+// This file follows js/world/read/code.js.
 
 const (
 	digits = "0123456789"

@@ -14,7 +14,7 @@ import (
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
-// This file follows js/marks.js.
+// This file follows js/world/read/marks.js.
 
 const (
 	longestScript = 24

@@ -58,7 +58,7 @@ func isSpace(r rune) bool { return unicode.IsSpace(r) && r != '\u0085' || r == '
 
 func isBlank(text string) bool { return strings.TrimLeftFunc(text, isSpace) == "" }
 
-// drawn returns text with the white space that is really drawn, as drawnText in js/walk.js does.
+// drawn returns text with the white space that is really drawn, as drawnText in js/world/read/walk.js does.
 func drawn(text, space string) string {
 	switch space {
 	case collapse:

@@ -11,7 +11,7 @@ import (
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
-// These two are as in js/html.js.
+// These two are as in js/world/read/html.js.
 const (
 	deepest          = 200
 	longestAttribute = 8000
@@ -201,7 +201,7 @@ func (r *reader) addContent(n *html.Node, l *look, shown *html.Node, in place) {
 	r.addLines(shown, l.After)
 }
 
-// place adds shown to out, under the name that js/html.js would write.
+// place adds shown to out, under the name that js/world/read/html.js would write.
 func (r *reader) place(shown *html.Node, l *look, out *html.Node) {
 	switch tag := shown.DataAtom; {
 	case l.Code && tag != atom.Td && tag != atom.Th && tag != atom.Li && tag != atom.Dd && tag != atom.Body:
@@ -264,7 +264,7 @@ func (r *reader) noteDoubts(n *html.Node, in place) {
 	r.Doubtful = r.Doubtful || doubtful
 }
 
-// consentNames are as in js/overlay.js.
+// consentNames are as in js/world/read/overlay.js.
 var consentNames = []string{"cookie", "consent", "gdpr", "onetrust", "didomi", "usercentrics", "cmp", "sp_message", "truste"}
 
 // noteNotice notes a box around a control that may be a consent notice, which the walk knows by its name.
@@ -294,7 +294,7 @@ func isAccordion(n *html.Node) bool {
 	return !isIn(n, atom.Nav) && (isIn(n, titles...) || holds(n, isTitle))
 }
 
-// copyOf returns n with no children, and without the attributes that js/html.js leaves out.
+// copyOf returns n with no children, and without the attributes that js/world/read/html.js leaves out.
 func (r *reader) copyOf(n *html.Node) *html.Node {
 	copied := r.nodes.Copy(n)
 	if slices.ContainsFunc(n.Attr, isUnreadAttribute) {

@@ -1,5 +1,5 @@
 // What WAI-ARIA 1.2 allows, requires and forbids.
-import { nativeRole, wordSet } from '../roles.js';
+import { nativeRole, wordSet } from '../world/element/roles.js';
 
 /**
  * Turns {'a b': 'x y'} into a map from each of a and b to the set of x and y.

@@ -1,7 +1,7 @@
 // Rules for role and aria-* attributes.
-import { isTick } from '../basics.js';
-import { referenced } from '../dom.js';
-import { wordSet } from '../roles.js';
+import { isTick } from '../world/element/basics.js';
+import { referenced } from '../world/element/dom.js';
+import { wordSet } from '../world/element/roles.js';
 import { ALLOWED_VALUES, GLOBAL_ATTRIBUTES, NEEDED_ATTRIBUTE, NUMBERS, POINTERS, ROLES_TAKING } from './aria.js';
 import { UNNAMEABLE, WHOLE_NUMBERS, WIDGETS } from './aria.js';
 

@@ -1,7 +1,7 @@
 // Whether text is drawn, and on what colour.
-import { isInline } from '../basics.js';
-import { rectsOf, rootOf } from '../dom.js';
-import { concealmentOf, isClippedAway, isViewportBox } from '../visibility.js';
+import { isInline } from '../world/element/basics.js';
+import { rectsOf, rootOf } from '../world/element/dom.js';
+import { concealmentOf, isClippedAway, isViewportBox } from '../world/element/visibility.js';
 import { CLEAR, colourOf, faded, laidOver } from './colour.js';
 
 /** @import { Subject, Survey } from './subjects.js' */

@@ -1,6 +1,6 @@
 // Holds one document against every accessibility rule.
-import { elementById, encloses, idOf } from '../dom.js';
-import { forgetLabels } from '../names.js';
+import { elementById, encloses, idOf } from '../world/element/dom.js';
+import { forgetLabels } from '../world/element/names.js';
 import { ATTRIBUTE_RULES } from './attributes.js';
 import { asDrawn } from './backdrop.js';
 import { CLEAR } from './colour.js';

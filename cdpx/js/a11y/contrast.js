@@ -1,7 +1,7 @@
 // Rules for colours that are too alike.
-import { hasWords } from '../basics.js';
-import { referenced, squeeze } from '../dom.js';
-import { labelsOf } from '../names.js';
+import { hasWords } from '../world/element/basics.js';
+import { referenced, squeeze } from '../world/element/dom.js';
+import { labelsOf } from '../world/element/names.js';
 import { asDrawn, isSeen } from './backdrop.js';
 import { colourOf, contrastOf, hexOf, laidOver } from './colour.js';
 

@@ -1,5 +1,5 @@
 // Rules for what the keyboard reaches.
-import { isViewportBox } from '../visibility.js';
+import { isViewportBox } from '../world/element/visibility.js';
 import { FLATTENING, WIDGETS } from './aria.js';
 import { isSeen } from './backdrop.js';
 import { isComboboxPopup } from './subjects.js';

@@ -1,13 +1,14 @@
 // Rules for what a screen reader calls a thing.
-import { hasWords } from '../basics.js';
-import { squeeze } from '../dom.js';
-import { authoredName, labelsOf, nameOf, namingWithin } from '../names.js';
-import { wordSet } from '../roles.js';
-import { isVisible } from '../visibility.js';
+import { hasWords } from '../world/element/basics.js';
+import { squeeze } from '../world/element/dom.js';
+import { authoredName, labelsOf, nameOf, namingWithin } from '../world/element/names.js';
+import { wordSet } from '../world/element/roles.js';
+import { isVisible } from '../world/element/visibility.js';
 import { WIDGETS } from './aria.js';
 import { isSeen } from './backdrop.js';
 import { isComboboxPopup } from './subjects.js';
 
+/** @import { GeneratedText } from '../world/element/generated.js' */
 /** @import { Rule, Subject } from './subjects.js' */
 
 const TYPED_FIELDS = 'textarea,input:not([type=hidden],[type=image],[type=button],[type=submit],[type=reset])';
@@ -16,7 +17,7 @@ const NAMED_BY_HTML = 'a[href],area,button,fieldset,figure,img,input,output,sele
 const SAID_ALOUD = wordSet('button checkbox link menuitem menuitemcheckbox menuitemradio option radio switch tab treeitem');
 /** A link or button with one of these roles is still read out by its text. */
 const KEEPS_OWN_WORDS = /^(|directory|figure|generic|listitem|none|row|rowgroup|table|term|text|doc-.*|graphics-.*)$/;
-const NO_GENERATED_TEXT = /** @type {import('../generated.js').GeneratedText} */ (/** @type {unknown} */ ({ mayBeOn: () => false }));
+const NO_GENERATED_TEXT = /** @type {GeneratedText} */ (/** @type {unknown} */ ({ mayBeOn: () => false }));
 
 /** @param {Subject} subject */
 function browsersName({ el, role }) {

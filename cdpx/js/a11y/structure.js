@@ -1,5 +1,5 @@
 // Rules for what must hold, or be held by, what.
-import { referenced, rootOf } from '../dom.js';
+import { referenced, rootOf } from '../world/element/dom.js';
 import { NEEDED_CHILDREN, NEEDED_PARENT } from './aria.js';
 
 /** @import { Rule, Subject, Survey } from './subjects.js' */

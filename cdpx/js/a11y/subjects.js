@@ -1,6 +1,6 @@
 // The elements that an audit judges. The outline leaves out what only a screen reader meets, so this keeps every displayed one.
-import { childrenOf } from '../dom.js';
-import { hasInternals } from '../hosts.js';
+import { childrenOf } from '../world/element/dom.js';
+import { hasInternals } from '../world/element/hosts.js';
 import { declaredRole, GLOBAL_ATTRIBUTES, impliedRole } from './aria.js';
 
 /**

@@ -1,6 +1,6 @@
 // A blinking caret would make two pictures of one page differ.
-import { nextFrame } from '../activity.js';
-import { focusedElement } from '../dom.js';
+import { nextFrame } from '../world/act/activity.js';
+import { focusedElement } from '../world/element/dom.js';
 
 /** An animation changes neither the DOM nor a style sheet. @type {Animation | undefined} */
 let caretHiding;

@@ -1,7 +1,7 @@
 // Which elements a changed part of a picture belongs to.
-import { isDisplayed } from '../basics.js';
-import { childrenOf, encloses, idOf, shadowOf } from '../dom.js';
-import { isControl } from '../roles.js';
+import { isDisplayed } from '../world/element/basics.js';
+import { childrenOf, encloses, idOf, shadowOf } from '../world/element/dom.js';
+import { isControl } from '../world/element/roles.js';
 
 /** A shadow or an outline lies a little outside its box. */
 const REACH_PX = 4;
@@ -9,7 +9,7 @@ const REACH_PX = 4;
 /**
  * Returns the elements that show something of their own in each area, those that fill most of it first.
  * Where there is none, it is the smallest box around the area.
- * @param {import('../shown.js').Area[]} areas
+ * @param {import('../world/screen/shown.js').Area[]} areas
  * @param {number} most
  */
 export function elementsInAreas(areas, most) {
@@ -41,7 +41,7 @@ function drawnBoxes() {
 
 /**
  * @param {DOMRect} box
- * @param {import('../shown.js').Area} area
+ * @param {import('../world/screen/shown.js').Area} area
  */
 function sharedSize(box, area) {
   const across = (/** @type {number} */ reach) => Math.min(box.right + reach, area.right) - Math.max(box.left - reach, area.left);

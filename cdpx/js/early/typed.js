@@ -1,6 +1,6 @@
 // Tells Go what is typed into a secret field, whoever types it. This runs in the isolated
 // world before any script of the page, so Go knows a value before the page can repeat it.
-import { codeBoxesOf, secretKindOf } from '../secretkind.js';
+import { codeBoxesOf, secretKindOf } from '../world/element/secretkind.js';
 
 /** Go masks no longer value. */
 const LONGEST_SECRET = 16 << 10;

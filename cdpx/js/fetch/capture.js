@@ -1,7 +1,7 @@
 // Waits for the page's scripts to render it, then reads it.
-import { askHooks, rememberClosedRoot, shadowOf } from '../dom.js';
-import { HTMLWriter } from '../html.js';
-import { Reading } from '../walk.js';
+import { askHooks, rememberClosedRoot, shadowOf } from '../world/element/dom.js';
+import { HTMLWriter } from '../world/read/html.js';
+import { Reading } from '../world/read/walk.js';
 import { saysLoading, scrollToLazyContent, tick } from './lazy.js';
 import { linksIn } from './links.js';
 import { omissionsFrom } from './omitted.js';

@@ -1,7 +1,7 @@
 // Content that a page adds only once a person has scrolled to its place.
-import { pageScroller } from '../basics.js';
-import { askHooks, squeeze } from '../dom.js';
-import { isAdvert } from '../overlay.js';
+import { pageScroller } from '../world/element/basics.js';
+import { askHooks, squeeze } from '../world/element/dom.js';
+import { isAdvert } from '../world/read/overlay.js';
 
 const LOADING_WORDS = 'loading|please wait|one moment|fetching|chargement|cargando|carregando|caricamento|wird geladen|lädt|laden|'
   + 'загрузка|読み込み中|加载中';

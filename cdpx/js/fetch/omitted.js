@@ -1,8 +1,8 @@
 // What a person could get from a page, and its reading lacks.
-import { skipsLines } from '../editors.js';
-import { embeddedPDF } from '../embeds.js';
-import { virtualRows } from '../scrollers.js';
-import { shareOfRows } from '../states.js';
+import { skipsLines } from '../world/element/editors.js';
+import { embeddedPDF } from '../world/read/embeds.js';
+import { virtualRows } from '../world/element/scrollers.js';
+import { shareOfRows } from '../world/element/states.js';
 import { loadsMoreOnScrolling } from './lazy.js';
 
 const MOST_NAMED = 5;
@@ -11,7 +11,7 @@ const OPEN_AND_SCROLL = 'Open the page with browser_goto, and call browser_scrol
 
 /**
  * Mirrors fault.Omission.
- * @param {import('../walk.js').Reading} reading
+ * @param {import('../world/read/walk.js').Reading} reading
  */
 export function omissionsFrom({ scrollers, emptyTabs }) {
   /** @type {(selector: string) => Element[]} */

@@ -1,5 +1,5 @@
 // Reads a file again from an empty document at its address, to learn whether its transfer ended well.
-import { base64Of } from '../base64.js';
+import { base64Of } from '../world/element/base64.js';
 
 /**
  * Mirrors render.confirmation. The cache holds a file that arrived whole, unless

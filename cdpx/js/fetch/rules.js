@@ -1,5 +1,5 @@
 // The style rules that can change what the walk reads. Most cannot: they only place or colour it.
-import { looksAlike } from '../ink.js';
+import { looksAlike } from '../world/element/ink.js';
 
 /** With these, the rules that an element matches settle its look. */
 const DECIDING = ['display', 'visibility', 'white-space-collapse', 'user-select', 'float', 'all'];

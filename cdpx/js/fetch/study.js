@@ -1,9 +1,9 @@
 // What the last capture made of each sort of element, so that Go can read like pages from their source alone.
-import { drawsCode } from '../code.js';
-import { askHooks } from '../dom.js';
-import { generatedText } from '../generated.js';
-import { isStruck } from '../marks.js';
-import { In, newPart, UNSEEN } from '../parts.js';
+import { drawsCode } from '../world/read/code.js';
+import { askHooks } from '../world/element/dom.js';
+import { generatedText } from '../world/element/generated.js';
+import { isStruck } from '../world/read/marks.js';
+import { In, newPart, UNSEEN } from '../world/read/parts.js';
 import { hostOf, selectorsIn, tellingRules } from './rules.js';
 
 /** What an element is inside. Mirrors source.context. */

@@ -1,5 +1,5 @@
 // What every answer about an element is made of.
-import { idOf } from '../dom.js';
+import { idOf } from '../world/element/dom.js';
 
 /**
  * One thing that is wrong with an element. Mirrors inspect.cause.

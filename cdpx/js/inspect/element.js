@@ -1,6 +1,6 @@
 // What browser_inspect asks about one element.
-import { animatedProperties } from '../basics.js';
-import { closest, elementOf, idOf, nodeOf } from '../dom.js';
+import { animatedProperties } from '../world/element/basics.js';
+import { closest, elementOf, idOf, nodeOf } from '../world/element/dom.js';
 import { pixelsText } from './causes.js';
 import { whyOverflowing } from './overflow.js';
 import { whyCovered, whySwitchedOff } from './unreached.js';

@@ -1,6 +1,6 @@
 // What sticks out of what.
-import { isFloating, isInline, isRootOrBody, pageScroller } from '../basics.js';
-import { childrenOf, closest, parentOf } from '../dom.js';
+import { isFloating, isInline, isRootOrBody, pageScroller } from '../world/element/basics.js';
+import { childrenOf, closest, parentOf } from '../world/element/dom.js';
 import { causeIn, pixelsText } from './causes.js';
 
 /** @typedef {import('./causes.js').Cause} Cause */

@@ -1,8 +1,8 @@
 // Why a click would not get to an element.
-import { reaches } from '../aim.js';
-import { pageScroller } from '../basics.js';
-import { closest, encloses, hitTest, parentOf, rectsOf } from '../dom.js';
-import { modalOver } from '../modal.js';
+import { reaches } from '../world/act/aim.js';
+import { pageScroller } from '../world/element/basics.js';
+import { closest, encloses, hitTest, parentOf, rectsOf } from '../world/element/dom.js';
+import { modalOver } from '../world/element/modal.js';
 import { causeIn } from './causes.js';
 import { boxesThatClip } from './unseen.js';
 

@@ -1,7 +1,7 @@
 // Why an element cannot be seen.
-import { isLaidOut, isRootOrBody, pageScroller } from '../basics.js';
-import { closest, parentOf, rectsOf } from '../dom.js';
-import { isClippedAway, isViewportBox } from '../visibility.js';
+import { isLaidOut, isRootOrBody, pageScroller } from '../world/element/basics.js';
+import { closest, parentOf, rectsOf } from '../world/element/dom.js';
+import { isClippedAway, isViewportBox } from '../world/element/visibility.js';
 import { causeIn, pixelsText } from './causes.js';
 
 /** @typedef {import('./causes.js').Cause} Cause */

@@ -1,6 +1,6 @@
 // The Core Web Vitals of this document, as web.dev defines them, each with what lies behind it.
-import { nextFrame } from '../activity.js';
-import { idOf } from '../dom.js';
+import { nextFrame } from '../world/act/activity.js';
+import { idOf } from '../world/element/dom.js';
 import { entriesOf, interactionsUnwatched, overflowedTypes, SLOW_INPUT_MS } from './entries.js';
 import { layoutShift } from './shifts.js';
 

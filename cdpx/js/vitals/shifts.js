@@ -1,6 +1,6 @@
 // Cumulative layout shift, and what caused it.
-import { isFloating } from '../basics.js';
-import { elementOf, idOf, parentOf } from '../dom.js';
+import { isFloating } from '../world/element/basics.js';
+import { elementOf, idOf, parentOf } from '../world/element/dom.js';
 import { entriesOf } from './entries.js';
 
 // The figure is that of the worst burst of shifts.

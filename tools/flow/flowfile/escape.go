@@ -45,7 +45,7 @@ func (p Params) fillAddress(address string, action Action) (string, error) {
 const quotedPattern = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`
 
 var (
-	// selectorSteps fits each step of a selector, and each >> between them, as cdpx/js/selector.js splits it.
+	// selectorSteps fits each step of a selector, and each >> between them, as cdpx/js/world/locate/selector.js splits it.
 	selectorSteps = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?s)>>|\s*text\s*=\s*[^\s"'](?:[^>]|>[^>])*|(?:` + quotedPattern + `|[^>]|>[^>])+`)
 	})

@@ -1,0 +1,181 @@
+// What a form asks: its fields, the questions above them, and the options that answer one question.
+import { surfacesOf } from '../act/aim.js';
+import { hasWords, NATIVE_FIELDS } from '../element/basics.js';
+import { closest, descendants, parentOf, rootOf, squeeze } from '../element/dom.js';
+import { kindOf } from './fields.js';
+import { modalOver } from '../element/modal.js';
+import { labelsOf, nameOf } from '../element/names.js';
+import { roleOf } from '../element/roles.js';
+import { isInert } from '../element/states.js';
+import { isVisible } from '../element/visibility.js';
+
+export const MAYBE_FIELD = 'input:not([type=hidden]),select,textarea,[role],[contenteditable],[aria-haspopup=listbox]';
+/** How many boxes may lie between a field and the text that asks for it. */
+const QUESTION_LEVELS = 6;
+const LONGEST_QUESTION = 500;
+
+/**
+ * @typedef {object} Question
+ * @property {Node} node
+ * @property {string} text
+ */
+
+/** @param {Element} el */
+function isFormField(el) {
+  if (!el.matches(MAYBE_FIELD)) return false;
+  const role = roleOf(el);
+  // A radio group is answered through its radios, and a menu button sets nothing.
+  const menuButton = role === 'button' && el.getAttribute('aria-haspopup') !== 'listbox';
+  return !['', 'option'].includes(kindOf(el)) && role !== 'radiogroup' && !menuButton;
+}
+
+/**
+ * Returns the fields below scope. A widget and the native field within it count once.
+ * @param {ParentNode} scope
+ */
+export function formFieldsIn(scope) {
+  const fields = [...descendants(scope)].filter(isFormField);
+  const widgets = new Set(fields.filter((el) => /toggle|combobox/.test(kindOf(el))));
+  return fields.filter((el) => !widgets.has(/** @type {Element} */ (el.parentElement)) || isVisible(el) && kindOf(el) !== 'toggle');
+}
+
+/**
+ * Returns radio or checkbox for what is ticked, and '' for any other field.
+ * @param {Element} el
+ */
+export function tickKind(el) {
+  if (kindOf(el) !== 'toggle') return '';
+  return roleOf(el).endsWith('radio') ? 'radio' : 'checkbox';
+}
+
+/**
+ * Reports whether a person sees the field, or the label that is drawn in its place.
+ * @param {Element} el
+ */
+export function isOnShow(el) {
+  const seen = /toggle|file/.test(kindOf(el)) || el.checkVisibility() ? surfacesOf(el).length > 0 : false;
+  return seen && !modalOver(el) && !isInert(el);
+}
+
+/**
+ * Returns a field's own label, also while it is hidden.
+ * @param {Element} el
+ */
+export function captionOf(el) {
+  const hiddenLabel = el.checkVisibility() ? '' : squeeze(labelsOf(el)[0]?.textContent);
+  return hiddenLabel || nameOf(el) || (tickKind(el) ? squeeze(trailingCaption(el)?.textContent) : '');
+}
+
+/**
+ * Returns the loose text that follows a radio or checkbox with no label.
+ * @param {Element} el
+ */
+function trailingCaption(el) {
+  let next = el.nextSibling;
+  while (next instanceof Text && !next.data.trim()) next = next.nextSibling;
+  return next instanceof Text || (next instanceof Element && !next.matches(MAYBE_FIELD) && !next.querySelector(MAYBE_FIELD)) ? next : null;
+}
+
+/** @param {Element} el */
+export function groupAround(el) {
+  return closest(parentOf(el), (up) => up.localName === 'fieldset' || /^(radio)?group$/.test(up.getAttribute('role') ?? ''));
+}
+
+/**
+ * Reports whether two radios or checkboxes may answer the same question.
+ * @param {Element} el
+ * @param {Element} other
+ */
+function mayBePeers(el, other) {
+  if (!tickKind(el) || tickKind(el) !== tickKind(other)) return false;
+  if (el instanceof HTMLInputElement && other instanceof HTMLInputElement && el.type === 'radio' && el.name) {
+    return el.name === other.name && el.form === other.form && rootOf(el) === rootOf(other);
+  }
+  return groupAround(el) === groupAround(other);
+}
+
+/**
+ * Returns those of fields that may answer the same question as el, which is a radio or a checkbox.
+ * @param {Element} el
+ * @param {Element[]} fields
+ */
+export function peersOf(el, fields) {
+  const name = el instanceof HTMLInputElement && el.type === 'radio' ? el.name : '';
+  return fields.filter((other) => (!name || other.getAttribute('name') === name) && mayBePeers(el, other));
+}
+
+/** Finds the questions of fields. It remembers its answers, so it lasts for one look at the page. */
+export class Questions {
+  /** @type {Map<Element, Question | null>} */
+  #leads = new Map();
+
+  /**
+   * Returns what may be el's question, the likeliest first.
+   * @param {Element} el
+   * @returns {Question[]}
+   */
+  of(el) {
+    const group = tickKind(el) ? groupAround(el) : null;
+    const named = group && nameOf(group) ? { node: group, text: nameOf(group) } : null;
+    const lead = this.#leadOf(el);
+    if (!named || !group) return lead ? [lead] : [];
+    if (!lead || lead.text === named.text || !group.contains(lead.node)) return [named];
+    // A fieldset with other fields in it is a section, and the text before the options is their question.
+    return [...group.querySelectorAll(NATIVE_FIELDS)].every((other) => mayBePeers(el, other)) ? [named, lead] : [lead, named];
+  }
+
+  /**
+   * Returns a value that the options of one question share.
+   * @param {Element} el
+   * @param {Element[]} fields
+   */
+  groupOf(el, fields) {
+    if (el instanceof HTMLInputElement && el.type === 'radio' && el.name) {
+      return fields.find((other) => other instanceof HTMLInputElement && other.name === el.name && mayBePeers(el, other)) ?? el;
+    }
+    return this.of(el)[0]?.node ?? groupAround(el) ?? (tickKind(el) === 'radio' ? parentOf(el) : null) ?? el;
+  }
+
+  /** @param {Element} el */
+  #leadOf(el) {
+    if (!this.#leads.has(el)) this.#leads.set(el, this.#textBefore(el));
+    return this.#leads.get(el) ?? null;
+  }
+
+  /**
+   * Returns the nearest text before el that belongs to no other field.
+   * @param {Element} el
+   * @returns {Question | null}
+   */
+  #textBefore(el) {
+    let box = /** @type {Element | null} */ (el);
+    for (let level = 0; box && box !== document.body && level <= QUESTION_LEVELS; level++, box = parentOf(box)) {
+      for (let node = box.previousSibling; node; node = node.previousSibling) {
+        const earlier = lastFieldIn(node) ?? fieldCaptionedBy(node);
+        if (earlier === el) continue;
+        if (earlier) return mayBePeers(el, earlier) ? this.#leadOf(earlier) : null;
+        const shown = node instanceof HTMLElement && node.checkVisibility() ? node.innerText : '';
+        const text = squeeze(node instanceof Text ? node.data : shown);
+        const ownCaption = box instanceof HTMLElement && box.parentElement?.localName === 'label' && tickKind(el);
+        if (hasWords(text) && !ownCaption) return { node, text: text.slice(0, LONGEST_QUESTION) };
+      }
+    }
+    return null;
+  }
+}
+
+/** @param {Node} node */
+function lastFieldIn(node) {
+  return node instanceof Element ? [node, ...descendants(node)].findLast(isFormField) : undefined;
+}
+
+/**
+ * Returns the field before node that node is the caption of.
+ * @param {Node} node
+ */
+function fieldCaptionedBy(node) {
+  const before = /** @type {Element | Text} */ (node).previousElementSibling;
+  if (!before || !isFormField(before)) return null;
+  if (node instanceof HTMLLabelElement && node.control) return node.control === before ? before : null;
+  return tickKind(before) && !nameOf(before) && trailingCaption(before) === node ? before : null;
+}
