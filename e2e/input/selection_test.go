@@ -50,6 +50,16 @@ func TestSelectingInEditorsFramesAndPages(t *testing.T) {
 	s.MustFail(fault.NotActionable, "browser_select_text", args{"text": "caption"})
 }
 
+// The frame above is told of a listening element first, and so its nodes get that frame's prototypes.
+func TestSelectingInAFrameThatItsParentDraws(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	s.Goto(site.Page(`<iframe></iframe><script>const editor = frames[0].document.body.appendChild(document.createElement('p'));
+		Object.assign(editor, { contentEditable: true, textContent: 'Closed until Friday.', onclick() {} });
+		editor.oninput = () => report('text', editor.textContent)</script>`))
+	replace(s, args{"text": "Friday"}, "Monday")
+	site.Expect("text", "Closed until Monday.")
+}
+
 // drawnEditor draws five of its lines, scrolls them smoothly, keeps its selection to itself, and takes keys through a hidden field.
 const drawnEditor = `<div style="position:relative"><textarea aria-label="Code" style="position:absolute;width:1px;opacity:0"></textarea>
 	<div id="sheet" style="cursor:text;user-select:none;white-space:pre;line-height:20px;height:70px;overflow:hidden"></div></div><script>

@@ -126,6 +126,7 @@ export function parentOf(node) {
 export function childrenOf(el) {
   const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
   const children = assigned.length ? assigned : (shadowOf(el) ?? el).childNodes;
+  children.forEach(naturalize); // the walk takes an element's only text without touching its node
   return el.firstElementChild || assigned.length ? [...children].flatMap(withoutClobbered) : children;
 }
 
