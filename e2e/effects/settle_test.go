@@ -59,6 +59,13 @@ func TestAnApplicationThatIsStartingIsAwaited(t *testing.T) {
 	atRest(s, page).Says("Launch")
 	atRest(s, s.Goto(site.Page(pause+`<input aria-label="Find"><div role="progressbar" style="height:9px"></div>`+boot))).Says("Launch")
 
+	// A debounce that is set anew, and timers side by side, are no loop.
+	atRest(s, s.Goto(site.Page(`<main>Workbench</main><script>
+		const save = () => setTimeout(() => document.body.innerHTML = '<button>Launch</button>', 300);
+		for (let n = 0; n < 3; n++) clearTimeout(save());
+		for (let n = 0; n < 3; n++) setTimeout(() => n === 2 && save(), 300);
+		</script>`))).Says("Launch")
+
 	// The request would hold up a load that waited for the timer.
 	s.Goto(site.Page(`<button>Ready</button><script>setTimeout(() => fetch('/hang'), 1000)</script>`)).Omits("settled")
 }

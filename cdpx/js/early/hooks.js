@@ -15,6 +15,8 @@ const LONGEST_DELAY_MS = 1000;
 const LONGEST_NOTED_MS = 10_000;
 /** A delay that has come round this often is a clock or a poll. */
 const LOOP_REPEATS = 2;
+/** The page's clock is coarser than its timers. */
+const TIMER_SLACK_MS = 5;
 /** A loading page starts its endless loops too, so only short chains count, and longer ones until it shows something. */
 const CHAIN_WHILE_LOADING = 2;
 const CHAIN_WHILE_STARTING = 20;
@@ -24,6 +26,7 @@ const AWAITS_FOLLOWED = 4;
 // The page may replace any of these later.
 export const { apply } = Reflect;
 export const NativeEvent = Event;
+const clock = performance.now.bind(performance);
 const defer = queueMicrotask.bind(window);
 export const listen = performance.addEventListener.bind(performance);
 const dispatch = performance.dispatchEvent.bind(performance);
@@ -42,9 +45,9 @@ let phase = 'starting';
 /** @type {Record<string, Work>} */
 let pending = Object.create(null);
 let counts = { timer: 0, frame: 0, poll: 0, delay: 0, idle: 0, later: 0 };
-/** How often each delay was set by this load or action, and how often by the page of its own accord. @type {Record<number, number>} */
-let ownDelays = Object.create(null);
-/** @type {Record<number, number>} */
+/** How often each delay of this load or action has come round, and when. @type {Record<number, {count: number, at: number}>} */
+let rounds = Object.create(null);
+/** How often the page has set each delay of its own accord. @type {Record<number, number>} */
 const usualDelays = Object.create(null);
 let briefTimer = BRIEF_TIMER_MS;
 /** The timer whose callback is running. @type {{callback: Function, delay: number} | null} */
@@ -126,9 +129,16 @@ function classifyTimer(callback, delay) {
   // After a response, nothing tells whose request it was. A poll gives itself away by its rhythm.
   const polls = chain === 0 && usualDelays[delay] >= LOOP_REPEATS;
   const rearms = running?.callback === callback && running.delay === delay;
-  if (polls || rearms || ownDelays[delay] >= LOOP_REPEATS) return null;
-  ownDelays[delay] = (ownDelays[delay] ?? 0) + 1;
-  return 'delay';
+  return polls || rearms || rounds[delay]?.count >= LOOP_REPEATS ? null : 'delay';
+}
+
+/**
+ * Timers that ran side by side are one round, and a debounce that was set anew is none.
+ * @param {number} delay of a timer that is due
+ */
+function countRound(delay) {
+  const last = rounds[delay] ?? { count: 0, at: -Infinity };
+  if (clock() - last.at >= delay - TIMER_SLACK_MS) rounds[delay] = { count: last.count + 1, at: clock() };
 }
 
 /** Reports whether the running code is surely the action's doing. */
@@ -148,12 +158,14 @@ function watchScheduler(start, cancel, pool, classify) {
     if (typeof callback !== 'function') return apply(native, self, args);
     const delay = typeof args[1] === 'object' ? 0 : args[1] | 0;
     const links = chain + 1;
+    const byInput = phase === 'reacting';
     let key = '';
     /** @this {unknown} @param {unknown[]} values */
     args[0] = function (...values) {
       if (!release(key)) return unrelatedToAction(callback, this, values);
       runningAs(pool === 'idle' ? 1 : links);
       running = { callback, delay };
+      if (!byInput) countRound(delay);
       return apply(callback, this, values);
     };
     const id = apply(native, self, args);
@@ -176,7 +188,7 @@ function restart(next) {
   phase = next;
   pending = Object.create(null);
   counts = { timer: 0, frame: 0, poll: 0, delay: 0, idle: 0, later: 0 };
-  ownDelays = Object.create(null);
+  rounds = Object.create(null);
   briefTimer = BRIEF_TIMER_MS;
 }
 
