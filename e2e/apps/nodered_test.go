@@ -26,8 +26,8 @@ func startNodeRED(t *testing.T) (*app, *harness.Skiff) {
 func TestNodeRED(t *testing.T) {
 	a, s := startNodeRED(t)
 	editor := open(s, a.origin)
-	s.MustCall("browser_drag", editor.Find("inject", "clickable").Args(harness.Args{"toX": 350, "toY": 250})).Says("timestamp")
-	s.MustCall("browser_click", harness.Args{"text": "timestamp", "double": true})
+	dropped := s.MustCall("browser_drag", editor.Find("inject", "clickable").Args(harness.Args{"toX": 350, "toY": 250}))
+	s.MustCall("browser_click", dropped.Find("timestamp", "clickable").Args(harness.Args{"double": true})) // the sidebar has that text too
 	s.Fill(s.Await("Name", "textbox"), "Ring bell")
 	s.Click(s.Find("Done", "button"))
 	s.MustCall("browser_click", harness.Args{"text": "Deploy"})
