@@ -7,7 +7,6 @@ import (
 
 	"github.com/skiff/skiff/cmd/internal/app"
 	"github.com/skiff/skiff/cmd/internal/serve"
-	"github.com/skiff/skiff/tools/call"
 )
 
 func stdioCommand() command {
@@ -26,9 +25,5 @@ func serveStdio(ctx context.Context, in invocation) error {
 	defer a.Close()
 	client := a.Client(fmt.Sprint("mcp:", os.Getpid()))
 	defer client.Close()
-	server := serve.New(serve.Options{
-		Version: version(), Compat: c.Compat, Catalog: a.Catalog,
-		Client: func(context.Context) *call.Client { return client },
-	})
-	return server.Stdio(ctx, in.stdin, in.stdout)
+	return serve.Stdio(ctx, in.stdin, in.stdout, client, serve.Options{Version: version(), Compat: c.Compat, Catalog: a.Catalog})
 }

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"regexp"
 	"strings"
 
-	"github.com/mark3labs/mcp-go/client"
-	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/skiff/skiff/cdpx/fault"
@@ -18,9 +17,12 @@ import (
 
 // agent stands in for a model: an MCP client that knows only what it has read.
 type agent struct {
-	client *client.Client
-	out    io.Writer
-	read   string // the replies so far, newest first
+	server    *exec.Cmd
+	requests  io.WriteCloser
+	responses *json.Decoder
+	calls     int
+	out       io.Writer
+	read      string // the replies so far, newest first
 }
 
 func connect(ctx context.Context, flags []string, out, stderr io.Writer) (*agent, error) {
@@ -28,19 +30,51 @@ func connect(ctx context.Context, flags []string, out, stderr io.Writer) (*agent
 	if err != nil {
 		return nil, fmt.Errorf("find skiff's own binary: %w", err)
 	}
-	c, err := client.NewStdioMCPClientWithOptions(self, nil, flags, transport.WithCommandStderrWriter(stderr))
+	a := &agent{server: exec.CommandContext(ctx, self, flags...), out: out}
+	if a.requests, err = a.server.StdinPipe(); err != nil {
+		return nil, err
+	}
+	responses, err := a.server.StdoutPipe()
 	if err != nil {
+		return nil, err
+	}
+	a.responses = json.NewDecoder(responses)
+	a.server.Stderr, a.server.Cancel = stderr, a.requests.Close // the end of its input has it close its browser
+	if err := a.server.Start(); err != nil {
 		return nil, fmt.Errorf("start the server: %w", err)
 	}
-	hello := mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "skiff demo", Version: "1"}}}
-	if _, err := c.Initialize(ctx, hello); err != nil {
-		_ = c.Close()
-		return nil, fmt.Errorf("connect to the server: %w", err)
-	}
-	return &agent{client: c, out: out}, nil
+	return a, nil
 }
 
-func (a *agent) take(ctx context.Context, s step) error {
+func (a *agent) close() error {
+	_ = a.requests.Close() // a cancellation may have closed it
+	return a.server.Wait()
+}
+
+// call speaks the stateless protocol, which needs no handshake.
+func (a *agent) call(tool string, args arguments) (*mcp.CallToolResult, error) {
+	meta := &mcp.Meta{}
+	meta.SetProtocolVersion(mcp.ProtocolVersion20260728)
+	meta.SetClientCapabilities(mcp.ClientCapabilities{})
+	a.calls++
+	err := json.NewEncoder(a.requests).Encode(mcp.JSONRPCRequest{
+		JSONRPC: mcp.JSONRPC_VERSION, ID: mcp.NewRequestId(a.calls), Request: mcp.Request{Method: string(mcp.MethodToolsCall)},
+		Params: mcp.CallToolParams{Name: tool, Arguments: args, Meta: meta},
+	})
+	if err != nil {
+		return nil, err
+	}
+	var response struct {
+		Result mcp.CallToolResult
+		Error  *mcp.JSONRPCErrorDetails
+	}
+	if err = a.responses.Decode(&response); err == nil && response.Error != nil {
+		err = response.Error.AsError()
+	}
+	return &response.Result, err
+}
+
+func (a *agent) take(s step) error {
 	if s.role != "" {
 		if s.args.UID = a.uid(s.role, s.name); s.args.UID == "" {
 			return fault.New(fault.NotFound, "no reply has shown the %s %q", s.role, s.name).
@@ -54,7 +88,7 @@ func (a *agent) take(ctx context.Context, s step) error {
 	if _, err := fmt.Fprintf(a.out, "> %s %s\n", s.tool, args); err != nil {
 		return err
 	}
-	result, err := a.client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: s.tool, Arguments: s.args}})
+	result, err := a.call(s.tool, s.args)
 	if err != nil {
 		return fmt.Errorf("call %s: %w", s.tool, err)
 	}

@@ -64,11 +64,11 @@ func Run(ctx context.Context, flags []string, out, stderr io.Writer) (err error)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, agent.client.Close()) }()
+	defer func() { err = errors.Join(err, agent.close()) }()
 
 	steps := script("http://" + listener.Addr().String())
 	for _, step := range steps {
-		if err := agent.take(ctx, step); err != nil {
+		if err := agent.take(step); err != nil {
 			return err
 		}
 	}

@@ -1,8 +1,6 @@
 package serve
 
 import (
-	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -10,9 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 )
 
 // checkHost refuses names that the owner did not give, which is how a page would come by DNS rebinding.
@@ -45,7 +40,7 @@ func (h *httpServer) checkOrigin(next http.Handler) http.Handler {
 			return
 		default:
 			header.Set("Access-Control-Allow-Origin", origin)
-			header.Set("Access-Control-Expose-Headers", server.HeaderKeySessionID+", WWW-Authenticate, Retry-After")
+			header.Set("Access-Control-Expose-Headers", sessionHeader+", WWW-Authenticate, Retry-After")
 			if r.Method == http.MethodOptions {
 				header.Set("Access-Control-Allow-Methods", "POST, DELETE")
 				header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
@@ -60,7 +55,7 @@ func (h *httpServer) checkOrigin(next http.Handler) http.Handler {
 // signIn returns the caller's identity, or answers the request and reports false.
 func (h *httpServer) signIn(w http.ResponseWriter, r *http.Request) (string, bool) {
 	// A session's id proves an earlier sign-in, so a guesser at the same address does not end its work.
-	if wait := h.lockout.wait(r.RemoteAddr, time.Now()); wait > 0 && !h.states.issued(r.Header.Get(server.HeaderKeySessionID)) {
+	if wait := h.lockout.wait(r.RemoteAddr, time.Now()); wait > 0 && !h.states.issued(r.Header.Get(sessionHeader)) {
 		seconds := int(wait/time.Second) + 1
 		w.Header().Set("Retry-After", strconv.Itoa(seconds))
 		refuse(w, http.StatusTooManyRequests, "Too many sign-ins from this address have failed. Check the token, and try again in %d s.", seconds)
@@ -77,14 +72,6 @@ func (h *httpServer) signIn(w http.ResponseWriter, r *http.Request) (string, boo
 	w.Header().Set("WWW-Authenticate", refusal.Challenge)
 	refuse(w, http.StatusUnauthorized, "%s", refusal.Message)
 	return "", false
-}
-
-// refuse answers with a JSON-RPC error, whose message MCP clients show.
-func refuse(w http.ResponseWriter, status int, format string, args ...any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	// The caller may have hung up.
-	_ = json.NewEncoder(w).Encode(mcp.NewJSONRPCError(mcp.NewRequestId(nil), mcp.INVALID_REQUEST, fmt.Sprintf(format, args...), nil))
 }
 
 // impatientWriter gives up on a caller that has stopped reading. One deadline for the whole response would cut a long call short.

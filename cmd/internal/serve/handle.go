@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
-
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/tools/call"
@@ -22,80 +19,57 @@ const (
 	closeTool     = "browser_close"
 )
 
-type (
-	callerKey struct{} // the stateKey that a request's headers and address give
-	hangUpKey struct{} // the request's own context
-	clientKey struct{} // the *call.Client that a tool call holds
-)
-
-func callerOf(ctx context.Context) stateKey {
-	key, _ := ctx.Value(callerKey{}).(stateKey)
-	return key
-}
-
-func heldClient(ctx context.Context) *call.Client {
-	client, _ := ctx.Value(clientKey{}).(*call.Client)
-	return client
-}
-
-// withState runs each tool call in its caller's state.
-func (h *httpServer) withState(next server.ToolHandlerFunc) server.ToolHandlerFunc {
-	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		key, args, err := chooseState(callerOf(ctx), request.Params.RawArguments)
-		var held *state
-		if err == nil {
-			held, err = h.states.hold(key)
-		}
-		if err != nil {
-			return mcp.NewToolResultError(call.Refusal(err).JSON), nil
-		}
-		defer h.states.letGo(held)
-		asked := wanted(ctx)
-		ctx, cancel := context.WithCancel(context.WithValue(context.WithoutCancel(ctx), clientKey{}, held.client))
-		defer cancel()
-		defer context.AfterFunc(asked, cancel)()
-		defer context.AfterFunc(held.life, cancel)()
-
-		request.Params.RawArguments = args
-		result, err := next(ctx, request)
-		name, _ := request.Params.Meta.AdditionalFields[calledName].(string)
-		if spec := h.Catalog.Lookup(name); err == nil && !result.IsError && key.session == "" && spec != nil && spec.PlainName() == closeTool {
-			h.states.drop(key) // a handle has no other way to say that it is done
-		}
-		return result, err
+// caller returns whoever a request's headers and address name.
+func (h *httpServer) caller(key stateKey, box outbox) caller {
+	from := caller{session: key.session, tools: h.server.tools, notify: box.notify}
+	from.call = func(ctx context.Context, request call.Request) call.Reply { return h.callInState(ctx, key, request) }
+	if key.session == "" && key.handle == "" {
+		from.tools = h.toolsWithHandle
 	}
+	return from
 }
 
-// wanted returns the context that ends when the caller gives up. Without a session that is only by
-// hanging up: mcp-go would let any stateless caller cancel another's request that has the same id.
-func wanted(ctx context.Context) context.Context {
-	if request, ok := ctx.Value(hangUpKey{}).(context.Context); ok && callerOf(ctx).session == "" {
-		return request
+func (h *httpServer) callInState(ctx context.Context, key stateKey, request call.Request) call.Reply {
+	key, args, err := chooseState(key, request.Args)
+	if err != nil {
+		return call.Refusal(err)
 	}
-	return ctx
+	held, err := h.states.hold(key)
+	if err != nil {
+		return call.Refusal(err)
+	}
+	defer h.states.letGo(held)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(held.life, cancel)()
+
+	request.Args = args
+	reply := held.client.Call(ctx, request)
+	if spec := h.Catalog.Lookup(request.Tool); reply.Err == nil && key.session == "" && spec != nil && spec.PlainName() == closeTool {
+		h.states.drop(key) // a handle has no other way to say that it is done
+	}
+	return reply
 }
 
-// listHandle adds the handle to each schema for callers who have nothing else to keep their tasks apart.
-func (h *httpServer) listHandle(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
-	if caller := callerOf(ctx); caller.session != "" || caller.handle != "" {
-		return
-	}
+// toolsWithHandle adds the handle to each schema, for callers who have nothing else to keep their tasks apart.
+func (h *httpServer) toolsWithHandle() []listedTool {
 	handle := json.RawMessage(`{"type":"string","description":"Names separate tabs and cookies"}`)
 	if h.SharedCookies {
 		handle = json.RawMessage(`{"type":"string","description":"Names separate tabs"}`)
 	}
-	result.Tools = slices.Clone(result.Tools)
-	for i, tool := range result.Tools {
+	tools := slices.Clone(h.server.tools())
+	for i, tool := range tools {
 		// skiff wrote these objects, so they decode.
-		schema, _ := budget.ObjectOf(tool.RawInputSchema)
+		schema, _ := budget.ObjectOf(tool.InputSchema)
 		var properties budget.Object
 		if listed := schema.Get("properties"); listed != nil {
 			properties, _ = budget.ObjectOf(json.RawMessage(listed))
 		}
 		properties.Set(HandleParam, handle)
 		schema.Set("properties", properties)
-		result.Tools[i].RawInputSchema = json.RawMessage(schema.JSON())
+		tools[i].InputSchema = schema.JSON()
 	}
+	return tools
 }
 
 // chooseState lets a handle among the arguments override the caller's key, and returns the arguments without it.

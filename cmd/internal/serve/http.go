@@ -1,11 +1,8 @@
 package serve
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -15,7 +12,6 @@ import (
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/skiff/skiff/tools/call"
 )
@@ -24,6 +20,7 @@ import (
 const Path = "/mcp"
 
 const (
+	sessionHeader  = "Mcp-Session-Id"
 	maxHeaderBytes = 32 << 10
 	headerLimit    = 10 * time.Second
 	// transferLimit bounds the reading of a request, and each write of a response.
@@ -35,7 +32,7 @@ const (
 
 // HTTPOptions configure a Streamable HTTP server.
 type HTTPOptions struct {
-	Options // all but Client
+	Options
 
 	Auth Authenticator
 	// Open returns a new client for a caller, and what frees it. It must be quick.
@@ -56,10 +53,10 @@ type HTTPOptions struct {
 
 type httpServer struct {
 	HTTPOptions
-	transport *server.StreamableHTTPServer
-	states    states
-	lockout   lockout
-	rest      *time.Timer // gives memory back once requests pause
+	server  *server
+	states  states
+	lockout lockout
+	rest    *time.Timer // gives memory back once requests pause
 }
 
 // HTTP serves MCP on listener until ctx is done. Calls still running then
@@ -87,23 +84,15 @@ func HTTP(ctx context.Context, listener net.Listener, options HTTPOptions) error
 	}
 	drain()
 	h.states.close()
-	h.transport.CloseSessions(context.WithoutCancel(ctx))
 	drain()
 	_ = web.Close()
 	return err
 }
 
 func newHTTPServer(options HTTPOptions) *httpServer {
-	options.Client, options.Log = heldClient, cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-	h := &httpServer{HTTPOptions: options, rest: time.AfterFunc(restAfter, debug.FreeOSMemory)}
-	h.states = states{open: h.Open, forget: h.forget, ttl: h.SessionTTL, limit: h.MaxSessions, all: map[stateKey]*state{}}
-	protocol := New(options.Options).mcp
-	protocol.Use(h.withState)
-	protocol.GetHooks().AddAfterListTools(h.listHandle)
-	h.transport = server.NewStreamableHTTPServer(protocol,
-		server.WithSessionIdManagerResolver(h), server.WithMaxRequestBodyBytes(h.MaxBodyBytes), server.WithStreamableHTTPLogger(h.Log),
-		server.WithDisableLocalhostProtection(true), // checkHost covers every interface and route
-	)
+	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	h := &httpServer{HTTPOptions: options, server: newServer(options.Options), rest: time.AfterFunc(restAfter, debug.FreeOSMemory)}
+	h.states = states{open: h.Open, ttl: h.SessionTTL, limit: h.MaxSessions, all: map[stateKey]*state{}}
 	return h
 }
 
@@ -128,7 +117,7 @@ func (h *httpServer) serveMCP(w http.ResponseWriter, r *http.Request) {
 	defer h.rest.Reset(restAfter)
 	key := stateKey{identity: identity}
 	if !mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion)) {
-		key.session = r.Header.Get(server.HeaderKeySessionID)
+		key.session = r.Header.Get(sessionHeader)
 	}
 	switch {
 	case r.Method != http.MethodPost && r.Method != http.MethodDelete:
@@ -145,72 +134,3 @@ func (h *httpServer) serveMCP(w http.ResponseWriter, r *http.Request) {
 		h.servePost(impatientWriter{w}, r, key)
 	}
 }
-
-func (h *httpServer) servePost(w http.ResponseWriter, r *http.Request, key stateKey) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, h.MaxBodyBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		refuse(w, http.StatusRequestEntityTooLarge, "The request is over %d bytes. Send less in one call.", h.MaxBodyBytes)
-		return
-	}
-	if err != nil {
-		refuse(w, http.StatusBadRequest, "The request was cut short. Send it again.")
-		return
-	}
-	if refusal := refuseOversize(body); refusal != nil {
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(refusal) // the caller may have hung up
-		return
-	}
-	r.Body = io.NopCloser(bytes.NewReader(body))
-
-	// The transport sends no response once this context has ended.
-	ctx, withhold := context.WithCancelCause(r.Context())
-	defer withhold(nil)
-	if key.session != "" {
-		ctx = onCancelled(ctx, withhold)
-	}
-	ctx = context.WithValue(context.WithValue(ctx, hangUpKey{}, r.Context()), callerKey{}, key)
-	h.transport.ServeHTTP(w, r.WithContext(ctx))
-	if ctx.Err() != nil {
-		w.Header().Set("Content-Type", "text/event-stream") // an empty stream is the one valid way to answer with nothing
-	}
-}
-
-// forget has the transport drop what it keeps for a session, which only a DELETE makes it do.
-func (h *httpServer) forget(session string) {
-	header := http.Header{}
-	header.Set(server.HeaderKeySessionID, session)
-	h.transport.ServeHTTP(unheard{}, &http.Request{Method: http.MethodDelete, Header: header})
-}
-
-type unheard struct{}
-
-func (unheard) Header() http.Header            { return http.Header{} }
-func (unheard) Write(data []byte) (int, error) { return len(data), nil }
-func (unheard) WriteHeader(int)                {}
-
-// ResolveSessionIdManager lets the transport begin sessions in the caller's name.
-func (h *httpServer) ResolveSessionIdManager(r *http.Request) server.SessionIdManager { //nolint:revive // mcp-go's spelling
-	ids := sessionIDs{states: &h.states}
-	if r != nil {
-		ids.caller = callerOf(r.Context())
-	}
-	return ids
-}
-
-// sessionIDs defers to serveMCP, which checks and ends sessions before the transport sees a request.
-type sessionIDs struct {
-	states *states
-	caller stateKey
-}
-
-func (s sessionIDs) Generate() string { return s.states.begin(s.caller.identity) }
-
-func (s sessionIDs) Validate(id string) (terminated bool, err error) {
-	if id == "" || id != s.caller.session {
-		return false, errors.New("no session")
-	}
-	return false, nil
-}
-
-func (sessionIDs) Terminate(string) (notAllowed bool, err error) { return false, nil }

@@ -244,7 +244,7 @@ func TestHTTPExpiryWaitsForCallsAndFreesTheState(t *testing.T) {
 }
 
 func TestUnusedSessionsAreBounded(t *testing.T) {
-	table := states{forget: func(string) {}, ttl: time.Hour, all: map[stateKey]*state{}}
+	table := states{ttl: time.Hour, all: map[stateKey]*state{}}
 	defer table.close()
 	var last string
 	for range maxUnused + 10 {

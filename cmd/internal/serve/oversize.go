@@ -1,8 +1,8 @@
 package serve
 
 import (
-	"encoding/json"
-
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/skiff/skiff/cdpx/fault"
@@ -10,15 +10,6 @@ import (
 )
 
 const maxEnvelopeBytes = 4 << 10
-
-// refuseOversize returns the response to a message that is too large to decode, or nil. It has
-// to come before mcp-go, which decodes all of a call's arguments before skiff sees them.
-func refuseOversize(message []byte) mcp.JSONRPCMessage {
-	if err := call.CheckSize(message); err != nil {
-		return envelopeOf(message).refusal(fault.From(err))
-	}
-	return nil
-}
 
 // An envelope is a message with the insides of its members left out, as in {"params":{},"id":7}.
 // A client waits for the response with its id, and some write that after the params.
@@ -57,15 +48,18 @@ func (e *envelope) scan(part []byte) {
 	}
 }
 
+// request returns as much as can be read. Without an id, an error goes to null.
+func (e *envelope) request() *request {
+	r := &request{}
+	_ = json.Unmarshal(e.text, r, sloppy, jsonv1.ReportErrorsWithLegacySemantics(true)) // it reads on past a wrong type
+	return r
+}
+
 // refusal answers a tool call as the call path would, and anything else with an error of the protocol.
-func (e *envelope) refusal(reason *fault.Error) mcp.JSONRPCMessage {
-	var request struct {
-		ID     mcp.RequestId `json:"id"`
-		Method mcp.MCPMethod `json:"method"`
+func (e *envelope) refusal(reason *fault.Error) *response {
+	r := e.request()
+	if r.Method == mcp.MethodToolsCall && r.ID != nil {
+		return r.answer(resultOf(stamp{}, call.Refusal(reason)))
 	}
-	_ = json.Unmarshal(e.text, &request) // without an id, the error goes to null
-	if request.Method == mcp.MethodToolsCall && !request.ID.IsNil() {
-		return mcp.NewJSONRPCResultResponse(request.ID, mcp.NewToolResultError(call.Refusal(reason).JSON))
-	}
-	return mcp.NewJSONRPCError(request.ID, mcp.INVALID_REQUEST, reason.Message+". "+reason.Next, nil)
+	return r.fail(mcp.INVALID_REQUEST, "%s. %s", reason.Message, reason.Next)
 }

@@ -33,10 +33,9 @@ type state struct {
 
 // states is the table of all callers' states.
 type states struct {
-	open   func(identity string) (*call.Client, func())
-	forget func(session string) // tells the transport that a session is over
-	ttl    time.Duration
-	limit  int
+	open  func(identity string) (*call.Client, func())
+	ttl   time.Duration
+	limit int
 
 	mu      sync.Mutex
 	all     map[stateKey]*state
@@ -180,9 +179,6 @@ func (t *states) remove(s *state) {
 		s.held.Wait()
 		if s.client != nil {
 			s.release()
-		}
-		if s.key.session != "" {
-			t.forget(s.key.session)
 		}
 	})
 }

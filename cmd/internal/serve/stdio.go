@@ -4,19 +4,16 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"runtime/debug"
 	"sync"
-	"sync/atomic"
 	"time"
-
-	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security/plaintext"
+	"github.com/skiff/skiff/tools/call"
 )
 
 // maxMessageBytes leaves room for the largest arguments that the call path takes.
@@ -30,21 +27,17 @@ var errStopped = fmt.Errorf("the server is stopping: %w", context.Canceled)
 // Stdio serves one client until its input ends, its output breaks or ctx is
 // done. Calls still running are then cancelled and answered.
 //
-// mcp-go's own stdio loop hands calls to a pool of workers, where they overtake
-// one another and quick ones wait for a free worker. This loop starts each message
-// only once the one before it has been admitted, and then lets them run side by side.
-func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	session := &session{notifications: make(chan mcp.JSONRPCNotification, 64), responses: make(chan mcp.JSONRPCMessage)}
-	if err := s.mcp.RegisterSession(ctx, session); err != nil {
-		return fmt.Errorf("register the session: %w", err)
-	}
-	defer s.mcp.UnregisterSession(ctx, session.SessionID())
+// Each message starts only once the one before it has been admitted, so that
+// calls cannot overtake one another. From there on they run side by side.
+func Stdio(ctx context.Context, in io.Reader, out io.Writer, client *call.Client, options Options) error {
+	s := stdioServer{server: newServer(options), client: client, box: newOutbox()}
+	go s.tools() // ready by the time that the client has read the greeting
 
-	ctx, cancel := context.WithCancelCause(s.mcp.WithContext(ctx, session))
+	ctx, cancel := context.WithCancelCause(ctx)
 	stop := func() { cancel(errStopped) }
 	defer stop()
 	var writer, handlers sync.WaitGroup
-	writer.Go(func() { session.write(out, stop) })
+	writer.Go(func() { s.write(out, stop) })
 
 	// Left alone, the runtime keeps the heap of start-up or of a large page for minutes.
 	rest := time.AfterFunc(restAfter, debug.FreeOSMemory)
@@ -59,10 +52,9 @@ func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 				break
 			}
 			admitted := make(chan struct{})
-			ctx := context.WithValue(ctx, admitKey{}, sync.OnceFunc(func() { close(admitted) }))
 			rest.Stop()
 			handlers.Go(func() {
-				session.responses <- s.handle(ctx, next)
+				s.box.responses <- s.answer(ctx, next, sync.OnceFunc(func() { close(admitted) }))
 				rest.Reset(restAfter)
 			})
 			<-admitted
@@ -70,7 +62,7 @@ func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 		}
 	}
 	handlers.Wait()
-	close(session.responses)
+	close(s.box.responses)
 	writer.Wait()
 	if errors.Is(err, io.EOF) {
 		return nil
@@ -78,31 +70,42 @@ func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	return err
 }
 
-// handle returns the response to a message, or nil if it needs none.
-func (s *Server) handle(ctx context.Context, m message) mcp.JSONRPCMessage {
-	defer admit(ctx)
+type stdioServer struct {
+	*server
+	client *call.Client
+	box    outbox
+}
+
+// answer returns the response to a message, or nil if it needs none. admit lets the next message start.
+func (s stdioServer) answer(ctx context.Context, m message, admit func()) *response {
+	defer admit()
 	if m.tooLong != nil {
 		return m.tooLong.refusal(fault.New(fault.InvalidArgument, "the message is over %d MiB", maxMessageBytes>>20).
 			Then("Send less in one call."))
 	}
-	if refusal := refuseOversize(m.line); refusal != nil {
+	r, refusal := parse(m.line)
+	if refusal != nil {
 		return refusal
 	}
-	byClient := false
-	notice := func(cause error) { byClient = !errors.Is(cause, context.Cause(ctx)) }
-	response := s.mcp.HandleMessage(onCancelled(ctx, notice), m.line)
-	if byClient {
-		return nil
+	inOrder := func(ctx context.Context, request call.Request) call.Reply {
+		request.Admitted = admit
+		return s.client.Call(ctx, request)
 	}
-	return response
+	return s.handle(ctx, caller{session: "stdio", tools: s.tools, call: inOrder, notify: s.box.notify}, r)
 }
 
-type admitKey struct{}
-
-// admit lets the transport start the next message.
-func admit(ctx context.Context) {
-	if next, ok := ctx.Value(admitKey{}).(func()); ok {
-		next()
+// write sends messages until there are no more, and calls gone if the client stops listening.
+func (s stdioServer) write(out io.Writer, gone func()) {
+	send := func(message any) {
+		if _, err := out.Write(encode(message)); err != nil {
+			gone()
+		}
+	}
+	for open := true; open; {
+		var answer *response
+		if answer, open = s.box.next(send); answer != nil {
+			send(answer)
+		}
 	}
 }
 
@@ -159,42 +162,6 @@ func readMessage(reader *bufio.Reader) message {
 		}
 		if err != nil {
 			return message{err: err}
-		}
-	}
-}
-
-// session is the one client of a stdio server.
-type session struct {
-	initialized   atomic.Bool
-	notifications chan mcp.JSONRPCNotification
-	responses     chan mcp.JSONRPCMessage
-}
-
-func (*session) SessionID() string                                     { return "stdio" }
-func (s *session) Initialize()                                         { s.initialized.Store(true) }
-func (s *session) Initialized() bool                                   { return s.initialized.Load() }
-func (s *session) NotificationChannel() chan<- mcp.JSONRPCNotification { return s.notifications }
-
-// write sends messages until responses is closed, and calls gone if the client stops listening.
-func (s *session) write(out io.Writer, gone func()) {
-	encoder := json.NewEncoder(out)
-	send := func(message any) {
-		if message != nil && encoder.Encode(message) != nil {
-			gone()
-		}
-	}
-	for {
-		select {
-		case notification := <-s.notifications:
-			send(notification)
-		case response, open := <-s.responses:
-			if !open {
-				return
-			}
-			for range len(s.notifications) { // a call's progress goes before its reply
-				send(<-s.notifications)
-			}
-			send(response)
 		}
 	}
 }

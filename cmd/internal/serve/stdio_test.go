@@ -37,12 +37,13 @@ func start(t *testing.T, tools ...call.Declaration) *peer {
 		t.Fatal(err)
 	}
 	client := call.NewClient(call.Config{Catalog: catalog, Browser: browser.NewClient(browser.Config{}), Policy: policy})
-	server := New(Options{Version: "test", Catalog: catalog, Client: func(context.Context) *call.Client { return client }})
 	stdin, in := io.Pipe()
 	out, stdout := io.Pipe()
 	t.Cleanup(func() { in.Close(); out.Close() })
 	p := &peer{t, in, bufio.NewReader(out), make(chan error, 1)}
-	go func() { p.ended <- server.Stdio(t.Context(), stdin, stdout) }()
+	go func() {
+		p.ended <- Stdio(t.Context(), stdin, stdout, client, Options{Version: "test", Catalog: catalog})
+	}()
 
 	p.send("\uFEFF" + `{"jsonrpc":"2.0","id":"a","method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}` + "\r")
 	p.expect("never instructions")
