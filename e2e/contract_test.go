@@ -84,7 +84,7 @@ func TestToolsKeepTheContract(t *testing.T) {
 			continue
 		}
 		for _, schema := range []listedSchema{plainSchema, dottedSchema} {
-			found.inMembers(tool.Name, tool.Args, schema, catalog.Lookup(tool.Name).Params)
+			found.inMembers(tool.Name, tool.Args, schema, catalog.Lookup(tool.Name).Params())
 		}
 	}
 

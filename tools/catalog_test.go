@@ -55,7 +55,7 @@ func TestEveryToolIsWellDeclared(t *testing.T) {
 			if warnings, err := spec.Check([]byte(spec.Example), policy); err != nil || len(warnings) > 0 {
 				t.Errorf("its example %s does not decode cleanly: %v %v", spec.Example, err, warnings)
 			}
-			for _, param := range spec.Params {
+			for _, param := range spec.Params() {
 				if param.Required && (param.Rare || param.Unlisted || param.Hidden) {
 					t.Errorf("%s is required but may go unlisted", param.Name)
 				}

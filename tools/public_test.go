@@ -19,7 +19,7 @@ func TestPublicToolsArePinned(t *testing.T) {
 	}
 	var got strings.Builder
 	for _, spec := range catalog.Listed() {
-		got.WriteString(strings.Join(append([]string{spec.PlainName()}, accepted("", spec.Params)...), " ") + "\n")
+		got.WriteString(strings.Join(append([]string{spec.PlainName()}, accepted("", spec.Params())...), " ") + "\n")
 	}
 	want, err := os.ReadFile("testdata/public.txt")
 	if got.String() != string(want) {

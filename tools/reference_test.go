@@ -71,7 +71,7 @@ func describeTool(page *strings.Builder, spec *call.Spec) {
 		fmt.Fprintf(page, " Also called as %s.", strings.ReplaceAll(codeList(spec.Aliases), ".", "_"))
 	}
 	fmt.Fprintf(page, " Example: `%s`\n", spec.Example)
-	if rows := paramRows(spec.Params, ""); len(rows) > 0 {
+	if rows := paramRows(spec.Params(), ""); len(rows) > 0 {
 		fmt.Fprintf(page, "\n| Argument | Type | Notes |\n|---|---|---|\n%s", strings.Join(rows, ""))
 	}
 }

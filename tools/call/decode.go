@@ -65,7 +65,7 @@ func (s *Spec) decode(raw []byte, dir string, policy *security.Policy, readOnly 
 		given = map[string]any{}
 	}
 	target := reflect.New(s.args).Elem()
-	err := d.set(target, Type{Kind: Object, Params: s.Params, goType: s.args}, &Param{}, given, "")
+	err := d.set(target, Type{Kind: Object, Params: s.Params(), goType: s.args}, &Param{}, given, "")
 	d.value = target.Interface()
 	if err == nil && d.writes && d.refusal != nil {
 		d.warnings, err = nil, d.refusal

@@ -25,7 +25,7 @@ func (p *Public) bars(spec *Spec) bool { return p != nil && !slices.Contains(p.T
 func (p *Public) narrow(spec *Spec) {
 	if p != nil {
 		spec.Summary = cmp.Or(p.Summaries[spec.Name], spec.Summary)
-		p.withhold(spec.Name, spec.Params)
+		p.withhold(spec.Name, spec.Params())
 	}
 }
 

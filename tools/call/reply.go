@@ -87,7 +87,7 @@ func (e *Env) reply(spec *Spec, args arguments, result any, err error) Reply {
 
 	origin := budget.Origin{Offset: max(int(args.numbers[offsetParam]), 0)}
 	if spec != nil {
-		origin.Takes, origin.Paged = names(spec.Params), spec.paged
+		origin.Takes, origin.Paged = names(spec.Params()), spec.paged
 	}
 	whole := budget.Reply{Fields: fields, Text: out.text}
 	mask := e.mask()

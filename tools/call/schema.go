@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	jsonv2 "github.com/go-json-experiment/json"
+
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/place"
 	"github.com/skiff/skiff/security"
@@ -97,8 +99,9 @@ func typeOf(t reflect.Type) Type {
 }
 
 func paramsOf(t reflect.Type) []Param {
-	var params []Param
-	for _, field := range reflect.VisibleFields(t) {
+	fields := reflect.VisibleFields(t)
+	params := make([]Param, 0, len(fields)+1) // with room for pageId
+	for _, field := range fields {
 		if name := jsonName(field); name != "" {
 			params = append(params, paramOf(name, field))
 		}
@@ -162,44 +165,41 @@ func names(params []Param) []string {
 // Schema returns the JSON Schema of the tool's arguments, without the rare ones
 // if brief. Every conversation pays for it, so it omits defaults and bounds.
 func (s *Spec) Schema(brief bool) []byte {
-	schema := Type{Kind: Object, Params: s.Params}.schema(nil, brief)
-	if schema.Get("properties") == nil {
-		schema.Set("properties", budget.Object{}) // some providers insist on it at the top
+	described := Type{Kind: Object, Params: s.Params()}.schema(nil, brief)
+	if described.Properties == nil {
+		described.Properties = budget.Object{} // some providers insist on it at the top
 	}
-	return schema.JSON()
+	encoded, _ := jsonv2.Marshal(described) // it holds only strings
+	return encoded
 }
 
-func (t Type) schema(enum []string, brief bool) budget.Object {
-	var schema, properties budget.Object
-	schema.Set("type", t.Kind)
-	switch {
-	case t.Kind == Any:
-		schema.Set("type", String)
-	case t.Kind == Array:
-		schema.Set("items", t.Item.schema(enum, brief))
-	case len(enum) > 0:
-		schema.Set("enum", enum)
-	}
+type schema struct {
+	Type        Kind          `json:"type"`
+	Items       *schema       `json:"items,omitzero"`
+	Enum        []string      `json:"enum,omitempty"`
+	Properties  budget.Object `json:"properties,omitzero"`
+	Required    []string      `json:"required,omitempty"`
+	Description string        `json:"description,omitempty"`
+}
 
-	var required []string
+func (t Type) schema(enum []string, brief bool) schema {
+	switch t.Kind {
+	case Any:
+		return schema{Type: String}
+	case Array:
+		return schema{Type: Array, Items: new(t.Item.schema(enum, brief))}
+	}
+	described := schema{Type: t.Kind, Enum: enum}
 	for _, param := range t.Params {
 		if param.Hidden || param.Unlisted || param.Rare && brief {
 			continue
 		}
 		property := param.Type.schema(param.Enum, brief)
-		if param.Description != "" {
-			property.Set("description", param.Description)
-		}
-		properties.Set(param.Name, property)
+		property.Description = param.Description
+		described.Properties.Set(param.Name, property)
 		if param.Required {
-			required = append(required, param.Name)
+			described.Required = append(described.Required, param.Name)
 		}
 	}
-	if len(properties) > 0 {
-		schema.Set("properties", properties)
-	}
-	if len(required) > 0 {
-		schema.Set("required", required)
-	}
-	return schema
+	return described
 }

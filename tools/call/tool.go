@@ -30,6 +30,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/skiff/skiff/security"
@@ -119,7 +120,7 @@ type Spec struct {
 	Effect   Effect
 	Toolsets []string
 	Example  string
-	Params   []Param
+	Params   func() []Param // worked out when first asked for, since most tools are never listed or called
 
 	tab       TabUse
 	switches  bool
@@ -132,7 +133,7 @@ type Spec struct {
 	advertise func(*security.Policy, security.Origin) string
 }
 
-// Spec erases the tool's types. It panics on an argument that it cannot describe.
+// Spec erases the tool's types.
 func (t Tool[A, R]) Spec() *Spec {
 	spec := &Spec{
 		Name: t.Name, Aliases: t.Aliases, Summary: t.Summary, Effect: t.Effect, Example: t.Example,
@@ -140,10 +141,7 @@ func (t Tool[A, R]) Spec() *Spec {
 		args: reflect.TypeFor[A](), delegates: t.Delegates, advertise: t.Advertise,
 		run: func(ctx context.Context, env *Env, args any) (any, error) { return t.Run(ctx, env, as[A](args)) },
 	}
-	spec.Params = paramsOf(spec.args)
-	if t.Tab != NoTab && !slices.Contains(names(spec.Params), pageIDParam) {
-		spec.Params = append(spec.Params, Param{Name: pageIDParam, Hidden: true, Type: typeOf(reflect.TypeFor[int]())})
-	}
+	spec.Params = sync.OnceValue(spec.describeArgs)
 	if len(spec.Toolsets) == 0 {
 		spec.Toolsets = []string{DefaultSet}
 	}
@@ -157,6 +155,15 @@ func (t Tool[A, R]) Spec() *Spec {
 		spec.note = func(n notebook.Call, args, result any) { t.Note(n, as[A](args), as[R](result)) }
 	}
 	return spec
+}
+
+// describeArgs panics on an argument that it cannot describe.
+func (s *Spec) describeArgs() []Param {
+	params := paramsOf(s.args)
+	if s.tab != NoTab && !slices.Contains(names(params), pageIDParam) {
+		params = append(params, Param{Name: pageIDParam, Hidden: true, Type: typeOf(reflect.TypeFor[int]())})
+	}
+	return params
 }
 
 // as restores the type of arguments that were decoded into a new A.
@@ -177,13 +184,13 @@ func (s *Spec) Destructive() bool { return s.Effect >= ChangesPage || s.writes()
 // OpenWorld reports whether the tool may reach the web.
 func (s *Spec) OpenWorld() bool {
 	return s.tab != NoTab || s.switches || s.Effect == ChangesPage ||
-		slices.ContainsFunc(s.Params, func(p Param) bool { return p.Type.goType == reflect.TypeFor[URL]() })
+		slices.ContainsFunc(s.Params(), func(p Param) bool { return p.Type.goType == reflect.TypeFor[URL]() })
 }
 
 func (s *Spec) inner() bool { return s != nil && slices.Contains(s.Toolsets, InnerSet) }
 
 func (s *Spec) writes() bool {
-	return slices.ContainsFunc(s.Params, func(p Param) bool { return p.Type.goType == reflect.TypeFor[writable]() })
+	return slices.ContainsFunc(s.Params(), func(p Param) bool { return p.Type.goType == reflect.TypeFor[writable]() })
 }
 
 func plain(name string) string { return strings.ReplaceAll(name, ".", "_") }

@@ -32,7 +32,7 @@ type argument struct {
 // For returns the empty arguments of a tool.
 func For(spec *call.Spec) *Arguments {
 	a := &Arguments{}
-	for _, param := range spec.Params {
+	for _, param := range spec.Params() {
 		a.all = append(a.all, &argument{Param: param})
 	}
 	return a
