@@ -85,7 +85,7 @@ func (j *joiner) unexport(line string) string {
 	line, exported := strings.CutPrefix(line, "export ")
 	if signature, isFunction := strings.CutPrefix(strings.TrimPrefix(line, "async "), "function "); exported && isFunction {
 		name, _, _ := strings.Cut(signature, "(")
-		j.functions = append(j.functions, name)
+		j.functions = append(j.functions, strings.Clone(name)) // or it would keep its whole file in memory
 	}
 	return line
 }

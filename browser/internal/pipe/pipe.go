@@ -20,7 +20,7 @@ import (
 // Tap is a wire.Transport to a browser that may not have started yet: what is
 // written waits in the pipe. Closing it makes the browser exit.
 type Tap struct {
-	browser  *chromedp.PipeConn
+	browser  *conn
 	chromedp atomic.Pointer[chromedp.PipeConn]
 
 	commands, replies *os.File // the browser's ends
@@ -38,7 +38,7 @@ func New() (*Tap, error) {
 		return nil, errors.Join(err, commands.Close(), toBrowser.Close())
 	}
 	return &Tap{
-		browser: chromedp.NewPipeConn(fromBrowser, toBrowser), commands: commands, replies: replies,
+		browser: newConn(fromBrowser, toBrowser), commands: commands, replies: replies,
 		release: sync.OnceFunc(func() { _, _ = commands.Close(), replies.Close() }),
 	}, nil
 }
