@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -36,6 +37,28 @@ func TestHelpAndVersionWorkDespiteABadSetting(t *testing.T) {
 		if err != nil || !strings.Contains(string(output), want) {
 			t.Errorf("%s: %v\n%s", flag, err, output)
 		}
+	}
+}
+
+// Every start pays for every initialiser, and their time follows what they allocate.
+func TestInitialisersStaySmall(t *testing.T) {
+	t.Parallel()
+	const mostForOne, mostForAll = 350_000, 2_000_000
+	trace, err := harness.Command(t, harness.Options{Plain: true, Args: []string{"--version"}, Env: []string{"GODEBUG=inittrace=1"}}).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, trace)
+	}
+	total := 0
+	for line := range strings.Lines(string(trace)) {
+		var name, at, took string
+		var size int
+		_, _ = fmt.Sscanf(line, "init %s %s ms, %s ms clock, %d bytes", &name, &at, &took, &size) // any other line counts as 0
+		if total += size; size > mostForOne {
+			t.Errorf("%s allocates %d bytes at every start. Do that work on first use, or do without the package.", name, size)
+		}
+	}
+	if total == 0 || total > mostForAll {
+		t.Errorf("the initialisers allocate %d bytes, want some and at most %d:\n%s", total, mostForAll, trace)
 	}
 }
 
