@@ -120,7 +120,7 @@ type Spec struct {
 	Effect   Effect
 	Toolsets []string
 	Example  string
-	Params   func() []Param // worked out when first asked for, since most tools are never listed or called
+	Params   func() []Param // worked out when first asked for, so that a command pays only for its own tool
 
 	tab       TabUse
 	switches  bool

@@ -31,8 +31,6 @@ var errStopped = fmt.Errorf("the server is stopping: %w", context.Canceled)
 // calls cannot overtake one another. From there on they run side by side.
 func Stdio(ctx context.Context, in io.Reader, out io.Writer, client *call.Client, options Options) error {
 	s := stdioServer{server: newServer(options), client: client, box: newOutbox()}
-	go s.tools() // ready by the time that the client has read the greeting
-
 	ctx, cancel := context.WithCancelCause(ctx)
 	stop := func() { cancel(errStopped) }
 	defer stop()
@@ -104,6 +102,7 @@ func (s stdioServer) write(out io.Writer, gone func()) {
 		var answer *response
 		if answer, open = s.box.next(send); answer != nil {
 			send(answer)
+			s.tools() // made once, while the client reads the greeting and before it asks
 		}
 	}
 }
