@@ -11,7 +11,7 @@ import (
 	"github.com/skiff/skiff/cdpx/place"
 )
 
-// Version is the newest format. Version 2 added params, the context of a new tab, and the checks of Quality.
+// Version is the newest format. Flow.version knows what it added.
 const Version = 2
 
 // Flow is one file.
@@ -25,10 +25,27 @@ type Flow struct {
 
 // version returns the oldest format that holds the flow, so that an older skiff reads all that it can.
 func (f *Flow) version() int {
-	if len(f.Params) > 0 || slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Context != "" || len(s.Checks()) > 0 }) {
+	if f.hasParamsContextOrChecks() || slices.ContainsFunc(f.Steps, Step.isLaterInput) {
 		return Version
 	}
 	return 1
+}
+
+func (f *Flow) hasParamsContextOrChecks() bool {
+	return len(f.Params) > 0 || slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Context != "" || len(s.Checks()) > 0 })
+}
+
+// isLaterInput reports whether s acts or waits in a way that version 1 lacks. Parse takes such a step under either version.
+func (s Step) isLaterInput() bool {
+	switch s.Action {
+	case Copy, SelectText:
+		return true
+	case Click, Hover:
+		return s.Text != ""
+	case Drag:
+		return s.Target == nil || s.To == nil || len(s.Through) > 0
+	}
+	return s.State == Settled
 }
 
 // Action is what a step does, and its first key in the file.

@@ -74,8 +74,8 @@ func Parse(data []byte) (*Flow, error) {
 		}
 		flow.Steps = append(flow.Steps, step)
 	}
-	if version < flow.version() {
-		return nil, refuse(valueOf(root, "version"), "params and context need version %d, as do checks such as audit", flow.version())
+	if version < Version && flow.hasParamsContextOrChecks() {
+		return nil, refuse(valueOf(root, "version"), "params and context need version %d, as do checks such as audit", Version)
 	}
 	if unused := flow.unusedParam(); unused != "" {
 		return nil, refuse(valueOf(root, "params"), "no step holds %s", placeholder(unused))
