@@ -11,7 +11,7 @@ import (
 
 // Clipboard replaces the clipboard's text unless text is nil, and returns what it then holds.
 func (c *Client) Clipboard(ctx context.Context, tab *Tab, text *string) (string, error) {
-	if err := c.checkClipboard(tab); err != nil {
+	if err := tab.checkClipboard(); err != nil {
 		return "", err
 	}
 	jar, err := c.Jar(ctx, tab.ID)
@@ -22,8 +22,8 @@ func (c *Client) Clipboard(ctx context.Context, tab *Tab, text *string) (string,
 }
 
 // checkClipboard guards a shared one. Only a headless browser that skiff started for one client has a clipboard of its own.
-func (c *Client) checkClipboard(tab *Tab) error {
-	if (tab.browser.Attended() || c.confined()) && !c.config.AllowClipboard {
+func (t *Tab) checkClipboard() error {
+	if (t.browser.Attended() || t.context.confined()) && !t.config.AllowClipboard {
 		return fault.New(fault.Permission, "this browser's clipboard is shared with the user or with other clients").
 			Then("Ask the user to start skiff with --allow-clipboard. Or enter the text with browser_fill.")
 	}

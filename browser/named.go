@@ -18,11 +18,9 @@ const (
 	longestContextName = 60
 )
 
-// NewTab opens a blank tab in the present browser's default context, and makes it the active one.
-func (c *Client) NewTab(ctx context.Context) (*Tab, error) { return c.NewTabIn(ctx, "") }
-
-// NewTabIn is NewTab in a named context, which is made at its first use and lasts as long as the browser.
-func (c *Client) NewTabIn(ctx context.Context, name string) (*Tab, error) {
+// NewTab opens a blank tab in the present browser, and makes it the active one. Without a name, it is in
+// the default context. A named context is made at its first use, and lasts as long as the browser.
+func (c *Client) NewTab(ctx context.Context, name string) (*Tab, error) {
 	name = ContextName(name)
 	if utf8.RuneCountInString(name) > longestContextName || strings.ContainsFunc(name, unicode.IsControl) {
 		return nil, fault.New(fault.InvalidArgument, "a context's name is one line of up to %d characters", longestContextName).

@@ -23,25 +23,25 @@ var grantable = []string{
 }
 
 // Granted returns the permissions that pages in the tab's context have been given.
-func (c *Client) Granted(tab *Tab) []string {
-	if granted := tab.context.granted.Load(); granted != nil {
+func (t *Tab) Granted() []string {
+	if granted := t.context.granted.Load(); granted != nil {
 		return slices.Clone(*granted)
 	}
 	return nil
 }
 
 // CheckGrant fails unless the caller may give pages these permissions.
-func (c *Client) CheckGrant(tab *Tab, names []string) error {
+func (t *Tab) CheckGrant(names []string) error {
 	for _, name := range names {
 		switch {
 		case !slices.Contains(grantable, name):
 			return fault.New(fault.InvalidArgument, "%.40q is no permission that skiff grants", name).
 				Then("Use %s. None reaches the machine's camera, microphone or other devices.", strings.Join(grantable, ", "))
-		case tab.browser.Attached() && tab.context.context.ID == "":
+		case t.context.context.IsUsers():
 			return fault.New(fault.Permission, "this is the user's browser, where only the user grants permissions").
 				Then("Leave out permissions, and ask the user to answer the browser's prompt.")
 		case name == clipboardRead:
-			if err := c.checkClipboard(tab); err != nil {
+			if err := t.checkClipboard(); err != nil {
 				return err
 			}
 		}
@@ -50,11 +50,11 @@ func (c *Client) CheckGrant(tab *Tab, names []string) error {
 }
 
 // Grant gives every page in the tab's context these permissions, which have passed CheckGrant, and takes back earlier ones.
-func (c *Client) Grant(ctx context.Context, tab *Tab, names []string) error {
-	t, was := tab.context, c.Granted(tab)
-	t.granted.Store(&names)
+func (t *Tab) Grant(ctx context.Context, names []string) error {
+	all, was := t.context, t.Granted()
+	all.granted.Store(&names)
 	if slices.Contains(names, Geolocation) {
-		for _, d := range t.driven() {
+		for _, d := range all.driven() {
 			d.Tab.Page.Emulation.HideRealPlace()
 		}
 	}
@@ -63,7 +63,7 @@ func (c *Client) Grant(ctx context.Context, tab *Tab, names []string) error {
 		if wanted == slices.Contains(was, name) {
 			continue
 		}
-		params := browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: name}, BrowserContextID: t.context.ID}
+		params := browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: name}, BrowserContextID: all.context.ID}
 		if params.Setting = "prompt"; wanted {
 			params.Setting = "granted"
 		}
@@ -72,7 +72,7 @@ func (c *Client) Grant(ctx context.Context, tab *Tab, names []string) error {
 		}
 	}
 	if !t.browser.Attended() {
-		t.allowCopying() // which every page has without asking
+		all.allowCopying() // which every page has without asking
 	}
 	return nil
 }
@@ -84,8 +84,8 @@ func (t *tabs) mayLocate() bool {
 }
 
 // CheckTracing fails where a trace, which covers the whole browser, would show tabs that are not the caller's.
-func (c *Client) CheckTracing(tab *Tab) error {
-	if !c.confined() && !tab.ScopesSiteData() {
+func (t *Tab) CheckTracing() error {
+	if !t.context.confined() && !t.ScopesSiteData() {
 		return nil
 	}
 	return fault.New(fault.Permission, "a trace can show what other tabs load, and this browser is shared with the user or other clients").

@@ -63,7 +63,7 @@ var emulateTool = call.Tool[emulateArgs, emulateResult]{
 			return result, err
 		}
 		result.Status, result.Effects = "emulating", page.Report(env, emulated.Outcome)
-		return result, env.Browser.Grant(ctx, env.Tab, result.Permissions)
+		return result, env.Tab.Grant(ctx, result.Permissions)
 	},
 }
 
@@ -109,17 +109,17 @@ func (a emulateArgs) media() map[string]string {
 
 // permissions returns all that pages are to have after the call. A place is of no use without leave to ask for it.
 func (a emulateArgs) permissions(env *call.Env) ([]string, error) {
-	granted := env.Browser.Granted(env.Tab)
+	granted := env.Tab.Granted()
 	switch {
 	case a.Permissions != nil:
-		return *a.Permissions, env.Browser.CheckGrant(env.Tab, *a.Permissions)
+		return *a.Permissions, env.Tab.CheckGrant(*a.Permissions)
 	case a.Reset:
 		granted = nil
 	}
 	if a.Geolocation == nil || slices.Contains(granted, browser.Geolocation) {
 		return granted, nil
 	}
-	if env.Browser.CheckGrant(env.Tab, []string{browser.Geolocation}) != nil {
+	if env.Tab.CheckGrant([]string{browser.Geolocation}) != nil {
 		env.Warn("This is the user's browser, so a page gets the place only once the user allows it.")
 		return granted, nil
 	}

@@ -92,7 +92,7 @@ func sampleLoad(ctx context.Context, env *call.Env) error {
 }
 
 func traceLoad(ctx context.Context, env *call.Env, path security.Writable) error {
-	if err := env.Browser.CheckTracing(env.Tab); err != nil {
+	if err := env.Tab.CheckTracing(); err != nil {
 		return err
 	}
 	trace, err := vitals.Record(ctx, env.Page, func() error { return sampleLoad(ctx, env) })

@@ -130,7 +130,7 @@ func (a LaunchArgs) open(ctx context.Context, env *call.Env) (*launch.Browser, b
 // visit opens the URL and shows its outline. A profile that was already open keeps the pages that it had.
 func (a LaunchArgs) visit(ctx context.Context, env *call.Env, arrival browser.Arrival, shown *page.Effects) error {
 	if arrival == browser.AlreadyOpen {
-		if _, err := env.Browser.NewTab(ctx); err != nil {
+		if _, err := env.Browser.NewTab(ctx, ""); err != nil {
 			return err
 		}
 	}

@@ -39,7 +39,7 @@ var NewPage = call.Tool[NewPageArgs, tabResult]{
 	Switches: true,
 	Example:  `{"url":"https://example.org","context":"guest"}`,
 	Run: func(ctx context.Context, env *call.Env, a NewPageArgs) (tabResult, error) {
-		tab, err := env.Browser.NewTabIn(ctx, a.Context)
+		tab, err := env.Browser.NewTab(ctx, a.Context)
 		if err != nil {
 			return tabResult{}, err
 		}
