@@ -157,7 +157,7 @@ func (d *Debugger) confine(ctx context.Context, c Condition, source *Source) (st
 		return "", fault.New(fault.Permission, "conditions may run only on some origins, and no document has loaded that script yet").
 			Then("Load the page first, or leave the condition out.")
 	}
-	origin := d.Origin(source)
+	origin := source.Origin()
 	return "globalThis.origin === " + strconv.Quote(origin) + " && " + code, c.Permit(origin)
 }
 

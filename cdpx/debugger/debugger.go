@@ -5,8 +5,6 @@ package debugger
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"slices"
 	"sync"
@@ -55,9 +53,7 @@ type Debugger struct {
 	targets     []*target // the tab's own first
 	on          bool
 	surveyed    *wire.Session // the one that a survey has V8's debugger on for
-	ownHashes   []string
-	sources     []*Source
-	named       int // sources that have been given an id
+	sources     sourceList
 	armed       bool
 	rules       Rules
 	breakpoints []*breakpoint
@@ -69,8 +65,9 @@ type Debugger struct {
 // target is the tab or one of its out-of-process frames. Guarded by Debugger.mu.
 type target struct {
 	session  *wire.Session
-	scripts  map[cdp.ScriptID]*Source // the page's own; any other id is skiff's or an extension's
-	listed   chan struct{}            // closed once the existing scripts and sheets have been announced
+	origin   func(*wire.Session, cdp.FrameID) string // as in Host
+	scripts  map[cdp.ScriptID]*Source                // the page's own; any other id is skiff's or an extension's
+	listed   chan struct{}                           // closed once the existing scripts and sheets have been announced
 	stepping bool
 	stops    []func()
 }
@@ -80,7 +77,7 @@ func New(host Host) *Debugger { return &Debugger{host: host, surveying: semaphor
 
 // Watch adds the session of the tab or of a frame. It never waits, so that a new frame has its breakpoints before it runs.
 func (d *Debugger) Watch(s *wire.Session) {
-	t := &target{session: s}
+	t := &target{session: s, origin: d.host.Origin}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.targets = append(d.targets, t)
@@ -100,7 +97,7 @@ func (d *Debugger) start(ctx context.Context) error {
 	d.mu.Lock()
 	if !d.on {
 		d.on = true
-		d.learnOwnScripts()
+		d.sources.learnOwnScripts(d.host.OwnScripts)
 		if d.surveyed != nil { // or its sources would not be announced again
 			endSurvey(d.surveyed)
 		}
@@ -126,16 +123,6 @@ func (d *Debugger) start(ctx context.Context) error {
 	return nil
 }
 
-func (d *Debugger) learnOwnScripts() {
-	if d.ownHashes != nil {
-		return
-	}
-	for _, script := range d.host.OwnScripts() {
-		sum := sha256.Sum256([]byte(script))
-		d.ownHashes = append(d.ownHashes, hex.EncodeToString(sum[:]))
-	}
-}
-
 // Stop lets the page run on, forgets every breakpoint and switches the debugger off.
 func (d *Debugger) Stop() {
 	d.mu.Lock()
@@ -153,13 +140,13 @@ func (d *Debugger) Stop() {
 func (d *Debugger) enable(t *target) {
 	s, listed := t.session, make(chan struct{})
 	t.scripts, t.listed = map[cdp.ScriptID]*Source{}, listed
-	on(d, t, cdpdebugger.ScriptParsed, d.scriptParsed)
+	on(d, t, cdpdebugger.ScriptParsed, d.sources.scriptParsed)
 	on(d, t, cdpdebugger.Paused, d.paused)
 	on(d, t, cdpdebugger.Resumed, func(t *target, _ *cdpdebugger.EventResumed) {
 		d.endPauses(func(p *Pause) bool { return p.target == t })
 	})
-	on(d, t, css.StyleSheetAdded, d.sheetAdded)
-	on(d, t, css.StyleSheetRemoved, d.sheetRemoved)
+	on(d, t, css.StyleSheetAdded, d.sources.sheetAdded)
+	on(d, t, css.StyleSheetRemoved, d.sources.sheetRemoved)
 	on(d, t, page.FrameNavigated, d.navigated)
 	on(d, t, page.FrameDetached, func(t *target, e *page.EventFrameDetached) { d.forget(t, e.FrameID) })
 	on(d, t, inspector.TargetCrashed, func(t *target, _ *inspector.EventTargetCrashed) { d.forget(t, "") })
@@ -216,7 +203,7 @@ func (d *Debugger) navigated(t *target, e *page.EventFrameNavigated) {
 // Chrome sends no event for a pause that ends this way.
 func (d *Debugger) forget(t *target, frame cdp.FrameID) {
 	gone := func(s *Source) bool { return s.target == t && (frame == "" || s.frame == frame) }
-	d.dropSources(gone)
+	d.sources.drop(gone)
 	d.endPauses(func(p *Pause) bool { return gone(p.frames[0].source) })
 }
 

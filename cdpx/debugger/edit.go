@@ -79,7 +79,7 @@ func (d *Debugger) Apply(ctx context.Context, e Edit) error {
 func (d *Debugger) ForgetEdits() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for _, s := range d.sources {
+	for _, s := range d.sources.all {
 		s.edited = nil
 	}
 }

@@ -84,7 +84,7 @@ func (d *Debugger) paused(t *target, e *cdpdebugger.EventPaused) {
 		d.breakpoints[hit].Hits++
 	}
 	for _, f := range p.frames {
-		d.name(f.source)
+		d.sources.name(f.source)
 	}
 	d.endPauses(func(old *Pause) bool { return old.target == t })
 	if !t.stepping {

@@ -8,19 +8,15 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/css"
 	cdpdebugger "github.com/chromedp/cdproto/debugger"
 
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/sourcemap"
-	"github.com/skiff/skiff/cdpx/wire"
 )
 
 const (
-	// mostSources bounds what is remembered of a page that evaluates code without end.
-	mostSources    = 20_000
 	longestAddress = 200
 	mostCandidates = 5
 )
@@ -79,98 +75,10 @@ func (s *Source) address() string {
 	return outline.Quote(outline.Shorten(s.URL, longestAddress))
 }
 
-// scriptOf returns the source that an event announces, or nil if it is skiff's or an extension's.
-func (d *Debugger) scriptOf(e *cdpdebugger.EventScriptParsed) *Source {
-	var world struct {
-		Frame     cdp.FrameID `json:"frameId"`
-		IsDefault bool        `json:"isDefault"`
-	}
-	if jsonv2.Unmarshal(e.ExecutionContextAuxData, &world) != nil || !world.IsDefault || slices.Contains(d.ownHashes, e.Hash) {
-		return nil
-	}
-	return &Source{
-		Kind: Script, URL: e.URL, File: e.EmbedderName, Inline: e.StartLine > 0 || e.StartColumn > 0, Length: int(e.Length),
-		Start: Position{int(e.StartLine) + 1, int(e.StartColumn) + 1}, end: Position{int(e.EndLine) + 1, int(e.EndColumn) + 1},
-		frame: world.Frame, script: e.ScriptID, link: sourcemap.Link{Owner: e.URL, Target: e.SourceMapURL, Version: e.Hash},
-	}
-}
-
-func (d *Debugger) scriptParsed(t *target, e *cdpdebugger.EventScriptParsed) {
-	s := d.scriptOf(e)
-	if s == nil {
-		// V8 then steps through it, and does not stop for its exceptions.
-		whole := cdpdebugger.SetBlackboxedRangesParams{ScriptID: e.ScriptID, Positions: []*cdpdebugger.ScriptPosition{{}}}
-		wire.Post(t.session, cdpdebugger.SetBlackboxedRanges, whole)
-		return
-	}
-	if t.scripts[e.ScriptID] != nil || e.ScriptLanguage == "WebAssembly" {
-		return
-	}
-	s.target = t
-	d.add(s)
-	t.scripts[e.ScriptID] = s
-}
-
-func (d *Debugger) sheetAdded(t *target, e *css.EventStyleSheetAdded) {
-	h := e.Header
-	if h.Origin != "regular" || h.LoadingFailed {
-		return
-	}
-	s := &Source{
-		Kind: Stylesheet, URL: h.SourceURL, Inline: h.IsInline, Length: int(h.Length),
-		Start: Position{int(h.StartLine) + 1, int(h.StartColumn) + 1}, end: Position{int(h.EndLine) + 1, int(h.EndColumn) + 1},
-		target: t, frame: h.FrameID, sheet: h.StyleSheetID, header: h,
-	}
-	if !h.IsInline && !h.IsConstructed && !h.HasSourceURL {
-		s.File = h.SourceURL
-	}
-	d.add(s)
-}
-
-func (d *Debugger) sheetRemoved(t *target, e *css.EventStyleSheetRemoved) {
-	d.dropSources(func(s *Source) bool { return s.target == t && s.sheet == e.StyleSheetID })
-}
-
-func (d *Debugger) add(s *Source) {
-	if len(d.sources) >= mostSources {
-		// Half go at once, so that this stays rare: those never shown, then the oldest.
-		excess := mostSources / 2
-		d.dropSources(func(old *Source) bool {
-			drop := excess > 0 && old.id == ""
-			if drop {
-				excess--
-			}
-			return drop
-		})
-		d.dropSources(func(*Source) bool { excess--; return excess >= 0 })
-	}
-	if s.listed() {
-		d.name(s)
-	}
-	d.sources = append(d.sources, s)
-}
-
 // listed is false for the browser's error page, and for a script without an
 // address: nothing tells the page's from those that skiff evaluates.
 func (s *Source) listed() bool {
 	return (s.URL != "" || s.Kind == Stylesheet) && !strings.HasPrefix(s.URL, "chrome-error:")
-}
-
-func (d *Debugger) name(s *Source) {
-	if s.id == "" {
-		d.named++
-		s.id = "s" + strconv.Itoa(d.named)
-	}
-}
-
-func (d *Debugger) dropSources(drop func(*Source) bool) {
-	d.sources = slices.DeleteFunc(d.sources, func(s *Source) bool {
-		if !drop(s) {
-			return false
-		}
-		delete(s.target.scripts, s.script)
-		return true
-	})
 }
 
 // Sources returns the scripts and stylesheets whose address holds part, in the order of their arrival.
@@ -184,7 +92,7 @@ func (d *Debugger) sourcesWhere(ctx context.Context, keep func(*Source) bool) ([
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(d.sources), func(s *Source) bool { return !keep(s) }), nil
+	return slices.DeleteFunc(slices.Clone(d.sources.all), func(s *Source) bool { return !keep(s) }), nil
 }
 
 // File is the sources that share an address: a document's inline ones, or one file in several frames.
@@ -236,7 +144,7 @@ func (f File) At(at Position) *Source {
 }
 
 // Origin returns the origin of the document that s belongs to.
-func (d *Debugger) Origin(s *Source) string { return d.host.Origin(s.target.session, s.frame) }
+func (s *Source) Origin() string { return s.target.origin(s.target.session, s.frame) }
 
 // Read returns the text that the page has now.
 func (s *Source) Read(ctx context.Context, mask Mask) (Text, error) {

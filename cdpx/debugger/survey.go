@@ -25,7 +25,7 @@ func (d *Debugger) Survey(ctx context.Context, s *wire.Session) (scripts []sourc
 	defer wire.On(s, cdpdebugger.ScriptParsed, func(e *cdpdebugger.EventScriptParsed) {
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		if source := d.scriptOf(e); source != nil && len(announced) < mostSources {
+		if source := d.sources.scriptOf(e); source != nil && len(announced) < mostSources {
 			announced = append(announced, source)
 		}
 	})()
@@ -34,7 +34,7 @@ func (d *Debugger) Survey(ctx context.Context, s *wire.Session) (scripts []sourc
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.on {
-		announced = d.sources
+		announced = d.sources.all
 	}
 	for _, source := range announced {
 		if source.Kind == Script && (source.target == nil || source.target.session == s) {
@@ -71,7 +71,7 @@ func (d *Debugger) WithSheets(ctx context.Context, s *wire.Session, work func(ma
 		}
 		d.mu.Lock()
 		sheets := maps.Clone(announced)
-		for _, source := range d.sources {
+		for _, source := range d.sources.all {
 			if source.Kind == Stylesheet && source.target.session == s {
 				sheets[source.sheet] = source.header
 			}
@@ -99,7 +99,7 @@ func (d *Debugger) borrow(ctx context.Context, s *wire.Session, work func() erro
 	}
 	defer d.surveying.Release(1)
 	d.mu.Lock()
-	d.learnOwnScripts()
+	d.sources.learnOwnScripts(d.host.OwnScripts)
 	d.surveyed = s
 	d.mu.Unlock()
 	defer func() {

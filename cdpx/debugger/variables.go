@@ -78,18 +78,14 @@ func (p *Pause) Variables(ctx context.Context, index int, path string, offset in
 }
 
 // Evaluate runs an expression in a frame's scope, if permit allows that frame's origin, and returns what it came to.
-func (d *Debugger) Evaluate(
+func (p *Pause) Evaluate(
 	ctx context.Context, index int, expression string, limit time.Duration, permit func(origin string) error, mask Mask,
 ) (string, error) {
-	p, err := d.Pause()
-	if err != nil {
-		return "", err
-	}
 	f, err := p.frame(index)
 	if err != nil {
 		return "", err
 	}
-	if err := permit(d.Origin(f.source)); err != nil {
+	if err := permit(f.source.Origin()); err != nil {
 		return "", err
 	}
 	ran, err := wire.Send(p.target.session, cdpdebugger.EvaluateOnCallFrame, cdpdebugger.EvaluateOnCallFrameParams{

@@ -259,8 +259,12 @@ var evaluateInFrame = call.Tool[evaluateInFrameArgs, struct{}]{
 		if err != nil {
 			return struct{}{}, err
 		}
+		pause, err := env.Page.Debugger.Pause()
+		if err != nil {
+			return struct{}{}, err
+		}
 		limit := min(env.Settings.Evaluate.Timeout, longestFrameEvaluation)
-		text, err := env.Page.Debugger.Evaluate(ctx, a.Frame, a.Expression, limit, gate.Check, env.Mask)
+		text, err := pause.Evaluate(ctx, a.Frame, a.Expression, limit, gate.Check, env.Mask)
 		env.Text(text)
 		return struct{}{}, err
 	},

@@ -73,7 +73,7 @@ func vetScriptEdit(ctx context.Context, env *call.Env, edit debugger.Edit, patch
 	if patch.Scripts, err = debugGate(env, "Edit the file itself and reload"); err != nil {
 		return err
 	}
-	for _, origin := range []string{env.Page.Debugger.Origin(edit.Source), patch.URL} {
+	for _, origin := range []string{edit.Source.Origin(), patch.URL} {
 		if err := patch.Scripts.Check(origin); err != nil {
 			return err
 		}
