@@ -214,9 +214,6 @@ func (r *Recording) Status() Status {
 	return status
 }
 
-// Done is closed once the recording is over and its output complete.
-func (r *Recording) Done() <-chan struct{} { return r.done }
-
 // Stop ends the recording, unless it is over already, and waits for ffmpeg.
 func (r *Recording) Stop() Status {
 	r.end(errStopped)

@@ -77,7 +77,7 @@ func TestFailuresHaveACodeAndANextStep(t *testing.T) {
 			t.Errorf("%s gave %s", tool, got.JSON)
 		}
 	}
-	if listed := client.Catalog().Listed(); len(listed) != 2 {
+	if listed := client.Config().Catalog.Listed(); len(listed) != 2 {
 		t.Errorf("%d tools are listed", len(listed))
 	}
 }

@@ -97,9 +97,6 @@ func (c Config) Child(tabs *browser.Client) *Client {
 // Config returns what the client is made of.
 func (c *Client) Config() Config { return c.config }
 
-// Catalog returns the tools that the client can call.
-func (c *Client) Catalog() *Catalog { return c.config.Catalog }
-
 func (c *Client) currentCapture() Capture {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -20,12 +20,11 @@ type Request struct {
 	Type    network.ResourceType `json:"resourceType"`
 	Frame   cdp.FrameID          `json:"frameId"`
 	Request struct {
-		URL             string                   `json:"url"`
-		Method          string                   `json:"method"`
-		Headers         map[string]string        `json:"headers"`
-		HasPostData     bool                     `json:"hasPostData"`
-		PostData        string                   `json:"postData"`
-		PostDataEntries []*network.PostDataEntry `json:"postDataEntries"`
+		URL         string            `json:"url"`
+		Method      string            `json:"method"`
+		Headers     map[string]string `json:"headers"`
+		HasPostData bool              `json:"hasPostData"`
+		PostData    string            `json:"postData"`
 	} `json:"request"`
 	Response
 
