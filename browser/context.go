@@ -14,6 +14,7 @@ import (
 	"github.com/skiff/skiff/browser/internal/scratch"
 	"github.com/skiff/skiff/browser/news"
 	"github.com/skiff/skiff/cdpx/await"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/wire"
 )
@@ -127,10 +128,7 @@ func (t *tabs) describeLoss() string {
 			urls = append(urls, news.ShortURL(info.URL))
 		}
 	}
-	if more := len(urls) - maxNamedTabs; more > 0 {
-		urls = append(urls[:maxNamedTabs], fmt.Sprintf("%d more", more))
-	}
-	named := cmp.Or(strings.Join(urls, ", "), "none")
+	named := cmp.Or(strings.Join(bounded.Names(urls, maxNamedTabs, "%d more"), ", "), "none")
 	switch {
 	case t.browser.Attached():
 		return fmt.Sprintf("the connection to the browser at %s was lost, and with it the tabs (%s)", t.browser.Endpoint(), named)

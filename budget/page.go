@@ -21,6 +21,17 @@ func PageText(text string, offset, limit int) (page string, next int) {
 	return page, start + len(page)
 }
 
+// PageChars is PageText with a limit in characters. The offsets still count bytes.
+func PageChars(text string, offset, chars int) (part string, next int) {
+	rest, _ := PageText(text, offset, len(text))
+	for size := range rest {
+		if chars--; chars < 0 {
+			return PageText(text, offset, size)
+		}
+	}
+	return rest, 0
+}
+
 // PageLines is PageText that ends a page after a whole line where one fits.
 func PageLines(text string, offset, limit int) (page string, next int) {
 	page, next = PageText(text, offset, limit)

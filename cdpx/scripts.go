@@ -58,4 +58,4 @@ func addition(folder string) string {
 }
 
 // ResultFunction is the source of the function that writes a script's result as JSON, in the main world.
-func ResultFunction() string { return strings.Replace(js.Script("own/result.js"), "export ", "", 1) }
+func ResultFunction() string { return modules.Function(js.Script("own/result.js")) }

@@ -45,6 +45,9 @@ func cutAuthority(text string) (authority, rest string) {
 // IsWeb reports whether the scheme is http or https.
 func (o Origin) IsWeb() bool { return o.Scheme == "http" || o.Scheme == "https" }
 
+// IsLocal reports whether the host is a loopback address, localhost or a name below it, which a browser never looks up.
+func (o Origin) IsLocal() bool { return IsLoopback(o.Host) || strings.HasSuffix(o.Host, ".localhost") }
+
 // Domain returns the host as a URL or a cookie writes it.
 func (o Origin) Domain() string { return bracketed(o.Host) }
 

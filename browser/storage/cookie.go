@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -119,8 +118,7 @@ func (c *Cookie) SentTo(address string) bool {
 		return false
 	}
 	site, path := split(address)
-	ip, _ := netip.ParseAddr(site.Host) // a name gives the zero address
-	trusted := site.Scheme == "https" || ip.IsLoopback() || strings.HasSuffix("."+site.Host, ".localhost")
+	trusted := site.Scheme == "https" || site.IsLocal()
 	return (trusted || !c.Secure) && (path == c.Path || strings.HasPrefix(path, strings.TrimSuffix(c.Path, "/")+"/"))
 }
 

@@ -1,7 +1,10 @@
 // Package bounded keeps lists and texts from growing without limit.
 package bounded
 
-import "unicode/utf8"
+import (
+	"fmt"
+	"unicode/utf8"
+)
 
 // Append adds item, in place of the oldest if there are limit already. It overwrites
 // nothing, so a slice that was handed out earlier stays as it was.
@@ -44,6 +47,14 @@ func (r *Ring[T]) Since(n int) []T {
 		items = append(items, r.items[i%r.limit])
 	}
 	return items
+}
+
+// Names returns the first limit names and then, if there are others, their count in the format rest, such as "%d more".
+func Names(names []string, limit int, rest string) []string {
+	if len(names) <= limit {
+		return names
+	}
+	return append(names[:limit:limit], fmt.Sprintf(rest, len(names)-limit))
 }
 
 const ellipsis = "..."

@@ -32,3 +32,13 @@ func TestTextCountsCharacters(t *testing.T) {
 		}
 	}
 }
+
+func TestNames(t *testing.T) {
+	all := []string{"a", "b", "c"}
+	if got := Names(all, 2, "%d more"); !slices.Equal(got, []string{"a", "b", "1 more"}) || all[2] != "c" {
+		t.Errorf("got %q, and left %q", got, all)
+	}
+	if got := Names(all, 3, "%d more"); !slices.Equal(got, all) {
+		t.Errorf("got %q", got)
+	}
+}

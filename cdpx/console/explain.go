@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/skiff/skiff/cdpx/bounded"
+	"github.com/skiff/skiff/cdpx/modules"
 	"github.com/skiff/skiff/cdpx/sourcemap"
 	"github.com/skiff/skiff/cdpx/wire"
 )
@@ -104,7 +105,7 @@ func (o object) spelling() runtime.CallFunctionOnParams {
 	members, _ := json.Marshal(logged) // strings always have a JSON form
 	more, _ := json.Marshal(o.Preview.Overflow)
 	return runtime.CallFunctionOnParams{
-		ObjectID: o.ID, FunctionDeclaration: strings.Replace(spellSource, "export ", "", 1), ReturnByValue: new(true), Silent: new(true),
+		ObjectID: o.ID, FunctionDeclaration: modules.Function(spellSource), ReturnByValue: new(true), Silent: new(true),
 		Arguments: []*runtime.CallArgument{{Value: members}, {Value: more}},
 	}
 }

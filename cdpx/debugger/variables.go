@@ -14,6 +14,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cdpx/modules"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -236,7 +237,7 @@ func (r reader) members(ctx context.Context, of *runtime.RemoteObject, wanted se
 
 func (r reader) callMembers(ctx context.Context, of *runtime.RemoteObject, args ...*runtime.CallArgument) (*runtime.RemoteObject, error) {
 	called, err := ask(ctx, r.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: strings.Replace(membersScript, "export ", "", 1), ObjectID: of.ObjectID,
+		FunctionDeclaration: modules.Function(membersScript), ObjectID: of.ObjectID,
 		Arguments: args, ObjectGroup: objectGroup, Silent: new(true),
 	})
 	if err == nil && called.ExceptionDetails != nil {

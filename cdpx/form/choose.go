@@ -3,13 +3,13 @@ package form
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/outline"
@@ -173,10 +173,7 @@ func noSuchOption(el read.Element, options []option, name string) error {
 			far = append(far, label)
 		}
 	}
-	labels := slices.Concat(near, far)
-	if more := len(labels) - mostListedOptions; more > 0 {
-		labels = append(labels[:mostListedOptions], fmt.Sprintf("and %d more", more))
-	}
+	labels := bounded.Names(slices.Concat(near, far), mostListedOptions, "and %d more")
 	return fault.New(fault.NotFound, "%s has no option %s; it has %s", el.Label, outline.Quote(name), strings.Join(labels, ", ")).
 		Then("Repeat the call with one of its options.")
 }

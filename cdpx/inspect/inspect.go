@@ -17,9 +17,6 @@ import (
 	"github.com/skiff/skiff/cdpx/sourcemap"
 )
 
-// modules is the folder of cdpx/js that holds this package's scripts.
-const modules = "inspect"
-
 // examined mirrors the result of examineElement in element.js.
 type examined struct {
 	Box       string  `json:"box"`
@@ -95,7 +92,7 @@ func (in *inspection) report(ctx context.Context, properties []string) error {
 }
 
 func (in *inspection) examine(ctx context.Context) (*examined, error) {
-	if err := in.doc.Load(ctx, modules); err != nil {
+	if err := in.doc.Load(ctx, "inspect"); err != nil {
 		return nil, err
 	}
 	found, err := cdpx.Run[*examined](ctx, in.doc, "examineElement", in.subject)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/js"
+	"github.com/skiff/skiff/cdpx/modules"
 	"github.com/skiff/skiff/cdpx/sourcemap"
 	"github.com/skiff/skiff/cdpx/wire"
 )
@@ -150,7 +151,7 @@ func siteAt(script cdp.ScriptID, line, column int64) sourcemap.Site {
 
 func (in *inspection) reactHandlers(ctx context.Context, object runtime.RemoteObjectID) (found []handler, err error) {
 	kept, err := cdpx.Ask(ctx, in.doc.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		ObjectID: object, FunctionDeclaration: strings.Replace(js.Script("own/react.js"), "export ", "", 1), Silent: new(true),
+		ObjectID: object, FunctionDeclaration: modules.Function(js.Script("own/react.js")), Silent: new(true),
 	})
 	if err != nil || kept.ExceptionDetails != nil || kept.Result.ObjectID == "" {
 		return nil, err

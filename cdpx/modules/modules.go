@@ -32,6 +32,9 @@ func JoinBeside(files fs.FS, pattern, present string) Script {
 	return j.join(pattern)
 }
 
+// Function returns a module that is one exported function, as Runtime.callFunctionOn takes it.
+func Function(module string) string { return strings.Replace(module, "export ", "", 1) }
+
 // Scoped wraps a script in a function, so that it leaves no global behind, and gives it the constant CHANNEL.
 func Scoped(channel, body string) string {
 	return "((CHANNEL) => {'use strict';\n" + body + "\n})(" + strconv.Quote(channel) + ")"

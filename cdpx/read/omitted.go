@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/outline"
 )
@@ -40,11 +41,7 @@ func (g gaps) add(kind gap, name string) {
 
 func (g gaps) omissions() (omitted []fault.Omission) {
 	for _, kind := range gapKinds {
-		names := g[kind]
-		if more := len(names) - mostNamedGaps; more > 0 {
-			names = append(names[:mostNamedGaps], fmt.Sprintf("%d more", more))
-		}
-		if len(names) > 0 {
+		if names := bounded.Names(g[kind], mostNamedGaps, "%d more"); len(names) > 0 {
 			omitted = append(omitted, fault.Omission{What: kind.what + ": " + strings.Join(names, ", "), Next: kind.next})
 		}
 	}

@@ -39,6 +39,9 @@ func (p Position) String() string {
 	return place
 }
 
+// IsInstalled reports whether p is in an installed package, which a development server may serve with no map.
+func (p Position) IsInstalled() bool { return strings.Contains(p.File, packagesFolder) }
+
 // Package returns the name of the installed package that p is in, or "" for the project's own code.
 func (p Position) Package() string {
 	at := strings.LastIndex(p.File, packagesFolder)

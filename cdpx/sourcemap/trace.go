@@ -2,7 +2,6 @@ package sourcemap
 
 import (
 	"context"
-	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 
@@ -38,7 +37,7 @@ func (t Trace) Sites() (sites []Site) {
 func (m *Mapper) Nearest(ctx context.Context, s *wire.Session, callers []Site) (first Position) {
 	for i, caller := range callers {
 		at := m.Script(ctx, s, caller)
-		if !strings.Contains(at.File, packagesFolder) {
+		if !at.IsInstalled() {
 			return at
 		}
 		if i == 0 {

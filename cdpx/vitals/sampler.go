@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -154,7 +153,7 @@ func (p *Profile) ownFunction(ctx context.Context, mapper *sourcemap.Mapper, id 
 		line, column := max(int(frame.LineNumber), 0), max(int(frame.ColumnNumber), 0)
 		site := sourcemap.Site{Script: frame.ScriptID, URL: frame.URL, Line: line + 1, Column: column + 1}
 		place := mapper.Function(ctx, p.session, site)
-		if !strings.Contains(place.File, "node_modules/") {
+		if !place.IsInstalled() {
 			return place, true
 		}
 		if !found {

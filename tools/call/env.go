@@ -85,6 +85,11 @@ func (e *Env) Warn(format string, args ...any) {
 	e.add(func(out *output) { out.warnings = append(out.warnings, fmt.Sprintf(format, args...)) })
 }
 
+// WarnEach adds lines that are worded already.
+func (e *Env) WarnEach(warnings []string) {
+	e.add(func(out *output) { out.warnings = append(out.warnings, warnings...) })
+}
+
 // SetFrame names the frame that the call targeted, for the envelope's activeFrameId.
 func (e *Env) SetFrame(id string) {
 	e.add(func(out *output) { out.frameID = id })

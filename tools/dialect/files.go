@@ -90,7 +90,7 @@ func wholeReply(ctx context.Context, env *call.Env, t call.Translation) (string,
 		if reply.Err != nil {
 			return "", reply.Err
 		}
-		relayWarnings(env, reply)
+		env.WarnEach(reply.Warnings)
 		var told struct {
 			Result     json.RawMessage `json:"result"`
 			NextOffset int             `json:"nextOffset"`
@@ -110,11 +110,5 @@ func wholeReply(ctx context.Context, env *call.Env, t call.Translation) (string,
 			return whole.String(), nil
 		}
 		t.Set("offset", told.NextOffset)
-	}
-}
-
-func relayWarnings(env *call.Env, reply call.Reply) {
-	for _, warning := range reply.Warnings {
-		env.Warn("%s", warning)
 	}
 }

@@ -52,12 +52,7 @@ func (a readFileArgs) page(text string) (readFileResult, error) {
 		result.Truncated = a.Offset < len(text)
 		return result, nil
 	}
-	end := a.Offset
-	for range a.MaxChars {
-		_, size := utf8.DecodeRuneInString(text[end:])
-		end += size
-	}
-	result.Text, result.NextOffset = budget.PageText(text, a.Offset, end-a.Offset)
+	result.Text, result.NextOffset = budget.PageChars(text, a.Offset, a.MaxChars)
 	result.Truncated = result.NextOffset > 0
 	return result, nil
 }

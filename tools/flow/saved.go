@@ -3,12 +3,12 @@ package flow
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/skiff/skiff/budget"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/security"
 	"github.com/skiff/skiff/tools/call"
@@ -118,13 +118,10 @@ func flowsAt(policy *security.Policy, site security.Origin) string {
 		}
 		names = append(names, name)
 	}
-	if more := len(names) - mostNamedFlows; more > 0 {
-		names = append(names[:mostNamedFlows], fmt.Sprintf("and %d more in flow_list", more))
-	}
 	if len(names) == 0 {
 		return ""
 	}
-	return "flow_run can repeat here: " + strings.Join(names, "; ")
+	return "flow_run can repeat here: " + strings.Join(bounded.Names(names, mostNamedFlows, "and %d more in flow_list"), "; ")
 }
 
 // siteOf returns the origin of a flow's base or, if it has none, of its first address.

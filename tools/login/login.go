@@ -13,6 +13,7 @@ import (
 	"github.com/skiff/skiff/browser/storage"
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/form"
 	"github.com/skiff/skiff/cdpx/query"
@@ -206,8 +207,6 @@ func (a *attempt) tellOfWait(doubt string) {
 func (a *attempt) await(
 	ctx context.Context, patience time.Duration, done func(query.SignIn) (bool, error),
 ) (step query.SignIn, met bool, err error) {
-	ticker := time.NewTicker(pollEvery)
-	defer ticker.Stop()
 	for deadline := time.Now().Add(patience); ; {
 		late := time.Now().After(deadline)
 		now, err := query.FindSignIn(ctx, a.reader)
@@ -225,9 +224,7 @@ func (a *attempt) await(
 		if late {
 			return step, false, nil
 		}
-		select {
-		case <-ticker.C:
-		case <-ctx.Done():
+		if await.Sleep(ctx, pollEvery) != nil {
 			return step, false, ctx.Err()
 		}
 	}

@@ -59,9 +59,7 @@ type failedRequest struct {
 // Report puts an outcome into the reply, and returns the part of it that belongs in the result.
 func Report(env *call.Env, outcome action.Outcome) Effects {
 	env.Acted(outcome)
-	for _, note := range outcome.Notes {
-		env.Warn("%s", note)
-	}
+	env.WarnEach(outcome.Notes)
 	if c := outcome.Content; c != nil {
 		if advice := env.Browser.Keyring().Advice(c.URL, c.Status, c.Header); advice != "" {
 			env.Warn("%s", advice)
@@ -150,9 +148,7 @@ func Relay(env *call.Env, reply call.Reply, e *Effects) {
 	if told.Pending != nil {
 		e.Pending = told.Pending
 	}
-	for _, warning := range reply.Warnings {
-		env.Warn("%s", warning)
-	}
+	env.WarnEach(reply.Warnings)
 	env.Text(reply.Text)
 }
 

@@ -2,7 +2,6 @@ package page
 
 import (
 	"context"
-	"net/url"
 	"strings"
 	"time"
 
@@ -15,9 +14,7 @@ import (
 
 // WarnOfMaps says which of the source maps that a call needed could not be used.
 func WarnOfMaps(env *call.Env, mapper *sourcemap.Mapper) {
-	for _, problem := range mapper.Problems() {
-		env.Warn("%s", problem)
-	}
+	env.WarnEach(mapper.Problems())
 }
 
 // nameErrors words the errors that an action raised. On a page that is being built on this machine, each names its
@@ -45,6 +42,6 @@ func nameErrors(env *call.Env, errors []console.Message) (names []string) {
 }
 
 func isOnThisMachine(address string) bool {
-	at, err := url.Parse(address)
-	return err == nil && (at.Scheme == "file" || security.IsLoopback(at.Hostname()) || strings.HasSuffix(at.Hostname(), ".localhost"))
+	site, _, _ := security.SplitURL(address)
+	return site.IsLocal() || strings.HasPrefix(address, "file:")
 }

@@ -71,7 +71,7 @@ var snapshot = call.Tool[snapshotArgs, snapshotResult]{
 			Links: links, TotalLinks: digest.TotalLinks, LinksTruncated: len(links) < digest.TotalLinks,
 		}
 		if limit := budget.Or(a.MaxChars, defaults.MaxChars); limit > 0 {
-			result.Text, result.NextOffset = pageOfChars(digest.Text, a.Offset, limit)
+			result.Text, result.NextOffset = budget.PageChars(digest.Text, a.Offset, limit)
 		}
 		result.TextTruncated = a.Offset+len(result.Text) < len(digest.Text)
 		result.Truncated = result.TextTruncated || result.LinksTruncated
@@ -112,7 +112,7 @@ func (a snapshotArgs) addExtras(ctx context.Context, env *call.Env, in locate.Fr
 		if err != nil {
 			return err
 		}
-		result.HTML, _ = pageOfChars(body.Value, 0, a.HTMLMaxChars)
+		result.HTML, _ = budget.PageChars(body.Value, 0, a.HTMLMaxChars)
 		result.HTMLTruncated = len(result.HTML) < len(body.Value)
 	}
 	if a.Layout {

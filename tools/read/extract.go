@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/query"
@@ -63,7 +64,7 @@ var extractText = call.Tool[extractTextArgs, extractTextResult]{
 			return extractTextResult{}, err
 		}
 		env.SetFrame(first.Frame)
-		text, next := pageOfChars(first.Value, a.Offset, cmp.Or(a.MaxChars, len(first.Value)))
+		text, next := budget.PageChars(first.Value, a.Offset, cmp.Or(a.MaxChars, len(first.Value)))
 		return extractTextResult{
 			Selector: a.Selector, MaxChars: a.MaxChars, Text: &text, TotalMatches: call.OnlyIf(first.Total > 1, first.Total), NextOffset: next,
 		}, nil
@@ -89,7 +90,7 @@ func extractTexts(ctx context.Context, env *call.Env, a extractTextArgs) (extrac
 	from, to := all.bounds(a.Offset, a.Limit)
 	texts, shortened := []string{}, 0
 	for _, whole := range all.found.Value[from:to] {
-		text, next := pageOfChars(whole, 0, longest)
+		text, next := budget.PageChars(whole, 0, longest)
 		if room -= len(strconv.Quote(text)) + len(","); room < 0 && len(texts) > 0 {
 			break
 		}
@@ -141,7 +142,7 @@ var extractHTML = call.Tool[extractHTMLArgs, extractHTMLResult]{
 			Selector: a.Selector, TotalMatches: call.OnlyIf(first.Total > 1, first.Total), Length: utf8.RuneCountInString(first.Value),
 		}
 		if a.MaxChars > 0 {
-			result.HTML, result.NextOffset = pageOfChars(first.Value, a.Offset, a.MaxChars)
+			result.HTML, result.NextOffset = budget.PageChars(first.Value, a.Offset, a.MaxChars)
 		}
 		result.Truncated = a.MaxChars == 0 || result.NextOffset > 0
 		return result, nil

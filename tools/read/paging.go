@@ -1,7 +1,5 @@
 package read
 
-import "github.com/skiff/skiff/budget"
-
 // readAhead is how many items of a list one reading describes, for its later pages.
 // Describing them all would make the first page of a huge list take seconds.
 const readAhead = 2000
@@ -22,17 +20,6 @@ func (s stretch[T]) Reaches(offset int) bool { return offset < s.end }
 // bounds returns where a page lies among the items that were read.
 func (s stretch[T]) bounds(offset, limit int) (from, to int) {
 	return offset - s.start, min(offset+limit, s.end) - s.start
-}
-
-// pageOfChars is budget.PageText with a limit in characters. The offsets still count bytes.
-func pageOfChars(text string, offset, chars int) (part string, next int) {
-	rest, _ := budget.PageText(text, offset, len(text))
-	for size := range rest {
-		if chars--; chars < 0 {
-			return budget.PageText(text, offset, size)
-		}
-	}
-	return rest, 0
 }
 
 // offsetAfter returns where a list of total items goes on, or 0 if it ends here.

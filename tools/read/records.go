@@ -74,9 +74,7 @@ func runExtract(ctx context.Context, env *call.Env, a extractArgs) (extractResul
 		return extractResult{}, err
 	}
 	env.SetFrame(scraped.Frame)
-	for _, warning := range records.Unmatched(fields, scraped.Records) {
-		env.Warn("%s", warning)
-	}
+	env.WarnEach(records.Unmatched(fields, scraped.Records))
 	all, limit := scraped.Records, cmp.Or(a.Limit, usualRecords)
 	result := extractResult{
 		Total: len(all), Stopped: scraped.Stopped, Incomplete: scraped.Unfinished, Duplicates: scraped.Duplicates,

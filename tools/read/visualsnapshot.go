@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/skiff/skiff/browser/launch"
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/query"
 	"github.com/skiff/skiff/cdpx/screen"
@@ -26,21 +27,16 @@ type visualSnapshotArgs struct {
 }
 
 type visualSnapshotResult struct {
-	ScreenshotPath *string      `json:"screenshotPath"`
-	FullPage       bool         `json:"fullPage" reply:"echo"`
-	IncludeText    bool         `json:"includeText" reply:"echo"`
-	CoordSpace     string       `json:"coordSpace"`
-	ScrollX        int          `json:"scrollX"`
-	ScrollY        int          `json:"scrollY"`
-	Viewport       viewportArea `json:"viewport"`
-	Scale          float64      `json:"scale,omitempty"` // of the image block, if it was scaled down
-	MapSavedTo     string       `json:"mapSavedTo,omitempty"`
+	ScreenshotPath *string         `json:"screenshotPath"`
+	FullPage       bool            `json:"fullPage" reply:"echo"`
+	IncludeText    bool            `json:"includeText" reply:"echo"`
+	CoordSpace     string          `json:"coordSpace"`
+	ScrollX        int             `json:"scrollX"`
+	ScrollY        int             `json:"scrollY"`
+	Viewport       launch.Viewport `json:"viewport"`
+	Scale          float64         `json:"scale,omitempty"` // of the image block, if it was scaled down
+	MapSavedTo     string          `json:"mapSavedTo,omitempty"`
 	listPage
-}
-
-type viewportArea struct {
-	Width  int `json:"width"`
-	Height int `json:"height"`
 }
 
 var visualSnapshot = call.Tool[visualSnapshotArgs, visualSnapshotResult]{
@@ -76,7 +72,7 @@ func takeVisualSnapshot(ctx context.Context, env *call.Env, a visualSnapshotArgs
 	view := found.View
 	result := visualSnapshotResult{
 		ScreenshotPath: call.OnlyIf(a.Path != nil, shot.Path), FullPage: fullPage, IncludeText: withText, CoordSpace: "viewport",
-		ScrollX: view.X, ScrollY: view.Y, Viewport: viewportArea{view.Width, view.Height}, Scale: shot.Scale,
+		ScrollX: view.X, ScrollY: view.Y, Viewport: launch.Viewport{Width: view.Width, Height: view.Height}, Scale: shot.Scale,
 		listPage: a.page(env, request, found),
 	}
 	if fullPage {

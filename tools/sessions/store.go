@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -146,12 +145,9 @@ func (s Saved) Lapsed() bool {
 
 // Covers reports whether the session holds anything for the host of address.
 func (s Saved) Covers(address string) bool {
-	site, err := url.Parse(address)
-	if err != nil {
-		return false
-	}
+	site, _, _ := security.SplitURL(address)
 	return slices.ContainsFunc(s.State.Cookies, func(c storage.Cookie) bool {
-		return strings.HasSuffix("."+site.Hostname(), "."+strings.TrimPrefix(c.Domain, "."))
+		return strings.HasSuffix("."+site.Host, "."+strings.TrimPrefix(c.Domain, "."))
 	}) || slices.ContainsFunc(s.State.Origins, func(o storage.Origin) bool { return o.Origin == storage.OriginOf(address) })
 }
 

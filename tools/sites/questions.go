@@ -11,6 +11,7 @@ import (
 
 	"github.com/skiff/skiff/budget"
 	"github.com/skiff/skiff/cdpx/action"
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/form"
 	"github.com/skiff/skiff/cdpx/keys"
@@ -78,13 +79,10 @@ func (a asked) find(ctx context.Context, env *call.Env) (*answering, error) {
 func quoteSome(texts []string) string {
 	const most, longest = 30, 60
 	var quoted []string
-	for _, text := range texts[:min(len(texts), most)] {
+	for _, text := range texts {
 		quoted = append(quoted, fmt.Sprintf("%q", budget.Label(text, longest)))
 	}
-	if len(texts) > most {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(texts)-most))
-	}
-	return cmp.Or(strings.Join(quoted, ", "), "none")
+	return cmp.Or(strings.Join(bounded.Names(quoted, most, "and %d more"), ", "), "none")
 }
 
 // await reads the question again until done holds, and reports whether it came to.

@@ -121,9 +121,7 @@ func (a LaunchArgs) open(ctx context.Context, env *call.Env) (*launch.Browser, b
 		return env.Browser.OpenProfile(ctx, a.Named, request)
 	}
 	b, warnings, err := env.Browser.Launch(ctx, request)
-	for _, warning := range warnings {
-		env.Warn("%s", warning)
-	}
+	env.WarnEach(warnings)
 	return b, browser.Launched, err
 }
 
@@ -183,9 +181,7 @@ var launchChromeCDP = call.Tool[launchChromeArgs, launchChromeResult]{
 		if err != nil {
 			return launchChromeResult{}, err
 		}
-		for _, warning := range warnings {
-			env.Warn("%s", warning)
-		}
+		env.WarnEach(warnings)
 		version, err := b.Version(ctx)
 		return launchChromeResult{
 			Status: "launched", ChromePath: used.Executable, Endpoint: strings.Replace(b.Endpoint(), "ws:", "http:", 1),

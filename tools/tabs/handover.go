@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/skiff/skiff/browser"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/extract/health"
 	"github.com/skiff/skiff/tools/call"
@@ -105,18 +106,14 @@ func awaitPassage(ctx context.Context, env *call.Env, wall page.HandOver, limit 
 		waiting = "Waiting for a person to open " + in.link + " in a browser. "
 	}
 	defer tellViewers(env, "")
-	ticker := time.NewTicker(pollInterval)
-	defer ticker.Stop()
 	for began, open := time.Now(), 0; open < 2; {
 		if allowed := in.patience(env, limit); open == 0 && time.Since(began) > allowed {
 			return fault.New(fault.Timeout, "nobody passed the wall within %v: %s", allowed, wall.Reason).Then("%s", in.next)
 		}
 		tellViewers(env, wall.Reason)
 		env.Progress(call.Progress{Done: time.Since(began).Seconds(), Total: limit.Seconds(), Message: waiting + wall.Reason})
-		select {
-		case <-ticker.C:
-		case <-ctx.Done():
-			return context.Cause(ctx)
+		if err := await.Sleep(ctx, pollInterval); err != nil {
+			return err
 		}
 		content, err := env.Reader.Content(ctx)
 		// The person's own navigations and dialogs are no failure.

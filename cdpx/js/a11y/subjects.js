@@ -17,17 +17,32 @@ import { declaredRole, GLOBAL_ATTRIBUTES, impliedRole } from './aria.js';
 const TAKES_FOCUS = `a[href],area[href],button,input:not([type=hidden]),select,textarea,details>summary:first-of-type,
   [contenteditable]:not([contenteditable=false])`;
 
+/** Rules ask the same things again and again: each element is asked about by all that are in it. */
+class Memo {
+  /** @type {Map<Function, unknown> | undefined} */ #kept;
+
+  /**
+   * Returns what work makes of this, and works it out only once.
+   * @template T
+   * @param {(self: this) => T} work
+   */
+  once(work) {
+    if (!(this.#kept ??= new Map()).has(work)) this.#kept.set(work, work(this));
+    return /** @type {T} */ (this.#kept.get(work));
+  }
+}
+
 /** One document, and what its subjects share. */
-export class Survey {
+export class Survey extends Memo {
   /** In the order of the flat tree. @type {Subject[]} */
   subjects = [];
   /** @type {Map<Element, Subject>} */
   byElement = new Map();
   modal = [...document.querySelectorAll('dialog:modal')].at(-1);
-  /** @type {Map<Function, unknown>} */ #kept = new Map();
 
   /** @param {Colour | null} canvas the colour behind the document, if that is known */
   constructor(canvas) {
+    super();
     this.canvas = canvas;
     /** @type {[Node, Subject | null][]} */
     const waiting = [[document.documentElement, null]];
@@ -52,16 +67,6 @@ export class Survey {
     this.byElement.set(el, subject);
     return subject;
   }
-
-  /**
-   * Returns what work makes of the survey, and works it out only once.
-   * @template T
-   * @param {(survey: Survey) => T} work
-   */
-  once(work) {
-    if (!this.#kept.has(work)) this.#kept.set(work, work(this));
-    return /** @type {T} */ (this.#kept.get(work));
-  }
 }
 
 /** @param {Element} el */
@@ -70,7 +75,7 @@ function hasBox(el) {
   return getComputedStyle(el).display === 'contents';
 }
 
-export class Subject {
+export class Subject extends Memo {
   /** @type {Subject[]} */
   children = [];
   /** Its own text, less what is only space. @type {Text[]} */
@@ -79,7 +84,6 @@ export class Subject {
   inert = false;
   /** Whether aria-hidden keeps it from screen readers. */
   unspoken = false;
-  /** @type {Map<Function, unknown> | undefined} */ #kept;
 
   /**
    * @param {Element} el
@@ -87,6 +91,7 @@ export class Subject {
    * @param {Survey} survey
    */
   constructor(el, parent, survey) {
+    super();
     this.el = el;
     this.parent = parent;
     this.survey = survey;
@@ -109,16 +114,6 @@ export class Subject {
     const role = this.declared || (implied && parent?.takesRoleFrom(el) ? 'none' : implied);
     /** @type {string} */
     this.role = role === 'none' && this.noticed ? implied.replace('none', 'img') : role;
-  }
-
-  /**
-   * Returns what work makes of the subject, and works it out only once. Each element is asked about by all that are in it.
-   * @template T
-   * @param {(subject: Subject) => T} work
-   */
-  once(work) {
-    if (!(this.#kept ??= new Map()).has(work)) this.#kept.set(work, work(this));
-    return /** @type {T} */ (this.#kept.get(work));
   }
 
   /**

@@ -1,5 +1,5 @@
 // Package flowfile reads and writes flows: paths through a site, as YAML that
-// people review and that replays with no model. It knows no browser.
+// people review and that replays with no model. It needs no browser.
 package flowfile
 
 import (

@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-)
 
-// Impacts are the values of Quality.Audit, the gravest first.
-var Impacts = []string{"critical", "serious", "moderate", "minor"}
+	"github.com/skiff/skiff/cdpx/audit"
+)
 
 // Quality is what an assert step asks of how a page is made, rather than of what it says.
 type Quality struct {
@@ -50,8 +49,8 @@ func (q Quality) validateChecks(onElement bool) error {
 	switch {
 	case onElement && (q.NoErrors || q.Vitals != nil):
 		return errors.New("noErrors and vitals are about the whole page, and go with no element")
-	case q.Audit != "" && !slices.Contains(Impacts, q.Audit):
-		return fmt.Errorf("audit must be the least impact that counts: %s", strings.Join(Impacts, ", "))
+	case q.Audit != "" && !slices.Contains(audit.Impacts, q.Audit):
+		return fmt.Errorf("audit must be the least impact that counts: %s", strings.Join(audit.Impacts, ", "))
 	case q.Audit == "" && len(q.Ignore) > 0:
 		return errors.New("ignore goes with audit")
 	case q.Screenshot == "" && q.MaxChangedPixels != 0, q.MaxChangedPixels < 0:
