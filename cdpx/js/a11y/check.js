@@ -2,9 +2,9 @@
 import { elementById, encloses, idOf } from '../world/element/dom.js';
 import { forgetLabels } from '../world/element/names.js';
 import { ATTRIBUTE_RULES } from './attributes.js';
-import { asDrawn } from './backdrop.js';
 import { CLEAR } from './colour.js';
 import { CONTRAST_RULES } from './contrast.js';
+import { asDrawn } from './drawn.js';
 import { KEYBOARD_RULES } from './keyboard.js';
 import { MARKUP_RULES } from './markup.js';
 import { NAMING_RULES } from './naming.js';

@@ -2,8 +2,8 @@
 import { hasWords } from '../world/element/basics.js';
 import { referenced, squeeze } from '../world/element/dom.js';
 import { labelsOf } from '../world/element/names.js';
-import { asDrawn, isSeen } from './backdrop.js';
 import { colourOf, contrastOf, hexOf, laidOver } from './colour.js';
+import { asDrawn, isSeen } from './drawn.js';
 
 /** @import { Rule, Subject, Survey } from './subjects.js' */
 

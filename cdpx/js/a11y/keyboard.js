@@ -1,7 +1,7 @@
 // Rules for what the keyboard reaches.
 import { isViewportBox } from '../world/element/visibility.js';
 import { FLATTENING, WIDGETS } from './aria.js';
-import { isSeen } from './backdrop.js';
+import { isSeen } from './drawn.js';
 import { isComboboxPopup } from './subjects.js';
 
 /** @import { Rule, Subject, Survey } from './subjects.js' */

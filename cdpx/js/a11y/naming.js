@@ -5,7 +5,7 @@ import { authoredName, labelsOf, nameOf, namingWithin } from '../world/element/n
 import { wordSet } from '../world/element/roles.js';
 import { isVisible } from '../world/element/visibility.js';
 import { WIDGETS } from './aria.js';
-import { isSeen } from './backdrop.js';
+import { isSeen } from './drawn.js';
 import { isComboboxPopup } from './subjects.js';
 
 /** @import { GeneratedText } from '../world/element/generated.js' */

@@ -10,7 +10,7 @@ const MOST_ENTRIES = 5000;
 
 /** @typedef {keyof typeof KEPT_BY_BROWSER} EntryType */
 
-class Journal {
+class EntryLog {
   /** @type {PerformanceEntry[]} */ #entries = [];
   #observer = new PerformanceObserver((list) => this.#add(list.getEntries()));
 
@@ -32,7 +32,7 @@ class Journal {
   }
 }
 
-const journals = new Map(Object.keys(KEPT_BY_BROWSER).map((type) => [type, new Journal(/** @type {EntryType} */ (type))]));
+const entryLogs = new Map(Object.keys(KEPT_BY_BROWSER).map((type) => [type, new EntryLog(/** @type {EntryType} */ (type))]));
 
 /** The interactions so far, of which the quick ones left no entry. */
 export const interactionsUnwatched = performance.interactionCount;
@@ -42,10 +42,10 @@ export const interactionsUnwatched = performance.interactionCount;
  * @param {Type} type
  */
 export function entriesOf(type) {
-  return /** @type {EntryByType[Type][]} */ (journals.get(type)?.entries() ?? []);
+  return /** @type {EntryByType[Type][]} */ (entryLogs.get(type)?.entries() ?? []);
 }
 
 /** Returns the kinds of entry of which some were lost. */
 export function overflowedTypes() {
-  return [...journals].filter(([, journal]) => journal.overflowed).map(([type]) => type);
+  return [...entryLogs].filter(([, log]) => log.overflowed).map(([type]) => type);
 }
