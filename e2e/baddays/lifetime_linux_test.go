@@ -11,7 +11,7 @@ import (
 // privateTemp returns a temporary folder with a path short enough for the browser's socket.
 func privateTemp(t *testing.T) string {
 	t.Helper()
-	dir, err := os.MkdirTemp("", "t") //nolint:usetesting // TempDir's path holds the test's name
+	dir, err := os.MkdirTemp("", "t") // TempDir's path holds the test's name
 	if err != nil {
 		t.Fatal(err)
 	}

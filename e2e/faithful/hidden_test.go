@@ -52,7 +52,7 @@ func (p *randomPage) html(depth int, hidden bool) (html string) {
 func TestEveryReaderSeesTheSameWordsAtAnySize(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	for seed := range uint64(6) {
-		p := randomPage{Rand: rand.New(rand.NewPCG(seed, 1))} //nolint:gosec // seeded on purpose
+		p := randomPage{Rand: rand.New(rand.NewPCG(seed, 1))}
 		page := "<main><h1>Words</h1>" + p.html(5, false) + "</main>" + strings.Repeat(ballast, int(seed%2))
 		for reader, text := range readings(s, site.Page(page)) {
 			expect(t, fmt.Sprintf("seed %d: %s", seed, reader), text, p.shown, p.hidden)

@@ -8,8 +8,8 @@ var challengeHeadlines = phrases{
 	"bot verification", "are you a robot", "are you human", "robot or human", "robot check", "captcha", "pardon our interruption",
 	"additional verification required", "verification required", "access denied", "access to this page has been denied",
 	"you have been blocked", "request blocked", "vercel security checkpoint", "nur einen moment", "einen moment bitte",
-	"sicherheitsüberprüfung", "un instant", "un momento", "um momento", "even geduld", "cierpliwości", "один момент", "しばらくお待ちください",
-	"请稍候", "請稍候", "安全验证", "人机验证", "잠시만 기다리십시오",
+	"sicherheitsüberprüfung", "un instant", "un momento", "um momento", "even geduld", "cierpliwości", "один момент",
+	"しばらくお待ちください", "请稍候", "請稍候", "安全验证", "人机验证", "잠시만 기다리십시오",
 }
 
 var challengeNotices = phrases{
@@ -24,15 +24,17 @@ var challengeNotices = phrases{
 	"dass sie kein roboter sind", "que vous êtes humain", "que vous êtes un humain", "que vous n'êtes pas un robot", "que eres humano",
 	"que eres un ser humano", "que usted es un ser humano", "que no eres un robot", "di essere un essere umano", "che non sei un robot",
 	"que você é humano", "que não é um robô", "dat u een mens bent", "dat je een mens bent", "że jesteś człowiekiem",
-	"att du är en människa", "что вы человек", "что вы не робот", "人間であることを確認", "ロボットではないことを", "您是真人", "您是否是真人", "您是人類", "请完成安全验证",
-	"사람인지 확인", "로봇이 아님을",
+	"att du är en människa", "что вы человек", "что вы не робот", "人間であることを確認",
+	"ロボットではないことを", "您是真人", "您是否是真人", "您是人類", "请完成安全验证", "사람인지 확인",
+	"로봇이 아님을",
 }
 
 var refusalHeadlines = phrases{
 	"access denied", "forbidden", "request blocked", "request rejected", "you have been blocked", "access to this page has been denied",
 	"too many requests", "pardon our interruption", "additional verification required", "are you a robot", "robot check",
 	"zugriff verweigert", "accès refusé", "acceso denegado", "accesso negato", "acesso negado", "toegang geweigerd", "odmowa dostępu",
-	"доступ запрещен", "доступ запрещён", "アクセスが拒否されました", "访问被拒绝", "拒绝访问", "접근이 거부되었습니다",
+	"доступ запрещен", "доступ запрещён", "アクセスが拒否されました", "访问被拒绝",
+	"拒绝访问", "접근이 거부되었습니다",
 }
 
 var missingHeadlines = phrases{
@@ -42,8 +44,10 @@ var missingHeadlines = phrases{
 	"we can't find that page", "we couldn't find that page", "seite nicht gefunden", "nicht gefunden", "fehler 404", "page introuvable",
 	"page non trouvée", "erreur 404", "página no encontrada", "pagina non trovata", "página não encontrada", "pagina niet gevonden",
 	"nie znaleziono strony", "strona nie została znaleziona", "stránka nenalezena", "sidan hittades inte", "siden blev ikke fundet",
-	"sivua ei löytynyt", "sayfa bulunamadı", "страница не найдена", "сторінку не знайдено", "ページが見つかりません", "ページが見つかりませんでした",
-	"お探しのページは見つかりませんでした", "页面不存在", "页面未找到", "找不到页面", "找不到網頁", "頁面不存在", "페이지를 찾을 수 없습니다",
+	"sivua ei löytynyt", "sayfa bulunamadı", "страница не найдена", "сторінку не знайдено",
+	"ページが見つかりません",
+	"ページが見つかりませんでした", "お探しのページは見つかりませんでした",
+	"页面不存在", "页面未找到", "找不到页面", "找不到網頁", "頁面不存在", "페이지를 찾을 수 없습니다",
 }
 
 var missingNotices = phrases{
@@ -54,7 +58,8 @@ var missingNotices = phrases{
 	"seite wurde nicht gefunden", "seite konnte nicht gefunden werden", "seite existiert nicht", "page que vous cherchez",
 	"page que vous recherchez", "page demandée", "cette page n'existe pas", "página que buscas", "página no existe",
 	"pagina che stai cercando", "pagina non esiste", "página que você procura", "pagina bestaat niet", "strona nie istnieje",
-	"страница не существует", "お探しのページ", "ページは存在しません", "您访问的页面不存在", "您要找的页面", "페이지를 찾을 수 없",
+	"страница не существует", "お探しのページ", "ページは存在しません", "您访问的页面不存在",
+	"您要找的页面", "페이지를 찾을 수 없",
 }
 
 var errorHeadlines = phrases{
@@ -62,7 +67,8 @@ var errorHeadlines = phrases{
 	"gateway time-out", "something went wrong", "an error occurred", "an error has occurred", "application error",
 	"error establishing a database connection", "database error", "down for maintenance", "interner serverfehler",
 	"ein fehler ist aufgetreten", "une erreur est survenue", "erreur interne du serveur", "error interno del servidor",
-	"si è verificato un errore", "ocorreu um erro", "er is iets misgegangen", "произошла ошибка", "エラーが発生しました", "服务器错误", "오류가 발생했습니다",
+	"si è verificato un errore", "ocorreu um erro", "er is iets misgegangen", "произошла ошибка",
+	"エラーが発生しました", "服务器错误", "오류가 발생했습니다",
 }
 
 var parkingNotices = phrases{
@@ -70,8 +76,9 @@ var parkingNotices = phrases{
 	"domain for sale", "this domain is parked", "is parked free", "this web page is parked", "this domain has expired",
 	"this domain was recently registered", "diese domain steht zum verkauf", "diese domain kaufen", "ce domaine est à vendre",
 	"ce nom de domaine est à vendre", "este dominio está en venta", "este dominio está a la venta", "questo dominio è in vendita",
-	"este domínio está à venda", "dit domein is te koop", "deze domeinnaam is te koop", "domena jest na sprzedaż", "домен продается",
-	"домен продаётся", "このドメインは販売中", "このドメインを購入", "域名正在出售", "域名出售", "도메인은 판매",
+	"este domínio está à venda", "dit domein is te koop", "deze domeinnaam is te koop", "domena jest na sprzedaż",
+	"домен продается", "домен продаётся", "このドメインは販売中", "このドメインを購入",
+	"域名正在出售", "域名出售", "도메인은 판매",
 }
 
 var forSale = phrases{
@@ -95,20 +102,23 @@ var paywallNotices = phrases{
 	"abonnez-vous pour lire", "suscríbete para seguir leyendo", "exclusivo para suscriptores", "solo para suscriptores",
 	"riservato agli abbonati", "abbonati per continuare", "abbonati per leggere", "exclusivo para assinantes", "assine para continuar",
 	"alleen voor abonnees", "exclusief voor abonnees", "tylko dla prenumeratorów", "tylko dla subskrybentów", "för prenumeranter",
-	"только для подписчиков", "доступна по подписке", "有料会員限定", "有料記事です", "有料会員になると", "订阅后继续阅读", "订阅后阅读", "付费阅读", "訂閱後繼續閱讀", "유료 회원 전용",
+	"только для подписчиков", "доступна по подписке", "有料会員限定", "有料記事です",
+	"有料会員になると", "订阅后继续阅读", "订阅后阅读", "付费阅读", "訂閱後繼續閱讀", "유료 회원 전용",
 	"구독자 전용",
 }
 
 // readOnNotices are said by walls and by teasers alike.
 var readOnNotices = phrases{
 	"continue reading", "keep reading", "read the full", "read the rest", "already a subscriber", "weiterlesen", "lire la suite",
-	"déjà abonné", "seguir leyendo", "continua a leggere", "continuar lendo", "verder lezen", "czytaj dalej", "続きを読む", "继续阅读", "계속 읽",
+	"déjà abonné", "seguir leyendo", "continua a leggere", "continuar lendo", "verder lezen", "czytaj dalej", "続きを読む",
+	"继续阅读", "계속 읽",
 }
 
 var subscribeLabels = phrases{
 	"subscribe", "subscription", "subscriptions", "plans", "offers", "trial", "upgrade", "become a member", "unlock", "purchase", "buy",
 	"get access", "abo", "abonnieren", "testen", "abonner", "abonnez-vous", "abonne", "suscríbete", "suscribirse", "abbonati", "assine",
-	"assinar", "abonneer", "abonnee", "subskrypcję", "prenumerera", "подписаться", "подписку", "購読", "会員登録", "申し込", "订阅", "訂閱", "구독",
+	"assinar", "abonneer", "abonnee", "subskrypcję", "prenumerera", "подписаться", "подписку", "購読", "会員登録",
+	"申し込", "订阅", "訂閱", "구독",
 }
 
 var loginLabels = phrases{
@@ -121,8 +131,8 @@ var loginHeadlines = append(phrases{
 	"anmeldung", "login required", "sign in required", "authentication required", "member login", "welcome back", "single sign-on",
 	"choose an account", "pick an account", "two-factor authentication", "two-step verification", "2-step verification",
 	"verify your identity", "verify it's you", "enter your password", "enter password", "enter code", "enter verification code",
-	"verification code", "password required", "password protected", "session expired", "zwei-faktor-authentifizierung", "2段階認証", "两步验证",
-	"2단계 인증",
+	"verification code", "password required", "password protected", "session expired", "zwei-faktor-authentifizierung", "2段階認証",
+	"两步验证", "2단계 인증",
 }, loginLabels...)
 
 var loginOpenings = phrases{
@@ -137,7 +147,8 @@ var loginNotices = phrases{
 	"create a free account to continue", "register to continue", "your session has expired", "melden sie sich an, um fortzufahren",
 	"sie müssen angemeldet sein", "connectez-vous pour continuer", "vous devez être connecté pour accéder",
 	"inicia sesión para continuar", "accedi per continuare", "faça login para continuar", "log in om verder te gaan",
-	"zaloguj się, aby kontynuować", "войдите, чтобы продолжить", "ログインが必要です", "ログインしてください", "请先登录", "請先登入", "登录后查看", "로그인이 필요",
+	"zaloguj się, aby kontynuować", "войдите, чтобы продолжить", "ログインが必要です",
+	"ログインしてください", "请先登录", "請先登入", "登录后查看", "로그인이 필요",
 }
 
 var codeNotices = phrases{

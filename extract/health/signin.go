@@ -18,7 +18,8 @@ func SignInControlsOf(doc *html.Node) (offered SignInControls) {
 	if doc == nil {
 		return offered
 	}
-	in := regexp.MustCompile(`(?i)^((log|sign)[ -]?(in|on)|anmelden|se connecter|connexion|iniciar sesión|accedi|войти|ログイン|登录)$`)
+	in := regexp.MustCompile(`(?i)^((log|sign)[ -]?(in|on)|anmelden|se connecter|connexion|` +
+		`iniciar sesión|accedi|войти|ログイン|登录)$`)
 	out := regexp.MustCompile(`(?i)(^|/)((log|sign)[ _-]?(out|off)|` +
 		`abmelden|se déconnecter|déconnexion|cerrar sesión|esci|выйти|ログアウト|退出登录)($|[/?.])`)
 	for _, control := range goquery.NewDocumentFromNode(doc).Find("a,button,form,[role=button],[role=menuitem]").EachIter() {
