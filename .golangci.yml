@@ -123,13 +123,13 @@ linters:
         # Within a folder, the compiler refuses a cycle. These keep apart what it would let through.
         cdpx-reading:
           list-mode: lax
-          files: ["${base-path}/cdpx/read/**", "${base-path}/cdpx/locate/**", "${base-path}/cdpx/query/**", "${base-path}/cdpx/recorder/**", "!$test"]
+          files: ["${base-path}/cdpx/read/**", "${base-path}/cdpx/locate/**", "${base-path}/cdpx/query/**", "${base-path}/cdpx/recorder/**", "${base-path}/cdpx/audit/**", "${base-path}/cdpx/inspect/**", "${base-path}/cdpx/vitals/**", "!$test"]
           deny:
             - pkg: github.com/skiff/skiff/cdpx/action
               desc: what reads a page sends it no input
         cdpx-data:
           list-mode: lax
-          files: ["${base-path}/cdpx/outline/**", "${base-path}/cdpx/place/**", "${base-path}/cdpx/records/**", "${base-path}/cdpx/keys/**", "${base-path}/cdpx/values/**", "${base-path}/cdpx/marks/**", "!$test"]
+          files: ["${base-path}/cdpx/outline/**", "${base-path}/cdpx/place/**", "${base-path}/cdpx/records/**", "${base-path}/cdpx/keys/**", "${base-path}/cdpx/values/**", "${base-path}/cdpx/marks/**", "${base-path}/cdpx/pixels/**", "${base-path}/cdpx/inspect/cascade/**", "!$test"]
           deny:
             - pkg: github.com/skiff/skiff/cdpx$
               desc: plain data needs no browser
