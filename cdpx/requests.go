@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -32,7 +31,7 @@ type openRequest struct {
 	name     string // its method and address
 	frame    cdp.FrameID
 	document bool // it loads that frame, and lasts until the frame is parsed
-	unread   int  // the activity at which it got an answer that ends only if the page reads it, or 0
+	unread   int  // the activity at which it got an answer that is left to the page to read, or 0
 }
 
 type requestStarted struct {
@@ -56,13 +55,8 @@ type caller struct {
 }
 
 type requestAnswered struct {
-	ID       network.RequestID `json:"requestId"`
-	Type     string            `json:"type"`
-	Response struct {
-		Headers struct {
-			CacheControl string `json:"cache-control,case:ignore"`
-		} `json:"headers"`
-	} `json:"response"`
+	ID   network.RequestID `json:"requestId"`
+	Type string            `json:"type"`
 }
 
 type requestEnded struct {
@@ -82,8 +76,7 @@ func (t *Requests) watch(s *wire.Session) {
 		}
 	})
 	on(p, s, cdp.Event[requestAnswered]{Method: network.ResponseReceived.Method}, func(e *requestAnswered) {
-		request, tracked := t.open[e.ID]
-		if tracked && e.Type == "Fetch" && strings.Contains(strings.ToLower(e.Response.Headers.CacheControl), "no-store") {
+		if request, tracked := t.open[e.ID]; tracked && e.Type == "Fetch" {
 			t.activity++
 			request.unread = t.activity
 			t.open[e.ID] = request

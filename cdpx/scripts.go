@@ -41,12 +41,12 @@ func (p *Page) isHook(line, column int) bool {
 
 var everydayModules = sync.OnceValue(func() modules.Script { return modules.Join(js.Files, js.World) })
 
-// bundle is the modules as one script, which sets `skiff` to their exported functions and returns the document.
+// bundle is the modules as one script, which sets `skiff` to their exported functions.
 var bundle = sync.OnceValue(func() string {
 	joined := everydayModules()
 	// The recorder has installed them already, and its ids must stay.
-	return "if (globalThis.skiff?.isRecording()) return document;\n" + joined.Source +
-		"globalThis.skiff = {" + strings.Join(joined.Functions, ",") + "};\nreturn document;"
+	return "if (globalThis.skiff?.isRecording()) return;\n" + joined.Source +
+		"globalThis.skiff = {" + strings.Join(joined.Functions, ",") + "};"
 })
 
 // addition is a folder of modules as a script that adds their exported functions to `skiff`.

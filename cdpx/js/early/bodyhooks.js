@@ -1,5 +1,5 @@
-// Tells whether the page reads the body of a fetch. Chrome ends a no-store request only once
-// that is done, so one whose answer the page ignores would seem to be under way for ever.
+// Tells whether the page reads the body of a fetch. If it does not, Chrome ends the request 50 ms
+// after its answer, or never if that is no-store, though nothing more can come of it.
 import { answer, apply, intercept } from './hooks.js';
 
 let bodiesBeingRead = 0;
@@ -7,13 +7,21 @@ let bodiesBeingRead = 0;
 let streamsBodies = false;
 
 const { finally: atLast } = Promise.prototype;
+/** @type {[object, string[]][]} */
+const READERS = [
+  [Response.prototype, ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text']],
+  [window.WebAssembly ?? {}, ['compileStreaming', 'instantiateStreaming']],
+  [window.Cache?.prototype ?? {}, ['add', 'addAll', 'put']],
+];
 
-for (const reader of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'].filter((name) => name in Response.prototype)) {
-  intercept(Response.prototype, reader, (native, self, args) => {
-    const read = apply(native, self, args);
-    bodiesBeingRead++;
-    return apply(atLast, read, [() => bodiesBeingRead--]); // the page gets the new promise, so a rejection stays its own to handle
-  });
+for (const [owner, readers] of READERS) {
+  for (const reader of readers.filter((name) => name in owner)) {
+    intercept(owner, reader, (native, self, args) => {
+      const read = apply(native, self, args);
+      bodiesBeingRead++;
+      return apply(atLast, read, [() => bodiesBeingRead--]); // the page gets the new promise, so a rejection stays its own to handle
+    });
+  }
 }
 
 const bodyProperty = Object.getOwnPropertyDescriptor(Response.prototype, 'body') ?? {};
