@@ -27,9 +27,9 @@ type World struct {
 	FrameID cdp.FrameID
 	Session *wire.Session
 	Context runtime.ExecutionContextID
-	// PageDocument is the DOM's document in the main world. Asking for the page's
+	// The DOM's document and window in the main world. Asking for the page's
 	// listeners through another world's object can crash the renderer.
-	PageDocument runtime.RemoteObjectID
+	PageDocument, PageWindow runtime.RemoteObjectID
 
 	object runtime.RemoteObjectID // the DOM's document in this world
 	loaded []string               // folders of js/; guarded by the page's turn
@@ -69,7 +69,12 @@ func (f *Frame) World(ctx context.Context) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.Frame, w.FrameID, w.PageDocument = f, was.id, own.Object.ObjectID
+	itsWindow := runtime.CallFunctionOnParams{FunctionDeclaration: "() => window", ObjectID: own.Object.ObjectID}
+	window, err := Ask(ctx, s, runtime.CallFunctionOn, itsWindow)
+	if err != nil {
+		return nil, err
+	}
+	w.Frame, w.FrameID, w.PageDocument, w.PageWindow = f, was.id, own.Object.ObjectID, window.Result.ObjectID
 
 	p.mu.Lock()
 	defer p.mu.Unlock()

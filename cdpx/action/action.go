@@ -210,7 +210,7 @@ func (a *Action) Begin(ctx context.Context, el read.Element) error {
 		}
 		a.watching = append(a.watching, d.World)
 		d.InterceptFileChooser(true)
-		if err := d.Do(ctx, "beginAction"); err != nil {
+		if err := d.Do(ctx, "beginAction", d.Deaf); err != nil {
 			return err
 		}
 	}

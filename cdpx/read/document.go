@@ -19,6 +19,7 @@ type Document struct {
 	// Where it is shown: in this iframe element of that document.
 	OwnerID int
 	Outer   *Document
+	Deaf    bool // at the last reading, no script listened for anything that editing a field sets off
 
 	reader    *Reader
 	tree      *outline.Node

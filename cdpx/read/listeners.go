@@ -1,12 +1,15 @@
 package read
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/domdebugger"
 
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/wire"
 )
 
 // mostNewListeners bounds the elements looked up in one reading, at a round
@@ -42,10 +45,22 @@ func kindOfListener(event string) listenerKinds {
 
 // eventListeners is the part of DOMDebugger.getEventListeners' reply that skiff needs.
 type eventListeners struct {
-	Listeners []struct {
-		Type string            `json:"type"`
-		Node cdp.BackendNodeID `json:"backendNodeId"`
-	} `json:"listeners"`
+	Listeners []eventListener `json:"listeners"`
+}
+
+type eventListener struct {
+	Type string            `json:"type"`
+	Node cdp.BackendNodeID `json:"backendNodeId"`
+}
+
+// mayHearEdits reports whether l could run because a field is aimed at, edited or left.
+func (l eventListener) mayHearEdits() bool {
+	switch l.Type {
+	case "DOMContentLoaded", "readystatechange", "load", "error", "unhandledrejection", "message", "storage", "online", "offline",
+		"pageshow", "pagehide", "visibilitychange", "beforeunload", "unload", "hashchange", "popstate", "submit", "reset":
+		return false
+	}
+	return true
 }
 
 // noteListeners tells the page's script which elements listen to what, which
@@ -53,10 +68,13 @@ type eventListeners struct {
 func (d *Document) noteListeners(ctx context.Context) (bool, error) {
 	command := cdp.Command[domdebugger.GetEventListenersParams, eventListeners]{Method: domdebugger.GetEventListeners.Method}
 	everywhere := domdebugger.GetEventListenersParams{ObjectID: d.PageDocument, Depth: new(int64(-1)), Pierce: new(true)}
+	askedOfWindow := wire.Send(d.Session, command, domdebugger.GetEventListenersParams{ObjectID: d.PageWindow})
 	found, err := cdpx.Ask(ctx, d.Session, command, everywhere)
-	if err != nil {
+	onWindow, windowErr := cdpx.Answer(ctx, askedOfWindow)
+	if err := cmp.Or(err, windowErr); err != nil {
 		return false, err
 	}
+	d.Deaf = !slices.ContainsFunc(append(onWindow.Listeners, found.Listeners...), eventListener.mayHearEdits)
 	now := make(map[cdp.BackendNodeID]listenerKinds, len(d.listeners))
 	var nodes []cdp.BackendNodeID // in document order
 	for _, listener := range found.Listeners {

@@ -3,7 +3,7 @@ import { animatedProperties } from '../element/basics.js';
 import { askHooks } from '../element/dom.js';
 import { canHearEvents } from './guard.js';
 import { beginNoticing, endNoticing, hasNoticed, msSinceChange } from './noticed.js';
-import { knownRoots, observeAll } from '../read/read.js';
+import { hasMutated, knownRoots, observeAll } from '../read/read.js';
 import { looksUnstarted } from '../read/starting.js';
 
 /** A hidden or throttled frame gets no animation frames. */
@@ -23,19 +23,27 @@ let earlierAnimations = null;
 let scrolledSinceFrame = false;
 addEventListener('scroll', () => { scrolledSinceFrame = true; }, { capture: true, passive: true });
 
+let isDeaf = false;
+let wasEdited = false;
+addEventListener('input', () => { wasEdited = true; }, true);
+for (const type of ['submit', 'reset']) addEventListener(type, () => { isDeaf = false; }, true);
+
 function allAnimations() {
   return knownRoots().flatMap((root) => root.getAnimations());
 }
 
-export function beginAction() {
+/** @param {boolean} deaf mirrors read.Document.Deaf */
+export function beginAction(deaf) {
   earlierAnimations = new Set(allAnimations());
-  scrolledSinceFrame = false;
+  isDeaf = deaf;
+  scrolledSinceFrame = wasEdited = false;
   beginNoticing();
   askHooks('begin');
 }
 
 export function endAction() {
   earlierAnimations = null;
+  isDeaf = false;
   endNoticing();
   askHooks('end');
 }
@@ -90,8 +98,14 @@ export async function nextChange(atMostMs) {
  * @param {boolean} delaysToo also wait for debounces and idle callbacks
  */
 export async function settle(atMostMs, delaysToo) {
-  const pending = canHearEvents() ? await awaitRest(performance.now() + atMostMs, delaysToo) : [];
+  const pending = canHearEvents() && !wentUnheard() ? await awaitRest(performance.now() + atMostMs, delaysToo) : [];
   return { pending, noticed: hasNoticed(), readsNoBody: askHooks('readsNoBody') };
+}
+
+/** Reports whether the action edited a field and started nothing, since no script of the page can know of it. */
+function wentUnheard() {
+  const unwatched = isDeaf && knownRoots().length === 1 && askHooks('observesNoLayout');
+  return unwatched && wasEdited && !hasMutated() && scheduledWork().length === 0 && startedAnimations().length === 0;
 }
 
 /**
