@@ -38,13 +38,21 @@ func TestAnsweringADialogWaitsForWhatThatStarts(t *testing.T) {
 }
 
 func TestAnAnswerIsAwaitedOnlyIfThePageReadsIt(t *testing.T) {
+	for _, caching := range []string{"private, no-store", "no-cache"} {
+		t.Run(caching, func(t *testing.T) { checkAnswersAwaited(t, caching) })
+	}
+}
+
+func checkAnswersAwaited(t *testing.T, caching string) {
 	s, site, page := openPage(t, `<p id="out"></p>
 		<button onclick="fetch('/fresh').then(() => fetch('/fresh')).then(r => r.text()).then(() => out.textContent = 'Saved')">Save</button>
 		<button onclick="fetch('/fresh?late').then(r => r.text()).then(text => out.textContent = text)">Read</button>
 		<button onclick="fetch('/fresh').then(r => r.json())">Misread</button>
+		<button onclick="fetch('/fresh?late').then(async r => (await cache).put('/kept', r)).then(() => out.textContent = 'Kept')">Keep</button>
+		<script>const cache = caches.open('pages')</script>
 		<button onclick="fetch('/fresh?late').then(r => r.body.getReader().read()).then(() => out.textContent = 'Streamed')">Stream</button>`)
 	site.Handle("/fresh", func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Cache-Control", "private, no-store")
+		w.Header().Set("Cache-Control", caching)
 		w.Header().Set("Content-Type", "application/json")
 		if r.URL.Query().Has("late") {
 			_ = http.NewResponseController(w).Flush()
@@ -55,7 +63,24 @@ func TestAnAnswerIsAwaitedOnlyIfThePageReadsIt(t *testing.T) {
 	s.Click(page.Find("Save", "")).Says("Saved").Omits(`"settled"`)
 	s.Click(page.Find("Read", "")).Says("Body").Omits(`"settled"`)
 	s.Click(page.Find("Misread", "")).Says("SyntaxError")
+	s.Click(page.Find("Keep", "")).Says("Kept")
 	s.Click(page.Find("Stream", "")).Says("Streamed")
+}
+
+// None of these pages has a listener on an element, and each answers only with the next frame or later.
+func TestAnEditIsAwaitedHoweverThePageLearnsOfIt(t *testing.T) {
+	s, site, _ := openPage(t, "")
+	const later = `() => document.querySelector(':checked') && setTimeout(() => out.textContent = 'Answered', 80)`
+	for _, means := range []string{
+		`addEventListener('transitionrun', ` + later + `)`,
+		`new ResizeObserver(` + later + `).observe(panel)`,
+		`new IntersectionObserver(` + later + `).observe(panel)`,
+	} {
+		page := s.Goto(site.Page(`<style>#panel { display: none } :checked ~ #panel { display: block }
+			#out { transition: color 9s } :checked ~ #out { color: red }</style>
+			<input type="checkbox" aria-label="More"><p id="panel">Panel</p><p id="out">Waiting</p><script>` + means + `</script>`))
+		s.Click(page.Find("More", "")).Says("Answered")
+	}
 }
 
 func TestAReplyNamesWhatWentWrong(t *testing.T) {

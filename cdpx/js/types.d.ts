@@ -20,6 +20,11 @@ interface Part {
   ornament: boolean;
   /** text that stands for its look, as for a tick or an icon */
   says: string;
+  /** the flags that the walk brought to it, or -1 for a part that skiff added */
+  inherited: number;
+  /** its own look has altered the parts below it, so they cannot be taken over without it */
+  rewritten: boolean;
+  collected: Collected | null;
 }
 
 /** Stands for all elements with the same tags and classes, from the root down. */
@@ -30,10 +35,13 @@ interface Kin {
 
 type Piece = string | Part;
 
-/** A block of plain text, in the reading and in the outline. */
-interface PlainBlock {
-  part: Part;
+/** What the outline made of a block, which holds for as long as its part does. */
+interface Collected {
+  inherited: number;
   node: OutlineNode;
+  /** what it added to the TileCount */
+  others: number;
+  characters: number;
 }
 
 /** One entry of a collected tree: a run of text, or a node. Mirrors outline.Node. */

@@ -18,6 +18,7 @@ import (
 const (
 	kept         = 300
 	keptFailures = 50
+	keptSheets   = 200
 	idPrefix     = "net-"
 )
 
@@ -29,6 +30,7 @@ type Log struct {
 	mu       sync.Mutex
 	records  *bounded.Ring[*record]
 	failures *bounded.Ring[*record]
+	sheets   *bounded.Ring[*record] // they come first, so a page's images would push them out of records
 	// open is keyed by the browser's id alone, because the document of a
 	// cross-site frame starts on the parent's session and ends on its own.
 	open      map[string]*record
@@ -42,6 +44,7 @@ func NewLog() *Log {
 	return &Log{
 		records:  bounded.NewRing[*record](kept),
 		failures: bounded.NewRing[*record](keptFailures),
+		sheets:   bounded.NewRing[*record](keptSheets),
 		open:     map[string]*record{},
 	}
 }
@@ -80,6 +83,9 @@ func (l *Log) start(s *wire.Session, e *sent) {
 	}
 	l.show(r)
 	l.open[e.RequestID] = r
+	if r.Type == "Stylesheet" {
+		l.sheets.Push(r)
+	}
 	oldest, displaced := l.records.Push(r)
 	if displaced {
 		l.forgetIfDropped(oldest)
@@ -156,6 +162,20 @@ func (l *Log) Hops(browserID string) []Detail {
 		}
 	}
 	return hops
+}
+
+// Sheet returns the last hop of the latest request for the style sheet at address, and whether that has ended.
+func (l *Log) Sheet(address string) (_ Detail, ended bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	address, _, _ = strings.Cut(address, "#")
+	var last Detail
+	for _, r := range l.sheets.Since(0) {
+		if r.URL == address || r.browserID == last.browserID {
+			last = r.Detail
+		}
+	}
+	return last, last.Finished || last.Failed
 }
 
 // Get returns all that is known of one request.

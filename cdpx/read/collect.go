@@ -204,6 +204,12 @@ func (d *Document) ask(ctx context.Context) (asked question, result readResult, 
 	return asked, result, err
 }
 
+// glance mirrors the result of glance in read.js.
+type glance struct {
+	Result       *readResult `json:"result"` // nil if the page needs a walk
+	UnreadSheets []string    `json:"unreadSheets"`
+}
+
 // nextQuestion learns what no script can see of the changes since the last reading.
 // In the same round trip it gets the answer, if that needs no walk and no more than a script can see.
 func (d *Document) nextQuestion(ctx context.Context) (_ question, glanced *readResult, _ error) {
@@ -211,19 +217,23 @@ func (d *Document) nextQuestion(ctx context.Context) (_ question, glanced *readR
 	d.current = false // if a reply goes missing now, the page's last tree is not ours
 	d.Post("flushStyle")
 	metrics := wire.Send(d.Session, performance.GetMetrics, cdp.Empty{})
-	glance := cdpx.Start[*readResult](d, "glance")
+	glancing := cdpx.Start[glance](d, "glance")
 	listening, listenErr := d.noteListeners(ctx)
 	counted, countErr := cdpx.Answer(ctx, metrics)
-	glanced, err := glance(ctx)
+	seen, err := glancing(ctx)
 	if err := cmp.Or(listenErr, fault.Unless(wire.Refused(countErr), countErr), err); err != nil {
 		return question{}, nil, err
 	}
+	lent, err := d.lendSheets(ctx, seen.UnreadSheets)
+	if !listening {
+		glanced = seen.Result
+	}
 	restyles := restyleCount(counted.Metrics)
 	request := readRequest{
-		Restyled: restyles != d.restyles || countErr != nil, Force: listening || !wasCurrent,
+		Restyled: restyles != d.restyles || countErr != nil, Force: lent || !wasCurrent,
 		SmallPage: smallPage, MostElements: mostElements, MostChars: mostTreeChars,
 	}
-	return question{request, restyles}, glanced, nil
+	return question{request, restyles}, glanced, err
 }
 
 // restyleCount rises whenever Chrome recomputes styles or layout, for whatever reason.

@@ -21,19 +21,20 @@ type Document struct {
 	Outer   *Document
 	Deaf    bool // at the last reading, no script listened for anything that editing a field sets off
 
-	reader    *Reader
-	tree      *outline.Node
-	embeds    []*outline.Node                   // its iframes
-	typed     map[*outline.Node]*outline.States // new states that its tree is still to be given
-	pdf       *pdfReading                       // if it is a PDF
-	begun     *begunReading                     // the next reading, if the page has been asked for it
-	preview   *Preview                          // that was shown, until the rest has been taken
-	title     string
-	current   bool // tree is the last one that the page collected
-	restyles  float64
-	listeners map[cdp.BackendNodeID]listenerKinds
-	verdicts  map[int]verdict
-	frameIDs  map[int]cdp.FrameID // by the id of its iframe element
+	reader      *Reader
+	tree        *outline.Node
+	embeds      []*outline.Node                   // its iframes
+	typed       map[*outline.Node]*outline.States // new states that its tree is still to be given
+	pdf         *pdfReading                       // if it is a PDF
+	begun       *begunReading                     // the next reading, if the page has been asked for it
+	preview     *Preview                          // that was shown, until the rest has been taken
+	title       string
+	current     bool // tree is the last one that the page collected
+	restyles    float64
+	listeners   map[cdp.BackendNodeID]listenerKinds
+	verdicts    map[int]verdict
+	askedSheets map[string]bool     // by address, whether or not the browser had their text
+	frameIDs    map[int]cdp.FrameID // by the id of its iframe element
 }
 
 // DocumentIn returns the current document of f.

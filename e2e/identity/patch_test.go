@@ -2,7 +2,9 @@ package identity
 
 import (
 	"fmt"
+	"io"
 	"math/rand/v2"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -51,7 +53,7 @@ const statefulPage = `<style>
 			r: () => { const { style } = document.styleSheets[0].cssRules[0]; style.display = style.display === 'none' ? 'block' : 'none'; },
 		};
 		onkeydown = (event) => changes[event.key]?.() && null;
-		onkeyup = (event) => { if (event.key === 'F2') document.body.dataset.n = ++n; };
+		onkeyup = (event) => { if (event.key === 'F2') document.querySelector('style').toggleAttribute('data-afresh'); };
 	</script>`
 
 func TestAPatchedReadingEqualsAFreshOne(t *testing.T) {
@@ -82,11 +84,7 @@ func TestAPatchedReadingEqualsAFreshOne(t *testing.T) {
 		for _, name := range chosen {
 			steps[name]()
 		}
-		patched := s.Snapshot().Text
-		s.MustCall("browser_press", harness.Args{"key": "F2"}) // changes nothing that shows, but has the page read afresh
-		if fresh := s.Snapshot().Text; fresh != patched {
-			t.Fatalf("after %q the outline was\n%s\nand afresh it is\n%s", chosen, patched, fresh)
-		}
+		checkAgainstFresh(t, s, fmt.Sprintf("%q", chosen))
 	}
 	for _, name := range names {
 		check(name)
@@ -98,6 +96,57 @@ func TestAPatchedReadingEqualsAFreshOne(t *testing.T) {
 	add("edit a rule", func() { s.MustCall("browser_press", harness.Args{"selector": "#long", "key": "r"}) })
 	check("press y", "edit a rule")
 	check("edit a rule")
+}
+
+func checkAgainstFresh(t *testing.T, s *harness.Skiff, after string) {
+	t.Helper()
+	patched := s.Snapshot().Text
+	s.Press("F2") // changes nothing that shows, but has the page read afresh
+	if fresh := s.Snapshot().Text; fresh != patched {
+		t.Fatalf("after %s the outline was\n%s\nand afresh it is\n%s", after, patched, fresh)
+	}
+}
+
+func TestAReadingPatchedAfterMutationsEqualsAFreshOne(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	page, err := os.ReadFile(harness.Path(t, "e2e/testdata/patch/restless.html"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	address := site.PageAt("/patch/large.html", string(page)+harness.Ballast)
+	for _, seed := range []int{7919, 15838, 23757} {
+		before := s.Goto(fmt.Sprint(address, "?seed=", seed)).Text
+		for round := range 8 {
+			for range 3 {
+				s.Press("F8")
+			}
+			checkAgainstFresh(t, s, fmt.Sprintf("round %d of seed %d", round, seed))
+		}
+		if s.Snapshot().Text == before {
+			t.Fatal("the page did not change")
+		}
+	}
+}
+
+func TestTheRulesOfAnotherOriginsSheetCount(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	for path, rules := range map[string]string{
+		"/styles/outer.css": `/* @import "none.css"; */ @import url("inner.css"); li button { display: none } li:hover button { display: inline }`,
+		"/styles/inner.css": `@import 'outer.css'; #price { &:hover::after { content: " with tax" } } input:focus ~ #price { text-decoration: line-through }`,
+	} {
+		site.Handle(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/css")
+			_, _ = io.WriteString(w, rules)
+		})
+	}
+	page := s.Goto(site.Page(`<link rel="stylesheet" href="` + site.OtherOrigin + `/styles/outer.css">
+		<ul><li>Tea <button>Remove</button><li>Milk <button>Remove</button></ul><input aria-label="Code"><p id="price">Ten pounds</p>` + harness.Ballast))
+	page.Says(`button "Remove"`)
+	s.MustCall("browser_hover", harness.Args{"selector": "#price"}).Says("with tax")
+	s.Type(page.Find("Code", "textbox"), "x").Says("~~Ten pounds")
+	s.MustCall("browser_list_console_messages", nil).Omits("import")
 }
 
 func TestTypingOnALargePageSendsNoTree(t *testing.T) {

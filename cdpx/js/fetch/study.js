@@ -135,7 +135,7 @@ function lookOf(el, context, empty) {
   const code = !inCode && drawsCode(part, style);
   return {
     display: style.display, space: style.whiteSpaceCollapse, before, after,
-    veiled: veiled || (!empty && !reading.ink.shows(el, style)),
+    veiled: veiled || (!empty && !reading.sight.ink.shows(el, style)),
     code, line: code && tag !== 'pre' && style.marginTop === '0px' && style.marginBottom === '0px', struck: isStruck(tag, style),
     raised: /^(super|sub)$/.test(style.verticalAlign) ? style.verticalAlign : '',
     across: style.display.includes('flex') && style.flexDirection === 'row', floats: style.float !== 'none',

@@ -59,11 +59,13 @@ export function nextFrame() {
     requestAnimationFrame(() => {
       clearTimeout(fallback);
       const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => {
+      // The frame queues its task for intersection observers after this first message.
+      port1.onmessage = ({ data: isFirst }) => {
+        if (isFirst) return port2.postMessage(false);
         port1.close();
         resolve();
       };
-      port2.postMessage(null);
+      port2.postMessage(true);
     });
   });
 }

@@ -1,6 +1,6 @@
 // Finds the points at which a real click would reach an element, or says why there are none.
 import { animatedProperties, isDisplayed, mayScrollDown, NATIVE_FIELDS, viewportBox } from '../element/basics.js';
-import { closest, elementOf, encloses, hitTest, imageOf, nodeOf, parentOf, rectsOf, squeeze } from '../element/dom.js';
+import { closest, elementOf, encloses, hitTest, imageOf, isText, nodeOf, parentOf, rectsOf, squeeze } from '../element/dom.js';
 import { editorTextBox, selfScrolledBoxes } from '../element/editors.js';
 import { describe } from '../locate/find.js';
 import { Listens, listensFor } from '../element/listeners.js';
@@ -284,7 +284,7 @@ function pointsOn(node) {
   // A phone may show only part of the layout, from these offsets on.
   const { width, height, offsetLeft, offsetTop } = /** @type {VisualViewport} */ (visualViewport);
   // A label may be nearly all link, so its own words are tried too.
-  const words = node instanceof HTMLLabelElement ? [...node.childNodes].filter((child) => child instanceof Text).flatMap(rectsOf) : [];
+  const words = node instanceof HTMLLabelElement ? [...node.childNodes].filter((child) => isText(child)).flatMap(rectsOf) : [];
   const inBoxes = [...rectsOf(node).slice(0, 4), ...words.slice(0, 4)].flatMap((rect) => {
     const widest = Math.max(width, document.documentElement.clientWidth);
     const [left, right] = [Math.max(rect.left, offsetLeft), Math.min(rect.right, offsetLeft + widest)];

@@ -67,3 +67,11 @@ export function pageScroller() {
 export function viewportBox() {
   return new DOMRect(0, 0, innerWidth, innerHeight);
 }
+
+/**
+ * @param {unknown[]} some
+ * @param {unknown[]} others
+ */
+export function areSame(some, others) {
+  return some.length === others.length && some.every((one, i) => one === others[i]);
+}

@@ -58,6 +58,15 @@ export function elementOf(node) {
 }
 
 /**
+ * Unlike instanceof, this also knows a text that another frame touched first.
+ * @param {Node | null | undefined} node
+ * @returns {node is Text}
+ */
+export function isText(node) {
+  return node?.nodeType === 3;
+}
+
+/**
  * Makes instanceof work for a node that another frame touched first, and so gave that frame's prototypes.
  * @param {Node} node
  */
@@ -126,7 +135,7 @@ export function parentOf(node) {
 export function childrenOf(el) {
   const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
   const children = assigned.length ? assigned : (shadowOf(el) ?? el).childNodes;
-  children.forEach(naturalize); // the walk takes an element's only text without touching its node
+  children.forEach(naturalize);
   return el.firstElementChild || assigned.length ? [...children].flatMap(withoutClobbered) : children;
 }
 
@@ -194,7 +203,7 @@ export function hitTest({ x, y }) {
  */
 function slotAt(root, x, y) {
   /** @param {Node} node */
-  const under = (node) => node instanceof Text
+  const under = (node) => isText(node)
     && rectsOf(node).some((r) => x >= r.left && x <= r.right && y >= r.top - 2 && y <= r.bottom + 2);
   /** @type {(slot: HTMLSlotElement) => HTMLSlotElement} */
   const innermost = (slot) => (slot.assignedSlot ? innermost(slot.assignedSlot) : slot);

@@ -1,7 +1,8 @@
 // Text that CSS draws before or after an element, or alters.
 import { hasWords } from './basics.js';
+import { isText } from './dom.js';
 import { In } from '../read/parts.js';
-import { someStyleRule } from './sheets.js';
+import { sheetsOf, someStyleRule, unreadIn } from './sheets.js';
 import { isClippedAway } from './visibility.js';
 
 const PSEUDO = /::?(before|after)\b/g;
@@ -15,17 +16,30 @@ const FEW_RULES = 200;
 export class GeneratedText {
   /** null once any element may have some. @type {Set<Element> | null} */
   #hosts = new Set();
+  /** @type {WeakMap<Document | ShadowRoot, string[] | null>} */
+  #selectorsByRoot;
+
+  /** @param {GeneratedText} [earlier] of a reading with the same style sheets */
+  constructor(earlier) {
+    this.#selectorsByRoot = earlier ? earlier.#selectorsByRoot : new WeakMap();
+  }
 
   /** @param {Document | ShadowRoot | Element} scope */
   enter(scope) {
     if (!this.#hosts) return;
-    const selectors = scope instanceof Element ? null : generatingSelectors(scope);
+    const selectors = scope instanceof Element ? null : this.#selectorsOf(scope);
     try {
       if (!selectors) this.#hosts = null;
       else if (selectors.length) for (const el of scope.querySelectorAll(selectors.join())) this.#hosts.add(el);
     } catch {
       this.#hosts = null; // a selector that only a style sheet may use
     }
+  }
+
+  /** @param {Document | ShadowRoot} root */
+  #selectorsOf(root) {
+    if (!this.#selectorsByRoot.has(root)) this.#selectorsByRoot.set(root, generatingSelectors(root));
+    return this.#selectorsByRoot.get(root);
   }
 
   /** @param {Element} el */
@@ -68,17 +82,13 @@ function generatingSelectors(root) {
   let allowance = FEW_RULES + (root instanceof Document ? root.getElementsByTagName('*').length : 0);
   /** @type {string[]} */
   const selectors = [];
-  /** @param {CSSStyleRule} rule */
-  const givesUp = ({ selectorText, style }) => {
-    if (selectorText.search(PSEUDO) < 0 || NO_TEXT.test(style.content)) return --allowance < 0;
-    selectors.push(selectorText.replace(PSEUDO, ':where(*)'));
-    return RELATIVE_SELECTOR.test(selectorText);
+  /** @type {Parameters<typeof someStyleRule>[1]} */
+  const givesUp = (selector, { style }) => {
+    if (selector.search(PSEUDO) < 0 || NO_TEXT.test(style.content)) return --allowance < 0;
+    selectors.push(selector.replace(PSEUDO, ':where(*)'));
+    return RELATIVE_SELECTOR.test(selector);
   };
-  try {
-    return [...root.styleSheets, ...root.adoptedStyleSheets].some((sheet) => someStyleRule(sheet, givesUp)) ? null : selectors;
-  } catch {
-    return null; // another origin's sheet
-  }
+  return sheetsOf(root).some((sheet) => unreadIn(sheet).length || someStyleRule(sheet, givesUp)) ? null : selectors;
 }
 
 /**
@@ -119,7 +129,7 @@ export function transformed(text, transform, node) {
  */
 function characterBefore(node) {
   /** @param {Node | null} other */
-  const inLine = (other) => other instanceof Text || (other instanceof Element && getComputedStyle(other).display === 'inline');
+  const inLine = (other) => isText(other) || (other instanceof Element && getComputedStyle(other).display === 'inline');
   while (node && !node.previousSibling) node = inLine(node.parentNode) ? node.parentNode : null;
   return (node && inLine(node.previousSibling) && node.previousSibling?.textContent?.slice(-1)) || ' ';
 }

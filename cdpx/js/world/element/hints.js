@@ -1,6 +1,6 @@
 // What tells a person, or failing that a model, what a control with no name is.
 import { hasWords, isTick, NATIVE_FIELDS } from './basics.js';
-import { isClobberedForm, joinedText, referenced, squeeze } from './dom.js';
+import { isClobberedForm, isText, joinedText, referenced, squeeze } from './dom.js';
 import { LABELABLE } from './names.js';
 import { FIELD_ROLES, roleOf } from './roles.js';
 
@@ -36,7 +36,7 @@ function captionBeside(field) {
     if (siblings.length === 1) continue;
     const caption = siblings[isTick(field) ? 1 : 0];
     if (isClobberedForm(caption) || isClobberedForm(el.parentElement)) return '';
-    const isPlain = caption instanceof Text || (caption instanceof Element && caption.checkVisibility() && !isMoreThanCaption(caption));
+    const isPlain = isText(caption) || (caption instanceof Element && caption.checkVisibility() && !isMoreThanCaption(caption));
     const alone = siblings.length === 2 && el.parentElement.querySelectorAll(NATIVE_FIELDS).length === 1;
     return alone && caption !== el && isPlain && squeeze(caption.textContent).length <= LONGEST_CAPTION ? caption.textContent : '';
   }

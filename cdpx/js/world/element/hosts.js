@@ -20,12 +20,13 @@ export function hasInternals(tag) {
   return internalsByTag.get(tag) ?? false;
 }
 
+/** Reports whether the page has added a closed root, which may be on any element. */
 export function beginHostSearch() {
   internalsByTag.clear();
   unprobed = [];
-  if (!askHooks('closedRoot')) return;
-  pageUsesClosedRoots = true;
+  if (!askHooks('closedRoot')) return false;
   probed = new WeakSet();
+  return (pageUsesClosedRoots = true);
 }
 
 /**

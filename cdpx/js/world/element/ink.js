@@ -21,9 +21,12 @@ export function kinOf({ el, tag, attributes }, parentKin) {
   return kin;
 }
 
+/** @type {WeakSet<Element>} */
+const onceIllegible = new WeakSet();
+
 export class InkCheck {
-  /** Those whose text does not show. @type {Element[]} */
-  illegible = [];
+  /** Those whose text has ever been hidden by its colour, as a spoiler's is, and whether it shows. @type {Map<Element, boolean>} */
+  fickle = new Map();
   /** @type {Map<Element, string>} */ #behind = new Map();
   /** @type {Map<string, number[]>} */ #channels = new Map();
   /** @type {{el: Element, box: DOMRect}[] | null} */ #painted = null;
@@ -34,7 +37,8 @@ export class InkCheck {
    */
   shows(el, style) {
     const legible = parseFloat(style.fontSize) >= 2 && (el instanceof SVGElement || this.#standsOut(el, style));
-    if (!legible) this.illegible.push(el);
+    if (!legible) onceIllegible.add(el);
+    if (onceIllegible.has(el)) this.fickle.set(el, legible);
     return legible;
   }
 

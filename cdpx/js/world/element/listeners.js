@@ -11,7 +11,7 @@ const listenerKinds = new WeakMap();
  * @param {number[]} kinds
  * @param {Node[]} nodes
  */
-export function noteListeners(kinds, ...nodes) {
+export function rememberListeners(kinds, nodes) {
   for (const [i, node] of nodes.entries()) {
     naturalize(node); // the frame above is told of the same nodes, and earlier
     listenerKinds.set(node, kinds[i]);

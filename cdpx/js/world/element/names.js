@@ -1,6 +1,6 @@
 // Accessible names as Chrome computes them.
 import { isLaidOut, isTextField } from './basics.js';
-import { childrenOf, referenced, rootOf, shadowOf, squeeze } from './dom.js';
+import { childrenOf, isText, referenced, rootOf, shadowOf, squeeze } from './dom.js';
 import { generatedText, transformed } from './generated.js';
 import { NAMED_BY_CONTENT, roleOf, wordSet } from './roles.js';
 import { isSecret, RANGE_ROLES } from './states.js';
@@ -186,7 +186,7 @@ function contentText(el, named, withHidden, depth) {
     return text + (ownTextShows ? transformed(el.textContent ?? '', textTransform) : '') + after;
   }
   for (const child of childrenOf(el)) {
-    if (child instanceof Text && ownTextShows) text += transformed(child.data, textTransform, child);
+    if (isText(child) && ownTextShows) text += transformed(child.data, textTransform, child);
     if (!(child instanceof Element) || NOT_CONTENT.has(child.localName)) continue;
     const { display, visibility } = getComputedStyle(child);
     if (!withHidden && (display === 'none' || child.getAttribute('aria-hidden') === 'true')) continue;

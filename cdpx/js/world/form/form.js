@@ -1,4 +1,5 @@
 // Finding fields by label, and what filling a whole form needs to know between two of them.
+import { areSame } from '../element/basics.js';
 import { askHooks, closest, elementById, focusedElement, idOf, parentOf, referenced, squeeze } from '../element/dom.js';
 import { kindOf, valueOf } from './fields.js';
 import { describe } from '../locate/find.js';
@@ -91,14 +92,6 @@ function fieldCandidates() {
   return knownRoots().flatMap((root) => [
     ...root.querySelectorAll(MAYBE_FIELD), ...[...root.querySelectorAll('iframe')].filter((frame) => frame.checkVisibility()),
   ]);
-}
-
-/**
- * @param {Element[]} some
- * @param {Element[]} others
- */
-function areSame(some, others) {
-  return some.length === others.length && some.every((el, i) => el === others[i]);
 }
 
 /**

@@ -1,7 +1,7 @@
 // What a form asks: its fields, the questions above them, and the options that answer one question.
 import { surfacesOf } from '../act/aim.js';
 import { hasWords, NATIVE_FIELDS } from '../element/basics.js';
-import { closest, descendants, parentOf, rootOf, squeeze } from '../element/dom.js';
+import { closest, descendants, isText, parentOf, rootOf, squeeze } from '../element/dom.js';
 import { kindOf } from './fields.js';
 import { modalOver } from '../element/modal.js';
 import { labelsOf, nameOf } from '../element/names.js';
@@ -72,8 +72,8 @@ export function captionOf(el) {
  */
 function trailingCaption(el) {
   let next = el.nextSibling;
-  while (next instanceof Text && !next.data.trim()) next = next.nextSibling;
-  return next instanceof Text || (next instanceof Element && !next.matches(MAYBE_FIELD) && !next.querySelector(MAYBE_FIELD)) ? next : null;
+  while (isText(next) && !next.data.trim()) next = next.nextSibling;
+  return isText(next) || (next instanceof Element && !next.matches(MAYBE_FIELD) && !next.querySelector(MAYBE_FIELD)) ? next : null;
 }
 
 /** @param {Element} el */
@@ -155,7 +155,7 @@ export class Questions {
         if (earlier === el) continue;
         if (earlier) return mayBePeers(el, earlier) ? this.#leadOf(earlier) : null;
         const shown = node instanceof HTMLElement && node.checkVisibility() ? node.innerText : '';
-        const text = squeeze(node instanceof Text ? node.data : shown);
+        const text = squeeze(isText(node) ? node.data : shown);
         const ownCaption = box instanceof HTMLElement && box.parentElement?.localName === 'label' && tickKind(el);
         if (hasWords(text) && !ownCaption) return { node, text: text.slice(0, LONGEST_QUESTION) };
       }

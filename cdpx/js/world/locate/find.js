@@ -1,5 +1,5 @@
 // Finding elements by the text that they show.
-import { childrenOf, closest, focusedElement, idOf, nodeOf, squeeze } from '../element/dom.js';
+import { childrenOf, closest, focusedElement, idOf, isText, nodeOf, squeeze } from '../element/dom.js';
 import { hintOf } from '../element/hints.js';
 import { modalOver } from '../element/modal.js';
 import { nameOf } from '../element/names.js';
@@ -65,7 +65,7 @@ export function innermostWithText(el, test, found, depth = 0) {
       const inner = child.localName === 'br' ? ' ' : innermostWithText(child, test, found, depth + 1);
       if (inner === null) matched = true;
       else text += inner;
-    } else if (child instanceof Text) {
+    } else if (isText(child)) {
       text += child.data;
       if (!mixed || !test(squeeze(child.data))) continue;
       found(child, squeeze(child.data));
@@ -111,7 +111,7 @@ function innermostShown(part, test, found, withStrikes) {
  * @param {string} text
  */
 function textNodeIn(el, text) {
-  return [...childrenOf(el)].find((child) => child instanceof Text && squeeze(child.data) === text);
+  return [...childrenOf(el)].find((child) => isText(child) && squeeze(child.data) === text);
 }
 
 /**
@@ -129,7 +129,7 @@ export function findText(wanted, hiddenToo, anyPart) {
   const matches = [];
   /** @type {(shown: boolean) => (node: Node, text: string) => void} */
   const note = (shown) => (node, text) => {
-    const whole = node instanceof Text && insideControl(node) ? squeeze(insideControl(node)?.textContent) : text;
+    const whole = isText(node) && insideControl(node) ? squeeze(insideControl(node)?.textContent) : text;
     matches.push({ node, shown, rank: whole === wanted ? 0 : whole.toLowerCase() === folded ? 1 : 2 });
   };
   innermostShown(currentReading().top, test, note(true), wanted.includes(STRIKE));

@@ -2,7 +2,7 @@
 // role=, nth=, visible=, >>, :has-text(), :text(), :text-is() and :visible. Also its locators, such as getByLabel('City').
 import { isDisplayed } from '../element/basics.js';
 import { followSteps } from './chain.js';
-import { childrenOf, closest, descendants, elementOf, parentOf, squeeze } from '../element/dom.js';
+import { childrenOf, closest, descendants, elementOf, isText, parentOf, squeeze } from '../element/dom.js';
 import { innermostWithText } from './find.js';
 import { locatorSteps } from './locators.js';
 import { forgetLabels, nameOf } from '../element/names.js';
@@ -306,7 +306,7 @@ function pseudoTest(name, argument) {
  * @returns {string}
  */
 export function deepText(node) {
-  if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
+  if (!(node instanceof Element)) return isText(node) ? node.data : '';
   if (node instanceof HTMLInputElement && /^(button|submit|reset)$/.test(node.type)) return node.value;
   return /^(script|style|head)$/.test(node.localName) ? '' : [...childrenOf(node)].map(deepText).join('');
 }

@@ -1,6 +1,6 @@
 // Finding whole words in a text, and where a page draws them.
 import { isInline } from '../element/basics.js';
-import { childrenOf, elementOf, rectsOf } from '../element/dom.js';
+import { childrenOf, elementOf, isText, rectsOf } from '../element/dom.js';
 import { editorTextBox, isEditorAid } from '../element/editors.js';
 import { UNSEEN } from '../read/parts.js';
 import { currentReading } from '../read/read.js';
@@ -46,7 +46,7 @@ function drawnTextIn(node) {
   let text = '';
   /** @type {(child: Node, shows: boolean) => void} */
   const add = (child, shows) => {
-    if (child instanceof Text && shows) {
+    if (isText(child) && shows) {
       pieces.push({ node: child, start: text.length });
       text += child.data;
     }
@@ -96,7 +96,7 @@ export function wordsIn(node, wanted) {
 export function isPartOfWord(node, wanted) {
   /** @param {Node | null} near */
   const isStress = (near) => near instanceof Element && near.matches('b,strong,i,em,u,mark');
-  if (!isStress(node) && !(node instanceof Text && [node.previousSibling, node.nextSibling].some(isStress))) return false;
+  if (!isStress(node) && !(isText(node) && [node.previousSibling, node.nextSibling].some(isStress))) return false;
   const around = elementOf(node.parentNode ?? node);
   return !!around && wordsIn(node, wanted).length > 0 && wordsIn(around, wanted).length === 0;
 }

@@ -99,6 +99,7 @@ export function asCode(code) {
     part.children = pieces;
   };
   flatten(code);
+  code.rewritten = true;
 }
 
 /** @param {Part} line */

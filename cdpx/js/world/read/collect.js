@@ -1,5 +1,5 @@
 // Makes the outline's tree from a reading: its text, and the elements that get a line.
-import { hasWords, isInline, isRootOrBody } from '../element/basics.js';
+import { hasWords, isInline } from '../element/basics.js';
 import { Invitation, invitationOf, INVITING_CURSORS, isCaption } from '../element/clickable.js';
 import { idOf, squeeze } from '../element/dom.js';
 import { considerHost, hasInternals } from '../element/hosts.js';
@@ -8,22 +8,26 @@ import { detectModal, isVeil } from '../element/modal.js';
 import { namingWithin } from '../element/names.js';
 import { NodeMaker, TEXT_UNSEEN, withScrolling } from './nodes.js';
 import { charactersOf, In, MARK, RUN, UNSEEN } from './parts.js';
-import { isPlainBlock } from './retext.js';
 import { CELL_ROLES, CONTROL_ROLES, FIELD_ROLES, isEditingHost, LEAF_ROLES, nativeRole, roleOf, TABLE_ROLES } from '../element/roles.js';
 import { editedText } from './text.js';
 import { TileCount } from './tiles.js';
 
 const NOTABLE_ATTRIBUTE = /^(aria-|role$|title$|tabindex$|draggable$|inert$|hidden$|contenteditable$|colspan$|rowspan$)/;
+const REFERRING_ATTRIBUTE = /^aria-(labelledby|describedby|errormessage)$/;
+/** With words of their own, these are described by their content and attributes alone. */
+const SELF_CONTAINED_ROLE = /^(link|button|heading|table|grid|row|cell|gridcell|columnheader|rowheader|image|navigation|main|)$/;
 
 export class Collector {
   nodes = new NodeMaker();
-  /** Blocks that hold one run of text and nothing else. @type {Map<Element, PlainBlock>} */
-  plainBlocks = new Map();
 
   /** @type {Map<Element, Item>} */ #dialogs = new Map();
   /** @type {Map<Element, Item>} */ #floating = new Map();
   /** @type {Element[]} */ #veils = [];
   #count = new TileCount();
+  /** How many elements so far were described by more than their parts. */
+  #restless = 0;
+  /** How many parts around the one at hand alter those below them. */
+  #entangling = 0;
 
   /** @param {boolean} small whether Go will ask Chrome about every element */
   constructor(small) {
@@ -46,11 +50,37 @@ export class Collector {
   }
 
   /**
+   * Takes over what an earlier collection made of a part, or else makes that and keeps it.
    * @param {Part} part
    * @param {Item[]} out
    * @param {number} inherited the outline's own flags
    */
   #visit(part, out, inherited) {
+    const [count, kept] = [this.#count, this.#entangling ? null : part.collected];
+    if (kept?.inherited === inherited) {
+      count.others += kept.others;
+      count.characters += kept.characters;
+      return void out.push({ ...kept.node }); // the block around it may add to it
+    }
+    const { tiles, others, characters } = count;
+    const restless = this.#restless;
+    // Within a list of choices, an item's peers tell whether it is ticked.
+    const entangles = Number(part.rewritten || (part.attributes.includes('role') && /menu|listbox/.test(part.el.role ?? '')));
+    this.#entangling += entangles;
+    const node = this.#describe(part, out, inherited);
+    this.#entangling -= entangles;
+    const holds = node && !this.small && part.children.length > 1 && restless === this.#restless && tiles === count.tiles;
+    if (holds) part.collected = { inherited, node: { ...node }, others: count.others - others, characters: count.characters - characters };
+  }
+
+  /**
+   * Adds a part to out, and returns its node if it is a block with content.
+   * @param {Part} part
+   * @param {Item[]} out
+   * @param {number} inherited
+   * @returns {OutlineNode | void}
+   */
+  #describe(part, out, inherited) {
     const { el, tag, display } = part;
     if (tag === 'br') return addBreak(out);
     if (tag === RUN && part.block) return void out.push({ c: [charactersOf(part)] });
@@ -68,7 +98,7 @@ export class Collector {
     if (editable && !FIELD_ROLES.has(role)) role = 'textbox';
     if ((role === 'row' || CELL_ROLES.has(role)) && !(flags & In.table) && !(attributed && el.hasAttribute('role'))) role = '';
 
-    const labelled = el instanceof HTMLLabelElement ? el.control : null;
+    const labelled = tag === 'label' && el instanceof HTMLLabelElement ? el.control : null;
     const pointer = !(flags & In.control) && INVITING_CURSORS.has(part.cursor);
     const newCursor = pointer && (!(flags & In.pointer) || tag === 'a'); // a router's link has no href
     const invitation = LEAF_ROLES.has(role) || labelled ? Invitation.none : invitationOf(el, newCursor, attributed);
@@ -82,6 +112,7 @@ export class Collector {
     else if (tag === 'label' && !labelled && isCaption(el)) inner |= In.label;
 
     const custom = tag.includes('-');
+    if (custom || tag === 'label' || (attributed && part.attributes.some((name) => REFERRING_ATTRIBUTE.test(name)))) this.#restless++;
     if (isInline(display) && !role && !invitation && !attributed && !custom) {
       // The common case: a wrapper within a line adds nothing of its own.
       return this.#visitContent(part, out, inner);
@@ -89,13 +120,13 @@ export class Collector {
     /** @type {Item[]} */
     const content = [];
     const { tiles, others, characters } = this.#count;
-    if (el instanceof HTMLSelectElement) this.nodes.addOptions(el, role, content);
-    else if (el instanceof HTMLImageElement && el.useMap) this.nodes.addAreas(el, content, flags);
+    if (tag === 'select' && el instanceof HTMLSelectElement) this.nodes.addOptions(el, role, content);
+    else if (tag === 'img' && el instanceof HTMLImageElement && el.useMap) this.nodes.addAreas(el, content, flags);
     else if (!editable && role !== 'textbox') this.#visitContent(part, content, inner);
 
     let node = this.nodes.describe(el, role, invitation, content, flags, attributed);
     if (editable && node?.s?.value) node.s.value = richerOf(node.s.value, editedText(part));
-    const cells = node?.k || isRootOrBody(el) ? 0 : this.#count.runSince(tiles, others, characters);
+    const cells = node?.k || tag === 'html' || tag === 'body' ? 0 : this.#count.runSince(tiles, others, characters);
     if (cells) (node ??= { i: idOf(el), r: 'group', c: content }).s = { ...node.s, cells };
     else if (node) this.#count.note(el, node);
     const item = part.scrolls && !(flags & TEXT_UNSEEN) ? withScrolling(el, node, content) : node;
@@ -103,11 +134,12 @@ export class Collector {
     place(part, item, role, content, out, custom && !el.hasAttribute('role') && (this.small || hasInternals(tag)));
     const last = out[out.length - 1];
     if (part.block && flags & In.code && typeof last === 'object') last.p = true;
-    if (part.block && content.length === 1 && isPlainBlock(part, last)) this.plainBlocks.set(el, { part, node: last });
     const floats = part.position === 'absolute' || part.position === 'fixed';
     if (floats && last && (item || content.length)) this.#floating.set(el, last);
     if (floats && !(flags & UNSEEN) && isVeil(el)) this.#veils.push(el);
     if (item && (role === 'dialog' || role === 'alertdialog')) this.#dialogs.set(el, item);
+    if (floats || part.scrolls || invitation || !isSelfContained(part, role, node, content, attributed)) this.#restless++;
+    if (part.block && (item || content.length) && typeof last === 'object') return last;
   }
 
   /**
@@ -125,6 +157,23 @@ export class Collector {
       }
     }
   }
+}
+
+/**
+ * Reports whether nothing outside an element, and no size, had a say in its node or in its having none.
+ * @param {Part} part
+ * @param {string} role
+ * @param {OutlineNode | null} node
+ * @param {Item[]} content
+ * @param {boolean} attributed
+ */
+function isSelfContained({ attributes }, role, node, content, attributed) {
+  if (!content.length) return !!node?.k || (!role && !attributed);
+  if (!node) return true;
+  if (!SELF_CONTAINED_ROLE.test(node.r ?? '')) return false;
+  // A label or a list's keyboard may point at it, or a popover be open for it.
+  if (node.r && role !== 'link' && role !== 'heading' && (attributes.includes('id') || attributes.includes('popovertarget'))) return false;
+  return (role !== 'link' && role !== 'button') || hasWords(node.n);
 }
 
 /**

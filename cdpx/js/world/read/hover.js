@@ -1,6 +1,6 @@
 // Controls that a row shows only while the pointer is on it.
 import { closest, elementById, idOf } from '../element/dom.js';
-import { someStyleRule } from '../element/sheets.js';
+import { oncePerEdition, sheetsOf, someStyleRule } from '../element/sheets.js';
 
 const REVEALING = ['display', 'visibility', 'opacity', 'position', 'left', 'clip'];
 const HOVER_CONTROLS = 'a[href],button,input,[role=button],[role=link],[onclick]';
@@ -9,7 +9,15 @@ const MENUS = 'nav,header,[role=navigation],[role=menubar],[role=menu],[role=too
 const MOST_HOVER_CONTROLS = 10;
 
 /** Each sheet's rules that show something within a hovered element, as selectors of the two. */
-const hoverRulesBySheet = /** @type {WeakMap<CSSStyleSheet, {count: number, pairs: [string, string][]}>} */ (new WeakMap());
+const hoverRulesOf = oncePerEdition((sheet) => {
+  /** @type {[string, string][]} */
+  const pairs = [];
+  someStyleRule(sheet, (selector, { style }) => {
+    if (selector.includes(':hover') && reveals(style)) pairs.push(...hoverPairs(selector));
+    return false;
+  });
+  return pairs;
+});
 
 /**
  * Returns the row whose hovering would show box, a hidden box with a few controls, or null.
@@ -19,7 +27,7 @@ export function rowThatShows(box) {
   const controls = box.matches(HOVER_CONTROLS) ? 1 : box.firstElementChild ? box.querySelectorAll(HOVER_CONTROLS).length : 0;
   if (controls === 0 || controls > MOST_HOVER_CONTROLS || box.closest(MENUS)) return null;
   const root = /** @type {Document | ShadowRoot} */ (box.getRootNode());
-  for (const [host, shown] of [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(hoverRulesOf)) {
+  for (const [host, shown] of sheetsOf(root).flatMap(hoverRulesOf)) {
     const row = box.matches(shown) && box.parentElement?.closest(host);
     if (row && isOneOfRows(row) && !(box.matches('ul,ol') && row.matches('li'))) return row;
   }
@@ -44,36 +52,18 @@ function isOneOfRows(el) {
     || isTwin(el.previousElementSibling);
 }
 
-/** @param {CSSStyleSheet} sheet */
-function hoverRulesOf(sheet) {
-  let known = hoverRulesBySheet.get(sheet);
-  try {
-    if (known?.count === sheet.cssRules.length) return known.pairs;
-    hoverRulesBySheet.set(sheet, (known = { count: sheet.cssRules.length, pairs: [] }));
-    const { pairs } = known;
-    someStyleRule(sheet, (rule) => {
-      if (rule.selectorText.includes(':hover') && reveals(rule.style)) pairs.push(...hoverPairs(rule));
-      return false;
-    });
-    return pairs;
-  } catch {
-    return []; // another origin's sheet
-  }
-}
-
 /** @param {CSSStyleDeclaration} style */
 function reveals(style) {
   return REVEALING.some((name) => !/^(|none|hidden)$/.test(style.getPropertyValue(name))) && style.opacity !== '0';
 }
 
 /**
- * @param {CSSStyleRule} rule
+ * @param {string} selectors
  * @returns {[string, string][]}
  */
-function hoverPairs({ selectorText, parentRule }) {
-  const outer = parentRule instanceof CSSStyleRule ? parentRule.selectorText : null;
+function hoverPairs(selectors) {
   // Utility classes write ".shown:is(:where(.group):hover *)".
-  const written = selectorText.replace(/&/g, `:is(${outer})`).replace(/^(.+):is\((.+):hover \*\)$/, '$2:hover $1');
+  const written = selectors.replace(/^(.+):is\((.+):hover \*\)$/, '$2:hover $1');
   return written.split(/,(?![^(]*\))/).flatMap((selector) => {
     const [, host, rest] = /^(.*?):hover((?:[.#[:]\S*)? [^+~].*)$/.exec(selector.trim()) ?? [];
     return host && !rest.includes('::') && CSS.supports(`selector(${host})`) ? [[host, host + rest]] : [];

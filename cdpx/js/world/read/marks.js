@@ -86,6 +86,7 @@ function isCents(el, text, style) {
  */
 function strike(part) {
   if (!hasText(part)) return;
+  part.rewritten = true;
   const holdsBlocks = part.children.some((child) => typeof child !== 'string' && (child.block || child.tag === 'br'));
   if (!holdsBlocks) return enclose(part, STRIKE, STRIKE);
   part.children = part.children.map((child) => {
@@ -102,6 +103,7 @@ function strike(part) {
  * @param {string} close
  */
 function enclose(part, open, close) {
+  part.rewritten = true;
   const [before, after] = [takeBlanks(part, 0), takeBlanks(part, -1)];
   const marks = [open, close].map((text) => text && newMark(part.el, text));
   part.children = [before, marks[0], ...part.children, marks[1], after].filter(Boolean);
@@ -128,6 +130,7 @@ function takeBlanks(part, end) {
  */
 function sayIcons(cell) {
   if (cell.el.querySelectorAll('*').length > MOST_ICON_ELEMENTS) return;
+  cell.rewritten = true;
   for (const part of partsIn(cell)) {
     const { el, tag, flags } = part;
     if (part.says || /^(input|select|textarea|iframe)$/.test(tag)) return;

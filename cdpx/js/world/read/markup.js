@@ -1,6 +1,6 @@
 // The page as HTML for extractors that know a site: what is on show, with live values and uids.
 import { isLaidOut, isTextField } from '../element/basics.js';
-import { childrenOf, elementById } from '../element/dom.js';
+import { childrenOf, elementById, isText } from '../element/dom.js';
 import { wordSet } from '../element/roles.js';
 import { isSecret } from '../element/states.js';
 
@@ -36,7 +36,7 @@ export function markup(uidsById) {
       return copy;
     }
     for (const child of depth < DEEPEST_MARKUP ? childrenOf(el) : []) {
-      if (child instanceof Text) copy.append(child.data);
+      if (isText(child)) copy.append(child.data);
       else if (child instanceof Element && belongsInMarkup(child)) copy.append(copyOf(child, depth + 1));
     }
     return copy;

@@ -37,7 +37,7 @@ export function newPart(el, tag, display, flags, children) {
   const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby') && display !== 'math';
   return {
     el, tag, attributes: NO_ATTRIBUTES, display, block, flags, children,
-    cursor: '', position: '', scrolls: false, ornament: false, says: '',
+    cursor: '', position: '', scrolls: false, ornament: false, says: '', inherited: -1, rewritten: false, collected: null,
   };
 }
 

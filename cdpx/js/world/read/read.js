@@ -1,20 +1,21 @@
-// Decides whether the last collected tree still holds, and collects a new one if not.
+// Decides how much of the last collected tree still holds, and collects the rest.
 //
 // A MutationObserver misses form values, popovers, hover and stylesheet edits.
 // So fields are compared by value, and Go reports whether Chrome has restyled
 // anything since the last reading.
-import { isAnimating } from '../element/basics.js';
+import { areSame, isAnimating } from '../element/basics.js';
 import { Collector } from './collect.js';
 import { beginHostSearch, countUnprobedHosts } from '../element/hosts.js';
 import { HTMLWriter } from './html.js';
-import { InkCheck } from '../element/ink.js';
+import { rememberListeners } from '../element/listeners.js';
 import { forgetLabels } from '../element/names.js';
-import { Restyled, StateWatch } from './restyle.js';
-import { mirrorsValue, retext, retextedBy, revalue } from './retext.js';
+import { StateWatch } from './restyle.js';
+import { hasNewValue, mirrorsValue, revalue } from './revalue.js';
 import { scrollRoom } from '../element/scrollers.js';
+import { editionOf, sheetsOf, unreadIn } from '../element/sheets.js';
 import { Skim } from './skim.js';
+import { Stale } from './stale.js';
 import { fieldFingerprint, isSecret } from '../element/states.js';
-import { concealmentOf, SEEN } from '../element/visibility.js';
 import { Reading } from './walk.js';
 
 /** Chrome's tree has a node for each line of text, so few elements can still make a large one. */
@@ -22,7 +23,6 @@ const LONGEST_SMALL_TREE = 500_000;
 const LONGEST_TITLE = 1000;
 /** A page with fewer elements is read whole in about the time of a skim. */
 const SMALLEST_SKIMMED = 2400;
-const MOST_RETEXTED = 20;
 const EVERY_MUTATION = { subtree: true, childList: true, attributes: true, characterData: true };
 /** What skiff can emulate, and a person can change in the system's settings. */
 const MEDIA_QUERIES = ['print', '(prefers-color-scheme: dark)', '(prefers-reduced-motion)', '(forced-colors)', '(hover)'];
@@ -33,7 +33,8 @@ const MEDIA_QUERIES = ['print', '(prefers-color-scheme: dark)', '(prefers-reduce
  * @property {Collector} collector
  * @property {Item[]} items
  * @property {string} json of those; empty while it is out of date
- * @property {string} fingerprint
+ * @property {unknown[]} setting what every element's look depends on
+ * @property {string} fingerprint of the states that change with no mutation
  * @property {StateWatch | null} states null on a small page, which is collected anew at any doubt
  */
 
@@ -45,8 +46,7 @@ let mutated = true;
 /** Whether something happened that restyles a page without changing its rules. */
 let sawRestyleEvent = false;
 
-/** The elements whose text changed, or null once anything more has. @type {Set<Element> | null} */
-let retexted = null;
+let stale = new Stale();
 
 const mutations = new MutationObserver(noteMutations);
 
@@ -54,13 +54,21 @@ const mutations = new MutationObserver(noteMutations);
 function noteMutations(records) {
   for (const record of records) {
     mutated = true;
-    if (mirrorsValue(record)) continue;
-    const el = retextedBy(record);
-    if (el && retexted && retexted.add(el).size <= MOST_RETEXTED) continue;
-    retexted = null;
-    mutations.disconnect(); // a busy page should not pay for more
-    return;
+    if (!mirrorsValue(record)) stale.note(record);
+    stale.all ||= !lastReading?.states;
+    if (stale.all) return mutations.disconnect(); // a busy page should not pay for more
   }
+}
+
+/**
+ * Go calls this after a glance whose result it drops, so the next reading sends its tree whatever that holds.
+ * @param {number[]} kinds
+ * @param {Node[]} nodes
+ */
+export function noteListeners(kinds, ...nodes) {
+  rememberListeners(kinds, nodes);
+  for (const node of [document.documentElement, ...nodes]) if (node instanceof Element) stale.addShallow(node);
+  if (lastReading) Object.assign(lastReading, { items: [], json: '' });
 }
 
 for (const type of ['pointerover', 'pointerdown', 'focusin', 'focusout', 'scroll', 'hashchange', 'transitionend', 'animationend']) {
@@ -68,7 +76,7 @@ for (const type of ['pointerover', 'pointerdown', 'focusin', 'focusout', 'scroll
 }
 
 document.addEventListener('load', ({ target }) => {
-  if (target instanceof HTMLIFrameElement) [mutated, retexted] = [true, null];
+  if (target instanceof HTMLIFrameElement) mutated = stale.all = true;
 }, true);
 
 /**
@@ -83,9 +91,9 @@ export function knownRoots() {
   return lastReading?.reading.roots ?? [document];
 }
 
-/** @param {Skim} [skim] */
-function readDocument(skim) {
-  return new Reading(document.documentElement ?? document.createElement('html'), 'shown', skim);
+/** @param {ConstructorParameters<typeof Reading>[2]} [shortcut] */
+function readDocument(shortcut) {
+  return new Reading(document.documentElement ?? document.createElement('html'), 'shown', shortcut);
 }
 
 /** Returns the reading that the outline was made from, or a new one if the page has changed since. */
@@ -127,10 +135,16 @@ function titleAndBase() {
   return { title: documentTitle(), base: document.baseURI };
 }
 
-/** Is read for a page that has at most been typed in or had a text changed. For any other, it returns null. */
+/** Returns the addresses of the style sheets that Go should lend. */
+export function unreadSheets() {
+  return [...new Set(knownRoots().flatMap(sheetsOf).flatMap(unreadIn))];
+}
+
+/** Has the result of read for a page that has at most been typed in. Mirrors read.glance. */
 export function glance() {
-  const news = lastReading && bringUpToDate(lastReading, false);
-  return news && { ...titleAndBase(), ...news };
+  noteMutations(mutations.takeRecords());
+  const news = lastReading && !stale.shallow.size && bringUpToDate(lastReading, false);
+  return { result: news ? { ...titleAndBase(), ...news } : null, unreadSheets: unreadSheets() };
 }
 
 /**
@@ -139,12 +153,13 @@ export function glance() {
  */
 export function read({ restyled, force, smallPage, mostElements, mostChars, skim }) {
   const about = titleAndBase();
+  noteMutations(mutations.takeRecords());
   const news = !force && lastReading && bringUpToDate(lastReading, restyled);
   if (news) return { ...about, ...news };
   forgetLabels();
-  beginHostSearch();
+  const mayHaveNewHosts = beginHostSearch();
   // Elements in shadow roots are counted only by a reading.
-  const elements = Math.max(lastReading?.reading.seen.length ?? 0, countElements());
+  const elements = Math.max(lastReading?.reading.sight.seen.length ?? 0, countElements());
   if (elements > mostElements) return { tooLarge: true };
   if (skim && elements >= SMALLEST_SKIMMED) {
     const tree = skimmedTree(new Skim(skim, elements));
@@ -153,19 +168,22 @@ export function read({ restyled, force, smallPage, mostElements, mostChars, skim
     beginHostSearch();
   }
   const small = elements <= smallPage;
-  const [reading, collector] = [readDocument(), new Collector(small)];
+  const earlier = force || small || stale.all || mayHaveNewHosts ? null : lastReading;
+  const [reading, collector] = [readDocument({ earlier: earlier?.reading, stale }), new Collector(small)];
   const items = collector.collect(reading);
   const json = JSON.stringify({ c: items });
+  stale.all = true; // the last reading's parts may have been altered, and this one may not be kept
   if (json.length > mostChars) return { tooLarge: true };
   // On a small page, Go asks Chrome again about what only Chrome can see.
   const same = !force && lastReading && json === jsonOf(lastReading) && !json.includes('"q":true');
-  const states = small ? null : new StateWatch(reading.roots);
-  lastReading = { reading, collector, items, json, fingerprint: fingerprintOf(reading, collector), states };
+  const keptStates = earlier && areSame(earlier.reading.roots, reading.roots) ? earlier.states : null;
+  const states = small ? null : keptStates ?? new StateWatch(reading.roots);
+  lastReading = { reading, collector, items, json, states, setting: settingOfPage(reading), fingerprint: fingerprintOf(reading, collector) };
   mutations.disconnect();
   observeAll(mutations);
   mutated = sawRestyleEvent = false;
-  retexted = new Set();
-  const quickForChrome = small && reading.seen.length <= smallPage && json.length <= LONGEST_SMALL_TREE;
+  stale = new Stale();
+  const quickForChrome = small && reading.sight.seen.length <= smallPage && json.length <= LONGEST_SMALL_TREE;
   return { ...about, tree: same ? undefined : json, small: quickForChrome, hosts: countUnprobedHosts() };
 }
 
@@ -174,7 +192,7 @@ export function read({ restyled, force, smallPage, mostElements, mostChars, skim
  * @param {Skim} skim
  */
 function skimmedTree(skim) {
-  const reading = readDocument(skim);
+  const reading = readDocument({ skim });
   return skim.isSound() ? JSON.stringify({ c: new Collector(false).collect(reading) }) : '';
 }
 
@@ -184,77 +202,48 @@ function jsonOf(kept) {
 }
 
 /**
- * Puts new plain texts and typed values into the last reading, and returns what Go lacks of it. Returns null if more has changed.
+ * Puts typed values into the last reading, and returns what Go lacks of it. If more has changed, it leaves that in stale and returns null.
  * @param {KeptReading} last
  * @param {boolean} restyled
  * @returns {{tree?: string, typed?: Typed[]} | null}
  */
 function bringUpToDate(last, restyled) {
-  const { reading, collector, fingerprint, states } = last;
-  noteMutations(mutations.takeRecords());
-  if (!retexted || fingerprint !== fingerprintOf(reading, collector)) return null;
-  const [texts, fields] = [[...retexted], collector.nodes.fields.filter(hasNewValue)];
-  const edited = texts.length + fields.length > 0;
-  if (!edited && !mutated && !restyled) return {};
+  const { reading, collector, states } = last;
+  stale.all ||= !areSame(last.setting, settingOfPage(reading));
+  if (stale.all) return null;
+  const fields = collector.nodes.fields.filter(hasNewValue);
+  const reshaped = stale.shallow.size > 0 || last.fingerprint !== fingerprintOf(reading, collector);
+  if (!reshaped && !fields.length && !mutated && !restyled) return {};
   // Hover, focus and animation restyle a large page all the time. They matter
   // when they show or hide something, which is far cheaper to check than to collect.
-  const explained = edited || (!mutated && (sawRestyleEvent || isAnimating(document)));
-  if (!states || !explained) return null;
-  if (edited) last.json = '';
-  const patched = texts.every((el) => retext(el, collector.plainBlocks.get(el))) && fields.every(revalue);
-  if (!patched || !looksTheSame(reading, states.takeRestyled())) {
-    if (edited) last.items = []; // Go has not seen these edits, so it must be sent the next tree
-    retexted = null;
+  const explained = reshaped || fields.length > 0 || (!mutated && (sawRestyleEvent || isAnimating(document)));
+  const reach = explained && states?.takeRestyled(stale.mutations > 0);
+  stale.all = !reach;
+  for (const el of reach ? [...reach.rewritten, ...reading.sight.takeAltered(reach.anyMayShow)] : []) stale.addWhole(el);
+  if (stale.all || reshaped || stale.shallow.size > 0) return null;
+  if (fields.length) last.json = '';
+  if (!fields.every(revalue)) {
+    last.items = []; // Go has not seen the values put in so far, so it must be sent the next tree
     return null;
   }
-  retexted.clear();
   mutated = sawRestyleEvent = false;
   // Go masks a new secret throughout the tree, and asks Chrome about a doubtful node, as it decodes them.
-  if (texts.length || fields.some(({ el, node }) => node.q || isSecret(el))) return { tree: jsonOf(last) };
+  if (fields.some(({ el, node }) => node.q || isSecret(el))) return { tree: jsonOf(last) };
   return { typed: fields.map(({ node: { i, s } }) => ({ i, s })) };
 }
 
-/** @param {DescribedField} field */
-function hasNewValue({ el, value }) {
-  return el.value !== value;
-}
-
-/**
- * @param {Reading} reading
- * @param {number} extent one of Restyled
- */
-function looksTheSame({ seen, unseen, boxes, ink }, extent) {
-  if (extent === Restyled.anything) return false;
-  const inkNow = new InkCheck();
-  return (extent === Restyled.layout || seen.every((el) => el.checkVisibility(SEEN)))
-    && !unseen.some((el) => el.checkVisibility(SEEN))
-    && !ink.illegible.some((el) => inkNow.shows(el, getComputedStyle(el)))
-    && [...boxes].every(([el, concealment]) => {
-      const { position, overflow } = getComputedStyle(el);
-      return concealmentOf(el, position, overflow) === concealment;
-    });
+/** @param {Reading} reading */
+function settingOfPage({ roots, revealsOnScroll }) {
+  const sheets = roots.flatMap(sheetsOf).flatMap((sheet) => [sheet, sheet.disabled || editionOf(sheet)]);
+  const media = MEDIA_QUERIES.map((query) => matchMedia(query).matches);
+  return [innerWidth, innerHeight, devicePixelRatio, revealsOnScroll && scrollY, ...media, ...sheets];
 }
 
 /**
  * @param {Reading} reading
  * @param {Collector} collector
  */
-function fingerprintOf({ roots, scrollers, revealsOnScroll }, { nodes }) {
-  const sheets = roots.flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets]);
+function fingerprintOf({ scrollers }, { nodes }) {
   const focus = document.activeElement?.getAttribute('aria-activedescendant');
-  const parts = [...sheets.map(ruleCount), ...scrollers.map(scrollRoom), ...nodes.fields.map(({ el }) => fieldFingerprint(el))];
-  const media = MEDIA_QUERIES.map((query) => matchMedia(query).matches);
-  return [innerWidth, innerHeight, devicePixelRatio, media, revealsOnScroll && scrollY, focus, ...parts].join('\n');
-}
-
-/** @param {CSSStyleSheet} sheet */
-function ruleCount(sheet) {
-  if (sheet.disabled) return 0;
-  // The rules of another origin's sheet can be neither read nor edited.
-  if (sheet.href && !sheet.href.startsWith(`${location.origin}/`)) return 1;
-  try {
-    return sheet.cssRules.length;
-  } catch {
-    return 1;
-  }
+  return [focus, ...scrollers.map(scrollRoom), ...nodes.fields.map(({ el }) => fieldFingerprint(el))].join('\n');
 }

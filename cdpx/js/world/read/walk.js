@@ -2,16 +2,17 @@
 // The outline, text, HTML and text locators are all made from its result.
 import { isInline } from '../element/basics.js';
 import { asCode, drawsCode, isCodeButton, isGutter, joinCodeLines } from './code.js';
-import { descendants, isClobberedForm, naturalize, shadowOf, squeeze, unclobbered } from '../element/dom.js';
+import { descendants, isClobberedForm, isText, naturalize, shadowOf, squeeze, unclobbered } from '../element/dom.js';
 import { foldedPanels } from './folded.js';
 import { GeneratedText } from '../element/generated.js';
 import { rowThatShows } from './hover.js';
-import { InkCheck, kinOf } from '../element/ink.js';
+import { kinOf } from '../element/ink.js';
 import { addMeaning, isStruck } from './marks.js';
 import { formulasIn } from './math.js';
 import { In, newMark, newPart, partsIn, RUN, UNSEEN } from './parts.js';
 import { isControl, roleOf, wordSet } from '../element/roles.js';
 import { scrollRoom } from '../element/scrollers.js';
+import { Sight } from './sight.js';
 import { Concealment, concealmentOf, isAboutToShow, isClippedAway, isViewportBox, SEEN } from '../element/visibility.js';
 
 const UNSEEN_TAGS = wordSet('script style head template noscript link meta title desc defs datalist area');
@@ -22,15 +23,12 @@ const DEEPEST_WALK = 400;
 
 export class Reading {
   /** @type {Part} */ top;
-  /** These are also what a later check for changes must look at. @type {(Document | ShadowRoot)[]} */
-  roots = [];
-  /** @type {Element[]} */ seen = [];
-  /** @type {Element[]} */ unseen = [];
+  /** @type {(Document | ShadowRoot)[]} */ roots = [];
   /** @type {Element[]} */ scrollers = [];
-  /** Boxes that could conceal their content, and whether they do. @type {Map<Element, number>} */
-  boxes = new Map();
-  ink = new InkCheck();
-  generated = new GeneratedText();
+  /** Elements whose parts rest on more than their own markup and style. No later walk takes those over. @type {Element[]} */
+  restless = [];
+  sight = new Sight();
+  generated;
   /** Whether some content depends on the scroll position. */
   revealsOnScroll = false;
   /** The labels of tabs whose content is not in the document. @type {string[]} */
@@ -38,6 +36,7 @@ export class Reading {
 
   #unfolds;
   #skim;
+  #stale;
   /** @type {Map<Element, string>} */ #formulas = new Map();
   /** Each panel's label, and null for what those labels were taken from. @type {Map<Element, string | null>} */
   #panels = new Map();
@@ -46,16 +45,23 @@ export class Reading {
   /**
    * @param {Element} el where to start
    * @param {'shown' | 'unfolded' | 'hiddenToo'} scope unfolded adds the other tabs of a tab set, and closed sections
-   * @param {import('./skim.js').Skim} [skim] which leaves out most of a large page
+   * @param {object} [shortcut]
+   * @param {import('./skim.js').Skim} [shortcut.skim] which leaves out most of a large page
+   * @param {Reading} [shortcut.earlier] whose parts are taken over, but for those that are stale
+   * @param {import('./stale.js').Stale} [shortcut.stale]
    */
-  constructor(el, scope, skim) {
+  constructor(el, scope, { skim, earlier, stale } = {}) {
     this.#skim = skim;
+    this.#stale = stale;
+    this.generated = new GeneratedText(earlier?.generated);
+    for (const restless of earlier?.restless ?? []) stale?.addShallow(restless);
     this.#unfolds = scope === 'unfolded';
     this.#enter(el === document.documentElement ? document : el);
     /** @type {Piece[]} */
     const found = [];
-    this.#visit(el, found, scope === 'hiddenToo' ? In.revealed : 0, 0, {});
+    this.#visit(el, found, scope === 'hiddenToo' ? In.revealed : 0, 0, {}, earlier?.top.el === el ? earlier.top : undefined);
     this.top = found.find((piece) => typeof piece !== 'string') ?? newPart(el, 'div', 'block', 0, []);
+    if (earlier) this.sight.takeOver(earlier.sight);
   }
 
   /** @param {Element} el */
@@ -84,8 +90,11 @@ export class Reading {
    * @param {number} inherited
    * @param {number} depth
    * @param {Kin} parentKin
+   * @param {Part} [earlier] what the last walk made of el
    */
-  #visit(el, out, inherited, depth, parentKin) {
+  #visit(el, out, inherited, depth, parentKin, earlier) {
+    // What is within a line may read by the text before it, so only blocks are taken over.
+    if (earlier?.block && earlier.inherited === inherited && !this.#stale?.shallow.has(el)) return void out.push(earlier);
     const tag = el.localName;
     const label = this.#panels.get(el);
     if (UNSEEN_TAGS.has(tag) || label === null) return;
@@ -96,8 +105,10 @@ export class Reading {
     if (tag === 'br' && flags & In.code) return void out.push('\n');
     if (label) out.push(newPart(el, 'p', 'block', 0, [newPart(el, 'strong', 'inline', 0, [label])]));
     part.cursor = style.cursor;
+    part.inherited = inherited;
 
     const tex = this.#formulas.get(el);
+    if (tex !== undefined || tag === 'input' || tag === 'slot') this.restless.push(el);
     if (tex !== undefined) {
       if (!(part.flags & UNSEEN)) part.children.push(newMark(el, `$${tex}$`));
       return void out.push(part);
@@ -107,7 +118,8 @@ export class Reading {
     part.flags |= (startsCode ? In.code : 0) | (struck ? In.struck : 0) | (isEditable(part) ? In.editor : 0);
     if (tag === 'pre' && !el.querySelector('br,div,p')) part.flags |= In.asWritten;
     const opens = !OPAQUE_TAGS.has(tag) || (flags & In.revealed && (tag === 'select' || tag === 'textarea'));
-    if (opens) this.#visitContent(part, style, depth, kinOf(part, parentKin));
+    const holds = earlier && !earlier.rewritten && !this.#stale?.whole.has(el);
+    if (opens) this.#visitContent(part, style, depth, kinOf(part, parentKin), holds ? childParts(earlier) : undefined);
     if (part.flags & In.code && isGutter(part, style, startsCode)) return;
     part.ornament ||= isCodeButton(part);
     if (startsCode) asCode(part);
@@ -145,15 +157,16 @@ export class Reading {
     if (flags & In.revealed) return flags;
     if (flags & In.folded) return display === 'none' ? -1 : flags;
     if (el.checkVisibility(SEEN)) {
-      this.seen.push(el);
+      this.sight.seen.push(el);
       return flags & ~In.invisible;
     }
-    this.unseen.push(el);
+    this.sight.unseen.push(el);
     // Some pages hide themselves whole until a font or an experiment has loaded.
     if (this.#unfolds && (el === document.documentElement || el === document.body)) return flags | In.folded;
     if (display !== 'contents' && !el.checkVisibility()) return -1;
     const own = style.visibility === 'visible' ? flags & ~In.invisible : flags | In.invisible;
     if (style.opacity !== '0' || display === 'contents') return own;
+    this.restless.push(el);
     if (isAboutToShow(el, style, this.#unfolds)) {
       this.revealsOnScroll = true;
       return own;
@@ -179,12 +192,13 @@ export class Reading {
     if (floats) part.flags &= ~In.clipped;
     if (!floats && overflow === 'visible' && !(part.attributes.length && mayVanish(position, style))) return true;
     const concealment = concealmentOf(el, position, overflow);
-    this.boxes.set(el, concealment);
+    this.sight.boxes.set(el, concealment);
     if (concealment === Concealment.faint) part.flags |= In.faint;
     if (concealment === Concealment.offPage) part.flags |= In.offPage;
     if (concealment === Concealment.folded) return false;
     if (/(auto|scroll)$/.test(overflow) && !OPAQUE_TAGS.has(part.tag) && el !== document.scrollingElement && !isViewportBox(el)) {
       this.scrollers.push(el);
+      this.restless.push(el);
       part.scrolls = scrollRoom(el) !== '';
     }
     return true;
@@ -195,13 +209,17 @@ export class Reading {
    * @param {CSSStyleDeclaration} style
    * @param {number} depth
    * @param {Kin} kin
+   * @param {Map<Element, Part>} [earlier] the last walk's parts of its children
    */
-  #visitContent(part, style, depth, kin) {
+  #visitContent(part, style, depth, kin, earlier) {
     if (depth > DEEPEST_WALK) return this.#visitLeaves(part);
     const { el, tag, children } = part;
-    const flags = part.position && this.boxes.get(el) === Concealment.partly ? part.flags | In.clipped : part.flags;
+    const flags = part.position && this.sight.boxes.get(el) === Concealment.partly ? part.flags | In.clipped : part.flags;
     const root = shadowOf(el);
-    if (root) this.#enter(root);
+    if (root) {
+      this.#enter(root);
+      this.restless.push(el);
+    }
     const closed = !(flags & In.revealed) && isClosed(part, style);
     const opened = closed && this.#unfolds && el.matches('details,[hidden=until-found]');
     const inner = opened ? flags | In.folded : flags;
@@ -214,19 +232,20 @@ export class Reading {
     const visitText = (data) => {
       const text = textShows ? drawnText(data, part, style) : '';
       if (flags & In.folded && !this.#unfolds && text.trim() === '|') return void children.push(' '); // between hover actions
-      if (text && (!text.trim() || (legible ??= this.ink.shows(el, style)))) children.push(text);
+      if (text && (!text.trim() || (legible ??= this.sight.ink.shows(el, style)))) children.push(text);
       if (legible) kin.legible = true;
       if (legible) this.#skim?.count(text, flags);
     };
     /** @param {Node} child */
     const visitChild = (child) => {
-      if (child instanceof Text) {
+      if (isText(child)) {
         visitText(child.data);
       } else if (isClobberedForm(child)) {
         unclobbered(child, 'childNodes').forEach(visitChild);
       } else if (child instanceof Element) {
         const shows = !closed || opened || child.localName === 'summary';
-        if (shows && this.#skim?.admits(child, children) !== false) this.#visit(child, children, inner, depth + 1, kin);
+        const admitted = shows && this.#skim?.admits(child, children) !== false;
+        if (admitted) this.#visit(child, children, inner, depth + 1, kin, earlier?.get(child));
       } else if (naturalize(child)) {
         visitChild(child);
       }
@@ -259,11 +278,19 @@ export class Reading {
         this.#visit((taken = inner), children, flags, DEEPEST_WALK - 10, {});
         continue;
       }
-      const text = squeeze([...inner.childNodes].map((child) => (child instanceof Text ? child.data : ' ')).join(''));
+      const text = squeeze([...inner.childNodes].map((child) => (isText(child) ? child.data : ' ')).join(''));
       const shows = flags & (In.revealed | In.folded) || inner.checkVisibility(SEEN);
       if (text && shows && !(flags & UNSEEN)) children.push(newPart(inner, RUN, 'block', flags, [text]));
     }
   }
+}
+
+/** @param {Part} part */
+function childParts({ children }) {
+  /** @type {Map<Element, Part>} */
+  const parts = new Map();
+  for (const child of children) if (typeof child !== 'string') parts.set(child.el, child);
+  return parts;
 }
 
 /**

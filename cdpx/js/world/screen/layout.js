@@ -1,6 +1,6 @@
 // Where things lie in a document, and whether its text tells the whole story.
 import { isInline, viewportBox } from '../element/basics.js';
-import { childrenOf, closest, descendants, squeeze } from '../element/dom.js';
+import { childrenOf, closest, descendants, isText, squeeze } from '../element/dom.js';
 import { describe } from '../locate/find.js';
 import { roughCut } from '../query/list.js';
 import { authoredName } from '../element/names.js';
@@ -42,7 +42,7 @@ export function pageLayout(most, maxText) {
 
 /** @param {Element} el */
 function holdsOwnText(el) {
-  return [...childrenOf(el)].some((child) => child instanceof Text && child.data.trim()) && isVisible(el) && !closest(el, isControl);
+  return [...childrenOf(el)].some((child) => isText(child) && child.data.trim()) && isVisible(el) && !closest(el, isControl);
 }
 
 /**
@@ -52,7 +52,7 @@ function holdsOwnText(el) {
  */
 function flowingText(el) {
   return [...childrenOf(el)].map((child) => {
-    if (!(child instanceof Element)) return child instanceof Text ? child.data : '';
+    if (!(child instanceof Element)) return isText(child) ? child.data : '';
     return textBlockOf(child) !== child && isVisible(child) ? flowingText(child) : ' ';
   }).join('');
 }
