@@ -1,7 +1,7 @@
-// Package heap paces the garbage collector, and gives memory back when a server rests.
+// Package heap keeps the garbage collector from running while the heap is small, unless GOGC is set.
 //
-// By default the first collection comes at 4 MB, and another with nearly every page that is read.
-// Importing this package puts them off while the heap is small, unless GOGC is set.
+// By default the first collection comes at 4 MB, in the middle of other packages' initialisers,
+// and another with nearly every page that is read. Importing this package puts that off.
 package heap
 
 import (
