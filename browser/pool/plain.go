@@ -20,6 +20,13 @@ func (p *Pool) Get(ctx context.Context, request plain.Request) (plain.Response, 
 // HasOwnRoute reports whether the browser may reach a site by a way that Get does not know.
 func (p *Pool) HasOwnRoute() bool { return p.tabs.ownRoute }
 
+// HasBeenUsed reports whether any request so far has needed the browser.
+func (p *Pool) HasBeenUsed() bool {
+	p.tabs.mu.Lock()
+	defer p.tabs.mu.Unlock()
+	return p.tabs.idle != nil
+}
+
 func hasOwnRoute(config launch.Config) bool {
 	return config.Attaches() || slices.ContainsFunc(config.Args, egress.Reroutes)
 }

@@ -171,6 +171,8 @@ declare function skiffAhead(json: string): void;
 
 /** Prefix of the events between the two worlds. Random, so that a page cannot listen in. */
 declare const CHANNEL: string;
+/** Of the console, in a script that was added with its functions. */
+declare function debug(breakAt: Function, condition: string): void;
 /** Whether a person may be at the browser. Only the hooks in the page's own world have it. */
 declare const ATTENDED: boolean;
 

@@ -59,6 +59,7 @@ type Request struct {
 	Limit   time.Duration
 	Links   bool
 	Inspect Inspector // optional
+	Run     string    // a load takes nothing from the cache that another run's has left
 	// These two need a tab that was opened with Studies.
 	Answers []Answer // which the server is not asked for again
 	Study   *StudyRequest
@@ -81,6 +82,18 @@ func (t *Tab) Load(ctx context.Context, request Request) (Page, error) {
 	patient, stop := context.WithTimeout(ctx, limit-min(limit/4, captureReserve))
 	defer stop()
 
+	if t.run != request.Run && t.run != "" {
+		if err := awaitAll(ctx, t.clearCache()); err != nil {
+			return Page{}, err
+		}
+	}
+	if t.run = request.Run; request.Study != nil && request.Study.Scripts {
+		unwatch, err := t.watchScripts(ctx)
+		if err != nil {
+			return Page{}, err
+		}
+		defer unwatch()
+	}
 	began := time.Now()
 	t.change(func() { t.answers, t.wantsLinks = request.Answers, request.Links })
 	documents, err := t.navigate(ctx, request.URL)

@@ -44,9 +44,10 @@ func (t *Tab) onRequest(e *requestEvent) {
 	if renders && e.Loader == t.loader || e.Frame != t.main && (renders || e.Type == "Document") {
 		t.requests[e.ID] = e
 		t.noteActivity(e.Frame)
+		t.framed = t.framed || e.Frame != t.main
 	}
 	if renders && t.studies && e.Loader == t.loader {
-		t.assets[e.ID] = e
+		t.noteAsset(e)
 	}
 }
 

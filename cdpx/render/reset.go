@@ -103,22 +103,33 @@ func (t *Tab) Reset(ctx context.Context) error {
 		wire.Send(s, page.ResetNavigationHistory, cdp.Empty{}),
 	}
 	if left.personal {
-		replies = append(replies,
-			wire.Send(s, network.ClearBrowserCache, cdp.Empty{}),
-			// Turning the cache off empties the renderer's own.
-			wire.Send(s, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: true}),
-			wire.Send(s, network.SetCacheDisabled, network.SetCacheDisabledParams{}),
-		)
+		replies = append(replies, t.clearCache()...)
 	}
 	if left.origin != "" {
 		all := storage.ClearDataForOriginParams{Origin: left.origin, StorageTypes: "all"}
 		replies = append(replies, wire.Send(s, storage.ClearDataForOrigin, all))
 	}
+	if err := awaitAll(ctx, replies); err != nil {
+		return err
+	}
+	_, err := cdp.Call(ctx, s, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{})
+	return err
+}
+
+func (t *Tab) clearCache() []wire.Reply[cdp.Empty] {
+	return []wire.Reply[cdp.Empty]{
+		wire.Send(t.session, network.ClearBrowserCache, cdp.Empty{}),
+		// Turning the cache off empties the renderer's own.
+		wire.Send(t.session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: true}),
+		wire.Send(t.session, network.SetCacheDisabled, network.SetCacheDisabledParams{}),
+	}
+}
+
+func awaitAll(ctx context.Context, replies []wire.Reply[cdp.Empty]) error {
 	for _, reply := range replies {
 		if _, err := reply.Wait(ctx); err != nil {
 			return err
 		}
 	}
-	_, err := cdp.Call(ctx, s, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{})
-	return err
+	return nil
 }

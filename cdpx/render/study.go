@@ -2,13 +2,20 @@ package render
 
 import (
 	"context"
+	"encoding/base64"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 
+	"github.com/skiff/skiff/cdpx/js"
+	"github.com/skiff/skiff/cdpx/modules"
 	"github.com/skiff/skiff/cdpx/wire"
 )
 
@@ -19,73 +26,96 @@ var studyFunction = functionOf("study")
 
 // StudyRequest asks what a page's style sheets and scripts did to its source.
 type StudyRequest struct {
-	Options any  // for js/fetch/study.js; with nil, there is no Lesson
-	Scripts bool // fill Study.Scripts
+	Options any  // for js/fetch/study.js; with nil, there is no Lesson, and assets have no Body
+	Scripts bool // the Lesson is to say what they look for and read
 }
 
 // Study is what a page's style sheets and scripts did to its source.
 type Study struct {
-	Lesson  jsonv2.Value // the result of js/fetch/study.js
-	Asked   []string     // the addresses that may have brought content: the page's own scripts, and data
-	Scripts []string     // the text of its scripts, and of that data
+	Lesson jsonv2.Value // the result of js/fetch/study.js
+	Assets []Asset
+	Framed bool // a frame has loaded more
+}
+
+// An Asset is a style sheet, a script or data that a page has asked for.
+type Asset struct {
+	URL, FinalURL string // before and after redirects
+	IsSheet       bool
+	IsScript      bool
+	IsForeign     bool
+	IsSent        bool   // by another method than GET
+	Body          string // empty if it did not come
+}
+
+// watchScripts has js/fetch/queries.js run in the next documents. That slows them, so it lasts only until stop.
+func (t *Tab) watchScripts(ctx context.Context) (stop func(), _ error) {
+	wire.Post(t.session, debugger.Enable, debugger.EnableParams{})
+	wire.Post(t.session, debugger.SetSkipAllPauses, debugger.SetSkipAllPausesParams{Skip: true})
+	added, err := cdp.Call(ctx, t.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+		Source: modules.Scoped(t.channel, js.Script("fetch/queries.js")), IncludeCommandLineAPI: new(true),
+	})
+	return func() {
+		wire.Post(t.session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(added))
+		wire.Post(t.session, debugger.Disable, cdp.Empty{})
+	}, err
+}
+
+// noteAsset takes in a request of the document, or a redirect of one.
+func (t *Tab) noteAsset(e *requestEvent) {
+	asset, known := t.assets[e.ID]
+	if !known {
+		asset = Asset{URL: e.Request.URL, IsSheet: e.Type == "Stylesheet", IsScript: e.Type == "Script"}
+		asset.IsSent = e.Request.Method != http.MethodGet
+	}
+	asset.FinalURL, asset.IsForeign = e.Request.URL, !strings.HasPrefix(e.Request.URL, t.traces.origin+"/")
+	t.assets[e.ID] = asset
 }
 
 // study returns nil if the page would not be studied, which takes nothing from its reading.
 func (t *Tab) study(ctx context.Context, page *Page, request StudyRequest) *Study {
-	var study Study
-	var foreignSheets, scripts []network.RequestID
 	t.mu.Lock()
-	for id, asset := range t.assets {
-		own := strings.HasPrefix(asset.Request.URL, t.traces.origin+"/")
-		if asset.Type != "Stylesheet" {
-			scripts = append(scripts, id)
-		} else if !own { // no script may read its rules
-			foreignSheets = append(foreignSheets, id)
-		}
-		if mayBringContent(asset, own) {
-			study.Asked = append(study.Asked, asset.Request.URL)
-		}
-	}
+	assets, framed := maps.Clone(t.assets), t.framed
 	t.mu.Unlock()
-	if request.Scripts {
-		study.Scripts = t.bodies(ctx, scripts)
-	}
 	if request.Options == nil {
-		return &study
+		return &Study{Assets: slices.Collect(maps.Values(assets)), Framed: framed}
+	}
+	study := Study{Assets: t.withBodies(ctx, assets), Framed: framed}
+	arguments := studyArguments{Options: request.Options, Watched: request.Scripts}
+	for _, asset := range study.Assets {
+		if asset.IsSheet && asset.IsForeign { // no script may read its rules
+			arguments.ForeignSheets = append(arguments.ForeignSheets, asset.Body)
+		}
 	}
 	var err error
-	study.Lesson, err = run[jsonv2.Value](ctx, page.world, studyFunction(), studyArguments{request.Options, t.bodies(ctx, foreignSheets)})
-	if err != nil {
+	if study.Lesson, err = run[jsonv2.Value](ctx, page.world, studyFunction(), arguments); err != nil {
 		return nil
 	}
 	return &study
-}
-
-// mayBringContent leaves out another site's scripts and what is posted to it, which is how analytics work.
-func mayBringContent(asset *requestEvent, own bool) bool {
-	return asset.Type != "Stylesheet" && (own || asset.Type != "Script" && asset.Request.Method == http.MethodGet)
 }
 
 // studyArguments mirrors the parameter of js/fetch/study.js.
 type studyArguments struct {
 	Options       any      `json:"options"`
 	ForeignSheets []string `json:"foreignSheets"`
+	Watched       bool     `json:"watched"`
 }
 
-// bodies returns the text of those requests that had any.
-func (t *Tab) bodies(ctx context.Context, ids []network.RequestID) (texts []string) {
+func (t *Tab) withBodies(ctx context.Context, assets map[network.RequestID]Asset) (filled []Asset) {
 	type body struct {
-		Text string `json:"body"`
+		Text     string `json:"body"`
+		IsBase64 bool   `json:"base64Encoded"`
 	}
 	getBody := cdp.Command[network.GetResponseBodyParams, body]{Method: network.GetResponseBody.Method}
 	var replies []wire.Reply[body]
-	for _, id := range ids {
-		replies = append(replies, wire.Send(t.session, getBody, network.GetResponseBodyParams{RequestID: id}))
+	for id, asset := range assets {
+		filled, replies = append(filled, asset), append(replies, wire.Send(t.session, getBody, network.GetResponseBodyParams{RequestID: id}))
 	}
-	for _, reply := range replies {
-		if got, err := reply.Wait(ctx); err == nil {
-			texts = append(texts, got.Text)
+	for i, reply := range replies {
+		got, _ := reply.Wait(ctx) // a request that failed has none
+		if filled[i].Body = got.Text; got.IsBase64 {
+			decoded, _ := base64.StdEncoding.DecodeString(got.Text)
+			filled[i].Body = string(decoded)
 		}
 	}
-	return texts
+	return filled
 }

@@ -41,13 +41,16 @@ type Tab struct {
 	changed chan struct{}
 	studies bool
 
-	wantsLinks bool // of the present load
+	// Of the present load:
+	wantsLinks bool
+	run        string
 
 	mu sync.Mutex
 	state
 	traces  traces
-	answers []Answer                            // still to be replayed
-	assets  map[network.RequestID]*requestEvent // all that the document has asked for and may render, if the tab studies
+	answers []Answer                    // still to be replayed
+	assets  map[network.RequestID]Asset // all that the document has asked for and may render, if the tab studies
+	framed  bool                        // a frame in it has asked for something
 }
 
 // state is what events have reported of the present load.
@@ -73,7 +76,7 @@ type state struct {
 func Open(s *wire.Session, options Options) *Tab {
 	t := &Tab{session: s, main: cdp.FrameID(options.TargetID), channel: rand.Text(), changed: make(chan struct{}, 1)}
 	t.requests, t.frameSessions = map[network.RequestID]*requestEvent{}, map[cdp.FrameID]*wire.Session{}
-	t.studies, t.assets = options.Studies, map[network.RequestID]*requestEvent{}
+	t.studies, t.assets = options.Studies, map[network.RequestID]Asset{}
 	on(t, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { t.crashed = true })
 	wire.On(s, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
 		wire.Post(s, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: e.Type == "beforeunload"})
@@ -84,9 +87,6 @@ func Open(s *wire.Session, options Options) *Tab {
 
 	wire.Post(s, page.Enable, page.EnableParams{})
 	hooks := modules.Scoped(t.channel, js.Script("fetch/hooks.js"))
-	if t.studies {
-		hooks += ";" + modules.Scoped(t.channel, js.Script("fetch/queries.js"))
-	}
 	wire.Post(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hooks})
 	t.adopt(s, func(*wire.Session) { options.Prepare(t) }, options.PrepareChild)
 	return t
@@ -132,7 +132,7 @@ func (t *Tab) watchNavigation() {
 			return
 		}
 		t.documents++
-		t.leaving, t.parsed, t.cut = false, false, false
+		t.leaving, t.parsed, t.cut, t.framed = false, false, false, false
 		t.loader = e.Frame.LoaderID
 		t.address, t.failed = e.Frame.URL+e.Frame.URLFragment, e.Frame.UnreachableURL != ""
 		if t.failed {

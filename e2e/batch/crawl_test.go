@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"hash/crc32"
 	"maps"
+	"mime"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -55,6 +57,10 @@ func (m *manual) serve(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, body[1:], http.StatusMovedPermanently)
 	case r.Header.Get("If-None-Match") == tag:
 		w.WriteHeader(http.StatusNotModified)
+	case path.Ext(name) != "":
+		w.Header().Set("Cache-Control", "max-age=600")
+		w.Header().Set("Content-Type", strings.Split(mime.TypeByExtension(path.Ext(name)), ";")[0])
+		fmt.Fprint(w, body)
 	default:
 		w.Header().Set("ETag", tag)
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -153,6 +159,54 @@ func TestARefreshKeepsAFolderInStepWithItsSite(t *testing.T) {
 	}
 	if file("notes.md")+file("llms.txt") != "minemine" {
 		t.Error("a person's file was touched")
+	}
+}
+
+// styledManual has pages with a menu, a notice and a tip, which their files decide on.
+func styledManual(t *testing.T) *manual {
+	t.Helper()
+	const page = `<link rel=stylesheet href=site.css><p class=tip>Cash only.</p><script defer src=site.js></script>`
+	return newManual(t, map[string]string{
+		"": page + linksTo("gone", "chart"), "a": page, "b": page, "c": page, "chart.bin": "\x00\x01\x02", "chart": ">/docs/chart.bin",
+		"site.css": `@import "tips.css"; @import "missing.css";`, "tips.css": "/* På sjøen */", "notice.json": `""`,
+		"site.js": "\ufeff" + `document.body.insertAdjacentHTML('beforeend', '<nav><a href=a>Å</a> <a href=b>B</a> <a href=c>C</a></nav>');
+			fetch('notice.json').then((got) => got.json()).then((notice) => document.querySelector('main').append(notice));`,
+	})
+}
+
+func TestARefreshNoticesWhatStylesAndScriptsChange(t *testing.T) {
+	t.Parallel()
+	m, out := styledManual(t), filepath.Join(t.TempDir(), "docs.jsonl")
+	crawl := func(more ...string) *process {
+		return skiff(t, "", append([]string{"crawl", m.url, "--out", out, "--refresh"}, more...)...)
+	}
+	crawl().ends(3, "4 added")
+	m.change(nil)
+	crawl("--executable-path", out+"no-browser").ends(3, "0 changed", "100% by HTTP", "cannot be read as text: 1")
+	if m.requests("tips.css") != 1 {
+		t.Errorf("an unchanged site was asked for %v", m.asked)
+	}
+	m.change(map[string]string{"tips.css": ".tip { display: none }"})
+	if crawl().ends(3, "4 changed"); strings.Contains(read(out), "Cash only") {
+		t.Errorf("after a change of style:\n%s", read(out))
+	}
+	m.change(map[string]string{"notice.json": `"Closed today"`})
+	if crawl().ends(3, "4 changed"); strings.Count(read(out), "Closed today") != 4 {
+		t.Errorf("after a change of data:\n%s", read(out))
+	}
+}
+
+func TestAWorkerKeepsNoStylesForTheNextRun(t *testing.T) {
+	t.Parallel()
+	const page = `<link rel=stylesheet href=site.css><p class=tip>Cash only.</p>`
+	m := newManual(t, map[string]string{"": page + linksTo("a", "b"), "a": page, "b": page, "site.css": ""})
+	server, out := startNATS(t, "-1", t.TempDir()), filepath.Join(t.TempDir(), "docs.jsonl")
+	skiff(t, "", "worker", "--queue", server.url())
+	crawl := []string{"crawl", m.url, "--out", out, "--refresh", "--queue", server.url()}
+	skiff(t, "", crawl...).ends(0, "3 added")
+	m.change(map[string]string{"site.css": ".tip { display: none }"})
+	if skiff(t, "", crawl...).ends(0, "3 changed"); strings.Contains(read(out), "Cash only") {
+		t.Errorf("after a change of style:\n%s", read(out))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -45,6 +46,10 @@ func newFamily(t *testing.T, style, script string) *family {
 		name := strings.TrimPrefix(r.URL.Path, "/docs/")
 		f.asked[name]++
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Set("Content-Security-Policy", "script-src 'self'") // which must not keep reads from being seen
+		if name == "member" {
+			w.Header().Set("Set-Cookie", "member=yes")
+		}
 		fmt.Fprintf(w, `<!doctype html><title>Berths</title>%s<main><h1>Berths</h1><p>Boats tie up at %s.</p>%s</main>
 			<footer><a href=/>Home</a> <span data-year></span></footer>`, head, name, f.bodies[name])
 	})
@@ -170,41 +175,53 @@ func testStylesAreNotMissed(t *testing.T, s *harness.Skiff) {
 	}
 }
 
+// No rule may go by a script's size, or by the words in it.
+var library = "/*" + strings.Repeat(" ", 9000) + `*/ const $ = (word) => [...word].reverse().join(''); debugger;`
+
 func testScriptsAreNotMissed(t *testing.T, s *harness.Skiff) {
 	const add = `document.querySelector('main').append('Added')`
-	library := "/*" + strings.Repeat(" ", 9000) + "*/"
+	const each = `for (const el of document.querySelectorAll('p, a')) `
 	for name, c := range map[string]surprise{
 		"an element that it asks for": {code: `document.querySelector('.fee')?.append('Added')`, body: `<p class=fee>Fee: `},
-		"a class that it tests for":   {code: `for (const p of document.body.children[0].children) if (p.classList.contains('fee')) ` + add, body: `<p class=fee>Fee`},
+		"a class that it tests for":   {code: `for (const p of document.body.children[0].children) if (p.classList.contains($('eef'))) ` + add, body: `<p class=fee>Fee`},
+		"a tag that it comes upon":    {code: `for (const el of document.body.children[0].children) if (el.tagName === 'H2') ` + add, body: `<h2>Fee</h2>`},
 		"an id as a global":           {code: `if (window.fee) ` + add, body: `<p id=fee>Fee`},
+		"an id that it fails without": {code: `fee.append('Added')`, body: `<p id=fee>Fee`},
 		"what it fills in the footer": {code: `for (const el of document.querySelectorAll('[data-year]')) el.append('Added')`, body: `<p>In <span data-year></span>`},
-		"a sort of link":              {code: `for (const a of document.querySelectorAll('a')) if (a.href.endsWith('.pdf')) ` + add, body: `<a href=a.pdf>Chart</a>`},
-		"a page that a library names": {code: library + `if (location.pathname.endsWith('/p41')) ` + add},
-		"a folder that it names":      {code: library + `if (location.pathname.includes('/fees/')) ` + add, name: "fees/p1"},
+		"a sort of link":              {code: each + `if (el.href?.endsWith($('fdp.'))) ` + add, body: `<a href=a.pdf>Chart</a>`},
+		"an attribute's value":        {code: each + `if (el.getAttribute($('gnal')) === 'nb') ` + add, body: `<p lang=nb>Pris`},
 		"the text under an id":        {code: `if (document.getElementById('state').textContent === 'shut') ` + add, body: `<p id=state>shut`},
+		"a word in the text":          {code: each + `if (el.firstChild[$('atad')]?.includes($('eeF'))) ` + add, body: `<p>Fee`},
 		"a parameter":                 {code: `if (location.search) ` + add, name: "p1?all"},
+		"a parameter, from a URL":     {code: `if (new URL(location.href).searchParams.has('all')) ` + add, name: "p1?all"},
+		"a property":                  {code: `if (document.querySelector('td').colSpan > 1) ` + add, body: `<table><td colspan=2>Fee</table>`},
+		"a cookie":                    {code: `if (document.cookie) ` + add, name: "member"},
+		"what it takes out if unused": {code: `if (document.querySelector('.fee')) ` + add + `; else document.getElementById('state').remove()`, body: `<p class=fee>Fee`},
+		"after what it can do freely": {code: `history.replaceState({}, '', new URL(location.href)); if (window.fee) ` + add, body: `<p id=fee>Fee`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			f := newFamily(t, "", c.code)
-			f.earnTrust(s, "<p id=state>open<p><a href=/next>Next</a>")
+			f := newFamily(t, "", library+c.code)
+			f.earnTrust(s, "<p id=state>open<p><a href=/next>Next</a><table><td>Free</table>")
 			c.says = "Added"
 			c.check(t, s, f)
 		})
 	}
 	// With these, no page vouches for another.
-	for name, c := range map[string]surprise{
-		"a sum on the address": {code: `if (location.pathname.match(/\d+$/) % 7 === 6) ` + add},
-		"a word in the text":   {code: `for (const p of document.querySelectorAll('p')) if (/Fee/.test(p.textContent)) ` + add, body: `<p>Fee`},
+	for name, code := range map[string]string{
+		"the address, disguised":   `if (window[$('noitacol')][$('emanhtap')] === $('14p/scod/')) ` + add,
+		"the address, as text":     `if (('' + location).match(/\d+$/) % 7 === 6) ` + add,
+		"the address, from a URL":  `if (new URL(location).pathname.length === 9) ` + add,
+		"the address, from a link": `const a = document.createElement('a'); a.href = location.href; if (a.href.endsWith('41')) ` + add,
+		"the document's address":   `if (document[$('LRU')].endsWith('41')) ` + add,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			f := newFamily(t, "", c.code)
-			for i := range 3 {
+			f := newFamily(t, "", library+code)
+			for i := range 2 {
 				f.read(s, fmt.Sprint("p", i), "")
 			}
-			c.says = "Added"
-			c.check(t, s, f)
+			surprise{code: code, says: "Added"}.check(t, s, f)
 		})
 	}
 }
@@ -255,6 +272,12 @@ func testAnUnchangedPageIsNotRead(t *testing.T, s *harness.Skiff) {
 	if got := again(""); !got.NotModified {
 		t.Errorf("the same page gave %+v", got)
 	}
+	// An earlier skiff did not say which files a version rests on.
+	if fileless := regexp.MustCompile(`,"files":{.*?}`).ReplaceAllString(before.Version, ""); fileless == before.Version {
+		t.Errorf("the version is %s", fileless)
+	} else if got := fetchBy(t, s, f.page("p0", ""), harness.Args{"render": "auto", "since": fileless}); got.Text != before.Text {
+		t.Errorf("a version without files gave %+v", got)
+	}
 	// The same bytes may read otherwise tomorrow.
 	if got := again("<p class=fee>Fee: "); got.NotModified || got.Version != "" {
 		t.Errorf("a page that a script fills gave %+v", got)
@@ -263,11 +286,11 @@ func testAnUnchangedPageIsNotRead(t *testing.T, s *harness.Skiff) {
 
 func TestAnAuditThatDiffersRedoesItsKind(t *testing.T) {
 	t.Parallel()
-	// Nothing in the pages or the script's words tells the later pages from the first.
-	f := newFamily(t, "", "/*"+strings.Repeat(" ", 9000)+`*/ if (location.href.match(/\d+$/) > 2) document.querySelector('main').append('Added')`)
+	// The later pages have nothing that the first lack, only more of it.
+	f := newFamily(t, "", `if (document.querySelectorAll('p').length > 3) document.querySelector('main').append('Added')`)
 	var urls []string
 	for i := range 9 {
-		urls = append(urls, f.page(fmt.Sprint("p", i), ""))
+		urls = append(urls, f.page(fmt.Sprint("p", i), strings.Repeat("<p>Leave room.", i)))
 	}
 	found := records(t, skiff(t, "", slices.Concat([]string{"fetch", "--concurrency", "1"}, urls)...).ends(0))
 	for i, url := range urls {

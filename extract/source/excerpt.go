@@ -10,15 +10,16 @@ import (
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
-// wholeNodes is the size of an element that an excerpt keeps in one piece.
-const wholeNodes = 40
+// An excerpt keeps in one piece an element of fewer nodes than wholeNodes, or than soughtNodes if scripts are to be tried on it.
+const wholeNodes, soughtNodes = 40, 1000
 
 // Excerpt returns, as UTF-8, a short page with the scripts and styles of p. It has an element for each
 // of the traits and for all that scripts take an interest in, with its ancestors and their neighbours.
 func (p *Page) Excerpt(reading Reading, traits []string) []byte {
-	e := excerpter{wanted: map[*html.Node]bool{}}
+	e := excerpter{wanted: map[*html.Node]bool{}, sought: map[*html.Node]bool{}}
 	for _, trait := range traits {
 		e.want(reading.StyleTraits[trait])
+		e.sought[reading.ScriptTraits[trait]] = true
 	}
 	for _, n := range reading.ScriptTraits {
 		e.want(n)
@@ -34,8 +35,8 @@ func (p *Page) Excerpt(reading Reading, traits []string) []byte {
 }
 
 type excerpter struct {
-	wanted map[*html.Node]bool
-	nodes  dom.Slab
+	wanted, sought map[*html.Node]bool
+	nodes          dom.Slab
 }
 
 func (e *excerpter) want(n *html.Node) {
@@ -47,7 +48,7 @@ func (e *excerpter) want(n *html.Node) {
 func (e *excerpter) copy(n *html.Node, whole bool) *html.Node {
 	copied := e.nodes.Copy(n)
 	copied.Namespace = n.Namespace
-	whole = whole || n.DataAtom == atom.Head || nodesLeft(n, wholeNodes) > 0
+	whole = whole || n.DataAtom == atom.Head || nodesLeft(n, wholeNodes) > 0 || e.sought[n] && nodesLeft(n, soughtNodes) > 0
 	var previous *html.Node // element
 	kept := true
 	for child := n.FirstChild; child != nil; child = child.NextSibling {

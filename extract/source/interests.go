@@ -1,7 +1,8 @@
 package source
 
 import (
-	"path"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,19 +13,17 @@ import (
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
-// noteAddress notes what scripts may make of the page's own address.
-func (r *reader) noteAddress() {
-	at, scripts := r.page.url, &r.styles.scripts
-	name := path.Base(at.Path)
-	r.Named = name != "/" && scripts.pages[name]
-	r.Doubtful = r.Doubtful || scripts.readsAddress
-	for folder := range strings.SplitSeq(path.Dir(at.Path), "/") {
-		if scripts.folders[folder] {
-			r.ScriptTraits[folder+"/"] = nil
+// noteWhole notes what scripts may make of the page as a whole.
+func (r *reader) noteWhole() {
+	for _, what := range r.styles.scripts.reads[ofPage] {
+		switch what {
+		case readsParameters:
+			r.ScriptTraits["?"+r.page.url.RawQuery] = nil
+		case readsCookies:
+			r.ScriptTraits["cookies "+r.page.Cookies] = nil
+		default:
+			r.ReadWhole, r.Doubtful = true, true
 		}
-	}
-	for parameter := range at.Query() {
-		r.ScriptTraits["?"+parameter] = nil
 	}
 }
 
@@ -91,61 +90,43 @@ func (r *reader) noteInterest(in zone, sort, name string, n *html.Node) {
 	r.ScriptTraits.add(r.key, n)
 }
 
-// noteQueries notes which queries find n, with what a script might then tell it from the others by.
+// noteQueries notes which queries find n, and the value of all that scripts read of such an element.
 func (r *reader) noteQueries(n *html.Node, in zone) {
-	scripts := &r.styles.scripts
 	r.matches = r.queries.appendMatches(r.matches[:0], n)
 	for _, id := range r.matches {
 		r.key = strconv.AppendInt(append(r.key[:0], byte(in)), int64(id), 10)
 		r.key = append(strconv.AppendBool(r.key, n.FirstChild == nil), n.Data...)
-		for _, a := range n.Attr {
-			r.key = scripts.appendTelling(r.key, n, a)
-		}
 		r.ScriptTraits.add(r.key, n)
+		for _, what := range r.styles.scripts.reads[id] {
+			if what == readsText && nodesLeft(n, soughtNodes) == 0 { // an excerpt would not have all of it
+				r.Doubtful = true
+				continue
+			}
+			r.ScriptTraits.add(append(append(r.key, what...), digestOfRead(n, what, in)...), n)
+		}
 	}
 }
 
-func (s *scripts) appendTelling(key []byte, n *html.Node, a html.Attribute) []byte {
-	switch {
-	case n.DataAtom == atom.Script: // which is part of the kind
-	case a.Key == "class":
-		for class := range strings.FieldsSeq(a.Val) {
-			if s.mentions(class) {
-				key = append(append(key, '.'), class...)
-			}
-		}
-	case strings.HasPrefix(a.Key, "data-"):
-		key = append(append(append(append(key, ' '), a.Key...), '='), a.Val...)
-	case a.Key == "href" && n.DataAtom == atom.A:
-		file, _, _ := strings.Cut(a.Val, "#")
-		if strings.Contains(file, "//") {
-			key = append(key, " external"...)
-		}
-		if extension := strings.TrimPrefix(path.Ext(file), "."); s.words[extension] {
-			key = append(append(key, " to ."...), extension...)
+func digestOfRead(n *html.Node, what string, in zone) []byte {
+	sum := sha256.New()
+	if what == readsText {
+		_ = html.Render(sum, n) // a hash takes everything
+	}
+	for _, a := range n.Attr {
+		// Themes follow a table of contents, to mark the section in view. Its links differ on every page.
+		isOfContents := in == inFrame && a.Key == "href" && strings.HasPrefix(a.Val, "#")
+		if !isOfContents && (what == a.Key || what == readsAttributes) {
+			fmt.Fprintf(sum, "%s=%q", a.Key, a.Val)
 		}
 	}
-	return key
+	return sum.Sum(nil)[:16]
 }
 
 // noteHandles notes the ways in which a script may come upon n with no query.
 func (r *reader) noteHandles(n *html.Node, in zone) {
-	scripts := &r.styles.scripts
-	r.Doubtful = r.Doubtful || scripts.read[n.Data]
-	if len(scripts.read) > 0 && scripts.read["#"+dom.Attr(n, "id")] {
-		text := dom.Text(n)
-		r.Doubtful = r.Doubtful || len(text) > longestName
-		r.noteInterest(in, dom.Attr(n, "id")+" says ", text[:min(len(text), longestName)], n)
-	}
 	for _, a := range n.Attr {
 		switch {
-		case a.Key == "class" && len(scripts.classes) > 0:
-			for class := range strings.FieldsSeq(a.Val) {
-				if scripts.classes[class] {
-					r.noteInterest(in, ".", class, n)
-				}
-			}
-		case a.Key == "id" && (scripts.globals[a.Val] || isPlaceholder(n)):
+		case a.Key == "id" && (r.styles.scripts.globals[a.Val] || isPlaceholder(n)):
 			r.noteInterest(in, "#", a.Val, n)
 		case strings.HasPrefix(a.Key, "data-"):
 			r.noteInterest(in, "[", a.Key, n)

@@ -9,9 +9,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"hash"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -33,15 +31,17 @@ type Page struct {
 	Kind     [sha256.Size]byte
 	Scripted bool
 	BaseURL  string
+	Cookies  string // that came with it and that a script can read, for the caller to set
 
-	url        *url.URL
-	encoding   string // and whether the bytes could be UTF-8
-	root, body *html.Node
-	metadata   []*html.Node
-	assets     []*html.Node // scripts and style sheets
-	links      []*html.Node
-	tags       map[atom.Atom]bool
-	doubtful   bool
+	url          *url.URL
+	encoding     string // and whether the bytes could be UTF-8
+	root, body   *html.Node
+	metadata     []*html.Node
+	assets       []*html.Node // scripts and style sheets
+	links        []*html.Node
+	tags         map[atom.Atom]bool
+	ids, classes map[string]bool
+	doubtful     bool
 }
 
 // Parse reads the body of a response from a web address.
@@ -49,6 +49,7 @@ func Parse(body []byte, contentType, at string) (*Page, error) {
 	encoding, name, stated := charset.DetermineEncoding(body, contentType)
 	valid := utf8.Valid(body)
 	p := &Page{BaseURL: at, encoding: fmt.Sprint("charset ", name, valid), tags: map[atom.Atom]bool{}}
+	p.ids, p.classes = map[string]bool{}, map[string]bool{}
 	// Where no encoding is named, a browser guesses by means of its own.
 	p.doubtful = !stated && !bytes.Contains(bytes.ToLower(body[:min(len(body), charsetWindow)]), []byte("charset")) &&
 		bytes.ContainsFunc(body, func(r rune) bool { return r >= utf8.RuneSelf })
@@ -89,8 +90,11 @@ func (p *Page) survey(parent *html.Node) {
 
 func (p *Page) note(n *html.Node) {
 	for _, a := range n.Attr {
-		if a.Key == "onload" || a.Key == "onerror" {
+		switch a.Key {
+		case "onload", "onerror":
 			p.assets, p.Scripted = append(p.assets, n), true
+		case "id", "class":
+			p.noteNames(a)
 		}
 	}
 	switch n.DataAtom {
@@ -120,6 +124,30 @@ func (p *Page) note(n *html.Node) {
 	}
 }
 
+func (p *Page) noteNames(a html.Attribute) {
+	switch {
+	case a.Key == "id":
+		p.ids[a.Val] = true
+	case a.Key == "class" && !p.classes[a.Val]: // most lists come many times
+		p.classes[a.Val] = true
+		for class := range strings.FieldsSeq(a.Val) {
+			p.classes[class] = true
+		}
+	}
+}
+
+func (p *Page) mayHave(f feature) bool {
+	switch f.sign {
+	case "#":
+		return p.ids[f.name]
+	case ".":
+		return p.classes[f.name]
+	case "":
+		return p.tags[atom.Lookup([]byte(f.name))]
+	}
+	return true
+}
+
 func (p *Page) noteScript(n *html.Node) {
 	describes := strings.HasPrefix(strings.ToLower(dom.Attr(n, "type")), "application/ld+json")
 	if describes || has(n, "src") {
@@ -141,22 +169,17 @@ func (p *Page) kind() (kind [sha256.Size]byte) {
 				fmt.Fprintln(sum, base.Resolve(a.Val))
 			case "nonce":
 			default:
-				p.writeCode(sum, a.Key+"="+a.Val)
+				fmt.Fprintln(sum, a.Key, withoutWayUp(a.Val))
 			}
 		}
-		p.writeCode(sum, dom.OwnText(n))
+		fmt.Fprintln(sum, withoutWayUp(dom.OwnText(n)))
 	}
 	sum.Sum(kind[:0])
 	return kind
 }
 
-// writeCode leaves out how generators tell a script which page it is on: by its file's name, and the way up to the root.
-func (p *Page) writeCode(sum hash.Hash, code string) {
-	if name := path.Base(p.url.Path); path.Ext(name) != "" {
-		code = strings.ReplaceAll(code, name, "\x00")
-	}
-	fmt.Fprintln(sum, strings.ReplaceAll(strings.ReplaceAll(code, "../", ""), "./", ""))
-}
+// withoutWayUp leaves out the way to the site's root, which generators tell their scripts.
+var withoutWayUp = strings.NewReplacer("../", "", "./", "", `.."`, `."`, `..'`, `.'`).Replace
 
 func has(n *html.Node, attribute string) bool {
 	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == attribute })

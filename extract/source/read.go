@@ -23,24 +23,31 @@ type Reading struct {
 	Doc *html.Node
 	// Doc is right if these have been right on another page. Styles decide the first, and scripts may act on the second.
 	StyleTraits, ScriptTraits Traits
-	// Named is set if a script seems to name this very page.
-	Named bool
-	// Doubtful is set if the page has what no other page can vouch for: a frame, a formula, a set of tabs, a script that reads its text.
+	// Doubtful is set if the page has what no other page can vouch for: a frame, a formula, a set of tabs, a script that reads its address.
 	Doubtful bool
+	// ReadWhole is set if scripts read what differs on every page, so that there is no more to learn of them.
+	ReadWhole bool
 
-	basis   basis
-	guessed bool // at a look that had not been learnt
+	basis   int
+	guesses map[signedLook]bool // at the looks that had not been learnt
 }
 
-// A basis tells how much had been learnt at the time of a reading.
-type basis struct{ looks, others int }
+type signedLook struct {
+	signature string
+	look
+}
 
-func (s *Styles) basis() basis { return basis{len(s.looks), s.Size() - len(s.looks) + s.refuted} }
+// basis changes with all that is learnt, except for new looks.
+func (s *Styles) basis() int { return s.Size() - len(s.looks) + s.refuted }
 
 // Outdates reports whether a lesson since the reading could change it, or add to its traits.
 func (s *Styles) Outdates(reading Reading) bool {
-	now := s.basis()
-	return now.others != reading.basis.others || reading.guessed && now.looks != reading.basis.looks
+	for guess := range reading.guesses {
+		if learnt, known := s.looks[guess.signature]; known && learnt != guess.look {
+			return true
+		}
+	}
+	return s.basis() != reading.basis
 }
 
 // Traits names what a reading relies on. Each comes with an element that has it, or nil if it is the whole page's.
@@ -57,7 +64,7 @@ type reader struct {
 	Reading
 	page           *Page
 	styles         *Styles
-	rules, queries selectors // of styles
+	rules, queries *matcher // of styles
 
 	nodes   dom.Slab
 	key     []byte
@@ -81,14 +88,18 @@ func (p place) inside(n *html.Node, l *look) place {
 func (s *Styles) Read(page *Page) Reading {
 	r := &reader{page: page, styles: s, code: codeWriter{languages: map[string]string{}}}
 	r.Reading = Reading{StyleTraits: Traits{page.encoding: nil}, ScriptTraits: Traits{}, Doubtful: page.doubtful, basis: s.basis()}
+	r.guesses = map[signedLook]bool{}
 	for i, n := range page.roots() {
 		if n != nil {
 			s.roots[i].apply(n)
+			for _, a := range n.Attr {
+				page.noteNames(a)
+			}
 		}
 	}
 	r.rules, r.queries = s.rules.within(page), s.scripts.queries.within(page)
 	if page.Scripted {
-		r.noteAddress()
+		r.noteWhole()
 	}
 	if page.Scripted || len(s.scripts.queried) > 0 {
 		r.noteInterests(page.root.Parent, unmarked, false)
@@ -125,14 +136,15 @@ func (r *reader) lookOf(n *html.Node, in place) look {
 	learnt, known := r.styles.looks[string(r.key)]
 	r.Doubtful = r.Doubtful || learnt.Varies
 	r.StyleTraits.add(r.key, n)
-	r.guessed = r.guessed || !known
-	switch {
-	case known:
+	if known {
 		return learnt
-	case hidesItself(n):
-		return look{}
 	}
-	return plainLook(n, cmp.Or(display, "inline"), in.context, in.space)
+	var guess look
+	if !hidesItself(n) {
+		guess = plainLook(n, cmp.Or(display, "inline"), in.context, in.space)
+	}
+	r.guesses[signedLook{string(r.key), guess}] = true
+	return guess
 }
 
 func isUnread(n *html.Node) bool {
@@ -157,7 +169,7 @@ func isOpaque(n *html.Node) bool {
 
 // element adds to out what n shows.
 func (r *reader) element(n, out *html.Node, in place) {
-	if isUnread(n) {
+	if isUnread(n) || r.styles.scripts.removes(n) {
 		return
 	}
 	l := r.lookOf(n, in)

@@ -1,114 +1,128 @@
 package source
 
 import (
-	"cmp"
-	"path"
+	"maps"
+	"slices"
 	"strings"
-	"unicode"
+	"unicode/utf16"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
+// A Read is something that a script has read of a page, and may act on. It mirrors noteRead in js/fetch/queries.js.
+type Read struct {
+	What     string `json:"what"`     // an attribute, or one of the constants below
+	Selector string `json:"selector"` // of the elements that it may be read of
+	Script   string `json:"script"`
+	Position int    `json:"position"` // in the script, in UTF-16
+}
+
 const (
-	// longestName bounds a string in a script that could name a page or an element.
-	longestName = 200
-	// shortScript is the most bytes of a script that is taken for the site's own work. A library
-	// or a theme mentions all there is to know of a page, whether or not it does anything with it.
-	shortScript = 8192
+	readsPage       = "#page" // its address, its title or all of its text
+	readsParameters = "#parameters"
+	readsCookies    = "#cookies"
+	readsText       = "#text"
+	readsAttributes = "#attributes"
 )
 
-var (
-	addressRead = lazyPattern(`\bpathname\b|(location\.href|document\.(URL|baseURI|title))\s*([^\s=]|==)|location\.toString|` +
-		`(String|test|exec)\((window\.|document\.)?location\)|\$\{(window\.)?location\}`)
-	// An element's id is a global, and a script that walks the page may ask an element for its class.
-	globalUse = lazyPattern(`\b(?:window\.|globalThis\.|typeof )(\w+)\s*[^\w.(]|\bwindow\[['"]([\w-]+)|` +
-		`(\w+)\??\.(?:textContent|inner|outerHTML|append|prepend|insert|replace[CW]|remove|hidden|style|class[LN]|setAttribute)`)
-	classTest = lazyPattern(`(?:\b(?:contains|hasClass|matches|closest|is)\(|className\s*(?:[=!]=+|\.\w+\())\s*['"]([^'"]+)`)
-)
+// spellingReach is how much of a script is looked at, on each side of a read.
+const spellingReach = 100
+
+// harmlessRead matches the code around a read, at ‸, that lets nothing depend on what was read.
+// Any other spelling counts, so disguising a script only sends its pages to the browser.
+var harmlessRead = lazyPattern(strings.Join([]string{
+	// The address goes into a URL, a link or the history, and a read from there is seen too.
+	`new URL\((?:[^()]*,\s*)?[\w$.]+‸\w+\s*\)`,
+	`\.href\s*=\s*[\w$.]+‸href\s*[;,]`,
+	`\.‸(?:replace|push)State\(`,
+	// jQuery keeps it as the default for requests.
+	`\burl:\s*[\w$.]+‸href,\s*type:\s*"GET",\s*isLocal:`,
+	`‸href\.split\(["']#["']\)\[1\]`,
+	`‸\w+\.trim\(\)\.length\s*(?:>|[!=]==?)\s*0\s*[);&|]`,
+	`\.outerHTML\s*=\s*(?:'[^']*'|"[^"]*")\s*\+\s*[\w$.]+‸outerHTML\s*\+\s*["']`,
+	`‸classList\.(?:add|remove|toggle)\(`,
+}, "|"))
+
+func (r Read) isHarmless(script string) bool {
+	units := 0
+	for at, char := range script {
+		if units == r.Position {
+			return harmlessRead().MatchString(script[max(at-spellingReach, 0):at] + "‸" + script[at:min(at+spellingReach, len(script))])
+		}
+		units += utf16.RuneLen(char)
+	}
+	return false
+}
+
+// ofPage stands for a query, where a read is of no element.
+const ofPage = -1
 
 // scripts is what the scripts of a kind are known to take an interest in. They
-// did nothing to the pages that were checked, but may to one that has such a thing.
+// did nothing to the pages that were checked, but may to one that differs in such a thing.
 type scripts struct {
-	queried map[string]bool
+	queried map[string]int // by selector, the query's id
 	queries selectors
+	reads   map[int][]string // by that id, what is read of its elements; or ofPage
+	judged  map[Read]bool
+	counted int // reads
 
-	// Of the short ones:
-	readsAddress bool            // so that what they do may differ on every page
-	read         map[string]bool // as in Lesson
-	globals      map[string]bool // the names that may be an element's id
-	classes      map[string]bool // that they test for
-
-	// Of the strings of all:
-	pages   map[string]bool // their ends, which may be a page's name
-	folders map[string]bool // what comes before their last slash
-	words   map[string]bool // which may be a class
+	globals map[string]bool // the names that may be an element's id
+	removed []string        // the ids of the elements that they take out
 }
 
-func (s *scripts) watch(selector string) {
-	if !s.queried[selector] {
-		s.queried[selector] = true
-		s.queries.addLoosely(selector, len(s.queried))
-	}
-}
-
-// scriptsOf takes the texts of those that are not in page itself.
-func scriptsOf(page *Page, texts []string) scripts {
-	s := scripts{
-		queried: map[string]bool{}, read: map[string]bool{}, globals: map[string]bool{}, classes: map[string]bool{},
-		pages: map[string]bool{}, folders: map[string]bool{}, words: map[string]bool{},
-	}
+// scriptsOf takes the first lesson of a kind.
+func scriptsOf(page *Page, lesson Lesson) scripts {
+	s := scripts{queried: map[string]int{}, reads: map[int][]string{}, judged: map[Read]bool{}, globals: map[string]bool{}}
+	s.removed = slices.DeleteFunc(lesson.Missing, func(id string) bool { return !page.ids[id] })
 	for _, n := range page.assets {
-		s.learn(dom.Attr(n, "onload") + " " + dom.Attr(n, "onerror"))
+		maps.Copy(s.globals, globalsIn(dom.Attr(n, "onload")+" "+dom.Attr(n, "onerror")))
 		if n.DataAtom == atom.Script {
-			s.learn(dom.OwnText(n))
+			maps.Copy(s.globals, globalsIn(dom.OwnText(n)))
 		}
 	}
-	for _, text := range texts {
-		s.learn(text)
+	for _, text := range lesson.Scripts {
+		maps.Copy(s.globals, globalsIn(text))
 	}
 	return s
 }
 
-func (s *scripts) learn(text string) {
-	// What lies between two strings is taken for one too, unless it looks like code.
-	for piece := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '"' || r == '\'' || r == '`' }) {
-		if len(piece) <= longestName && !strings.ContainsAny(piece, "\n;{") {
-			s.learnString(strings.Clone(piece))
+func (s *scripts) removes(n *html.Node) bool {
+	return len(s.removed) > 0 && slices.Contains(s.removed, dom.Attr(n, "id"))
+}
+
+// watch returns the id of a query.
+func (s *scripts) watch(selector string) int {
+	id, known := s.queried[selector]
+	if !known {
+		id = len(s.queried)
+		s.queried[selector] = id
+		s.queries.addLoosely(selector, id)
+	}
+	return id
+}
+
+func (s *scripts) learn(lesson Lesson) {
+	for _, query := range lesson.Queries {
+		s.watch(query)
+	}
+	for _, read := range lesson.Reads {
+		if !s.judged[read] && !read.isHarmless(lesson.Scripts[read.Script]) {
+			s.count(read)
 		}
-	}
-	if len(text) > shortScript {
-		return
-	}
-	s.readsAddress = s.readsAddress || addressRead().MatchString(text)
-	for _, match := range globalUse().FindAllStringSubmatch(text, -1) {
-		s.globals[cmp.Or(match[1:]...)] = true
-	}
-	for _, match := range classTest().FindAllStringSubmatch(text, -1) {
-		addWords(s.classes, match[1])
+		s.judged[read] = true
 	}
 }
 
-func (s *scripts) learnString(text string) {
-	if !strings.ContainsAny(text, " (") {
-		s.pages[path.Base(text)] = true
-		s.folders[path.Base(path.Dir(text))] = true
+func (s *scripts) count(read Read) {
+	id := ofPage
+	if read.Selector != "" {
+		id = s.watch(read.Selector)
 	}
-	if !strings.Contains(text, "(") || strings.Contains(text, ":") {
-		addWords(s.words, text)
+	if !slices.Contains(s.reads[id], read.What) {
+		s.reads[id] = append(s.reads[id], read.What)
+		s.counted++
 	}
-}
-
-func addWords(words map[string]bool, text string) {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isInName(r) }) {
-		words[word] = true
-	}
-}
-
-func isInName(r rune) bool { return r == '-' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// mentions reports whether a script has a class in a string, or its start, as in "language-".
-func (s *scripts) mentions(class string) bool {
-	return s.words[class] || s.words[class[:strings.IndexByte(class, '-')+1]]
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 )
 
 // hasCode matches a name in which a character is written by its number, as a leading digit must be.
@@ -14,42 +13,27 @@ var hasCode = lazyPattern(`\\[[:xdigit:]]`)
 
 var attributeFirst = lazyPattern(`^\[([a-z-]+)(\]|[~^$*|]?=)`)
 
-// selectors finds which of many selectors match an element. Each is filed under
-// an id, a class, a tag or an attribute that its subject must have, so few are tried. The zero value is empty.
+// selectors is a list that grows. The zero value is empty.
 type selectors struct {
-	byID, byClass, byTag, byAttribute map[string][]selector
-	anywhere                          []selector
+	all []selector
 }
 
 type selector struct {
 	cascadia.Sel
-	id    int
-	first atom.Atom // the tag that its first compound is, or 0
+	id             int
+	first, subject feature // what its first and its last compound ask for
 }
 
-// add files a selector under id, and reports whether it could be read.
+// A feature is an id, a class, an attribute or a tag, by its sign: "#", ".", "[" or none.
+type feature struct{ sign, name string }
+
+// add lists a selector under id, and reports whether it could be read.
 func (s *selectors) add(text string, id int) bool {
 	parsed, err := cascadia.Parse(inOlderTerms(text))
 	if err != nil {
 		return false
 	}
-	if s.byID == nil {
-		s.byID, s.byClass = map[string][]selector{}, map[string][]selector{}
-		s.byTag, s.byAttribute = map[string][]selector{}, map[string][]selector{}
-	}
-	entry := selector{parsed, id, atom.Lookup([]byte(text[:indexOutside(text, " >+~")]))}
-	switch sign, name := keyOf(subjectOf(text)); sign {
-	case "#":
-		s.byID[name] = append(s.byID[name], entry)
-	case ".":
-		s.byClass[name] = append(s.byClass[name], entry)
-	case "":
-		s.byTag[name] = append(s.byTag[name], entry)
-	case "[":
-		s.byAttribute[name] = append(s.byAttribute[name], entry)
-	default:
-		s.anywhere = append(s.anywhere, entry)
-	}
+	s.all = append(s.all, selector{parsed, id, featureOf(text[:indexOutside(text, " >+~")]), featureOf(subjectOf(text))})
 	return true
 }
 
@@ -63,18 +47,32 @@ func (s *selectors) addLoosely(text string, id int) {
 	_ = s.add(text, id) || s.add(strings.TrimSuffix(text, subject)+widened, id) || s.add(widened, id)
 }
 
-// within returns s less those that would be tried on every element of page, although it lacks the tag that they start with.
-func (s *selectors) within(page *Page) selectors {
-	narrowed := *s
-	narrowed.anywhere = slices.DeleteFunc(slices.Clone(s.anywhere), func(c selector) bool { return c.first != 0 && !page.tags[c.first] })
-	return narrowed
+// A matcher finds which of many selectors match an element. Each is filed under what its subject must have, so few are tried.
+type matcher struct {
+	byID, byClass, byTag, byAttribute map[string][]selector
+	anywhere                          []selector
+}
+
+// within returns a matcher for one page. It leaves out the selectors that start with what the page lacks.
+func (s *selectors) within(page *Page) *matcher {
+	m := &matcher{
+		byID: map[string][]selector{}, byClass: map[string][]selector{}, byTag: map[string][]selector{}, byAttribute: map[string][]selector{},
+	}
+	bySign := map[string]map[string][]selector{"#": m.byID, ".": m.byClass, "": m.byTag, "[": m.byAttribute}
+	for _, entry := range s.all {
+		switch filed := bySign[entry.subject.sign]; {
+		case !page.mayHave(entry.first) || !page.mayHave(entry.subject):
+		case filed == nil:
+			m.anywhere = append(m.anywhere, entry)
+		default:
+			filed[entry.subject.name] = append(filed[entry.subject.name], entry)
+		}
+	}
+	return m
 }
 
 // appendMatches appends the ids of the selectors that match n, in order.
-func (s *selectors) appendMatches(ids []int, n *html.Node) []int {
-	if s.byID == nil {
-		return ids
-	}
+func (m *matcher) appendMatches(ids []int, n *html.Node) []int {
 	try := func(candidates []selector) {
 		for _, candidate := range candidates {
 			if candidate.Match(n) {
@@ -82,16 +80,16 @@ func (s *selectors) appendMatches(ids []int, n *html.Node) []int {
 			}
 		}
 	}
-	try(s.anywhere)
-	try(s.byTag[n.Data])
+	try(m.anywhere)
+	try(m.byTag[n.Data])
 	for _, a := range n.Attr {
-		try(s.byAttribute[a.Key])
+		try(m.byAttribute[a.Key])
 		switch a.Key {
 		case "id":
-			try(s.byID[a.Val])
+			try(m.byID[a.Val])
 		case "class":
 			for class := range strings.FieldsSeq(a.Val) {
-				try(s.byClass[class])
+				try(m.byClass[class])
 			}
 		}
 	}
@@ -110,24 +108,24 @@ func subjectOf(text string) string {
 	}
 }
 
-// keyOf returns an id, a class, or else the attribute or tag that a compound asks for, after its sign. For none, the sign is "*".
-func keyOf(compound string) (sign, name string) {
+// featureOf returns an id, a class, or else the attribute or tag that a compound asks for. For none, the sign is "*".
+func featureOf(compound string) feature {
 	for _, sign := range []string{"#", "."} {
 		if at := indexOutside(compound, sign); at < len(compound) {
 			rest := compound[at+1:]
-			if name = rest[:indexOutside(rest, ".#:[")]; !hasCode().MatchString(name) {
-				return sign, strings.ReplaceAll(name, `\`, "")
+			if name := rest[:indexOutside(rest, ".#:[")]; !hasCode().MatchString(name) {
+				return feature{sign, strings.ReplaceAll(name, `\`, "")}
 			}
 		}
 	}
 	if match := attributeFirst().FindStringSubmatch(compound); match != nil {
-		return "[", match[1]
+		return feature{"[", match[1]}
 	}
-	name = compound[:indexOutside(compound, ".#:[")]
+	name := compound[:indexOutside(compound, ".#:[")]
 	if name == "" || strings.ContainsAny(name, `*\|`) {
-		return "*", ""
+		return feature{sign: "*"}
 	}
-	return "", strings.ToLower(name)
+	return feature{name: strings.ToLower(name)}
 }
 
 // indexOutside returns where text first has one of signs outside brackets, quotes and escapes, or its length.

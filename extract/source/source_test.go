@@ -2,9 +2,11 @@ package source
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"github.com/andybalholm/cascadia"
 
@@ -21,13 +23,14 @@ func parse(t *testing.T, at, page string) *Page {
 }
 
 func TestAKindIsAnOriginWithItsScriptsAndStyles(t *testing.T) {
-	const head = `<link rel=stylesheet href=../a.css><script nonce=1>start("../", "one.html")</script>`
+	const head = `<link rel=stylesheet href=../a.css><script nonce=1>start("../", "..")</script>`
 	first := parse(t, "https://a.example/x/one.html", head+"<p>One")
 	for _, c := range []struct {
 		at, page string
 		same     bool
 	}{
-		{"https://a.example/two.html", `<link rel=stylesheet href=a.css><script nonce=2>start("./", "two.html")</script><h1>Two</h1>`, true},
+		{"https://a.example/two.html", `<link rel=stylesheet href=a.css><script nonce=2>start("./", ".")</script><h1>Two</h1>`, true},
+		{"https://a.example/two.html", `<link rel=stylesheet href=a.css><script>start("./", "two.html")</script>`, false},
 		{"https://a.example/x/one.html", head + `<script type=application/ld+json>{}</script>`, true},
 		{"https://b.example/x/one.html", head, false},
 		{"https://a.example/x/y/one.html", head, false},
@@ -105,7 +108,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, markup, script string) {
 		page := parse(t, "https://a.example/x/y?z", markup)
 		var styles Styles
-		styles.Learn(page, Lesson{Scripts: []string{script}, Queries: []string{"*"}})
+		styles.Learn(page, Lesson{Scripts: map[string]string{"": script}, Reads: []Read{{What: readsText, Selector: "*", Position: 1}}})
 		reading := styles.Read(page)
 		page.Excerpt(reading, nil)
 		page.Links()
@@ -126,11 +129,34 @@ func TestALessonOutdatesTheReadingsThatItCouldChange(t *testing.T) {
 		styles.Learn(plain, lesson)
 	}
 	sure, guessing := styles.Read(plain), styles.Read(hidden)
-	learn(`{"samples": [{"tag": "p", "attributes": [{"name": "hidden"}]}]}`)
+	learn(`{"samples": [{"tag": "p", "attributes": [{"name": "hidden"}], "look": {"display": "block"}}]}`)
 	if styles.Outdates(sure) || !styles.Outdates(guessing) {
-		t.Error("a new look should outdate only a reading that lacked one")
+		t.Error("a new look should outdate only a reading that guessed otherwise")
 	}
 	if learn(`{"rules": [{"name": "p", "selector": "p"}]}`); !styles.Outdates(sure) {
 		t.Error("a new rule should outdate every reading")
+	}
+}
+
+func TestAReadIsHarmlessOnlyAsCertainCodeSpellsIt(t *testing.T) {
+	for code, want := range map[string]bool{
+		`/* 🚤 */ u = new URL(location.‸href)`: true, `new URL(a, document.‸baseURI)`: true, `new URL(f(location.‸href))`: false,
+		`a.href = location.‸href;`: true, `a.href = location.‸href + f(1)`: false, `x = location.‸href;`: false,
+		`{url:Tt.‸href,type:"GET",isLocal:1}`: true, `{url: location.‸href}`: false,
+		`if (n.‸data.trim().length > 0)`: true, `if (n.‸data.trim().length > 9)`: false, `n.‸data.trim() === "Fee"`: false,
+		`t.outerHTML = '<div>' + t.‸outerHTML + '</div>'`: true, `t.outerHTML = t.‸outerHTML.replace(a, b)`: false,
+		`p.‸classList.add("a")`: true, `p.‸classList.contains("a")`: false, `new URL(location.href); f(location.‸href)`: false,
+	} {
+		before, after, _ := strings.Cut(code, "‸")
+		if got := (Read{Position: len(utf16.Encode([]rune(before)))}).isHarmless(before + after); got != want {
+			t.Errorf("%s: harmless is %v", code, got)
+		}
+	}
+}
+
+func TestAScriptsOwnNamesAreNoGlobals(t *testing.T) {
+	const script = `function (a, types) { let b; typeof types + typeof b + typeof fee; const tide = window.tide || window['a-b'] || window.history }`
+	if got := slices.Sorted(maps.Keys(globalsIn(script))); !slices.Equal(got, []string{"a-b", "fee", "tide"}) {
+		t.Errorf("got %v", got)
 	}
 }

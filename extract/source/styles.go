@@ -28,10 +28,11 @@ type Lesson struct {
 		Look        look       `json:"look"`
 	} `json:"samples"`
 	Queries []string     `json:"queries"` // the selectors that scripts looked for
-	Read    []string     `json:"read"`    // the tags, and ids after a #, whose text short scripts read
+	Reads   []Read       `json:"reads"`
+	Missing []string     `json:"missing"` // the ids among those queries that no element had in the end
 	Roots   []attributes `json:"roots"`   // of html and body, as scripts left them
 
-	Scripts []string `json:"-"` // their text and that of the data they asked for, which the first lesson needs
+	Scripts map[string]string `json:"-"` // their text, by address
 }
 
 type attributes []struct {
@@ -61,26 +62,21 @@ type Styles struct {
 
 // Size returns how many things have been learnt.
 func (s *Styles) Size() int {
-	return len(s.ruleIDs) + len(s.looks) + len(s.scripts.queried) + len(s.scripts.read)
+	return len(s.ruleIDs) + len(s.looks) + len(s.scripts.queried) + s.scripts.counted
 }
 
 // Learn takes in a lesson on page. It returns the traits that have turned out to stand for several looks.
 func (s *Styles) Learn(page *Page, lesson Lesson) (refuted []string) {
 	if s.looks == nil {
 		s.ruleIDs, s.looks = map[string]int{}, map[string]look{}
-		s.scripts = scriptsOf(page, lesson.Scripts)
+		s.scripts = scriptsOf(page, lesson)
 		for i, n := range page.roots() {
 			if n != nil && i < len(lesson.Roots) {
 				s.roots[i] = changeOf(n, lesson.Roots[i].parsed())
 			}
 		}
 	}
-	for _, query := range lesson.Queries {
-		s.scripts.watch(query)
-	}
-	for _, name := range lesson.Read {
-		s.scripts.read[name] = true
-	}
+	s.scripts.learn(lesson)
 	ids := make([]int, len(lesson.Rules))
 	for i, rule := range lesson.Rules {
 		ids[i] = s.ruleID(rule.Name, rule.Selector, rule.Undoable)

@@ -34,11 +34,10 @@ func (v *visit) direct(ctx context.Context) (*Document, error) {
 	if response.Status < http.StatusBadRequest {
 		v.answered()
 	}
-	now := versionOf(response, v.agent)
-	if v.since.covers(response, now) {
+	if v.since.covers(response) {
 		return &Document{About: About{URL: response.URL, HTTPStatus: http.StatusOK}, Trail: Trail{Via: ViaHTTP, NotModified: true}}, nil
 	}
-	d, isOfSource, err := v.readResponse(ctx, response)
+	d, err := v.readResponse(ctx, response)
 	switch {
 	case err != nil:
 		return nil, err
@@ -48,42 +47,49 @@ func (v *visit) direct(ctx context.Context) (*Document, error) {
 			again.Redo = d.Redo
 		}
 		return again, err
-	case isOfSource && response.Status == http.StatusOK:
-		d.Version = now.String()
+	case d.files != nil && response.Status == http.StatusOK:
+		d.Version = version{response.Validators(), digestOf(response.Body), v.agent, d.files}.String()
+	case d.files != nil:
+		d.Version = version{Agent: v.agent}.String()
 	}
 	return d, nil
 }
 
 func (v *visit) download(ctx context.Context) (response plain.Response, err error) {
-	switch {
-	case v.Render == Never:
-		v.agent = plainAgent
-	case v.since.Agent != "":
-		v.agent = v.since.Agent
-	default:
-		if v.agent, err = v.browserAgent(ctx); err != nil {
-			return response, err
-		}
+	if v.agent, err = v.chooseAgent(ctx); err != nil {
+		return response, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, v.Limit, render.TimedOut(v.URL, v.Limit))
-	defer cancel()
+	if !v.hasSameFiles(ctx, v.since) {
+		v.since = version{}
+	}
 	v.began = time.Now()
+	return v.get(ctx, v.URL, v.since.Validators)
+}
+
+func (v *visit) get(ctx context.Context, address string, since plain.Validators) (plain.Response, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, v.Limit, render.TimedOut(address, v.Limit))
+	defer cancel()
 	return v.Pool.Get(ctx, plain.Request{
-		URL: v.URL, Agent: v.agent, MaxBytes: render.MaxFileBytes, Cookies: v.session.State.Cookies, Since: v.since.Validators,
+		URL: address, Agent: v.agent, MaxBytes: render.MaxFileBytes, Cookies: v.session.State.Cookies, Since: since,
 	})
 }
 
-func (v *visit) browserAgent(ctx context.Context) (agent string, err error) {
-	v.Kinds.mu.Lock()
-	agent = v.Kinds.agent
-	v.Kinds.mu.Unlock()
-	if agent == "" {
-		agent, err = v.Pool.Agent(ctx)
-		v.Kinds.mu.Lock()
-		defer v.Kinds.mu.Unlock()
-		v.Kinds.agent = agent
+// chooseAgent starts the browser for its user agent only if no version that the run has met names it.
+func (v *visit) chooseAgent(ctx context.Context) (agent string, err error) {
+	if v.Render == Never {
+		return plainAgent, nil
 	}
-	return agent, err
+	agent = v.since.Agent
+	if known := v.Kinds.agent.Load(); agent == "" && known != nil {
+		return *known, nil
+	}
+	if agent == "" {
+		if agent, err = v.Pool.Agent(ctx); err != nil {
+			return "", err
+		}
+	}
+	v.Kinds.agent.Store(&agent)
+	return agent, nil
 }
 
 // askAgain leaves to the browser what was refused without it. If that helps, it gets the rest of the origin too.
@@ -103,43 +109,42 @@ func (v *visit) mayGoDirect() bool {
 	return origin.IsWeb() && !walled && !strings.Contains(v.URL, "#") && v.Records == nil && !v.Pool.HasOwnRoute()
 }
 
-// readResponse also reports whether the document is what the bytes alone give.
-func (v *visit) readResponse(ctx context.Context, response plain.Response) (_ *Document, isOfSource bool, _ error) {
+func (v *visit) readResponse(ctx context.Context, response plain.Response) (*Document, error) {
 	kind := mediaType(response.Header)
 	if kind == "" {
 		kind, _, _ = strings.Cut(http.DetectContentType(response.Body), ";")
 	}
 	isPage := kind == "text/html" || kind == "application/xhtml+xml"
 	if !isPage || response.Status == http.StatusNoContent {
-		d, err := v.document(ctx, fetched(response), nil, ViaHTTP)
-		return d, true, err
+		return ofBytesAlone(v.document(ctx, fetched(response), nil, ViaHTTP))
 	}
 	page, err := source.Parse(response.Body, response.Header.Get("Content-Type"), response.URL)
 	switch {
 	case v.Render == Auto && response.Status < http.StatusBadRequest:
 		if err != nil || kind != "text/html" || response.Header.Get("Refresh") != "" || len(response.Body) > render.MaxMarkup {
-			return v.replay(ctx, response)
+			return v.browse(ctx, replayOf(response))
 		}
 		return v.readByEvidence(ctx, received{Response: response, page: page})
 	case err != nil:
-		return nil, false, unparsable(err)
+		return nil, unparsable(err)
 	case v.Render == Auto && page.Scripted && len(page.Links()) == 0:
-		return v.replay(ctx, response) // a static host answers an application's every route with such an error page
+		return v.browse(ctx, replayOf(response)) // a static host answers an application's every route with such an error page
 	}
-	d, err := v.fromSource(ctx, received{Response: response, page: page}, new(source.Styles).Read(page))
-	return d, true, err
+	return ofBytesAlone(v.fromSource(ctx, received{Response: response, page: page}, new(source.Styles).Read(page)))
 }
 
-// replay has the browser read what has already come.
-func (v *visit) replay(ctx context.Context, response plain.Response) (_ *Document, isOfSource bool, _ error) {
-	d, err := v.browse(ctx, replayOf(response))
-	return d, false, err
+func ofBytesAlone(d *Document, err error) (*Document, error) {
+	if err == nil {
+		d.files = files{}
+	}
+	return d, err
 }
 
 func fetched(response plain.Response) render.Page {
 	return render.Page{URL: response.URL, Status: response.Status, Header: response.Header, File: response.Body}
 }
 
+// replayOf has the browser read what has already come.
 func replayOf(response plain.Response) (request render.Request) {
 	for _, hop := range append(slices.Clip(response.Redirects), response) {
 		request.Answers = append(request.Answers, render.Answer{URL: hop.URL, Status: hop.Status, Header: hop.Header, Body: hop.Body})

@@ -3,6 +3,7 @@ package fetch
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -22,11 +23,11 @@ type received struct {
 	isExcerpt bool
 }
 
-// readByEvidence also reports whether the document is what the bytes alone give.
-func (v *visit) readByEvidence(ctx context.Context, got received) (d *Document, isOfSource bool, err error) {
+func (v *visit) readByEvidence(ctx context.Context, got received) (d *Document, err error) {
+	got.page.Cookies = visibleCookies(got.Response)
 	k := v.Kinds.of(got.page, v.Request)
 	if k == nil {
-		return v.replay(ctx, got.Response)
+		return v.browse(ctx, replayOf(got.Response))
 	}
 	patient, cancel := context.WithTimeout(ctx, v.Limit/2)
 	defer cancel()
@@ -36,21 +37,24 @@ func (v *visit) readByEvidence(ctx context.Context, got received) (d *Document, 
 			d.Redo = cmp.Or(redo, d.Redo)
 		}
 	}()
-	page := candidate{address: got.URL, size: len(got.Body)}
+	page := candidate{size: len(got.Body)}
+	reading := k.read(got.page)
 	for waits := 0; ; waits++ {
-		reading := k.read(got.page)
+		if k.outdates(reading) {
+			reading = k.read(got.page)
+		}
 		page.mayWait = waits < mostWaits && patient.Err() == nil
 		switch plan := k.plan(reading, page); plan.route {
 		case trust:
-			d, err = v.trust(ctx, got, reading, plan)
-			return d, true, err
+			return v.trust(ctx, got, reading, plan)
 		case compare:
 			defer plan.done()
 			return v.compare(ctx, got, k, plan)
 		case browse:
-			return v.replay(ctx, got.Response)
+			return v.browse(ctx, replayOf(got.Response))
 		case sample:
-			redo, page.wasSampled = v.sample(ctx, got, k, reading, plan), true
+			redo = cmp.Or(v.sample(ctx, got, k, reading, plan), redo)
+			page.wasSampled = !page.mayWait || !k.hasChecked(plan.traits) // or else its lesson may call for another excerpt
 		case wait:
 			k.await(patient, plan.traits)
 		case reread:
@@ -58,12 +62,23 @@ func (v *visit) readByEvidence(ctx context.Context, got received) (d *Document, 
 	}
 }
 
+func visibleCookies(response plain.Response) (pairs string) {
+	for _, hop := range append(slices.Clip(response.Redirects), response) {
+		for _, cookie := range (&http.Response{Header: hop.Header}).Cookies() {
+			if !cookie.HttpOnly {
+				pairs += cookie.Name + "=" + cookie.Value + ";"
+			}
+		}
+	}
+	return pairs
+}
+
 func (v *visit) trust(ctx context.Context, got received, reading source.Reading, plan plan) (*Document, error) {
 	d, err := v.fromSource(ctx, got, reading)
 	if err != nil {
 		return nil, err
 	}
-	if d.Kind = plan.name; len(plan.added) > 0 {
+	if d.Kind, d.files = plan.name, plan.files; len(plan.added) > 0 {
 		d.Links = source.Resolve(got.page.BaseURL, slices.Concat(d.Links, plan.added))
 	}
 	return d, nil
@@ -82,36 +97,37 @@ func (v *visit) sample(ctx context.Context, got received, k *kind, reading sourc
 	if excerpt.page, err = source.Parse(excerpt.Body, contentType, got.URL); err != nil || excerpt.page.Kind != got.page.Kind {
 		return ""
 	}
+	excerpt.page.Cookies = got.page.Cookies
 	whole := *v
 	whole.FullPage = true // or a part of a page might lose the very elements to be checked
-	d, _, err := whole.compare(ctx, excerpt, k, plan)
+	d, err := whole.compare(ctx, excerpt, k, plan)
 	if err != nil {
 		return ""
 	}
 	return d.Redo
 }
 
-// compare returns the browser's reading of a page, and whether that of its source is the same.
-func (v *visit) compare(ctx context.Context, got received, k *kind, plan plan) (_ *Document, same bool, _ error) {
+// compare returns the browser's reading of a page, and learns from whether that of its source is the same.
+func (v *visit) compare(ctx context.Context, got received, k *kind, plan plan) (*Document, error) {
 	request := replayOf(got.Response)
-	request.Study = &render.StudyRequest{Scripts: k.isUntaught()}
+	request.Study = &render.StudyRequest{}
 	if plan.learn {
-		request.Study.Options = source.NewSyllabus()
+		request.Study = &render.StudyRequest{Options: source.NewSyllabus(), Scripts: plan.watch}
 	}
 	rendered, err := v.load(ctx, request)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	d, err := v.fromBrowser(ctx, rendered)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	c := comparison{suspects: plan.traits, isExcerpt: got.isExcerpt, browser: d.Links}
+	c := comparison{suspects: plan.traits, isExcerpt: got.isExcerpt, watched: plan.watch, browser: d.Links}
 	study := rendered.Study // there is none if a script has led to another page, and then the two differ
 	if study != nil {
-		lesson := source.Lesson{Scripts: study.Scripts}
-		if c.asked, c.taught = study.Asked, json.Unmarshal(study.Lesson, &lesson) == nil; c.taught {
-			c.refuted = k.learn(got.page, lesson)
+		var lesson source.Lesson
+		if c.assets, c.taught = assetsOf(study), json.Unmarshal(study.Lesson, &lesson) == nil; c.taught {
+			c.refuted = k.learn(got.page, withScripts(lesson, c.assets))
 		}
 	}
 	c.reading = k.read(got.page)
@@ -119,8 +135,10 @@ func (v *visit) compare(ctx context.Context, got received, k *kind, plan plan) (
 		c.sameText, c.own = study != nil && own.saysTheSame(d), own.Links
 	}
 	found := k.judge(c)
-	d.Redo = found.redo
-	return d, found.same, nil
+	if d.Redo = found.redo; study != nil && !study.Framed {
+		d.files = found.files
+	}
+	return d, nil
 }
 
 func (d *Document) saysTheSame(other *Document) bool {

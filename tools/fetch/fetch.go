@@ -67,6 +67,7 @@ type Request struct {
 
 	Render Render
 	Links  bool   // fill Trail.Links and Canonical
+	Run    string // names the requests that may share evidence and a cache
 	Since  string // an earlier Trail.Version of this address, under the same options
 	// Records, if set, asks for records in place of text.
 	Records *scrape.Request
@@ -91,7 +92,7 @@ type Trail struct {
 	Via       string `json:"via,omitempty"`   // only if the request chose its Render
 	Links     []Link `json:"links,omitempty"` // all of them, shown or not
 	Canonical string `json:"canonical,omitempty"`
-	// Version is set if the same bytes would give the same document.
+	// Version is set if the same bytes, with the same scripts and styles, would give the same document.
 	Version string `json:"version,omitempty"`
 	// NotModified is set, and nothing else is known, if the page is as it was at Request.Since.
 	NotModified bool `json:"notModified,omitzero"`
@@ -108,6 +109,8 @@ type Document struct {
 	Text     string
 	Records  []records.Record
 	Warnings []string
+
+	files files // set if the same bytes give the same document for as long as these stay the same
 }
 
 // Fetch reads an address. An HTTP error or a wall is no failure, and shows in Health.

@@ -4,25 +4,26 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/skiff/skiff/cdpx/render"
 	"github.com/skiff/skiff/extract/source"
 )
 
 // A comparison is one page, read both ways.
 type comparison struct {
-	reading      source.Reading
-	suspects     []string // the traits that were unchecked before its lesson
-	isExcerpt    bool
-	taught       bool
-	refuted      []string // by its lesson
-	sameText     bool
-	own, browser []Link
-	asked        []string // by its scripts
+	reading         source.Reading
+	suspects        []string // the traits that were unchecked before its lesson
+	isExcerpt       bool
+	taught, watched bool
+	refuted         []string // by its lesson
+	sameText        bool
+	own, browser    []Link
+	assets          []render.Asset
 }
 
 // A verdict is what a comparison has shown.
 type verdict struct {
-	same bool   // the source alone gives all that the browser does
-	redo string // the name under which earlier pages were wrongly trusted
+	files files  // on which the page rests, if its source then gives all that the browser does
+	redo  string // the name under which earlier pages were wrongly trusted
 }
 
 func (k *kind) judge(c comparison) (v verdict) {
@@ -34,14 +35,20 @@ func (k *kind) judge(c comparison) (v verdict) {
 	}
 	newStyles, _ := k.sort(c.reading.StyleTraits)
 	newInterests, _ := k.sort(c.reading.ScriptTraits)
-	sameLinks, asksMore := k.expectsLinks(c.own, c.browser), k.asksMore(c.asked)
+	sameLinks, asksMore := k.expectsLinks(c.own, c.browser), k.asksMore(c.assets)
 	switch {
 	case c.sameText && sameLinks && !asksMore:
 		k.proofs++
 		if c.taught {
-			k.mark(slices.Concat(newStyles, newInterests), true)
+			k.mark(newStyles, true)
+			k.files = k.files.with(c.assets)
 		}
-		v.same = !k.distrusted && len(k.added) == 0
+		if c.taught && (c.watched || !k.scripted || c.reading.ReadWhole) {
+			k.mark(newInterests, true)
+		}
+		if !k.distrusted && !slices.ContainsFunc(c.assets, func(asset render.Asset) bool { return !k.files.has(asset) }) {
+			v.files = k.files
+		}
 	case c.isExcerpt: // its page is compared next, and scripts may only have missed the rest of that
 	case c.reading.Doubtful && sameLinks && !asksMore:
 	case k.blames(newInterests, c.suspects), !k.scripted && k.blames(newStyles, c.suspects):
@@ -83,13 +90,14 @@ func (k *kind) mark(traits []string, harmless bool) {
 }
 
 // asksMore reports whether scripts asked for something that they did not on the first page. It may fill the next.
-func (k *kind) asksMore(asked []string) bool {
-	if k.proofs == 0 {
-		for _, address := range asked {
-			k.asked[address] = true
+func (k *kind) asksMore(assets []render.Asset) (more bool) {
+	for _, asset := range assets {
+		if k.proofs == 0 {
+			k.asked[asset.URL] = true
 		}
+		more = more || mayBringContent(asset) && !k.asked[asset.URL]
 	}
-	return slices.ContainsFunc(asked, func(address string) bool { return !k.asked[address] })
+	return more
 }
 
 // expectsLinks reports whether the browser found a page's own links, and beyond those only what scripts add to every page.

@@ -7,7 +7,9 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
+	"github.com/skiff/skiff/cdpx/bounded"
 	"github.com/skiff/skiff/extract/source"
 )
 
@@ -15,6 +17,8 @@ const (
 	// mostKinds and mostLearnt bound what is remembered, where every page has scripts or styles of its own.
 	mostKinds  = 64
 	mostLearnt = 50_000
+	// mostRuns is how many runs a worker may serve at once, before it has to learn anew.
+	mostRuns = 8
 	// Beyond usualKinds, most are of one page, so a kind is studied from its second.
 	usualKinds = 8
 	// usualChecks is how many comparisons a kind may take before they have to pay, in pages that are trusted.
@@ -30,13 +34,34 @@ const (
 	mostPassedOver = 16
 )
 
-// Kinds holds the evidence on which pages are read without the browser. The zero
-// value has none. It is safe for concurrent use.
-type Kinds struct {
+// Runs holds the evidence of the latest runs. None relies on that of another, since a site's
+// scripts and styles may have changed between them. The zero value has none. It is safe for concurrent use.
+type Runs struct {
 	mu     sync.Mutex
-	byID   map[string]*kind
-	agent  string   // the browser's, once it is known
-	walled sync.Map // the origins that answer only a browser
+	latest []*Kinds
+}
+
+// Of returns the evidence of a run.
+func (r *Runs) Of(run string) *Kinds {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	found := &Kinds{run: run}
+	if at := slices.IndexFunc(r.latest, func(ks *Kinds) bool { return ks.run == run }); at >= 0 {
+		found = r.latest[at]
+		r.latest = slices.Delete(r.latest, at, at+1)
+	}
+	r.latest = bounded.Append(r.latest, found, mostRuns)
+	return found
+}
+
+// Kinds holds the evidence on which a run reads pages without the browser. It is safe for concurrent use.
+type Kinds struct {
+	run     string
+	mu      sync.Mutex
+	byID    map[string]*kind
+	agent   atomic.Pointer[string] // the browser's, once it is known
+	walled  sync.Map               // the origins that answer only a browser
+	digests sync.Map               // of the files that earlier versions rest on, by address
 }
 
 // of returns the kind of a page that is read with those options, or nil if it is not yet worth a study.
@@ -82,6 +107,7 @@ type kind struct {
 	nextAudit  int
 	checking   chan struct{} // closed when the check under way ends; nil if there is none
 
+	files      files           // that the evidence rests on; replaced, and never changed
 	asked      map[string]bool // the addresses that scripts may ask for
 	firstLinks map[string]bool // of the first proof, in the browser
 	added      []Link          // by scripts, to every page
@@ -104,13 +130,6 @@ func (k *kind) outdates(reading source.Reading) bool {
 	k.learning.RLock()
 	defer k.learning.RUnlock()
 	return k.styles.Outdates(reading)
-}
-
-// isUntaught reports whether the kind has had no lesson.
-func (k *kind) isUntaught() bool {
-	k.learning.RLock()
-	defer k.learning.RUnlock()
-	return k.styles.Size() == 0
 }
 
 // learn takes in a lesson. It returns the traits that it refutes.

@@ -21,7 +21,6 @@ const (
 
 // A candidate is a page that a route is sought for.
 type candidate struct {
-	address             string
 	size                int
 	mayWait, wasSampled bool
 }
@@ -31,9 +30,11 @@ type plan struct {
 	route
 	name   string   // of the kind, if the page is trusted
 	added  []Link   // likewise
+	files  files    // likewise
 	done   func()   // ends the comparison
 	traits []string // that have not been checked
 	learn  bool     // it is to bring a lesson
+	watch  bool     // which is to say what scripts read
 }
 
 // plan decides on a page that has been read.
@@ -42,24 +43,25 @@ func (k *kind) plan(reading source.Reading, page candidate) plan {
 	defer k.mu.Unlock()
 	unchecked, harmful := k.sort(reading.StyleTraits, reading.ScriptTraits)
 	isNew := len(unchecked) > 0 || !k.isProven()
-	// A script's menu names every page, and means nothing by it.
-	isNamed := reading.Named && !slices.ContainsFunc(k.added, func(link Link) bool { return link.URL == page.address })
+	newInterests, _ := k.sort(reading.ScriptTraits)
+	// Watching costs as much as loading, and new styles alone give scripts nothing new to read.
+	watch := k.scripted && !reading.ReadWhole && (len(newInterests) > 0 || k.proofs == 0)
 	switch {
 	case k.distrusted || harmful || len(k.harmless) > mostLearnt:
 		return plan{route: browse}
-	case (reading.Doubtful || isNamed) && k.compared > 0:
-		return plan{route: compare, done: func() {}, traits: unchecked, learn: len(unchecked) > 0 && k.checksPay()}
+	case reading.Doubtful && k.compared > 0:
+		return plan{route: compare, done: func() {}, traits: unchecked, learn: len(unchecked) > 0 && k.checksPay(), watch: watch}
 	case isNew && k.checking != nil && page.mayWait && k.checksPay():
 		return plan{route: wait, traits: unchecked}
 	case isNew && k.isProven() && page.size > shortPage && !page.wasSampled:
-		return plan{route: sample, done: k.startCheck(), traits: unchecked, learn: true}
+		return plan{route: sample, done: k.startCheck(), traits: unchecked, learn: true, watch: watch}
 	case isNew || k.isAuditDue(page.size):
-		return plan{route: compare, done: k.startCheck(), traits: unchecked, learn: true}
+		return plan{route: compare, done: k.startCheck(), traits: unchecked, learn: true, watch: watch}
 	case k.outdates(reading):
 		return plan{route: reread}
 	}
 	k.trusted++
-	return plan{route: trust, name: k.name(), added: k.added}
+	return plan{route: trust, name: k.name(), added: k.added, files: k.files}
 }
 
 // sort returns those of the traits that have not been checked, and whether any was found harmful.
@@ -78,12 +80,22 @@ func (k *kind) sort(sets ...source.Traits) (unchecked []string, harmful bool) {
 
 func (k *kind) isProven() bool { return k.proofs >= scriptedProofs || k.proofs > 0 && !k.scripted }
 
+func (k *kind) hasChecked(traits []string) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return !slices.ContainsFunc(traits, k.isUnchecked)
+}
+
+func (k *kind) isUnchecked(trait string) bool {
+	_, checked := k.harmless[trait]
+	return !checked
+}
+
 // await returns once no check is under way that could still vouch for the traits.
 func (k *kind) await(ctx context.Context, traits []string) {
-	isUnchecked := func(trait string) bool { _, checked := k.harmless[trait]; return !checked }
 	for first := true; ; first = false {
 		k.mu.Lock()
-		check, needed := k.checking, first || k.isProven() && slices.ContainsFunc(traits, isUnchecked)
+		check, needed := k.checking, first || k.isProven() && slices.ContainsFunc(traits, k.isUnchecked)
 		k.mu.Unlock()
 		if check == nil || !needed {
 			return

@@ -41,9 +41,10 @@ type Args struct {
 	ReuseTab   bool            `json:"reuseTab" arg:"hidden"`   // reset a tab in place of opening one
 	Selector   string          `json:"selector" arg:"hidden"`   // with Fields as in browser.extract, for records in place of text
 	Fields     json.RawMessage `json:"fields" arg:"hidden"`
-	Tabs       int             `json:"tabs" clamp:"0,64" arg:"hidden"` // these four are as in Request
+	Tabs       int             `json:"tabs" clamp:"0,64" arg:"hidden"` // these five are as in Request
 	Render     Render          `json:"render" enum:"auto,always,never" arg:"hidden"`
 	Links      bool            `json:"links" arg:"hidden"`
+	Run        string          `json:"run" arg:"hidden"`
 	Since      string          `json:"since" arg:"hidden"`
 }
 
@@ -107,7 +108,7 @@ func fetchOrRecall(ctx context.Context, env *call.Env, key Key, a Args) (*Docume
 	}
 	request := Request{
 		Key: key, Limit: call.Milliseconds(a.TimeoutMs), Lean: a.BlockMedia, Reuse: a.ReuseTab, Tabs: a.Tabs,
-		Render: a.Render, Links: a.Links, Since: a.Since,
+		Render: a.Render, Links: a.Links, Run: a.Run, Since: a.Since,
 	}
 	if a.Render == Auto {
 		request.Tabs = cmp.Or(a.Tabs, usualTabs)
@@ -121,7 +122,7 @@ func fetchOrRecall(ctx context.Context, env *call.Env, key Key, a Args) (*Docume
 	}
 	fetcher := Fetcher{Pool: env.Pool, Policy: env.Policy, PDF: env.Settings.PDF, Sessions: env.Settings.Sessions}
 	fetcher.Keyring = env.Browser.Keyring()
-	fetcher.Kinds = call.Kept(env, func() *Kinds { return new(Kinds) })
+	fetcher.Kinds = call.Kept(env, func() *Runs { return new(Runs) }).Of(a.Run)
 	document, err := fetcher.Fetch(ctx, request)
 	if err != nil {
 		return nil, err

@@ -72,7 +72,7 @@ func (v *visit) browse(ctx context.Context, request render.Request) (*Document, 
 }
 
 func (v *visit) load(ctx context.Context, request render.Request) (render.Page, error) {
-	request.URL, request.Limit, request.Links = v.URL, v.Limit, v.Links
+	request.URL, request.Limit, request.Links, request.Run = v.URL, v.Limit, v.Links, v.Run
 	page, err := v.Pool.Render(ctx, pool.Request{
 		Request: request, State: v.session.State, Reuse: v.Reuse, Tabs: v.Tabs,
 		Setup: pool.Setup{Session: v.session.Digest, Lean: v.Lean, Studies: v.Render == Auto},

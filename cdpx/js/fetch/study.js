@@ -20,9 +20,9 @@ const SIGN = /^[\p{Sc}%+−-]$/u;
 
 /**
  * Mirrors source.Lesson.
- * @param {{options: Syllabus, foreignSheets: string[]}} given
+ * @param {{options: Syllabus, foreignSheets: string[], watched: boolean}} given
  */
-export function study({ options, foreignSheets }) {
+export function study({ options, foreignSheets, watched }) {
   const rules = [...tellingRules(foreignSheets)].map(([name, undoable]) => ({ name, selector: hostOf(name), undoable }));
   /** @type {Map<Element, number[]>} */
   const matched = new Map();
@@ -30,7 +30,9 @@ export function study({ options, foreignSheets }) {
     for (const el of elementsMatching(selector)) matched.set(el, [...matched.get(el) ?? [], index]);
   }
   const roots = [document.documentElement, document.body].map((el) => attributesNamed(el, el?.getAttributeNames() ?? []));
-  return { rules, samples: samplesOf(matched, options), roots, ...scriptInterests() };
+  const { queries, reads } = watched ? scriptInterests() : { queries: [], reads: [] };
+  const missing = queries.filter((query) => /^#[\w-]+$/.test(query) && elementsMatching(query).length === 0).map((query) => query.slice(1));
+  return { rules, samples: samplesOf(matched, options), roots, queries, reads, missing };
 }
 
 /** @param {string} selector */
@@ -144,17 +146,22 @@ function lookOf(el, context, empty) {
   };
 }
 
-/** Returns a selector for all that the page's scripts have looked for, and for what they have read the text of. */
+/** Returns what the page's scripts have looked for and read. If that is not known, they may have read anything. */
 function scriptInterests() {
-  let [noted, read] = /** @type {string[][]} */ ([[], []]);
+  let [queries, reads] = /** @type {string[][]} */ ([[], ['{"what":"#page","selector":""}']]);
   performance.addEventListener(`${CHANNEL}queries`, (event) => {
-    [noted, read] = JSON.parse(/** @type {CustomEvent} */ (event).detail);
+    [queries, reads] = JSON.parse(/** @type {CustomEvent} */ (event).detail);
   }, { once: true });
   askHooks('showQueries');
-  const queries = noted.flatMap((query) => {
-    const [scope, ...lines] = query.toWellFormed().split('\n');
-    // Libraries tie a selector to its scope with :scope, or with an id that they make up.
-    return selectorsIn(lines.join(' ')).map((selector) => `${scope} ${selector.replace(/^(:scope|#sizzle\w+)/, '')}`.trim());
-  });
-  return { queries, read };
+  return {
+    queries: queries.flatMap(selectorsOf).filter((selector) => !/sizzle\d/.test(selector)), // jQuery tests the browser with those
+    reads: reads.map((text) => JSON.parse(text)).flatMap((read) => selectorsOf(read.selector).map((selector) => ({ ...read, selector }))),
+  };
+}
+
+/** @param {string} query as queries.js writes it */
+function selectorsOf(query) {
+  const [scope, ...lines] = query.toWellFormed().split('\n');
+  // Libraries tie a selector to its scope with :scope, or with an id that they make up.
+  return selectorsIn(lines.join(' ')).map((selector) => `${scope} ${selector.replace(/^(:scope|#sizzle\w+)/, '')}`.trim());
 }

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"cmp"
+	"crypto/rand"
 	"slices"
 	"time"
 
@@ -129,7 +130,7 @@ func (s *settings) settle() error {
 	if err := cmp.Or(s.checkRanges(most), s.checkTogether()); err != nil {
 		return err
 	}
-	s.job.TimeoutMs = int(s.timeout.Milliseconds())
+	s.job.TimeoutMs, s.job.Run = int(s.timeout.Milliseconds()), rand.Text()
 	_, err := records.ParseFields(s.job.Fields)
 	return err
 }

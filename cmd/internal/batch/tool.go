@@ -34,7 +34,7 @@ func (f *toolFetcher) call(ctx context.Context, job runner.Job) call.Answer[fetc
 	args := fetch.Args{
 		URL: call.URL(job.URL), Format: fetch.Format(job.Format), Selector: job.Selector, Session: f.session,
 		FullPage: job.FullPage, TimeoutMs: job.TimeoutMs, BlockMedia: !job.Media, Whole: true, ReuseTab: true,
-		Render: fetch.Render(job.Render), Links: job.Links, Since: job.Since, Tabs: f.tabs,
+		Render: fetch.Render(job.Render), Links: job.Links, Run: job.Run, Since: job.Since, Tabs: f.tabs,
 	}
 	if job.Fields != "" {
 		args.Fields = encode(job.Fields)
@@ -109,7 +109,7 @@ func traceOf(job runner.Job, got fetch.Result) record.Trace {
 
 // revive returns an error if failure was not the page's, but that of a browser that will not come back.
 func (f *toolFetcher) revive(ctx context.Context, job runner.Job, failure *fault.Error) (err error) {
-	if failure.Code == fault.Navigation || failure.Code == fault.Permission || job.Render == string(fetch.Never) {
+	if failure.Code == fault.Navigation || failure.Code == fault.Permission || !f.client.Config().Pool.HasBeenUsed() {
 		return nil
 	}
 	for range revivals {

@@ -24,6 +24,7 @@ type Job struct {
 	TimeoutMs int    `json:"timeoutMs,omitempty"`
 	Render    string `json:"render,omitempty"`
 	Links     bool   `json:"links,omitempty"`
+	Run       string `json:"run,omitempty"`   // a name that no other run has
 	Since     string `json:"since,omitempty"` // the version that the run has
 
 	Rate           float64 `json:"rate"`               // pages a second for each host; 0 is no limit
