@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/skiff/skiff/tools/crawl/spill"
 )
 
 // rememberedLines is the size of the table of lines. A line that loses its slot is new again, which cuts nothing.
@@ -16,27 +18,27 @@ const rememberedLines = 1 << 19
 type contents struct {
 	seed   maphash.Seed
 	lines  []uint32
-	copies map[uint64]original
+	copies *spill.Map[uint64, original]
 }
 
 // An original is the page that stands for its copies.
 type original struct {
-	id   ID
-	rank int // the lowest is the best
+	ID   ID
+	Rank int32 // the lowest is the best
 }
 
 func newContents() contents {
-	return contents{maphash.MakeSeed(), make([]uint32, rememberedLines), map[uint64]original{}}
+	return contents{maphash.MakeSeed(), make([]uint32, rememberedLines), new(spill.Map[uint64, original])}
 }
 
 // compare returns the page that this one repeats, or else the one that it replaces as the better address of the two.
 // Pages are copies if they have the same text and, by their own word or their canonical link, the same stem.
 func (c *contents) compare(url string, page Page) (sameAs, replaces ID) {
-	this, stem := original{PageID(url), len(url)}, split(url).stem()
+	this, stem := original{PageID(url), int32(len(url))}, split(url).stem()
 	if page.Canonical != "" {
 		stem = split(page.Canonical).stem()
-		if PageID(page.Canonical) == this.id {
-			this.rank = 0
+		if PageID(page.Canonical) == this.ID {
+			this.Rank = 0
 		}
 	}
 	var hash maphash.Hash
@@ -47,12 +49,12 @@ func (c *contents) compare(url string, page Page) (sameAs, replaces ID) {
 		_, _ = hash.WriteString(words)
 		_, _ = hash.WriteString(split(target).stem())
 	}
-	first, known := c.copies[hash.Sum64()]
-	if known && (first.rank < this.rank || first.rank == this.rank && first.id < this.id) {
-		return first.id, 0
+	first := c.copies.Get(hash.Sum64())
+	if first.ID != 0 && (first.Rank < this.Rank || first.Rank == this.Rank && first.ID < this.ID) {
+		return first.ID, 0
 	}
-	c.copies[hash.Sum64()] = this
-	return 0, first.id
+	c.copies.Put(hash.Sum64(), this)
+	return 0, first.ID
 }
 
 // addsLines reports whether a page has a line that no page has had, and one that is new even without the words of the

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/skiff/skiff/extract/health"
+	"github.com/skiff/skiff/tools/crawl/spill"
 	"github.com/skiff/skiff/tools/fetch"
 )
 
@@ -30,9 +31,9 @@ type Crawl struct {
 	Limits
 
 	scope    *Scope
-	waiting  []Link
-	queued   map[ID]int32 // every address so far, with the trap that it may lead into
-	pages    map[ID]struct{}
+	waiting  spill.Queue[Link]
+	queued   spill.Map[ID, lead] // every address so far
+	pages    spill.Map[ID, bool]
 	asking   map[ID][]Link // pages that are being visited, with the other spellings that wait for the outcome
 	contents contents
 	traps    traps
@@ -42,15 +43,21 @@ type Crawl struct {
 	stray    string // the first link that was out of the scope
 }
 
+// A lead is what is known of an address that has been queued.
+type lead struct {
+	Known bool
+	Trap  int32 // that it may lead into
+}
+
 // Anchor is a link on a page.
 type Anchor = fetch.Link
 
 // Link is an address to visit.
 type Link struct {
 	URL   string
-	depth int32
-	run   int32 // idle pages that led to it, one after the other
-	role  role
+	Depth int32
+	Run   int32 // idle pages that led to it, one after the other
+	Role  role
 }
 
 type role uint8
@@ -63,7 +70,7 @@ const (
 )
 
 // IsFirst reports whether the crawl started at the link.
-func (l Link) IsFirst() bool { return l.role == first }
+func (l Link) IsFirst() bool { return l.Role == first }
 
 // Page is what a visit found.
 type Page struct {
@@ -92,27 +99,40 @@ type Outcome struct {
 // New returns a crawl from those addresses, whose folders it adds to scope.
 func New(scope *Scope, limits Limits, starts ...string) *Crawl {
 	c := &Crawl{
-		Limits: limits, scope: scope, queued: map[ID]int32{}, pages: map[ID]struct{}{}, asking: map[ID][]Link{},
+		Limits: limits, scope: scope, asking: map[ID][]Link{},
 		contents: newContents(), traps: traps{numbers: map[trapKey]int32{}, idle: map[*trapKind]int{}},
 	}
 	for _, url := range starts {
 		scope.open(url)
-		c.push(Link{URL: url, role: first}, 0)
+		c.push(Link{URL: url, Role: first}, 0)
 	}
 	return c
 }
 
+// Close frees the files that a large crawl keeps.
+func (c *Crawl) Close() {
+	c.waiting.Close()
+	c.queued.Close()
+	c.pages.Close()
+	c.contents.copies.Close()
+}
+
+// failure returns the first error of those files.
+func (c *Crawl) failure() error {
+	return cmp.Or(c.waiting.Err(), c.queued.Err(), c.pages.Err(), c.contents.copies.Err())
+}
+
 // Offer adds a page to start from, if it turns out to be in the scope.
-func (c *Crawl) Offer(url string) { c.push(Link{URL: url, role: offered}, 0) }
+func (c *Crawl) Offer(url string) { c.push(Link{URL: url, Role: offered}, 0) }
 
 // Check adds a page whose links are not to be followed.
-func (c *Crawl) Check(url string) { c.push(Link{URL: url, role: leaf}, 0) }
+func (c *Crawl) Check(url string) { c.push(Link{URL: url, Role: leaf}, 0) }
 
 // Waiting returns how many links are yet to be followed.
-func (c *Crawl) Waiting() int { return len(c.waiting) }
+func (c *Crawl) Waiting() int { return c.waiting.Len() }
 
 // Size returns about how many pages are known: those that have been read, and those to come.
-func (c *Crawl) Size() int { return c.kept + len(c.asking) + len(c.waiting) }
+func (c *Crawl) Size() int { return c.kept + len(c.asking) + c.waiting.Len() }
 
 // Stray returns a link that leaves the scope, if no page has had one that stays in it.
 func (c *Crawl) Stray() string {
@@ -131,31 +151,29 @@ func (c *Crawl) Traps() []string { return c.traps.report() }
 // push reports whether the link is new. One that is found outside a trap is freed from it.
 func (c *Crawl) push(link Link, trap int32) bool {
 	id := Hash(link.URL)
-	_, known := c.queued[id]
+	known := c.queued.Get(id).Known
 	if !known || trap == 0 {
-		c.queued[id] = trap
+		c.queued.Put(id, lead{Known: true, Trap: trap})
 	}
 	if !known {
-		c.waiting = append(c.waiting, link)
+		c.waiting.Push(link)
 	}
 	return !known
 }
 
 // next returns a link to visit. While a first page is loading, the scope is not settled, so only other first pages qualify.
 func (c *Crawl) next(starting bool) (Link, bool) {
-	for len(c.waiting) > 0 && (!starting || c.waiting[0].IsFirst()) {
-		link := c.waiting[0]
-		c.waiting[0] = Link{}
-		c.waiting = c.waiting[1:]
+	for link, found := c.waiting.First(); found && (!starting || link.IsFirst()); link, found = c.waiting.First() {
+		c.waiting.Drop()
 		id, page := Hash(link.URL), PageID(link.URL)
 		spellings, asking := c.asking[page]
 		switch {
-		case c.has(page):
-		case link.role >= offered && !c.Wants(link.URL):
+		case c.pages.Get(page):
+		case link.Role >= offered && !c.Wants(link.URL):
 		case asking:
 			c.asking[page] = append(spellings, link)
-		case c.traps.cuts(c.queued[id], link.URL):
-			delete(c.queued, id) // a real page may yet link to it
+		case c.traps.cuts(c.queued.Get(id).Trap, link.URL):
+			c.queued.Put(id, lead{}) // a real page may yet link to it
 		default:
 			c.asking[page] = nil
 			return link, true
@@ -167,15 +185,12 @@ func (c *Crawl) next(starting bool) (Link, bool) {
 // visited ends the visit of a link from next. If that gave no page, the other spellings of its address get their turn.
 func (c *Crawl) visited(link Link) {
 	page := PageID(link.URL)
-	if !c.has(page) {
-		c.waiting = append(c.waiting, c.asking[page]...)
+	if !c.pages.Get(page) {
+		for _, spelling := range c.asking[page] {
+			c.waiting.Push(spelling)
+		}
 	}
 	delete(c.asking, page)
-}
-
-func (c *Crawl) has(id ID) bool {
-	_, found := c.pages[id]
-	return found
 }
 
 var signOut = regexp.MustCompile(`(?i)\b(log|sign)[-_]?(out|off)\b`)
@@ -210,7 +225,7 @@ func (c *Crawl) Add(from Link, page Page) Outcome {
 	}
 	id := PageID(url)
 	switch {
-	case c.has(id):
+	case c.pages.Get(id):
 		return Outcome{URL: url, Repeat: true}
 	case !page.OK: // another spelling of its address may yet work
 		c.kept++
@@ -218,12 +233,12 @@ func (c *Crawl) Add(from Link, page Page) Outcome {
 	case !from.IsFirst() && !c.scope.Has(url):
 		return Outcome{URL: url, Outside: true}
 	}
-	c.pages[id] = struct{}{}
+	c.pages.Put(id, true)
 	outcome := Outcome{URL: url}
 	if outcome.SameAs, outcome.Replaces = c.contents.compare(url, page); outcome.SameAs == 0 && outcome.Replaces == 0 {
 		c.kept++
 	}
-	if from.role != leaf {
+	if from.Role != leaf {
 		c.follow(from, page, outcome)
 	}
 	return outcome
@@ -234,18 +249,18 @@ func (c *Crawl) follow(from Link, page Page, outcome Outcome) {
 	added.dated = isDated(added.address)
 	added.newLine, added.ownLine = c.contents.addsLines(page.Text, added.address, added.dated)
 	links := c.weigh(page.Links, &added)
-	inside := c.traps.charge(c.queued[Hash(from.URL)], added)
-	if c.Depth >= 0 && int(from.depth) >= c.Depth {
+	inside := c.traps.charge(c.queued.Get(Hash(from.URL)).Trap, added)
+	if c.Depth >= 0 && int(from.Depth) >= c.Depth {
 		c.tooDeep += min(added.newLinks, 1)
 		return
 	}
-	next := Link{depth: from.depth + 1}
+	next := Link{Depth: from.Depth + 1}
 	if added.idle(series) {
-		next.run = from.run + 1
+		next.Run = from.Run + 1
 	}
 	for _, link := range links {
 		next.URL = link.URL
-		if c.push(next, c.traps.behind(split(link.URL), added, inside, int(next.run))) && c.Found != nil {
+		if c.push(next, c.traps.behind(split(link.URL), added, inside, int(next.Run))) && c.Found != nil {
 			c.Found(link)
 		}
 	}
@@ -253,13 +268,14 @@ func (c *Crawl) follow(from Link, page Page, outcome Outcome) {
 
 // weigh returns the clean links that are new or wait in a trap, and counts the new ones.
 func (c *Crawl) weigh(all []Anchor, added *yield) (links []Anchor) {
+	free := lead{Known: true}
 	for _, link := range all {
-		if trap, known := c.queued[Hash(link.URL)]; known && trap == 0 {
+		if c.queued.Get(Hash(link.URL)) == free {
 			continue // as most are, being those of a menu
 		}
 		link.URL = Clean(link.URL)
-		trap, known := c.queued[Hash(link.URL)]
-		if known && trap == 0 || link.URL == "" || c.has(PageID(link.URL)) {
+		queued := c.queued.Get(Hash(link.URL))
+		if queued == free || link.URL == "" || c.pages.Get(PageID(link.URL)) {
 			continue
 		}
 		if !c.Wants(link.URL) {
@@ -268,7 +284,7 @@ func (c *Crawl) weigh(all []Anchor, added *yield) (links []Anchor) {
 		}
 		c.linked = true
 		links = append(links, Anchor{URL: link.URL, Text: strings.Clone(link.Text)})
-		if !known {
+		if !queued.Known {
 			added.count(split(link.URL))
 		}
 	}

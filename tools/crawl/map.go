@@ -77,6 +77,7 @@ func (mapper Mapper) Run(ctx context.Context, start string) (Map, error) {
 		return Map{}, fault.New(fault.InvalidArgument, "%.200q is not an http or https URL", start).Then("Serve the site over HTTP.")
 	}
 	m.crawl = New(m.Scope, m.Limits, m.site)
+	defer m.crawl.Close()
 	m.crawl.Found = func(link Anchor) { m.add(link.URL, link.Text) }
 	m.crawl.Pages = 1
 	if err := Walk(ctx, m.crawl, 1, m.Read, m.note); err != nil && !errors.Is(err, errBusy) {

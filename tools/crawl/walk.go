@@ -43,8 +43,8 @@ func Walk[P any](
 				ended <- v
 			})
 		}
-		if running == 0 {
-			return nil
+		if err := c.failure(); err != nil || running == 0 {
+			return err
 		}
 		latest := <-ended
 		if latest.err != nil {

@@ -115,6 +115,7 @@ func (w *crawling) takeStarts(env Env, pages []page, typed bool) (bad []page, er
 
 func (w *crawling) walk(ctx context.Context, limits crawl.Limits) error {
 	w.crawl, w.skipped = crawl.New(w.scope, limits, w.starts...), map[string]*tally{}
+	defer w.crawl.Close()
 	for _, url := range w.offered {
 		w.crawl.Offer(url)
 	}

@@ -47,7 +47,7 @@ type notes struct {
 }
 
 // A line is where a note stands. The zero value is none.
-type line struct{ start, end int64 }
+type line struct{ Start, End int64 }
 
 // open passes each note to found, and cuts the file off at the first line that is none.
 func (n *notes) open(found func(noteHead, line)) (err error) {
@@ -101,8 +101,8 @@ func (n *notes) read(at line) (found note, err error) {
 	if at == (line{}) {
 		return found, nil
 	}
-	text := make([]byte, at.end-at.start)
-	if _, err = n.file.ReadAt(text, at.start); err == nil {
+	text := make([]byte, at.End-at.Start)
+	if _, err = n.file.ReadAt(text, at.Start); err == nil {
 		err = json.Unmarshal(text, &found)
 	}
 	origin := strings.TrimSuffix(rootOf(found.URL), "/")

@@ -90,7 +90,7 @@ func (s *Store) PutCopy(r record.Record, original crawl.ID) error {
 // MakeCopy is PutCopy for a page that has been saved.
 func (s *Store) MakeCopy(id, original crawl.ID) error {
 	return s.change(func() error {
-		n, err := s.now.notes.read(s.now.index[id].note)
+		n, err := s.now.notes.read(s.now.index.Get(id).Note)
 		if err == nil && n.URL != "" && n.SameAs == 0 {
 			n.SameAs = original
 			err = s.addNote(n)
@@ -123,7 +123,7 @@ func (s *Store) change(write func() error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.broken == nil {
-		if err := write(); err != nil {
+		if err := cmp.Or(write(), s.indexFailure()); err != nil {
 			s.broken = fmt.Errorf("the records cannot be written: %w", err)
 		}
 	}
@@ -148,7 +148,7 @@ func (s *Store) forget(id crawl.ID) error {
 func (s *Store) noteOf(r record.Record, original crawl.ID) error {
 	trace := r.Trace
 	trace.NotModified, trace.Redo = false, ""
-	if trace.Links == nil && trace.Version == "" && trace.Kind == "" && s.now.index[s.ID(r.URL)].note == (line{}) {
+	if trace.Links == nil && trace.Version == "" && trace.Kind == "" && s.now.index.Get(s.ID(r.URL)).Note == (line{}) {
 		return nil
 	}
 	return s.addNote(note{noteHead{URL: r.URL, SameAs: original}, sumOf(r), trace})

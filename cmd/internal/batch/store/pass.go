@@ -7,29 +7,30 @@ import (
 
 	"github.com/skiff/skiff/cmd/internal/batch/record"
 	"github.com/skiff/skiff/tools/crawl"
+	"github.com/skiff/skiff/tools/crawl/spill"
 )
 
 // maxHops bounds a chain of redirects and copies, which a site that changes during a run can close into a loop.
 const maxHops = 16
 
-// A pass is one reading of the pages: their records and notes on disk, and in memory only where each stands.
+// A pass is one reading of the pages: their records and notes on disk, and an index of where each stands.
 type pass struct {
 	records *record.File
 	notes   notes
-	index   map[crawl.ID]entry
+	index   spill.Map[crawl.ID, entry]
 	ids     []crawl.ID      // by the record's number
 	redo    map[string]bool // kinds of page that lost their trust
 	added   bool
 }
 
 type entry struct {
-	record int32 // its number plus 1
-	ok     bool  // as the record says
-	note   line
-	holder crawl.ID // the page that it redirects to, or is a copy of
+	Record int32 // its number plus 1
+	OK     bool  // as the record says
+	Note   line
+	Holder crawl.ID // the page that it redirects to, or is a copy of
 }
 
-func newPass() *pass { return &pass{index: map[crawl.ID]entry{}, redo: map[string]bool{}} }
+func newPass() *pass { return &pass{redo: map[string]bool{}} }
 
 func (p *pass) openNotes(path string, idOf func(string) crawl.ID) error {
 	if p.notes.path = path; len(p.ids) == 0 {
@@ -44,36 +45,37 @@ func (p *pass) place(head noteHead, at line, idOf func(string) crawl.ID) {
 		return
 	}
 	id := idOf(head.URL)
-	e := p.index[id]
-	if e.note, e.holder = at, head.SameAs; head.LeadsTo != "" {
-		e.holder = idOf(head.LeadsTo)
+	e := p.index.Get(id)
+	if e.Note, e.Holder = at, head.SameAs; head.LeadsTo != "" {
+		e.Holder = idOf(head.LeadsTo)
 	}
-	p.index[id] = e
+	p.index.Put(id, e)
 }
 
 // list notes the next record of the file.
 func (p *pass) list(id crawl.ID, r record.Record, stays bool) {
 	if p.ids = append(p.ids, id); stays {
-		e := p.index[id]
-		e.record, e.ok = int32(len(p.ids)), r.OK
-		p.index[id] = e
+		e := p.index.Get(id)
+		e.Record, e.OK = int32(len(p.ids)), r.OK
+		p.index.Put(id, e)
 	}
 }
 
 func (p *pass) recordOf(id crawl.ID) (number int, found bool) {
-	return int(p.index[id].record) - 1, p.index[id].record > 0
+	number = int(p.index.Get(id).Record) - 1
+	return number, number >= 0
 }
 
 func (p *pass) drop(number int) {
 	p.records.Drop(number)
-	if e := p.index[p.ids[number]]; int(e.record) == number+1 {
-		e.record, e.ok = 0, false
-		p.index[p.ids[number]] = e
+	if e := p.index.Get(p.ids[number]); int(e.Record) == number+1 {
+		e.Record, e.OK = 0, false
+		p.index.Put(p.ids[number], e)
 	}
 }
 
 // HasPage reports whether the record of a page holds it.
-func (p *pass) HasPage(id crawl.ID) bool { return p.index[id].ok }
+func (p *pass) HasPage(id crawl.ID) bool { return p.index.Get(id).OK }
 
 // Read returns a page's own record, which has no URL if there is none.
 func (p *pass) Read(id crawl.ID) (record.Record, error) {
@@ -85,15 +87,15 @@ func (p *pass) Read(id crawl.ID) (record.Record, error) {
 
 // OriginalOf follows redirects and copies to their end.
 func (p *pass) OriginalOf(id crawl.ID) crawl.ID {
-	for hops := 0; p.index[id].holder != 0 && hops < maxHops; hops++ {
-		id = p.index[id].holder
+	for hops := 0; p.index.Get(id).Holder != 0 && hops < maxHops; hops++ {
+		id = p.index.Get(id).Holder
 	}
 	return id
 }
 
 // recall returns what a visit of the address gave, as far as the pass knows it.
 func (p *pass) recall(id crawl.ID) (Visit, error) {
-	asked, err := p.notes.read(p.index[id].note)
+	asked, err := p.notes.read(p.index.Get(id).Note)
 	if err != nil {
 		return Visit{}, err
 	}
@@ -105,7 +107,7 @@ func (p *pass) recall(id crawl.ID) (Visit, error) {
 		return Visit{Record: record.Record{FinalURL: asked.LeadsTo, Trace: asked.Trace}, Found: true, OnlyLeads: true}, nil
 	case asked.LeadsTo != "":
 		r.FinalURL = asked.LeadsTo
-		asked, err = p.notes.read(p.index[p.index[id].holder].note)
+		asked, err = p.notes.read(p.index.Get(p.index.Get(id).Holder).Note)
 	case asked.SameAs != 0:
 		r.URL = asked.URL
 	}
@@ -115,9 +117,14 @@ func (p *pass) recall(id crawl.ID) (Visit, error) {
 	return Visit{Record: r, Found: r.OK || r.URL != "" && asked.SameAs == 0}, err
 }
 
+func (p *pass) closeNotes() error {
+	p.index.Close()
+	return p.notes.close()
+}
+
 // replace puts the pass in the place of an older one, and closes both. At no time do old notes stand beside new records.
 func (p *pass) replace(old *pass) error {
-	err := errors.Join(old.notes.close(), p.notes.close())
+	err := errors.Join(old.closeNotes(), p.closeNotes())
 	if removal := os.Remove(old.notes.path); !errors.Is(removal, fs.ErrNotExist) {
 		err = errors.Join(err, removal)
 	}

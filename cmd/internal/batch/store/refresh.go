@@ -65,7 +65,7 @@ func (s *Store) compare(r record.Record) (_ record.Record, err error) {
 func (s *Store) Unasked() iter.Seq2[record.Record, error] {
 	return func(yield func(record.Record, error) bool) {
 		for r, err := range s.unrecorded() {
-			if (err != nil || r.OK && s.now.index[s.ID(r.URL)].holder == 0) && !yield(r, err) {
+			if (err != nil || r.OK && s.now.index.Get(s.ID(r.URL)).Holder == 0) && !yield(r, err) {
 				return
 			}
 		}
@@ -97,7 +97,7 @@ func (s *Store) carryOver() error {
 			r.Change, r.Error = record.Same, keptSince(errReplaced)
 			s.Count(r, 1)
 			err = s.carry(r)
-		case r.OK && s.now.index[s.ID(r.URL)].holder != 0:
+		case r.OK && s.now.index.Get(s.ID(r.URL)).Holder != 0:
 			err = s.removeMerged(r)
 		case r.OK || r.Change != record.Removed && !s.Covers(r.URL):
 			r.Change = ""
@@ -119,8 +119,8 @@ var errReplaced = fault.New(fault.Navigation, "most of the site now leads to one
 // replaced returns the earlier pages that now lead to one and the same page, if most do, as during maintenance.
 func (s *Store) replaced() map[crawl.ID]bool {
 	pages, byTarget := 0, map[crawl.ID][]crawl.ID{}
-	for id, earlier := range s.before.index {
-		if !earlier.ok {
+	for number, id := range s.before.ids {
+		if earlier := s.before.index.Get(id); !earlier.OK || int(earlier.Record) != number+1 {
 			continue
 		}
 		pages++
@@ -142,7 +142,7 @@ func (s *Store) replaced() map[crawl.ID]bool {
 
 func (s *Store) removeMerged(r record.Record) error {
 	id := s.ID(r.URL)
-	n, err := s.now.notes.read(s.now.index[id].note)
+	n, err := s.now.notes.read(s.now.index.Get(id).Note)
 	if err != nil {
 		return err
 	}
@@ -154,7 +154,7 @@ func (s *Store) removeMerged(r record.Record) error {
 }
 
 func (s *Store) carry(r record.Record) error {
-	n, err := s.before.notes.read(s.before.index[s.ID(r.URL)].note)
+	n, err := s.before.notes.read(s.before.index.Get(s.ID(r.URL)).Note)
 	if err == nil && n.URL != "" {
 		err = s.addNote(n)
 	}

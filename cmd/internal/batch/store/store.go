@@ -126,7 +126,7 @@ func (s *Store) openPass(notesPath string, counts bool, open opener) (*pass, err
 			err = cmp.Or(err, s.drop(p, number))
 		}
 	}
-	return p, cmp.Or(err, p.openNotes(notesPath, s.ID))
+	return p, cmp.Or(err, p.openNotes(notesPath, s.ID), p.index.Err())
 }
 
 // keeps implements record.Keep. A record that does not stay is made again.
@@ -158,13 +158,13 @@ func (s *Store) Close(whole bool) (err error) {
 	defer s.mu.Unlock()
 	whole = whole && s.broken == nil
 	if whole && s.before != nil {
-		err = s.carryOver()
+		err = cmp.Or(s.carryOver(), s.indexFailure())
 	}
 	if err == nil && s.broken == nil && (whole || s.now.added) {
 		err = s.now.records.Compact()
 	}
 	if err == nil && whole && s.folder != nil {
-		err = s.folder.Finish(s.now)
+		err = cmp.Or(s.folder.Finish(s.now), s.indexFailure())
 	}
 	if err == nil && whole && s.before != nil {
 		err = s.now.replace(s.before)
@@ -173,10 +173,18 @@ func (s *Store) Close(whole bool) (err error) {
 	return errors.Join(err, s.close())
 }
 
+// indexFailure says why an index cannot be relied on.
+func (s *Store) indexFailure() error {
+	if s.before == nil {
+		return s.now.index.Err()
+	}
+	return cmp.Or(s.now.index.Err(), s.before.index.Err())
+}
+
 func (s *Store) close() (err error) {
 	for _, p := range []*pass{s.now, s.before} {
 		if p != nil {
-			err = errors.Join(err, p.records.Close(), p.notes.close())
+			err = errors.Join(err, p.records.Close(), p.closeNotes())
 		}
 	}
 	if s.folder != nil {
