@@ -105,13 +105,14 @@ func TestRender(t *testing.T) {
 	t.Parallel()
 	s := harness.Start(t, harness.Options{})
 	for name, test := range map[string]func(*testing.T, *harness.Skiff){
-		"both routes read alike":          testBothRoutesReadAlike,
-		"plain markup reads alike":        testPlainMarkupReadsAlike,
-		"what styles do is not missed":    testStylesAreNotMissed,
-		"what scripts do is not missed":   testScriptsAreNotMissed,
-		"a long page is checked in part":  testALongPageIsCheckedInPart,
-		"a refusal is put to the browser": testARefusalIsPutToTheBrowser,
-		"an unchanged page is not read":   testAnUnchangedPageIsNotRead,
+		"both routes read alike":               testBothRoutesReadAlike,
+		"plain markup reads alike":             testPlainMarkupReadsAlike,
+		"what styles do is not missed":         testStylesAreNotMissed,
+		"what scripts do is not missed":        testScriptsAreNotMissed,
+		"a long page is checked in part":       testALongPageIsCheckedInPart,
+		"an odd page costs no other its trust": testAnOddPageCostsNoOtherItsTrust,
+		"a refusal is put to the browser":      testARefusalIsPutToTheBrowser,
+		"an unchanged page is not read":        testAnUnchangedPageIsNotRead,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, s) })
 	}
@@ -146,7 +147,7 @@ func (c surprise) check(t *testing.T, s *harness.Skiff, f *family) {
 	for range 2 { // the second time, something has been learnt
 		got := f.read(s, cmp.Or(c.name, "p41"), c.body)
 		if !strings.Contains(got.Text, c.says) || c.omits != "" && strings.Contains(got.Text, c.omits) {
-			t.Errorf("%s on %s gave, via %s:\n%s", c.code, c.body, got.Via, got.Text)
+			t.Errorf("%s on %.200s gave, via %s:\n%.1000s", c.code, c.body, got.Via, got.Text)
 		}
 	}
 }
@@ -235,6 +236,16 @@ func testALongPageIsCheckedInPart(t *testing.T, s *harness.Skiff) {
 		t.Errorf("via %s, it has %d bytes, and %d in the browser", got.Via, len(got.Text), len(want.Text))
 	}
 	surprise{body: long + "<p class=fee>Fee: </p>" + long, says: "Fee: Added"}.check(t, s, f)
+}
+
+// The script is seen to read the heading only once a page has a note. All pages have that heading.
+func testAnOddPageCostsNoOtherItsTrust(t *testing.T, s *harness.Skiff) {
+	f := newFamily(t, "", `document.querySelector('.note')?.append('On ', document.querySelector('h1').textContent)`)
+	f.earnTrust(s, "")
+	odd := surprise{body: "<p class=note>Note: " + strings.Repeat("<p>Leave room for your neighbour to pass.</p>", 800), says: "On Berths"}
+	odd.check(t, s, f)
+	f.earnTrust(s, "")
+	odd.check(t, s, f)
 }
 
 func testARefusalIsPutToTheBrowser(t *testing.T, s *harness.Skiff) {

@@ -32,6 +32,13 @@ type Reading struct {
 	guesses map[signedLook]bool // at the looks that had not been learnt
 }
 
+// Has reports whether the reading relies on a trait.
+func (r Reading) Has(trait string) bool {
+	_, ofStyles := r.StyleTraits[trait]
+	_, ofScripts := r.ScriptTraits[trait]
+	return ofStyles || ofScripts
+}
+
 type signedLook struct {
 	signature string
 	look

@@ -122,7 +122,7 @@ func (v *visit) compare(ctx context.Context, got received, k *kind, plan plan) (
 	if err != nil {
 		return nil, err
 	}
-	c := comparison{suspects: plan.traits, isExcerpt: got.isExcerpt, watched: plan.watch, browser: d.Links}
+	c := comparison{address: got.URL, suspects: plan.traits, isExcerpt: got.isExcerpt, watched: plan.watch, browser: d.Links}
 	study := rendered.Study // there is none if a script has led to another page, and then the two differ
 	if study != nil {
 		var lesson source.Lesson

@@ -10,6 +10,7 @@ import (
 
 // A comparison is one page, read both ways.
 type comparison struct {
+	address         string
 	reading         source.Reading
 	suspects        []string // the traits that were unchecked before its lesson
 	isExcerpt       bool
@@ -33,18 +34,17 @@ func (k *kind) judge(c comparison) (v verdict) {
 	if slices.ContainsFunc(c.refuted, func(trait string) bool { return k.harmless[trait] }) {
 		v.redo = k.revise()
 	}
-	newStyles, _ := k.sort(c.reading.StyleTraits)
-	newInterests, _ := k.sort(c.reading.ScriptTraits)
-	sameLinks, asksMore := k.expectsLinks(c.own, c.browser), k.asksMore(c.assets)
+	newStyles, newInterests := k.unchecked(c.reading.StyleTraits), k.unchecked(c.reading.ScriptTraits)
+	sameLinks, asksMore := k.expectsLinks(c), k.asksMore(c.assets)
 	switch {
 	case c.sameText && sameLinks && !asksMore:
 		k.proofs++
 		if c.taught {
-			k.mark(newStyles, true)
+			k.vouchFor(newStyles)
 			k.files = k.files.with(c.assets)
 		}
 		if c.taught && (c.watched || !k.scripted || c.reading.ReadWhole) {
-			k.mark(newInterests, true)
+			k.vouchFor(newInterests)
 		}
 		if !k.distrusted && !slices.ContainsFunc(c.assets, func(asset render.Asset) bool { return !k.files.has(asset) }) {
 			v.files = k.files
@@ -63,14 +63,23 @@ func (k *kind) judge(c comparison) (v verdict) {
 // blames lays a difference to those of the traits that no trusted page has had, if there are any. The
 // others came to light only with this lesson. The next page is audited, in case the blame was wrong.
 func (k *kind) blames(traits, suspects []string) bool {
-	slices.Sort(suspects)
-	traits = slices.DeleteFunc(traits, func(trait string) bool { _, found := slices.BinarySearch(suspects, trait); return !found })
-	if len(traits) == 0 || k.proofs == 0 {
+	if traits = common(traits, suspects); len(traits) == 0 || k.proofs == 0 || len(k.blamed) == mostBlamed {
 		return false
 	}
-	k.mark(traits, false)
 	k.nextAudit = k.trusted
+	for i, earlier := range k.blamed {
+		if shared := common(earlier, traits); len(shared) > 0 {
+			k.blamed[i] = shared
+			return true
+		}
+	}
+	k.blamed = append(k.blamed, traits)
 	return true
+}
+
+func common(a, b []string) []string {
+	b = slices.Sorted(slices.Values(b))
+	return slices.DeleteFunc(slices.Clone(a), func(trait string) bool { _, found := slices.BinarySearch(b, trait); return !found })
 }
 
 // revise returns the name that pages have been trusted under, if any has.
@@ -83,9 +92,9 @@ func (k *kind) revise() (name string) {
 	return name
 }
 
-func (k *kind) mark(traits []string, harmless bool) {
+func (k *kind) vouchFor(traits []string) {
 	for _, trait := range traits {
-		k.harmless[trait] = harmless
+		k.harmless[trait] = true
 	}
 }
 
@@ -101,17 +110,20 @@ func (k *kind) asksMore(assets []render.Asset) (more bool) {
 }
 
 // expectsLinks reports whether the browser found a page's own links, and beyond those only what scripts add to every page.
-func (k *kind) expectsLinks(own, browser []Link) bool {
-	found, expected := addressesOf(browser), addressesOf(slices.Concat(own, k.added))
+func (k *kind) expectsLinks(c comparison) bool {
 	if k.proofs == 0 {
-		k.firstLinks, k.added, expected = found, nil, addressesOf(own)
+		k.firstLinks, k.added = addressesOf(c.browser), nil
 	}
-	more := slices.DeleteFunc(slices.Clone(browser), func(link Link) bool { return expected[link.URL] })
+	found, expected := addressesOf(c.browser), addressesOf(slices.Concat(c.own, k.added))
+	found[c.address], expected[c.address] = true, true // any link within the page leads there
+	more := slices.DeleteFunc(slices.Clone(c.browser), func(link Link) bool { return expected[link.URL] })
 	// What the first page had in its own text could not be told from an addition.
 	if slices.ContainsFunc(more, func(link Link) bool { return !k.firstLinks[link.URL] }) || len(expected)+len(more) != len(found) {
 		return false
 	}
-	k.added = slices.Concat(k.added, more)
+	if c.sameText {
+		k.added = slices.Concat(k.added, more)
+	}
 	return true
 }
 

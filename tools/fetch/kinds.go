@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	// mostKinds and mostLearnt bound what is remembered, where every page has scripts or styles of its own.
+	// These bound what is remembered, where every page has scripts or styles of its own.
 	mostKinds  = 64
 	mostLearnt = 50_000
+	mostBlamed = 1000
 	// mostRuns is how many runs a worker may serve at once, before it has to learn anew.
 	mostRuns = 8
 	// Beyond usualKinds, most are of one page, so a kind is studied from its second.
@@ -96,9 +97,11 @@ type kind struct {
 	learning sync.RWMutex
 	styles   source.Styles
 
-	mu sync.Mutex
-	// harmless says of each trait that has been checked whether its page read the same both ways.
-	harmless   map[string]bool
+	mu       sync.Mutex
+	harmless map[string]bool // the traits of pages that read the same both ways
+	// blamed has the new traits of each page that did not. Some may be innocent, so
+	// they count only together, and two such pages narrow them to what both have.
+	blamed     [][]string
 	compared   int
 	proofs     int  // pages that read the same both ways
 	distrusted bool // a page did not, and no trait of its own explains that

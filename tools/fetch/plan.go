@@ -41,19 +41,19 @@ type plan struct {
 func (k *kind) plan(reading source.Reading, page candidate) plan {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	unchecked, harmful := k.sort(reading.StyleTraits, reading.ScriptTraits)
+	newInterests := k.unchecked(reading.ScriptTraits)
+	unchecked := append(k.unchecked(reading.StyleTraits), newInterests...)
 	isNew := len(unchecked) > 0 || !k.isProven()
-	newInterests, _ := k.sort(reading.ScriptTraits)
 	// Watching costs as much as loading, and new styles alone give scripts nothing new to read.
 	watch := k.scripted && !reading.ReadWhole && (len(newInterests) > 0 || k.proofs == 0)
 	switch {
-	case k.distrusted || harmful || len(k.harmless) > mostLearnt:
+	case k.distrusted || k.isBlamed(reading) || len(k.harmless) > mostLearnt:
 		return plan{route: browse}
-	case reading.Doubtful && k.compared > 0:
-		return plan{route: compare, done: func() {}, traits: unchecked, learn: len(unchecked) > 0 && k.checksPay(), watch: watch}
-	case isNew && k.checking != nil && page.mayWait && k.checksPay():
+	case isNew && k.checking != nil && page.mayWait && k.checksPay() && !reading.ReadWhole:
 		return plan{route: wait, traits: unchecked}
-	case isNew && k.isProven() && page.size > shortPage && !page.wasSampled:
+	case reading.ReadWhole || reading.Doubtful && k.compared > 0 && (len(unchecked) == 0 || !k.checksPay()):
+		return plan{route: compare, done: func() {}, traits: unchecked, learn: len(unchecked) > 0 && k.checksPay()}
+	case isNew && k.isProven() && page.size > shortPage && !page.wasSampled && !reading.Doubtful:
 		return plan{route: sample, done: k.startCheck(), traits: unchecked, learn: true, watch: watch}
 	case isNew || k.isAuditDue(page.size):
 		return plan{route: compare, done: k.startCheck(), traits: unchecked, learn: true, watch: watch}
@@ -64,18 +64,18 @@ func (k *kind) plan(reading source.Reading, page candidate) plan {
 	return plan{route: trust, name: k.name(), added: k.added, files: k.files}
 }
 
-// sort returns those of the traits that have not been checked, and whether any was found harmful.
-func (k *kind) sort(sets ...source.Traits) (unchecked []string, harmful bool) {
-	for _, traits := range sets {
-		for trait := range traits {
-			harmless, checked := k.harmless[trait]
-			if !checked {
-				unchecked = append(unchecked, trait)
-			}
-			harmful = harmful || checked && !harmless
+func (k *kind) unchecked(traits source.Traits) (found []string) {
+	for trait := range traits {
+		if !k.harmless[trait] {
+			found = append(found, trait)
 		}
 	}
-	return unchecked, harmful
+	return found
+}
+
+func (k *kind) isBlamed(reading source.Reading) bool {
+	lacks := func(trait string) bool { return !reading.Has(trait) }
+	return slices.ContainsFunc(k.blamed, func(traits []string) bool { return !slices.ContainsFunc(traits, lacks) })
 }
 
 func (k *kind) isProven() bool { return k.proofs >= scriptedProofs || k.proofs > 0 && !k.scripted }
@@ -86,10 +86,7 @@ func (k *kind) hasChecked(traits []string) bool {
 	return !slices.ContainsFunc(traits, k.isUnchecked)
 }
 
-func (k *kind) isUnchecked(trait string) bool {
-	_, checked := k.harmless[trait]
-	return !checked
-}
+func (k *kind) isUnchecked(trait string) bool { return !k.harmless[trait] }
 
 // await returns once no check is under way that could still vouch for the traits.
 func (k *kind) await(ctx context.Context, traits []string) {
