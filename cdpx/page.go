@@ -93,6 +93,7 @@ type Page struct {
 	maps        *sourcemap.Store
 	session     *wire.Session
 	channel     string // between the scripts of the two worlds
+	hooks       hooks
 	turn        *semaphore.Weighted
 	afterTurn   func() // guarded by turn
 	instrument  func(*wire.Session)
@@ -125,7 +126,8 @@ func NewPage(s *wire.Session, options Options) *Page {
 		mu:      await.Monitor{Life: s.Context()},
 		worlds:  map[worldHome]MainWorld{},
 	}
-	p.Console = console.NewLog(p.isHook)
+	p.hooks = newHooks(p.channel, options.Attended)
+	p.Console = console.NewLog(p.hooks.callsOn)
 	p.Debugger = p.newDebugger()
 	p.Frames = newFrames(p)
 	p.Loading = &Loading{page: p, state: LoadState{Reached: Loaded}}

@@ -23,7 +23,7 @@ func (held *TabPause) err() error {
 func (p *Page) newDebugger() *debugger.Debugger {
 	return debugger.New(debugger.Host{
 		OwnScripts: func() []string {
-			return []string{p.hooks(), "(" + ResultFunction() + ")"}
+			return []string{string(p.hooks), "(" + ResultFunction() + ")"}
 		},
 		Origin: func(s *wire.Session, frame cdp.FrameID) string {
 			return p.mainWorld(s, frame).Origin

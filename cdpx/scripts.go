@@ -14,24 +14,26 @@ import (
 // worldName names the isolated world. The page can neither see nor alter what runs there.
 const worldName = "skiff"
 
+// hooks is the script that runs in the page's own world.
+type hooks string
+
+func newHooks(channel string, attended bool) hooks {
+	return hooks(modules.Scoped(channel, "const ATTENDED = "+strconv.FormatBool(attended)+";\n"+hooksScript()))
+}
+
 // earlyScripts returns what must run in every document before the page's own scripts.
 func (p *Page) earlyScripts() []page.AddScriptToEvaluateOnNewDocumentParams {
 	return []page.AddScriptToEvaluateOnNewDocumentParams{
-		{Source: p.hooks(), RunImmediately: new(true)},
+		{Source: string(p.hooks), RunImmediately: new(true)},
 		{Source: modules.Scoped(p.channel, js.Script("early/listen.js")), RunImmediately: new(true), WorldName: worldName},
 	}
 }
 
 var hooksScript = sync.OnceValue(func() string { return modules.Join(js.Files, "early/*hooks.js").Source })
 
-// hooks returns the script that runs in the page's own world.
-func (p *Page) hooks() string {
-	return modules.Scoped(p.channel, "const ATTENDED = "+strconv.FormatBool(p.options.Attended)+";\n"+hooksScript())
-}
-
-// isHook reports whether a frame with no address is where a hook calls on. An address would give the hooks away to pages.
-func (p *Page) isHook(line, column int) bool {
-	lines := strings.Split(p.hooks(), "\n")
+// callsOn reports whether a frame with no address is where a hook calls on. An address would give the hooks away to pages.
+func (h hooks) callsOn(line, column int) bool {
+	lines := strings.Split(string(h), "\n")
 	if line > len(lines) || column > len(lines[line-1]) {
 		return false
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -32,6 +31,9 @@ type Options struct {
 	SkipDelays bool          // do not wait for debounces and idle callbacks
 }
 
+func (o Options) patience() time.Duration  { return cmp.Or(o.Timeout, read.DefaultPatience) }
+func (o Options) loadLimit() time.Duration { return cmp.Or(o.Timeout, defaultLoadLimit) }
+
 // Action is one call that may change the page, from its checks to its report.
 type Action struct {
 	Options
@@ -50,8 +52,7 @@ type Action struct {
 	navigation  bool       // report the outline, not the changes
 	begun       bool       // input was about to go to a document
 	crash       *cdpx.CrashWatch
-	watching    []*cdpx.World
-	noticing    []*cdpx.World // those of them that have more to tell than the outline does
+	watch       watch
 	near        outline.Ref
 }
 
@@ -74,14 +75,14 @@ func newAction(r *read.Reader, options Options) *Action {
 	return &Action{
 		Options: options, Page: tab, Reader: r, stage: cdpx.Parsed, Quiet: map[outline.Ref]bool{},
 		start:   mark{tab.Console.Mark(), tab.Network.Mark(), tab.Loading.State().Documents, tab.FileChooser.Open(), tab.Prompts.Raised()},
-		outcome: Outcome{Frame: cdpx.MainFrame},
+		outcome: Outcome{Frame: cdpx.MainFrame}, watch: watch{page: tab},
 	}
 }
 
 func (a *Action) perform(ctx context.Context, step func(context.Context, *Action) error) (Outcome, error) {
 	a.outcome.From = a.Page.Info().URL
 	err := a.Page.Use(ctx, func(ctx context.Context) error {
-		defer a.stopWatching()
+		defer func() { a.watch.stop(a.outcome.Unsettled) }()
 		defer a.stayIfCancelled(ctx)
 		ctx, a.crash = a.Page.Frames.WatchForCrash(ctx)
 		defer a.crash.Stop()
@@ -99,42 +100,29 @@ func (a *Action) perform(ctx context.Context, step func(context.Context, *Action
 		// A caller who took this for a failed click would click again.
 		return fault.Prefixed("the input was delivered, but then ", err)
 	})
-	if a.Acted {
-		if blockers := a.Page.Blockers(); a.endedInDialog(blockers, err) || a.endedPaused(blockers, err) || a.closedTab(err) {
-			err = nil
-		}
+	if a.Acted && a.endedEarly(err) {
+		err = nil
 	}
 	a.outcome.Errors = a.Page.Console.ErrorsSince(a.start.logged)
 	a.outcome.Failed = a.Page.Network.FailedSince(a.start.requested)
 	return a.outcome, err
 }
 
-// An action that has had its effect may end in one of three ways that are no failure. Each records itself in the outcome.
-
-func (a *Action) endedInDialog(blockers cdpx.Blockers, err error) bool {
-	if blockers.Dialog == nil || !fault.Is(err, fault.DialogOpen) {
+// endedEarly reports whether err is one of the ways to end that are no failure once the action has had its effect, and records it.
+func (a *Action) endedEarly(err error) bool {
+	switch blockers := a.Page.Blockers(); {
+	case blockers.Dialog != nil && fault.Is(err, fault.DialogOpen):
+		a.outcome.Dialog = blockers.Dialog
+	case blockers.Pause != nil && (err == nil || fault.Is(err, fault.Paused)):
+		a.outcome.Pause, a.outcome.PausedTab = blockers.Pause.Pause, blockers.Pause.PageID
+		if a.begun {
+			a.Note("Input still to be sent at the pause, if any, is dropped.")
+		}
+	case errors.Is(err, wire.ErrDetached) && fault.Is(err, fault.Navigation) && a.Page.Session().Err() != nil:
+		a.outcome.Report = "The tab closed."
+	default:
 		return false
 	}
-	a.outcome.Dialog = blockers.Dialog
-	return true
-}
-
-func (a *Action) endedPaused(blockers cdpx.Blockers, err error) bool {
-	if blockers.Pause == nil || err != nil && !fault.Is(err, fault.Paused) {
-		return false
-	}
-	a.outcome.Pause, a.outcome.PausedTab = blockers.Pause.Pause, blockers.Pause.PageID
-	if a.begun {
-		a.Note("Input still to be sent at the pause, if any, is dropped.")
-	}
-	return true
-}
-
-func (a *Action) closedTab(err error) bool {
-	if !errors.Is(err, wire.ErrDetached) || !fault.Is(err, fault.Navigation) || a.Page.Session().Err() == nil {
-		return false
-	}
-	a.outcome.Report = "The tab closed."
 	return true
 }
 
@@ -203,18 +191,7 @@ func (a *Action) Begin(ctx context.Context, el read.Element) error {
 	a.outcome.Rebound = a.outcome.Rebound || el.Rebound
 	a.begun = true
 	a.crash.Follow(el.Doc.Frame)
-	a.Page.Requests.Start()
-	for d := el.Doc; d != nil; d = d.Outer {
-		if slices.Contains(a.watching, d.World) {
-			continue
-		}
-		a.watching = append(a.watching, d.World)
-		d.InterceptFileChooser(true)
-		if err := d.Do(ctx, "beginAction", d.Deaf); err != nil {
-			return err
-		}
-	}
-	return nil
+	return a.watch.begin(ctx, el.Doc)
 }
 
 // CentreOn makes el the element acted on, around which changes are reported.
@@ -224,26 +201,4 @@ func (a *Action) CentreOn(el read.Element) {
 }
 
 // Worlds returns those of the documents that the action watches.
-func (a *Action) Worlds() []*cdpx.World { return a.watching }
-
-// stopWatching leaves an unsettled page under watch for WaitSettled, and one with a dialog for HandleDialog.
-func (a *Action) stopWatching() {
-	a.Page.Requests.Stop(a.outcome.Unsettled)
-	if len(a.watching) > 0 {
-		a.Page.Unsettled = nil
-	}
-	for _, d := range a.watching {
-		d.InterceptFileChooser(false)
-		switch {
-		case d.IsGone():
-		case a.outcome.Unsettled, a.Page.Dialogs.Open() != nil:
-			a.Page.Unsettled = append(a.Page.Unsettled, d)
-			d.Post("releasePrompts")
-		default:
-			d.Post("endAction")
-		}
-	}
-}
-
-func (a *Action) patience() time.Duration  { return cmp.Or(a.Timeout, read.DefaultPatience) }
-func (a *Action) loadLimit() time.Duration { return cmp.Or(a.Timeout, defaultLoadLimit) }
+func (a *Action) Worlds() []*cdpx.World { return a.watch.worlds }

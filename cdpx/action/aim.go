@@ -89,19 +89,19 @@ func (a *Action) waitUntil(ctx context.Context, try func(*outline.Snapshot) erro
 func (a *Action) aimAtShown(ctx context.Context, el read.Element, mustBeEnabled bool) (Spot, error) {
 	needs := aimNeeds{Enabled: mustBeEnabled, Force: a.Force, Points: 1, Words: el.Words}
 	if el.Doc.Frame.IsMain() {
-		return a.aimOnce(ctx, el, needs)
+		return aimOnce(ctx, a.Reader, el, needs)
 	}
 	// A frame cannot tell whether the page around it shows it, so scroll when the page says no.
 	needs.Points = pointsInFrame
-	at, err := a.aimOnce(ctx, el, needs)
+	at, err := aimOnce(ctx, a.Reader, el, needs)
 	if blocked, ok := errors.AsType[*read.ObstacleError](err); ok && (blocked.Problem == "offscreen" || blocked.Problem == "covered") {
 		needs.Scroll = true
-		return a.aimOnce(ctx, el, needs)
+		return aimOnce(ctx, a.Reader, el, needs)
 	}
 	return at, err
 }
 
-func (a *Action) aimOnce(ctx context.Context, el read.Element, needs aimNeeds) (Spot, error) {
+func aimOnce(ctx context.Context, r *read.Reader, el read.Element, needs aimNeeds) (Spot, error) {
 	inner, err := el.CheckIn(ctx, el.Doc, "aim", el.ID, needs)
 	if err != nil {
 		return Spot{}, err
@@ -117,7 +117,7 @@ func (a *Action) aimOnce(ctx context.Context, el read.Element, needs aimNeeds) (
 		}
 		points = outer.Points
 	}
-	at, err := onScreen(ctx, a.Reader, points[0])
+	at, err := onScreen(ctx, r, points[0])
 	return Spot{Point: at, local: inner.Points, Scrolled: inner.Scrolled}, err
 }
 

@@ -137,7 +137,7 @@ func (d *drag) press(ctx context.Context, at cdpx.Point) (err error) {
 // checkWay refuses a point outside the viewport, and finds out what lies at the end.
 func (d *drag) checkWay(ctx context.Context) error {
 	for _, point := range d.Through {
-		if _, err := d.action.inViewport(ctx, point); err != nil {
+		if _, err := d.inViewport(ctx, point); err != nil {
 			return err
 		}
 	}
@@ -160,7 +160,7 @@ func (d *drag) checkWay(ctx context.Context) error {
 }
 
 func (d *drag) elementAt(ctx context.Context, at cdpx.Point) (read.Element, error) {
-	view, err := d.action.inViewport(ctx, at)
+	view, err := d.inViewport(ctx, at)
 	if err != nil {
 		return read.Element{}, err
 	}
@@ -168,8 +168,8 @@ func (d *drag) elementAt(ctx context.Context, at cdpx.Point) (read.Element, erro
 }
 
 // inViewport measures the viewport, and fails unless a drag's point lies within it.
-func (a *Action) inViewport(ctx context.Context, at cdpx.Point) (read.Viewport, error) {
-	view, err := a.Reader.Viewport(ctx)
+func (d *drag) inViewport(ctx context.Context, at cdpx.Point) (read.Viewport, error) {
+	view, err := d.action.Reader.Viewport(ctx)
 	if err == nil && !at.Within(view.Width, view.Height) {
 		err = fault.New(fault.InvalidArgument, "the drag would pass %.0f,%.0f, outside the viewport, which is %vx%v",
 			at.X, at.Y, view.Width, view.Height).Then("Scroll first, drag in several steps, or name the end by toUid.")

@@ -18,7 +18,7 @@ type nativeDrag struct {
 
 // takeNativeDrag asks the documents acted in about the browser's own drag and drop, since the last time.
 func takeNativeDrag(ctx context.Context, a *Action) (all nativeDrag, err error) {
-	for _, d := range a.watching {
+	for _, d := range a.watch.worlds {
 		if d.IsGone() {
 			continue
 		}
@@ -35,11 +35,11 @@ func takeNativeDrag(ctx context.Context, a *Action) (all nativeDrag, err error) 
 func (d *drag) checkDrop(ctx context.Context) error {
 	a := d.action
 	native, err := takeNativeDrag(ctx, a)
-	if err != nil || !a.sawNoChange() {
+	if err != nil || !a.outcome.sawNoChange() {
 		return err
 	}
 	if shift := d.shiftOfSource(ctx); shift != (cdpx.Point{}) {
-		a.addToReport(fmt.Sprintf("> %s moved by %v,%v.", d.source.Label, shift.X, shift.Y))
+		a.outcome.addToReport(fmt.Sprintf("> %s moved by %v,%v.", d.source.Label, shift.X, shift.Y))
 		return nil
 	}
 	switch {

@@ -40,7 +40,7 @@ type drawing struct {
 
 // reportAll is report, with what the outline does not show.
 func (a *Action) reportAll(ctx context.Context) error {
-	seen, err := a.takeNoticed(ctx)
+	seen, err := a.watch.takeNoticed(ctx, a.Reader, a.start.prompt != "")
 	if err != nil {
 		return err
 	}
@@ -52,8 +52,8 @@ func (a *Action) reportAll(ctx context.Context) error {
 		return err
 	}
 	if a.MaxBytes > 0 {
-		a.addToReport(outline.Passing(seen.Messages, before, a.Reader.Baseline)...)
-		a.addDrawings(seen.Drawings)
+		a.outcome.addToReport(outline.Passing(seen.Messages, before, a.Reader.Baseline)...)
+		a.outcome.addDrawings(seen.Drawings)
 	}
 	if err := a.checkPrompts(seen); err != nil {
 		return err
@@ -68,65 +68,20 @@ func (a *Action) reportAll(ctx context.Context) error {
 	return nil
 }
 
-// takeNoticed asks the documents that have something to tell.
-func (a *Action) takeNoticed(ctx context.Context) (all noticed, err error) {
-	worlds := a.noticing
-	if a.start.prompt != "" {
-		worlds = a.watching
-	}
-	for _, w := range worlds {
-		if w.IsGone() || a.Page.Loading.State().Leaving() {
-			continue
-		}
-		d, err := a.Reader.DocumentIn(ctx, w.Frame)
-		if err != nil {
-			return all, w.IgnoreMovedOn(err)
-		}
-		seen, err := cdpx.RunMasked[noticed](ctx, d, "takeNoticed")
-		if err != nil {
-			return all, w.IgnoreMovedOn(err)
-		}
-		for i := range seen.Drawings {
-			seen.Drawings[i].Found.Doc = d
-		}
-		all.Messages = append(all.Messages, seen.Messages...)
-		all.Drawings = append(all.Drawings, seen.Drawings...)
-		all.Prompts = append(all.Prompts, seen.Prompts...)
-		all.TimerSet = all.TimerSet || seen.TimerSet
-		all.HeardInput = all.HeardInput || seen.HeardInput
-	}
-	return all, nil
-}
-
 // addDrawings says which drawings changed. An SVG's words are in the outline, so it is named only if nothing else is.
-func (a *Action) addDrawings(drawings []drawing) {
-	if !a.sawNoChange() {
+func (o *Outcome) addDrawings(drawings []drawing) {
+	if !o.sawNoChange() {
 		drawings = slices.DeleteFunc(drawings, func(d drawing) bool { return d.Tag != "canvas" })
 	}
-	if len(drawings) == 0 || a.outcome.Outline != nil {
+	if len(drawings) == 0 || o.Outline != nil {
 		return
 	}
 	var names []string
-	for _, d := range drawings[:min(len(drawings), mostNamedDrawings)] {
+	for _, d := range drawings[:min(len(drawings), mostNamedDrawings)] { // the rest need no uid
 		names = append(names, fmt.Sprintf("%s %s", d.Tag, d.Found.Doc.Identify(d.Found).UID))
 	}
 	if more := len(drawings) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("%d more", more))
 	}
-	a.addToReport(fmt.Sprintf(drawingLine, strings.Join(names, ", ")))
-}
-
-// sawNoChange reports whether the report so far tells of nothing.
-func (a *Action) sawNoChange() bool {
-	return slices.Contains([]string{outline.NoChanges, outline.NoOtherChanges, nothingYet, timerRuns}, a.outcome.Report)
-}
-
-func (a *Action) addToReport(lines ...string) {
-	if len(lines) == 0 {
-		return
-	}
-	if !a.sawNoChange() {
-		lines = slices.Insert(lines, 0, a.outcome.Report)
-	}
-	a.outcome.Report = strings.Join(lines, "\n")
+	o.addToReport(fmt.Sprintf(drawingLine, strings.Join(names, ", ")))
 }

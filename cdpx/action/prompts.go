@@ -29,9 +29,9 @@ func (a *Action) checkPrompts(seen noticed) error {
 	case raised == "":
 	case raised != a.start.prompt:
 		a.notePrompt()
-	case a.begun && a.Acted && !seen.HeardInput && a.sawNoChange():
+	case a.begun && a.Acted && !seen.HeardInput && a.outcome.sawNoChange():
 		return fault.New(fault.NotActionable, "the browser's prompt about %s took it, and the page saw nothing", subjectOf(raised)).
-			Then("%s", a.wayPastPrompt())
+			Then("%s", wayPast(a.Page.Prompts))
 	}
 	return nil
 }
@@ -39,7 +39,7 @@ func (a *Action) checkPrompts(seen noticed) error {
 // notePrompt names the prompt that may show, if there is one.
 func (a *Action) notePrompt() {
 	if raised := a.Page.Prompts.Raised(); raised != "" {
-		a.Note("The browser may show a prompt about %s, which takes all input. %s", subjectOf(raised), a.wayPastPrompt())
+		a.Note("The browser may show a prompt about %s, which takes all input. %s", subjectOf(raised), wayPast(a.Page.Prompts))
 	}
 }
 
@@ -50,8 +50,8 @@ func subjectOf(prompt cdpx.Prompt) string {
 	return "another application"
 }
 
-func (a *Action) wayPastPrompt() string {
-	if a.Page.Prompts.Attended() {
+func wayPast(prompts *cdpx.Prompts) string {
+	if prompts.Attended() {
 		return "Ask the user to answer it, or go on in a tab from browser_new_page."
 	}
 	return "A tab from browser_new_page has no such prompt."

@@ -15,7 +15,7 @@ func HandleDialog(ctx context.Context, r *read.Reader, id string, resolution cdp
 		return Outcome{}, err
 	}
 	return a.perform(ctx, func(context.Context, *Action) error {
-		a.watching = a.Page.Unsettled // the handler that asked goes on now
+		a.watch.worlds = a.Page.Unsettled // the handler that asked goes on now
 		return nil
 	})
 }

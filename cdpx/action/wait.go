@@ -136,13 +136,13 @@ func arrive(ctx context.Context, a *Action, l locate.Locator, match read.Found) 
 func WaitSettled(ctx context.Context, r *read.Reader, options Options) (Outcome, error) {
 	return Run(ctx, r, options, func(ctx context.Context, a *Action) error {
 		a.Page.Requests.Resume()
-		a.watching = a.Page.Unsettled
+		a.watch.worlds = a.Page.Unsettled
 		err := r.Wait(ctx, a.patience(), func() error {
 			if err := a.Settle(ctx); err != nil {
 				return err
 			}
 			if a.Page.Loading.State().Reached < cdpx.Parsed {
-				a.leavePending([]string{stillLoading})
+				a.outcome.leavePending([]string{stillLoading})
 			}
 			return fault.Unless(!a.outcome.Unsettled, &read.NotYetError{})
 		})

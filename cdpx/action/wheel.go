@@ -73,7 +73,7 @@ func (s *Scrolling) checkWheel(ctx context.Context, a *Action, d *read.Document)
 		return nil
 	}
 	reacted, err := cdpx.Run[bool](ctx, d, "wheelHadEffect")
-	if err != nil || reacted || !a.sawNoChange() {
+	if err != nil || reacted || !a.outcome.sawNoChange() {
 		return d.IgnoreMovedOn(err)
 	}
 	s.Moved, s.Wheeled = false, false
