@@ -178,7 +178,8 @@ export function read({ restyled, force, smallPage, mostElements, mostChars, skim
   const same = !force && lastReading && json === jsonOf(lastReading) && !json.includes('"q":true');
   const keptStates = earlier && areSame(earlier.reading.roots, reading.roots) ? earlier.states : null;
   const states = small ? null : keptStates ?? new StateWatch(reading.roots);
-  lastReading = { reading, collector, items, json, states, setting: settingOfPage(reading), fingerprint: fingerprintOf(reading, collector) };
+  const [setting, fingerprint] = [settingOfPage(reading), fingerprintOf(reading, collector)];
+  lastReading = { reading, collector, items, json, states, setting, fingerprint };
   mutations.disconnect();
   observeAll(mutations);
   mutated = sawRestyleEvent = false;
