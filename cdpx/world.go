@@ -1,7 +1,6 @@
 package cdpx
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -92,24 +91,15 @@ func Install(ctx context.Context, s *wire.Session, id runtime.ExecutionContextID
 }
 
 // install loads the modules into an isolated world, and also returns the node of its document.
-// Unlike an evaluated script, a compiled one keeps its bytecode for the next document of the same process.
+// Unlike an evaluated script, a called function keeps its bytecode for the next document of the same process.
 func install(ctx context.Context, s *wire.Session, id runtime.ExecutionContextID, channel string) (*World, cdp.BackendNodeID, error) {
-	source := runtime.CompileScriptParams{Expression: modules.Scoped(channel, bundle()), PersistScript: true, ExecutionContextID: id}
-	compiled, err := Ask(ctx, s, runtime.CompileScript, source)
-	if err != nil {
-		return nil, 0, err
-	}
-	if compiled.ExceptionDetails != nil {
-		return nil, 0, scriptError("its modules", compiled.ExceptionDetails)
-	}
-	running := wire.Send(s, runtime.RunScript, runtime.RunScriptParams{ScriptID: compiled.ScriptID, ExecutionContextID: id})
-	evaluate := cdp.Command[runtime.EvaluateParams, returned[nodeValue]]{Method: runtime.Evaluate.Method}
-	document, err := Ask(ctx, s, evaluate, runtime.EvaluateParams{Expression: "document", ContextID: id, SerializationOptions: withNodeIDs()})
-	ran, runErr := Answer(ctx, running)
-	if ran.ExceptionDetails != nil {
-		runErr = scriptError("its modules", ran.ExceptionDetails)
-	}
-	return &World{Session: s, Context: id, object: document.Result.Object}, document.Result.Deep.Value.ID, cmp.Or(runErr, err)
+	w := &World{Session: s, Context: id}
+	installed, err := call[nodeValue](ctx, w, "its modules", runtime.CallFunctionOnParams{
+		FunctionDeclaration: "() => {" + modules.Scoped(channel, bundle()) + "; return document; }",
+		ExecutionContextID:  id, SerializationOptions: withNodeIDs(),
+	})
+	w.object = installed.Result.Object
+	return w, installed.Result.Deep.Value.ID, err
 }
 
 // Load adds a folder of js/ to the world, unless it has it. So a document pays for those modules only once a call needs them.

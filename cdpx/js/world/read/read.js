@@ -67,7 +67,10 @@ function noteMutations(records) {
  */
 export function noteListeners(kinds, ...nodes) {
   rememberListeners(kinds, nodes);
-  for (const node of [document.documentElement, ...nodes]) if (node instanceof Element) stale.addShallow(node);
+  // Some are in frames, whose other nodes must not be touched from here: see naturalize.
+  for (const node of [document.documentElement, ...nodes]) {
+    if (node instanceof Element && node.ownerDocument === document) stale.addShallow(node);
+  }
   if (lastReading) Object.assign(lastReading, { items: [], json: '' });
 }
 
