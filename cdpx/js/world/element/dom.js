@@ -120,7 +120,7 @@ export function parentOf(node) {
   const parent = unclobbered(node, 'parentNode');
   if (isClobberedForm(parent)) return parentOf(parent);
   if (parent instanceof ShadowRoot) return parent.host;
-  if (!(parent instanceof Element)) return null;
+  if (!(parent instanceof Element)) return parent && naturalize(parent) ? parentOf(node) : null;
   const closed = closedRoots.get(parent);
   const slot = closed
     ? [...closed.querySelectorAll('slot')].find((s) => s.assignedNodes().includes(node))

@@ -51,6 +51,7 @@ export class Reading {
    * @param {import('./stale.js').Stale} [shortcut.stale]
    */
   constructor(el, scope, { skim, earlier, stale } = {}) {
+    naturalize(el);
     this.#skim = skim;
     this.#stale = stale;
     this.generated = new GeneratedText(earlier?.generated);
