@@ -18,6 +18,7 @@ const (
 	formButton  = "Join"
 	formWelcome = "Thank you, Robin. We wrote to robin@example.org."
 	articleLink = "Skip to sources"
+	articleNote = "Add a note"
 )
 
 func pages() http.Handler {
@@ -62,7 +63,8 @@ func phrase(random *rand.Rand, words int) string {
 func article() string {
 	random := rand.New(rand.NewPCG(1, 1))
 	var page strings.Builder
-	fmt.Fprintf(&page, `<a href="#sources">%s</a><nav><ul>`, articleLink)
+	fmt.Fprintf(&page, `<a href="#sources">%s</a><div><button onclick="this.after(Object.assign(document.createElement('p'), { textContent: 'A note' }))">%s</button></div><nav><ul>`,
+		articleLink, articleNote)
 	for i := range 200 {
 		fmt.Fprintf(&page, `<li><a href="/topic/%d"><span>%s</span></a>`, i, phrase(random, 2))
 	}
