@@ -231,7 +231,7 @@ func (t *tabs) render(ctx context.Context, request Request) (render.Page, error)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.spare = append(t.spare, tab)
+	t.spare = slices.Insert(t.spare, 0, tab) // it has the warmest caches
 	return page, nil
 }
 

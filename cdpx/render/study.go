@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"maps"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -26,8 +25,10 @@ var studyFunction = functionOf("study")
 
 // StudyRequest asks what a page's style sheets and scripts did to its source.
 type StudyRequest struct {
-	Options any  // for js/fetch/study.js; with nil, there is no Lesson, and assets have no Body
+	Options any  // for js/fetch/study.js; with nil, there is no Lesson
 	Scripts bool // the Lesson is to say what they look for and read
+	// Wants says whether an asset's Body is needed.
+	Wants func(Asset) bool
 }
 
 // Study is what a page's style sheets and scripts did to its source.
@@ -44,8 +45,11 @@ type Asset struct {
 	IsScript      bool
 	IsForeign     bool
 	IsSent        bool   // by another method than GET
-	Body          string // empty if it did not come
+	Body          string // empty if it did not come, or was not wanted
 }
+
+// isUnreadable reports whether it is a sheet whose rules no script may read.
+func (a Asset) isUnreadable() bool { return a.IsSheet && a.IsForeign }
 
 // watchScripts has js/fetch/queries.js run in the next documents. That slows them, so it lasts only until stop.
 func (t *Tab) watchScripts(ctx context.Context) (stop func(), _ error) {
@@ -76,13 +80,16 @@ func (t *Tab) study(ctx context.Context, page *Page, request StudyRequest) *Stud
 	t.mu.Lock()
 	assets, framed := maps.Clone(t.assets), t.framed
 	t.mu.Unlock()
-	if request.Options == nil {
-		return &Study{Assets: slices.Collect(maps.Values(assets)), Framed: framed}
+	wants := func(asset Asset) bool {
+		return request.Options != nil && (asset.isUnreadable() || request.Wants(asset))
 	}
-	study := Study{Assets: t.withBodies(ctx, assets), Framed: framed}
+	study := Study{Assets: t.withBodies(ctx, assets, wants), Framed: framed}
+	if request.Options == nil {
+		return &study
+	}
 	arguments := studyArguments{Options: request.Options, Watched: request.Scripts}
 	for _, asset := range study.Assets {
-		if asset.IsSheet && asset.IsForeign { // no script may read its rules
+		if asset.isUnreadable() {
 			arguments.ForeignSheets = append(arguments.ForeignSheets, asset.Body)
 		}
 	}
@@ -100,22 +107,25 @@ type studyArguments struct {
 	Watched       bool     `json:"watched"`
 }
 
-func (t *Tab) withBodies(ctx context.Context, assets map[network.RequestID]Asset) (filled []Asset) {
+func (t *Tab) withBodies(ctx context.Context, assets map[network.RequestID]Asset, wants func(Asset) bool) (all []Asset) {
 	type body struct {
 		Text     string `json:"body"`
 		IsBase64 bool   `json:"base64Encoded"`
 	}
 	getBody := cdp.Command[network.GetResponseBodyParams, body]{Method: network.GetResponseBody.Method}
-	var replies []wire.Reply[body]
+	replies := map[int]wire.Reply[body]{}
 	for id, asset := range assets {
-		filled, replies = append(filled, asset), append(replies, wire.Send(t.session, getBody, network.GetResponseBodyParams{RequestID: id}))
+		if wants(asset) {
+			replies[len(all)] = wire.Send(t.session, getBody, network.GetResponseBodyParams{RequestID: id})
+		}
+		all = append(all, asset)
 	}
 	for i, reply := range replies {
 		got, _ := reply.Wait(ctx) // a request that failed has none
-		if filled[i].Body = got.Text; got.IsBase64 {
+		if all[i].Body = got.Text; got.IsBase64 {
 			decoded, _ := base64.StdEncoding.DecodeString(got.Text)
-			filled[i].Body = string(decoded)
+			all[i].Body = string(decoded)
 		}
 	}
-	return filled
+	return all
 }

@@ -38,6 +38,7 @@ var harmlessRead = lazyPattern(strings.Join([]string{
 	`new URL\((?:[^()]*,\s*)?[\w$.]+‸\w+\s*\)`,
 	`\.href\s*=\s*[\w$.]+‸href\s*[;,]`,
 	`\.‸(?:replace|push)State\(`,
+	`\.(?:replace|push)State\([^()]*,\s*[\w$.]+‸title\s*[,)]`, // which browsers ignore
 	// jQuery keeps it as the default for requests.
 	`\burl:\s*[\w$.]+‸href,\s*type:\s*"GET",\s*isLocal:`,
 	`‸href\.split\(["']#["']\)\[1\]`,

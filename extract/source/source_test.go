@@ -145,6 +145,7 @@ func TestAReadIsHarmlessOnlyAsCertainCodeSpellsIt(t *testing.T) {
 		`{url:Tt.‸href,type:"GET",isLocal:1}`: true, `{url: location.‸href}`: false,
 		`if (n.‸data.trim().length > 0)`: true, `if (n.‸data.trim().length > 9)`: false, `n.‸data.trim() === "Fee"`: false,
 		`t.outerHTML = '<div>' + t.‸outerHTML + '</div>'`: true, `t.outerHTML = t.‸outerHTML.replace(a, b)`: false,
+		`history.replaceState(a.b, document.‸title)`: true, `history.replaceState(f(a, document.‸title))`: false,
 		`p.‸classList.add("a")`: true, `p.‸classList.contains("a")`: false, `new URL(location.href); f(location.‸href)`: false,
 	} {
 		before, after, _ := strings.Cut(code, "‸")

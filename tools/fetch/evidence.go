@@ -113,6 +113,7 @@ func (v *visit) compare(ctx context.Context, got received, k *kind, plan plan) (
 	request.Study = &render.StudyRequest{}
 	if plan.learn {
 		request.Study = &render.StudyRequest{Options: source.NewSyllabus(), Scripts: plan.watch}
+		request.Study.Wants = func(asset render.Asset) bool { return plan.watch && asset.IsScript || !plan.files.has(asset) }
 	}
 	rendered, err := v.load(ctx, request)
 	if err != nil {

@@ -23,7 +23,9 @@ const (
 	// Beyond usualKinds, most are of one page, so a kind is studied from its second.
 	usualKinds = 8
 	// usualChecks is how many comparisons a kind may take before they have to pay, in pages that are trusted.
+	// It gets only firstChecks to find a page that reads the same.
 	usualChecks = 32
+	firstChecks = 4
 	// scriptedProofs is how many pages with the same scripts must read the same both ways, before any is trusted.
 	scriptedProofs = 2
 	// With scripts, pages are audited as the number that were trusted doubles, from firstAudit, and no

@@ -30,7 +30,7 @@ type plan struct {
 	route
 	name   string   // of the kind, if the page is trusted
 	added  []Link   // likewise
-	files  files    // likewise
+	files  files    // that the kind's evidence rests on
 	done   func()   // ends the comparison
 	traits []string // that have not been checked
 	learn  bool     // it is to bring a lesson
@@ -44,24 +44,27 @@ func (k *kind) plan(reading source.Reading, page candidate) plan {
 	newInterests := k.unchecked(reading.ScriptTraits)
 	unchecked := append(k.unchecked(reading.StyleTraits), newInterests...)
 	isNew := len(unchecked) > 0 || !k.isProven()
+	p := plan{traits: unchecked, files: k.files, learn: true}
 	// Watching costs as much as loading, and new styles alone give scripts nothing new to read.
-	watch := k.scripted && !reading.ReadWhole && (len(newInterests) > 0 || k.proofs == 0)
+	p.watch = k.scripted && !reading.ReadWhole && (len(newInterests) > 0 || k.proofs == 0)
 	switch {
 	case k.distrusted || k.isBlamed(reading) || len(k.harmless) > mostLearnt:
-		return plan{route: browse}
+		p.route = browse
 	case isNew && k.checking != nil && page.mayWait && k.checksPay() && !reading.ReadWhole:
-		return plan{route: wait, traits: unchecked}
+		p.route = wait
 	case reading.ReadWhole || reading.Doubtful && k.compared > 0 && (len(unchecked) == 0 || !k.checksPay()):
-		return plan{route: compare, done: func() {}, traits: unchecked, learn: len(unchecked) > 0 && k.checksPay()}
+		p.route, p.done, p.learn = compare, func() {}, len(unchecked) > 0 && k.checksPay()
 	case isNew && k.isProven() && page.size > shortPage && !page.wasSampled && !reading.Doubtful:
-		return plan{route: sample, done: k.startCheck(), traits: unchecked, learn: true, watch: watch}
+		p.route, p.done = sample, k.startCheck()
 	case isNew || k.isAuditDue(page.size):
-		return plan{route: compare, done: k.startCheck(), traits: unchecked, learn: true, watch: watch}
+		p.route, p.done = compare, k.startCheck()
 	case k.outdates(reading):
-		return plan{route: reread}
+		p.route = reread
+	default:
+		p.route, p.name, p.added = trust, k.name(), k.added
+		k.trusted++
 	}
-	k.trusted++
-	return plan{route: trust, name: k.name(), added: k.added, files: k.files}
+	return p
 }
 
 func (k *kind) unchecked(traits source.Traits) (found []string) {
@@ -105,7 +108,9 @@ func (k *kind) await(ctx context.Context, traits []string) {
 	}
 }
 
-func (k *kind) checksPay() bool { return k.compared < usualChecks+k.trusted }
+func (k *kind) checksPay() bool {
+	return k.compared < firstChecks || k.proofs > 0 && k.compared < usualChecks+k.trusted
+}
 
 func (k *kind) isAuditDue(size int) bool {
 	late := k.trusted - k.nextAudit
