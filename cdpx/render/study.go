@@ -25,17 +25,17 @@ var studyFunction = functionOf("study")
 
 // StudyRequest asks what a page's style sheets and scripts did to its source.
 type StudyRequest struct {
-	Options any  // for js/fetch/study.js; with nil, there is no Lesson
-	Scripts bool // the Lesson is to say what they look for and read
+	Options any  // for js/fetch/study.js; with nil, there is no Observation
+	Scripts bool // the Observation is to say what they look for and read
 	// Wants says whether an asset's Body is needed.
 	Wants func(Asset) bool
 }
 
 // Study is what a page's style sheets and scripts did to its source.
 type Study struct {
-	Lesson jsonv2.Value // the result of js/fetch/study.js
-	Assets []Asset
-	Framed bool // a frame has loaded more
+	Observation jsonv2.Value // the result of js/fetch/study.js
+	Assets      []Asset
+	Framed      bool // a frame has loaded more
 }
 
 // An Asset is a style sheet, a script or data that a page has asked for.
@@ -94,7 +94,7 @@ func (t *Tab) study(ctx context.Context, page *Page, request StudyRequest) *Stud
 		}
 	}
 	var err error
-	if study.Lesson, err = run[jsonv2.Value](ctx, page.world, studyFunction(), arguments); err != nil {
+	if study.Observation, err = run[jsonv2.Value](ctx, page.world, studyFunction(), arguments); err != nil {
 		return nil
 	}
 	return &study

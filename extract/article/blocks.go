@@ -45,7 +45,7 @@ func holdsBlocks(n *html.Node) bool {
 }
 
 func hasBlocks(n *html.Node) bool {
-	return contains(n, func(inner *html.Node) bool {
+	return dom.Contains(n, func(inner *html.Node) bool {
 		return isHeading(inner) || is(inner, atom.P, atom.Div, atom.Pre, atom.Table)
 	})
 }

@@ -42,7 +42,7 @@ func mainOf(body *html.Node, whole size) (*html.Node, size) {
 	}
 	part := measure(main)
 	if 2*part.prose() < whole.prose() || liesOutside(main, func(n *html.Node) bool { return isLandmark(n) || isReply(n) }) ||
-		liesOutside(main, isH1) && !contains(main, isH1) {
+		liesOutside(main, isH1) && !dom.Contains(main, isH1) {
 		return body, whole
 	}
 	main.Parent.RemoveChild(main)
@@ -57,7 +57,7 @@ func isH1(n *html.Node) bool { return n.DataAtom == atom.H1 }
 func liesOutside(part *html.Node, matches func(*html.Node) bool) bool {
 	for ; part.Parent != nil; part = part.Parent {
 		for other := range part.Parent.ChildNodes() {
-			if other != part && other.Type == html.ElementNode && (matches(other) || contains(other, matches)) {
+			if other != part && other.Type == html.ElementNode && (matches(other) || dom.Contains(other, matches)) {
 				return true
 			}
 		}

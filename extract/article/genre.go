@@ -49,11 +49,11 @@ func genreOf(doc, page *html.Node) genre {
 		return reference
 	case meta.First("article:published_time") != "", hasSchema && strings.Contains(schemas, "datePublished"):
 		return published
-	case strings.Contains(kind, "product"), contains(page, isAnswer), isInBook(doc), hasSections(page) && !isPost():
+	case strings.Contains(kind, "product"), dom.Contains(page, isAnswer), isInBook(doc), hasSections(page) && !isPost():
 		return reference
 	case hasSchema, kind == "article", isPost():
 		return declared
-	case meta.First("og:title", "author", "date", "dc.date") != "", contains(page, isPostMarkup):
+	case meta.First("og:title", "author", "date", "dc.date") != "", dom.Contains(page, isPostMarkup):
 		return likely
 	}
 	return unknown

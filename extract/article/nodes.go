@@ -81,15 +81,6 @@ func closest(n *html.Node, matches func(*html.Node) bool) *html.Node {
 	return n
 }
 
-func contains(root *html.Node, matches func(*html.Node) bool) bool {
-	for n := range dom.Elements(root) {
-		if matches(n) {
-			return true
-		}
-	}
-	return false
-}
-
 func holds(outer, inner *html.Node) bool {
 	return closest(inner, func(n *html.Node) bool { return n == outer }) != nil
 }

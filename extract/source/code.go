@@ -42,7 +42,7 @@ func (r *reader) addCode(n *html.Node, l *look, shown *html.Node, in place) {
 	breaks := func(inner *html.Node) bool {
 		return inner.DataAtom == atom.Br || inner.DataAtom == atom.Div || inner.DataAtom == atom.P
 	}
-	r.code.text, r.code.asWritten = r.code.text[:0], n.DataAtom == atom.Pre && !holds(n, breaks)
+	r.code.text, r.code.asWritten = r.code.text[:0], n.DataAtom == atom.Pre && !dom.Contains(n, breaks)
 	r.writeCode(n, l, in)
 	text := string(r.code.text)
 	if isBlank(text) || n.DataAtom == atom.Pre && isNumbers(r.code.text) && r.isGutter(n) {

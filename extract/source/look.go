@@ -96,14 +96,14 @@ var displays = sync.OnceValue(func() map[string]string {
 // styling are the attributes that can change a look with no style sheet.
 var styling = []string{"style", "hidden", "popover", "color", "bgcolor", "text", "contenteditable"}
 
-// Syllabus says which elements the browser is to describe. It mirrors the type of that name in js/fetch/study.js.
-type Syllabus struct {
+// Sampling says which elements the browser is to describe. It mirrors the type of that name in js/fetch/study.js.
+type Sampling struct {
 	PlainTags  []string `json:"plainTags"`
 	Attributes []string `json:"attributes"`
 }
 
-// NewSyllabus returns what Styles.Learn needs a lesson to cover.
-func NewSyllabus() Syllabus { return Syllabus{slices.Collect(maps.Keys(displays())), styling} }
+// NewSampling returns what Styles.Learn needs an observation to cover.
+func NewSampling() Sampling { return Sampling{slices.Collect(maps.Keys(displays())), styling} }
 
 // plainLook returns the look of an element that nothing styles, whose parent has that white space.
 func plainLook(n *html.Node, display string, in context, space string) look {

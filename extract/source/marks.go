@@ -40,16 +40,16 @@ func (r *reader) addMeaning(n *html.Node, l *look, shown *html.Node, in place) b
 	case atom.Input:
 		r.sayTick(n, shown)
 	default:
-		r.Doubtful = r.Doubtful || isCell(n) && !hasText(shown) && (hasText(n) || holds(n, isLabelled))
+		r.Doubtful = r.Doubtful || isCell(n) && !hasText(shown) && (hasText(n) || dom.Contains(n, isLabelled))
 		if isScript(n, l) {
 			opening, closing := scriptMarks(n, l, dom.Text(shown))
-			r.Doubtful = r.Doubtful || opening != "" && holds(n, isNotInline)
+			r.Doubtful = r.Doubtful || opening != "" && dom.Contains(n, isNotInline)
 			r.enclose(shown, opening, closing)
 		}
 		r.noteCents(n, l)
 	}
 	if l.Struck && !in.struck && hasText(shown) {
-		r.Doubtful = r.Doubtful || holds(n, isNotInline)
+		r.Doubtful = r.Doubtful || dom.Contains(n, isNotInline)
 		r.enclose(shown, strike, strike)
 	}
 	return true

@@ -8,8 +8,6 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-
-	"github.com/skiff/skiff/extract/internal/dom"
 )
 
 func (r *reader) newElement(tag atom.Atom) *html.Node {
@@ -102,15 +100,6 @@ func hasText(n *html.Node) bool {
 		}
 	}
 	return n.Type == html.TextNode && !isBlank(n.Data)
-}
-
-func holds(n *html.Node, matches func(*html.Node) bool) bool {
-	for inner := range dom.Elements(n) {
-		if matches(inner) {
-			return true
-		}
-	}
-	return false
 }
 
 func isIn(n *html.Node, tags ...atom.Atom) bool {

@@ -47,7 +47,7 @@ type signedLook struct {
 // basis changes with all that is learnt, except for new looks.
 func (s *Styles) basis() int { return s.Size() - len(s.looks) + s.refuted }
 
-// Outdates reports whether a lesson since the reading could change it, or add to its traits.
+// Outdates reports whether an observation since the reading could change it, or add to its traits.
 func (s *Styles) Outdates(reading Reading) bool {
 	for guess := range reading.guesses {
 		if learnt, known := s.looks[guess.signature]; known && learnt != guess.look {
@@ -263,7 +263,7 @@ func (r *reader) noteDoubts(n *html.Node, in place) {
 		doubtful = true
 	case atom.Svg:
 		doubtful = doubtful || !isBlank(dom.OwnText(n)) ||
-			holds(n, func(inner *html.Node) bool { return inner.Data == "text" || inner.Data == "foreignObject" })
+			dom.Contains(n, func(inner *html.Node) bool { return inner.Data == "text" || inner.Data == "foreignObject" })
 	case atom.Label: // of a radio button, which is how tabs are made without scripts
 		doubtful = doubtful || has(n, "for") && !isIn(n, atom.Form) && (hasRadio(n.Parent) || hasRadio(n.Parent.Parent))
 	case atom.Button, atom.Input:
@@ -310,7 +310,7 @@ func hasRadio(parent *html.Node) bool {
 func isAccordion(n *html.Node) bool {
 	titles := []atom.Atom{atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Dt}
 	isTitle := func(inner *html.Node) bool { return slices.Contains(titles, inner.DataAtom) }
-	return !isIn(n, atom.Nav) && (isIn(n, titles...) || holds(n, isTitle))
+	return !isIn(n, atom.Nav) && (isIn(n, titles...) || dom.Contains(n, isTitle))
 }
 
 // copyOf returns n with no children, and without the attributes that js/world/read/html.js leaves out.

@@ -74,17 +74,17 @@ type scripts struct {
 	removed []string        // the ids of the elements that they take out
 }
 
-// scriptsOf takes the first lesson of a kind.
-func scriptsOf(page *Page, lesson Lesson) scripts {
+// scriptsOf takes the first observation of a kind.
+func scriptsOf(page *Page, observation Observation) scripts {
 	s := scripts{queried: map[string]int{}, reads: map[int][]string{}, judged: map[Read]bool{}, globals: map[string]bool{}}
-	s.removed = slices.DeleteFunc(lesson.Missing, func(id string) bool { return !page.ids[id] })
+	s.removed = slices.DeleteFunc(observation.Missing, func(id string) bool { return !page.ids[id] })
 	for _, n := range page.assets {
 		maps.Copy(s.globals, globalsIn(dom.Attr(n, "onload")+" "+dom.Attr(n, "onerror")))
 		if n.DataAtom == atom.Script {
 			maps.Copy(s.globals, globalsIn(dom.OwnText(n)))
 		}
 	}
-	for _, text := range lesson.Scripts {
+	for _, text := range observation.Scripts {
 		maps.Copy(s.globals, globalsIn(text))
 	}
 	return s
@@ -105,12 +105,12 @@ func (s *scripts) watch(selector string) int {
 	return id
 }
 
-func (s *scripts) learn(lesson Lesson) {
-	for _, query := range lesson.Queries {
+func (s *scripts) learn(observation Observation) {
+	for _, query := range observation.Queries {
 		s.watch(query)
 	}
-	for _, read := range lesson.Reads {
-		if !s.judged[read] && !read.isHarmless(lesson.Scripts[read.Script]) {
+	for _, read := range observation.Reads {
+		if !s.judged[read] && !read.isHarmless(observation.Scripts[read.Script]) {
 			s.count(read)
 		}
 		s.judged[read] = true

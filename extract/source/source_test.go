@@ -108,7 +108,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, markup, script string) {
 		page := parse(t, "https://a.example/x/y?z", markup)
 		var styles Styles
-		styles.Learn(page, Lesson{Scripts: map[string]string{"": script}, Reads: []Read{{What: readsText, Selector: "*", Position: 1}}})
+		styles.Learn(page, Observation{Scripts: map[string]string{"": script}, Reads: []Read{{What: readsText, Selector: "*", Position: 1}}})
 		reading := styles.Read(page)
 		page.Excerpt(reading, nil)
 		page.Links()
@@ -118,15 +118,15 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-func TestALessonOutdatesTheReadingsThatItCouldChange(t *testing.T) {
+func TestAnObservationOutdatesTheReadingsThatItCouldChange(t *testing.T) {
 	plain, hidden := parse(t, "https://a.example/", "<p>Dear"), parse(t, "https://a.example/", "<p hidden>Free")
 	var styles Styles
 	learn := func(text string) {
-		var lesson Lesson
-		if err := json.Unmarshal([]byte(text), &lesson); err != nil {
+		var observation Observation
+		if err := json.Unmarshal([]byte(text), &observation); err != nil {
 			t.Fatal(err)
 		}
-		styles.Learn(plain, lesson)
+		styles.Learn(plain, observation)
 	}
 	sure, guessing := styles.Read(plain), styles.Read(hidden)
 	learn(`{"samples": [{"tag": "p", "attributes": [{"name": "hidden"}], "look": {"display": "block"}}]}`)

@@ -10,8 +10,8 @@ import (
 	"github.com/skiff/skiff/extract/internal/dom"
 )
 
-// Lesson is what the browser made of one page. It mirrors the result of js/fetch/study.js.
-type Lesson struct {
+// Observation is what the browser made of one page. It mirrors the result of js/fetch/study.js.
+type Observation struct {
 	// Rules are those that can change a look.
 	Rules []struct {
 		Name     string `json:"name"`
@@ -65,23 +65,23 @@ func (s *Styles) Size() int {
 	return len(s.ruleIDs) + len(s.looks) + len(s.scripts.queried) + s.scripts.counted
 }
 
-// Learn takes in a lesson on page. It returns the traits that have turned out to stand for several looks.
-func (s *Styles) Learn(page *Page, lesson Lesson) (refuted []string) {
+// Learn takes in an observation on page. It returns the traits that have turned out to stand for several looks.
+func (s *Styles) Learn(page *Page, observation Observation) (refuted []string) {
 	if s.looks == nil {
 		s.ruleIDs, s.looks = map[string]int{}, map[string]look{}
-		s.scripts = scriptsOf(page, lesson)
+		s.scripts = scriptsOf(page, observation)
 		for i, n := range page.roots() {
-			if n != nil && i < len(lesson.Roots) {
-				s.roots[i] = changeOf(n, lesson.Roots[i].parsed())
+			if n != nil && i < len(observation.Roots) {
+				s.roots[i] = changeOf(n, observation.Roots[i].parsed())
 			}
 		}
 	}
-	s.scripts.learn(lesson)
-	ids := make([]int, len(lesson.Rules))
-	for i, rule := range lesson.Rules {
+	s.scripts.learn(observation)
+	ids := make([]int, len(observation.Rules))
+	for i, rule := range observation.Rules {
 		ids[i] = s.ruleID(rule.Name, rule.Selector, rule.Undoable)
 	}
-	for _, sample := range lesson.Samples {
+	for _, sample := range observation.Samples {
 		of := subject{
 			node: &html.Node{Data: sample.Tag, Attr: sample.Attributes.parsed()}, parentClass: sample.ParentClass,
 			context: sample.Context, empty: sample.Empty,

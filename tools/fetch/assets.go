@@ -31,16 +31,16 @@ func assetsOf(study *render.Study) []render.Asset {
 	})
 }
 
-// withScripts completes a lesson from the assets of its page.
-func withScripts(lesson source.Lesson, assets []render.Asset) source.Lesson {
-	lesson.Reads = slices.DeleteFunc(lesson.Reads, func(read source.Read) bool { return isOfCounter(read.Script) })
-	lesson.Scripts = map[string]string{}
+// withScripts completes an observation from the assets of its page.
+func withScripts(observation source.Observation, assets []render.Asset) source.Observation {
+	observation.Reads = slices.DeleteFunc(observation.Reads, func(read source.Read) bool { return isOfCounter(read.Script) })
+	observation.Scripts = map[string]string{}
 	for _, asset := range assets {
 		if asset.IsScript {
-			lesson.Scripts[asset.URL], lesson.Scripts[asset.FinalURL] = asset.Body, asset.Body
+			observation.Scripts[asset.URL], observation.Scripts[asset.FinalURL] = asset.Body, asset.Body
 		}
 	}
-	return lesson
+	return observation
 }
 
 // mayBringContent leaves out another site's scripts and what is sent to it, which is how other counters work.

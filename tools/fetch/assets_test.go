@@ -14,8 +14,8 @@ func TestOnlyAKnownCountersReadsAreLeftOut(t *testing.T) {
 		"https://www.googletagmanager.com/gtag/js": false, "https://plausible.io/js/script.js": false,
 		"https://implausible.io/a.js": true, "https://a.example/plausible.io/a.js": true, "": true,
 	} {
-		if lesson := withScripts(source.Lesson{Reads: []source.Read{{Script: script}}}, nil); (len(lesson.Reads) == 1) != counts {
-			t.Errorf("of %q, these reads count: %v", script, lesson.Reads)
+		if observation := withScripts(source.Observation{Reads: []source.Read{{Script: script}}}, nil); (len(observation.Reads) == 1) != counts {
+			t.Errorf("of %q, these reads count: %v", script, observation.Reads)
 		}
 	}
 }

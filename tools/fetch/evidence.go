@@ -54,7 +54,7 @@ func (v *visit) readByEvidence(ctx context.Context, got received) (d *Document, 
 			return v.browse(ctx, replayOf(got.Response))
 		case sample:
 			redo = cmp.Or(v.sample(ctx, got, k, reading, plan), redo)
-			page.wasSampled = !page.mayWait || !k.hasChecked(plan.traits) // or else its lesson may call for another excerpt
+			page.wasSampled = !page.mayWait || !k.hasChecked(plan.traits) // or else its observation may call for another excerpt
 		case wait:
 			k.await(patient, plan.traits)
 		case reread:
@@ -112,7 +112,7 @@ func (v *visit) compare(ctx context.Context, got received, k *kind, plan plan) (
 	request := replayOf(got.Response)
 	request.Study = &render.StudyRequest{}
 	if plan.learn {
-		request.Study = &render.StudyRequest{Options: source.NewSyllabus(), Scripts: plan.watch}
+		request.Study = &render.StudyRequest{Options: source.NewSampling(), Scripts: plan.watch}
 		request.Study.Wants = func(asset render.Asset) bool { return plan.watch && asset.IsScript || !plan.files.has(asset) }
 	}
 	rendered, err := v.load(ctx, request)
@@ -126,9 +126,9 @@ func (v *visit) compare(ctx context.Context, got received, k *kind, plan plan) (
 	c := comparison{address: got.URL, suspects: plan.traits, isExcerpt: got.isExcerpt, watched: plan.watch, browser: d.Links}
 	study := rendered.Study // there is none if a script has led to another page, and then the two differ
 	if study != nil {
-		var lesson source.Lesson
-		if c.assets, c.taught = assetsOf(study), json.Unmarshal(study.Lesson, &lesson) == nil; c.taught {
-			c.refuted = k.learn(got.page, withScripts(lesson, c.assets))
+		var observation source.Observation
+		if c.assets, c.observed = assetsOf(study), json.Unmarshal(study.Observation, &observation) == nil; c.observed {
+			c.refuted = k.learn(got.page, withScripts(observation, c.assets))
 		}
 	}
 	c.reading = k.read(got.page)

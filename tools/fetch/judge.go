@@ -10,15 +10,15 @@ import (
 
 // A comparison is one page, read both ways.
 type comparison struct {
-	address         string
-	reading         source.Reading
-	suspects        []string // the traits that were unchecked before its lesson
-	isExcerpt       bool
-	taught, watched bool
-	refuted         []string // by its lesson
-	sameText        bool
-	own, browser    []Link
-	assets          []render.Asset
+	address           string
+	reading           source.Reading
+	suspects          []string // the traits that were unchecked before its observation
+	isExcerpt         bool
+	observed, watched bool
+	refuted           []string // by its observation
+	sameText          bool
+	own, browser      []Link
+	assets            []render.Asset
 }
 
 // A verdict is what a comparison has shown.
@@ -39,11 +39,11 @@ func (k *kind) judge(c comparison) (v verdict) {
 	switch {
 	case c.sameText && sameLinks && !asksMore:
 		k.proofs++
-		if c.taught {
+		if c.observed {
 			k.vouchFor(newStyles)
 			k.files = k.files.with(c.assets)
 		}
-		if c.taught && (c.watched || !k.scripted || c.reading.ReadWhole) {
+		if c.observed && (c.watched || !k.scripted || c.reading.ReadWhole) {
 			k.vouchFor(newInterests)
 		}
 		if !k.distrusted && !slices.ContainsFunc(c.assets, func(asset render.Asset) bool { return !k.files.has(asset) }) {
@@ -61,7 +61,7 @@ func (k *kind) judge(c comparison) (v verdict) {
 }
 
 // blames lays a difference to those of the traits that no trusted page has had, if there are any. The
-// others came to light only with this lesson. The next page is audited, in case the blame was wrong.
+// others came to light only with this observation. The next page is audited, in case the blame was wrong.
 func (k *kind) blames(traits, suspects []string) bool {
 	if traits = common(traits, suspects); len(traits) == 0 || k.proofs == 0 || len(k.blamed) == mostBlamed {
 		return false

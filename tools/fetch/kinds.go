@@ -26,6 +26,8 @@ const (
 	// It gets only firstChecks to find a page that reads the same.
 	usualChecks = 32
 	firstChecks = 4
+	// fewInterests is how many new things of interest to scripts a page may have, and still wait for the check of another.
+	fewInterests = 8
 	// scriptedProofs is how many pages with the same scripts must read the same both ways, before any is trusted.
 	scriptedProofs = 2
 	// With scripts, pages are audited as the number that were trusted doubles, from firstAudit, and no
@@ -137,12 +139,12 @@ func (k *kind) outdates(reading source.Reading) bool {
 	return k.styles.Outdates(reading)
 }
 
-// learn takes in a lesson. It returns the traits that it refutes.
-func (k *kind) learn(page *source.Page, lesson source.Lesson) []string {
+// learn takes in an observation. It returns the traits that it refutes.
+func (k *kind) learn(page *source.Page, observation source.Observation) []string {
 	k.learning.Lock()
 	defer k.learning.Unlock()
 	if k.styles.Size() > mostLearnt {
 		return nil
 	}
-	return k.styles.Learn(page, lesson)
+	return k.styles.Learn(page, observation)
 }

@@ -16,7 +16,7 @@ const (
 	sample               // compare an excerpt that has its new traits, and then plan again
 	browse               // and leave the source alone
 	wait                 // for a check that may vouch for it
-	reread               // since a lesson has come in the meantime
+	reread               // since an observation has come in the meantime
 )
 
 // A candidate is a page that a route is sought for.
@@ -33,7 +33,7 @@ type plan struct {
 	files  files    // that the kind's evidence rests on
 	done   func()   // ends the comparison
 	traits []string // that have not been checked
-	learn  bool     // it is to bring a lesson
+	learn  bool     // it is to bring an observation
 	watch  bool     // which is to say what scripts read
 }
 
@@ -47,10 +47,12 @@ func (k *kind) plan(reading source.Reading, page candidate) plan {
 	p := plan{traits: unchecked, files: k.files, learn: true}
 	// Watching costs as much as loading, and new styles alone give scripts nothing new to read.
 	p.watch = k.scripted && !reading.ReadWhole && (len(newInterests) > 0 || k.proofs == 0)
+	// A page with many values of its own for scripts to read will get no help from another.
+	isAlone := reading.ReadWhole || k.isProven() && len(newInterests) > fewInterests
 	switch {
 	case k.distrusted || k.isBlamed(reading) || len(k.harmless) > mostLearnt:
 		p.route = browse
-	case isNew && k.checking != nil && page.mayWait && k.checksPay() && !reading.ReadWhole:
+	case isNew && k.checking != nil && page.mayWait && k.checksPay() && !isAlone:
 		p.route = wait
 	case reading.ReadWhole || reading.Doubtful && k.compared > 0 && (len(unchecked) == 0 || !k.checksPay()):
 		p.route, p.done, p.learn = compare, func() {}, len(unchecked) > 0 && k.checksPay()

@@ -12,15 +12,15 @@ const Within = { row: 1, code: 2, preserved: 4, folded: 8, veiled: 16, cell: 32 
 const SIGN = /^[\p{Sc}%+−-]$/u;
 
 /**
- * Mirrors source.Syllabus.
- * @typedef {object} Syllabus
+ * Mirrors source.Sampling.
+ * @typedef {object} Sampling
  * @property {string[]} plainTags those whose look Go knows, if nothing styles them
  * @property {string[]} attributes those that style an element
  */
 
 /**
- * Mirrors source.Lesson.
- * @param {{options: Syllabus, foreignSheets: string[], watched: boolean}} given
+ * Mirrors source.Observation.
+ * @param {{options: Sampling, foreignSheets: string[], watched: boolean}} given
  */
 export function study({ options, foreignSheets, watched }) {
   const rules = [...tellingRules(foreignSheets)].map(([name, undoable]) => ({ name, selector: hostOf(name), undoable }));
@@ -55,18 +55,18 @@ function attributesNamed(el, names) {
 /**
  * Returns one of each sort of element that Go cannot tell the look of.
  * @param {Map<Element, number[]>} matched
- * @param {Syllabus} syllabus
+ * @param {Sampling} sampling
  */
-function samplesOf(matched, syllabus) {
-  const plainTags = new Set(syllabus.plainTags);
-  const styled = new Set(document.querySelectorAll(syllabus.attributes.map((name) => `[${name}]`).join()));
+function samplesOf(matched, sampling) {
+  const plainTags = new Set(sampling.plainTags);
+  const styled = new Set(document.querySelectorAll(sampling.attributes.map((name) => `[${name}]`).join()));
   /** @type {Map<string, {look: ReturnType<typeof lookOf>}>} */
   const samples = new Map();
   /** @type {(el: Element, context: number) => ReturnType<typeof lookOf>} */
   const sample = (el, context) => {
     const facts = {
       tag: el.localName, context, rules: matched.get(el) ?? [], empty: !/\S/.test(el.textContent ?? ''),
-      attributes: attributesNamed(el, ['class', ...syllabus.attributes].filter((name) => el.hasAttribute(name))),
+      attributes: attributesNamed(el, ['class', ...sampling.attributes].filter((name) => el.hasAttribute(name))),
       parentClass: el.parentElement?.getAttribute('class')?.toWellFormed() ?? '',
     };
     const key = JSON.stringify(facts);

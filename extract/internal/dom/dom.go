@@ -22,6 +22,16 @@ func Elements(root *html.Node) iter.Seq[*html.Node] {
 	}
 }
 
+// Contains reports whether any of its Elements matches.
+func Contains(root *html.Node, matches func(*html.Node) bool) bool {
+	for n := range Elements(root) {
+		if matches(n) {
+			return true
+		}
+	}
+	return false
+}
+
 // following returns the node under root that comes after n, or nil. It is several times faster than Node.Descendants.
 func following(n, root *html.Node) *html.Node {
 	if n.FirstChild != nil {
