@@ -20,7 +20,7 @@ func newMarkupMaker() markupMaker {
 	isOfHead := func(tag string) bool {
 		return slices.Contains(strings.Fields("html head body script style link meta title base"), tag)
 	}
-	tags := slices.DeleteFunc(source.NewSyllabus().PlainTags, isOfHead)
+	tags := slices.DeleteFunc(source.NewSampling().PlainTags, isOfHead)
 	slices.Sort(tags)
 	return markupMaker{rand.New(rand.NewPCG(1, 2)), append(tags, strings.Fields(strings.Repeat("p a span code pre li td div b sup ", 4))...)}
 }
