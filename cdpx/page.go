@@ -131,7 +131,7 @@ func NewPage(s *wire.Session, options Options) *Page {
 	p.Debugger = p.newDebugger()
 	p.Frames = newFrames(p)
 	p.Loading = &Loading{page: p, state: LoadState{Reached: Loaded}}
-	p.Requests = &Requests{page: p}
+	p.Requests = newRequests(p)
 	p.Dialogs = &Dialogs{page: p}
 	p.FileChooser = &FileChooser{page: p}
 	p.Prompts = &Prompts{page: p}

@@ -22,8 +22,11 @@ type Requests struct {
 	open     openRequests // nil between actions, unless the last one is unsettled
 	earlier  openRequests // what an unsettled action had left when the next one began
 	running  bool
-	activity int // rises when one starts or ends, or is left to the page to read
+	silent   map[network.RequestID]bool // the WebSockets that left their last message unanswered
+	activity int                        // rises when one starts or ends, or is left to the page to read
 }
+
+func newRequests(p *Page) *Requests { return &Requests{page: p, silent: map[network.RequestID]bool{}} }
 
 type openRequests map[network.RequestID]openRequest
 
@@ -32,6 +35,7 @@ type openRequest struct {
 	frame    cdp.FrameID
 	document bool // it loads that frame, and lasts until the frame is parsed
 	unread   int  // the activity at which it got an answer that is left to the page to read, or 0
+	sent     int  // the activity at which it was sent, if it is a WebSocket's message
 }
 
 type requestStarted struct {
@@ -103,6 +107,7 @@ func (t *Requests) watch(s *wire.Session) {
 			t.end(loadOf(e.FrameID))
 		}
 	})
+	t.watchSockets(s)
 	// A frame can load with no request at all, as from srcdoc.
 	on(p, s, page.FrameRequestedNavigation, func(e *page.EventFrameRequestedNavigation) {
 		if t.open != nil && e.FrameID != p.Frames.main.id && e.Disposition == "currentTab" {
@@ -112,6 +117,40 @@ func (t *Requests) watch(s *wire.Session) {
 	})
 	on(p, s, page.FrameStoppedLoading, func(e *page.EventFrameStoppedLoading) { t.end(loadOf(e.FrameID)) })
 	on(p, s, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) { t.end(loadOf(e.FrameID)) })
+}
+
+// socketPatience is how long a WebSocket gets to answer. Some never do, and those are waited for only once.
+const socketPatience = time.Second
+
+type socketEvent struct {
+	ID network.RequestID `json:"requestId"`
+}
+
+// watchSockets takes a message that an action sends for a request, which the socket's next message answers.
+func (t *Requests) watchSockets(s *wire.Session) {
+	p := t.page
+	on(p, s, cdp.Event[socketEvent]{Method: network.WebSocketFrameSent.Method}, func(e *socketEvent) {
+		if _, awaited := t.open[e.ID]; t.open == nil || awaited || t.silent[e.ID] {
+			return
+		}
+		t.activity++
+		sent := openRequest{name: "the answer to a WebSocket message", sent: t.activity}
+		t.open[e.ID] = sent
+		time.AfterFunc(socketPatience, func() {
+			p.update(func() {
+				if t.open[e.ID] == sent || t.earlier[e.ID] == sent {
+					t.silent[e.ID] = true
+					t.end(e.ID)
+				}
+			})
+		})
+	})
+	for _, method := range []string{network.WebSocketFrameReceived.Method, network.WebSocketClosed.Method} {
+		on(p, s, cdp.Event[socketEvent]{Method: method}, func(e *socketEvent) {
+			delete(t.silent, e.ID)
+			t.end(e.ID)
+		})
+	}
 }
 
 // loadOf returns the key under which a frame's own loading is tracked.
@@ -214,6 +253,7 @@ func (t *Requests) EndUnread(f *Frame, activity int) {
 func (t *Requests) forget() {
 	clear(t.open)
 	clear(t.earlier)
+	clear(t.silent)
 }
 
 func (t *Requests) end(id network.RequestID) {

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/coder/websocket"
+
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/e2e/internal/harness"
 )
@@ -65,6 +67,29 @@ func checkAnswersAwaited(t *testing.T, caching string) {
 	s.Click(page.Find("Misread", "")).Says("SyntaxError")
 	s.Click(page.Find("Keep", "")).Says("Kept")
 	s.Click(page.Find("Stream", "")).Says("Streamed")
+}
+
+func TestAnAnswerOnAWebSocketIsAwaited(t *testing.T) {
+	s, site, _ := openPage(t, "")
+	site.Handle("/socket", func(w http.ResponseWriter, r *http.Request) {
+		socket, err := websocket.Accept(w, r, nil)
+		if err != nil {
+			return
+		}
+		defer func() { _ = socket.CloseNow() }()
+		for err == nil {
+			var asked []byte
+			if _, asked, err = socket.Read(r.Context()); string(asked) == "book" {
+				time.Sleep(200 * time.Millisecond)
+				err = socket.Write(r.Context(), websocket.MessageText, []byte("Booked"))
+			}
+		}
+	})
+	page := s.Goto(site.Page(`<button onclick="socket.send('book')">Book</button><button onclick="socket.send('seen')">Note</button><p id="out"></p>
+		<script>const socket = new WebSocket('/socket'); socket.onopen = () => report('open', 1); socket.onmessage = ({ data }) => out.append(data)</script>`))
+	site.Expect("open", "1")
+	s.Click(page.Find("Book", "")).Says("Booked").Omits(`"settled"`)
+	s.Click(page.Find("Note", "")).Says("No change").Omits(`"settled"`)
 }
 
 // None of these pages has a listener on an element, and each answers only with the next frame or later.
