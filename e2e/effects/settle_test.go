@@ -66,6 +66,14 @@ func TestAnApplicationThatIsStartingIsAwaited(t *testing.T) {
 		for (let n = 0; n < 3; n++) setTimeout(() => n === 2 && save(), 300);
 		</script>`))).Says("Launch")
 
+	// Nor are the steps of a start that gets on.
+	atRest(s, s.Goto(site.Page(`<main>Workbench</main><script>
+		const step = (left) => setTimeout(() => {
+			document.head.append(document.createElement('style'));
+			if (left) step(left - 1); else document.body.innerHTML = '<button>Launch</button>';
+		}, 150);
+		step(4)</script>`))).Says("Launch")
+
 	// The request would hold up a load that waited for the timer.
 	s.Goto(site.Page(`<button>Ready</button><script>setTimeout(() => fetch('/hang'), 1000)</script>`)).Omits("settled")
 }

@@ -29,6 +29,7 @@ export const NativeEvent = Event;
 const clock = performance.now.bind(performance);
 const defer = queueMicrotask.bind(window);
 export const listen = performance.addEventListener.bind(performance);
+const allElements = document.getElementsByTagName('*');
 const dispatch = performance.dispatchEvent.bind(performance);
 
 /**
@@ -45,7 +46,10 @@ let phase = 'starting';
 /** @type {Record<string, Work>} */
 let pending = Object.create(null);
 let counts = { timer: 0, frame: 0, poll: 0, delay: 0, idle: 0, later: 0 };
-/** How often each delay of this load or action has come round, and when. @type {Record<number, {count: number, at: number}>} */
+/**
+ * How often each delay of this load or action has come round, when, and how many elements a starting page had then.
+ * @type {Record<number, {count: number, at: number, size: number}>}
+ */
 let rounds = Object.create(null);
 /** How often the page has set each delay of its own accord. @type {Record<number, number>} */
 const usualDelays = Object.create(null);
@@ -134,11 +138,14 @@ function classifyTimer(callback, delay) {
 
 /**
  * Timers that ran side by side are one round, and a debounce that was set anew is none.
+ * A starting page that grows from one round to the next is getting on, and not looping.
  * @param {number} delay of a timer that is due
  */
 function countRound(delay) {
-  const last = rounds[delay] ?? { count: 0, at: -Infinity };
-  if (clock() - last.at >= delay - TIMER_SLACK_MS) rounds[delay] = { count: last.count + 1, at: clock() };
+  const last = rounds[delay] ?? { count: 0, at: -Infinity, size: 0 };
+  if (clock() - last.at < delay - TIMER_SLACK_MS) return;
+  const size = phase === 'starting' && delay > briefTimer ? allElements.length : 0;
+  rounds[delay] = { count: size > last.size ? 1 : last.count + 1, at: clock(), size };
 }
 
 /** Reports whether the running code is surely the action's doing. */
