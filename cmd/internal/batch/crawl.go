@@ -9,6 +9,7 @@ import (
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cmd/internal/batch/record"
 	"github.com/skiff/skiff/cmd/internal/batch/store"
+	"github.com/skiff/skiff/cmd/internal/heap"
 	"github.com/skiff/skiff/tools/crawl"
 )
 
@@ -56,6 +57,7 @@ func skipReason(r record.Record) string {
 
 // Run follows the links under the folders of the URLs.
 func (c *Crawl) Run(ctx context.Context, env Env, urls []string) error {
+	heap.FavourSpeed()
 	if len(urls) == 0 && len(c.from) == 0 {
 		return usage("there is nothing to crawl").Then("Give a URL, as in skiff crawl https://example.org/docs/ --out docs/.")
 	}

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 const (
@@ -17,7 +18,14 @@ const (
 	// The runtime's own floor, at the usual percentage. It scales with that.
 	runtimeFloor = 4 << 20
 	usualPercent = 100
+	// busyPercent spares a crawl of long pages a sixth of its processor time.
+	busyPercent = 250
 )
+
+var busy atomic.Bool
+
+// FavourSpeed lets the heap grow further between collections, for a command that parses pages without rest.
+func FavourSpeed() { busy.Store(true) }
 
 //nolint:gochecknoinits // by the time main runs, the first collection has begun
 func init() {
@@ -28,7 +36,11 @@ func init() {
 
 // pace sets when the next collection comes, and has itself called again after that one.
 func pace(live uint64) {
-	debug.SetGCPercent(percentFor(live))
+	percent := percentFor(live)
+	if busy.Load() {
+		percent = max(percent, busyPercent)
+	}
+	debug.SetGCPercent(percent)
 	runtime.AddCleanup(new(*byte), func(struct{}) { pace(liveBytes()) }, struct{}{})
 }
 
