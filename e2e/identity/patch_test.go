@@ -129,6 +129,15 @@ func TestAReadingPatchedAfterMutationsEqualsAFreshOne(t *testing.T) {
 	}
 }
 
+func TestRulesThatAreSwappedAlongWithAMutationCount(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	page := s.Goto(site.Page(`<div><p id="price">Ten pounds</p><p>A week</p></div><hr><hr>
+		<div><button onclick="sheet.replaceSync('#price { text-decoration: line-through }'); this.dataset.on = ''">Sale</button></div>
+		<script>const sheet = new CSSStyleSheet(); sheet.replaceSync('p { margin: 0 }'); document.adoptedStyleSheets = [sheet]</script>` + harness.Ballast))
+	s.Click(page.Find("Sale", "")).Says("~~Ten pounds~~")
+}
+
 func TestTheRulesOfAnotherOriginsSheetCount(t *testing.T) {
 	t.Parallel()
 	s, site := harness.Shared(t), harness.NewSite(t)

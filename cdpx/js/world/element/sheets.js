@@ -1,4 +1,5 @@
 // The rules of a style sheet, at any depth. No script may read another origin's, so Go lends a copy of that.
+import { askHooks } from './dom.js';
 
 /** A constructed sheet drops these rules, so they are found in its text. */
 const IMPORTS = /\/\*[^]*?\*\/|@import\s*(?:url\(\s*)?(?:"([^"]*)"|'([^']*)'|([^\s)]+))/gi;
@@ -7,6 +8,8 @@ const IMPORTS = /\/\*[^]*?\*\/|@import\s*(?:url\(\s*)?(?:"([^"]*)"|'([^']*)'|([^
 const copiesByAddress = new Map();
 /** @type {WeakSet<CSSStyleSheet>} */
 const foreignSheets = new WeakSet();
+/** How often the page was found to have dropped rules. Others may have come in their place, and left the count as it was. */
+let drops = 0;
 
 /** @param {Document | ShadowRoot} root */
 export function sheetsOf(root) {
@@ -68,11 +71,12 @@ export function borrowSheets(sheets) {
 }
 
 /**
- * Returns a text that changes when a sheet gains or loses rules.
+ * Returns a text that changes when a sheet gains, loses or swaps rules.
  * @param {CSSStyleSheet} sheet
  */
 export function editionOf(sheet) {
-  return ruleListsOf(sheet).map((rules) => (typeof rules === 'string' ? '?' : rules.length)).join();
+  if (askHooks('droppedRules')) drops++;
+  return [drops, ...ruleListsOf(sheet).map((rules) => (typeof rules === 'string' ? '?' : rules.length))].join();
 }
 
 /**
