@@ -34,7 +34,7 @@ func Public() *call.Public {
 		// Then what only a batch asks for, since the way around the browser is also around its guard on addresses.
 		Withheld: []string{
 			"secret", "session", "reuseTab", "locator", "toLocator", "browser.close:profile", "browser.close:terminateChrome",
-			"web.fetch:tabs", "web.fetch:render", "web.fetch:links", "web.fetch:since",
+			"web.fetch:tabs", "web.fetch:render", "web.fetch:links", "web.fetch:since", "web.fetch:run",
 		},
 		Summaries: map[string]string{
 			"browser.screenshot": "See the viewport or an element. labels draws uids.",
