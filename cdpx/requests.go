@@ -23,7 +23,7 @@ type Requests struct {
 	earlier  openRequests // what an unsettled action had left when the next one began
 	running  bool
 	silent   map[network.RequestID]bool // the WebSockets that left their last message unanswered
-	activity int                        // rises when one starts or ends, or is left to the page to read
+	activity time.Time                  // when one last started or ended, or was left to the page to read
 }
 
 func newRequests(p *Page) *Requests { return &Requests{page: p, silent: map[network.RequestID]bool{}} }
@@ -33,9 +33,9 @@ type openRequests map[network.RequestID]openRequest
 type openRequest struct {
 	name     string // its method and address
 	frame    cdp.FrameID
-	document bool // it loads that frame, and lasts until the frame is parsed
-	unread   int  // the activity at which it got an answer that is left to the page to read, or 0
-	sent     int  // the activity at which it was sent, if it is a WebSocket's message
+	document bool      // it loads that frame, and lasts until the frame is parsed
+	unread   time.Time // when it got an answer that is left to the page to read, if it has
+	sent     time.Time // when it was sent, if it is a WebSocket's message
 }
 
 type requestStarted struct {
@@ -76,12 +76,12 @@ func (t *Requests) watch(s *wire.Session) {
 			loading.request(e.Loader, e.Request.Method)
 		} else if t.open != nil && e.shapesPage() {
 			t.open[e.ID] = openRequest{name: e.Request.Method + " " + e.Request.URL, frame: e.Frame, document: e.Type == "Document"}
-			t.activity++
+			t.activity = time.Now()
 		}
 	})
 	on(p, s, cdp.Event[requestAnswered]{Method: network.ResponseReceived.Method}, func(e *requestAnswered) {
 		if request, tracked := t.open[e.ID]; tracked && e.Type == "Fetch" {
-			t.activity++
+			t.activity = time.Now()
 			request.unread = t.activity
 			t.open[e.ID] = request
 		}
@@ -112,7 +112,7 @@ func (t *Requests) watch(s *wire.Session) {
 	on(p, s, page.FrameRequestedNavigation, func(e *page.EventFrameRequestedNavigation) {
 		if t.open != nil && e.FrameID != p.Frames.main.id && e.Disposition == "currentTab" {
 			t.open[loadOf(e.FrameID)] = openRequest{name: "a frame at " + e.URL, frame: e.FrameID, document: true}
-			t.activity++
+			t.activity = time.Now()
 		}
 	})
 	on(p, s, page.FrameStoppedLoading, func(e *page.EventFrameStoppedLoading) { t.end(loadOf(e.FrameID)) })
@@ -133,7 +133,7 @@ func (t *Requests) watchSockets(s *wire.Session) {
 		if _, awaited := t.open[e.ID]; t.open == nil || awaited || t.silent[e.ID] {
 			return
 		}
-		t.activity++
+		t.activity = time.Now()
 		sent := openRequest{name: "the answer to a WebSocket message", sent: t.activity}
 		t.open[e.ID] = sent
 		time.AfterFunc(socketPatience, func() {
@@ -210,15 +210,12 @@ func (t *Requests) Names() []string {
 	})
 }
 
-// Activity returns a count that rises whenever a tracked request starts or ends.
-func (t *Requests) Activity() int { return peek(t.page, func() int { return t.activity }) }
-
 // Pending reports whether a tracked request is under way.
 func (t *Requests) Pending() bool { return peek(t.page, func() bool { return len(t.open) > 0 }) }
 
-// QuietSince reports whether no request or navigation is under way, and Activity has not risen.
-func (t *Requests) QuietSince(activity int) bool {
-	return peek(t.page, func() bool { return t.activity == activity && len(t.open) == 0 && !t.page.Loading.state.Leaving() })
+// QuietSince reports whether no request or navigation is under way, and none has started or ended since then.
+func (t *Requests) QuietSince(then time.Time) bool {
+	return peek(t.page, func() bool { return t.activity.Before(then) && len(t.open) == 0 && !t.page.Loading.state.Leaving() })
 }
 
 // Await waits until no tracked request is under way, or for limit.
@@ -227,11 +224,11 @@ func (t *Requests) Await(ctx context.Context, limit time.Duration) error {
 	return err
 }
 
-// AwaitAnswers is Await that also returns if Activity has risen, and all that are left wait for the page to read them.
-func (t *Requests) AwaitAnswers(ctx context.Context, activity int, limit time.Duration) error {
+// AwaitAnswers is Await that also returns if there is news since then, and all that are left wait for the page to read them.
+func (t *Requests) AwaitAnswers(ctx context.Context, then time.Time, limit time.Duration) error {
 	_, err := t.page.awaitFor(ctx, limit, func() bool {
 		for _, request := range t.open {
-			if request.unread == 0 || t.activity == activity {
+			if request.unread.IsZero() || t.activity.Before(then) {
 				return false
 			}
 		}
@@ -240,11 +237,11 @@ func (t *Requests) AwaitAnswers(ctx context.Context, activity int, limit time.Du
 	return err
 }
 
-// EndUnread stops tracking the answers that a frame had by the time of activity, and has turned out not to read.
-func (t *Requests) EndUnread(f *Frame, activity int) {
+// EndUnread stops tracking the answers that a frame had by then, and has turned out not to read.
+func (t *Requests) EndUnread(f *Frame, then time.Time) {
 	t.page.update(func() {
 		maps.DeleteFunc(t.open, func(_ network.RequestID, request openRequest) bool {
-			return request.frame == f.id && request.unread != 0 && request.unread <= activity
+			return request.frame == f.id && !request.unread.IsZero() && request.unread.Before(then)
 		})
 	})
 }
@@ -260,7 +257,7 @@ func (t *Requests) end(id network.RequestID) {
 	delete(t.earlier, id)
 	if _, ok := t.open[id]; ok {
 		delete(t.open, id)
-		t.activity++
+		t.activity = time.Now()
 	}
 }
 

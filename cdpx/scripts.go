@@ -22,12 +22,25 @@ func newHooks(channel string, attended bool) hooks {
 }
 
 // earlyScripts returns what must run in every document before the page's own scripts.
-func (p *Page) earlyScripts() []page.AddScriptToEvaluateOnNewDocumentParams {
+// The tab's own process also keeps the installer, since sending it to each document takes 15 ms. Many a frame is never read.
+func (p *Page) earlyScripts(isFrame bool) []page.AddScriptToEvaluateOnNewDocumentParams {
+	isolated := modules.Scoped(p.channel, js.Script("early/listen.js"))
+	if !isFrame {
+		isolated += ";globalThis.installSkiff = " + installer(p.channel)
+	}
 	return []page.AddScriptToEvaluateOnNewDocumentParams{
 		{Source: string(p.hooks), RunImmediately: new(true)},
-		{Source: modules.Scoped(p.channel, js.Script("early/listen.js")), RunImmediately: new(true), WorldName: worldName},
+		{Source: isolated, RunImmediately: new(true), WorldName: worldName},
 	}
 }
+
+// installer is a function that loads the modules into its world, and returns the document.
+func installer(channel string) string {
+	return "() => {" + modules.Scoped(channel, bundle()) + "; return document; }"
+}
+
+// keptInstaller calls the installer that earlyScripts left, if any.
+const keptInstaller = "() => globalThis.installSkiff?.()"
 
 var hooksScript = sync.OnceValue(func() string { return modules.Join(js.Files, "early/*hooks.js").Source })
 

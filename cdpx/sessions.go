@@ -42,7 +42,7 @@ func (p *Page) adopt(s *wire.Session, isFrame bool) {
 	wire.Post(s, runtime.Enable, cdp.Empty{})
 	wire.Post(s, cdpnetwork.Enable, cdpnetwork.EnableParams{MaxPostDataSize: new(int64(longestPostData))})
 	wire.Post(s, performance.Enable, performance.EnableParams{})
-	for _, script := range p.earlyScripts() {
+	for _, script := range p.earlyScripts(isFrame) {
 		wire.Post(s, page.AddScriptToEvaluateOnNewDocument, script)
 	}
 	p.watchSecretFields(s)

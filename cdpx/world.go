@@ -60,7 +60,10 @@ func (f *Frame) World(ctx context.Context) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, node, err := install(ctx, s, created.ExecutionContextID, p.channel)
+	w, node, err := install(ctx, s, created.ExecutionContextID, keptInstaller)
+	if err == nil && node == 0 {
+		w, node, err = install(ctx, s, created.ExecutionContextID, installer(p.channel))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -86,17 +89,16 @@ func (f *Frame) World(ctx context.Context) (*World, error) {
 
 // Install sets up an isolated world of a document that no Page drives. The World has no Frame, and serves only to run functions.
 func Install(ctx context.Context, s *wire.Session, id runtime.ExecutionContextID) (*World, error) {
-	w, _, err := install(ctx, s, id, worldName)
+	w, _, err := install(ctx, s, id, installer(worldName))
 	return w, err
 }
 
-// install loads the modules into an isolated world, and also returns the node of its document.
+// install calls an installer in an isolated world, and also returns the node of its document.
 // Unlike an evaluated script, a called function keeps its bytecode for the next document of the same process.
-func install(ctx context.Context, s *wire.Session, id runtime.ExecutionContextID, channel string) (*World, cdp.BackendNodeID, error) {
+func install(ctx context.Context, s *wire.Session, id runtime.ExecutionContextID, function string) (*World, cdp.BackendNodeID, error) {
 	w := &World{Session: s, Context: id}
 	installed, err := call[nodeValue](ctx, w, "its modules", runtime.CallFunctionOnParams{
-		FunctionDeclaration: "() => {" + modules.Scoped(channel, bundle()) + "; return document; }",
-		ExecutionContextID:  id, SerializationOptions: withNodeIDs(),
+		FunctionDeclaration: function, ExecutionContextID: id, SerializationOptions: withNodeIDs(),
 	})
 	w.object = installed.Result.Object
 	return w, installed.Result.Deep.Value.ID, err

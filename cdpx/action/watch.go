@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -57,8 +58,6 @@ func (w *watch) stop(unsettled bool) {
 func (w *watch) settle(ctx context.Context, deadline time.Time, delaysToo bool) (pending []string, last bool, err error) {
 	ctx, stop := w.page.Loading.WhileStaying(ctx)
 	defer stop()
-	requests := w.page.Requests
-	activity := requests.Activity()
 	main, err := w.page.Frames.Main().World(ctx)
 	if err != nil {
 		return nil, false, w.page.IgnoreMovedOn(err)
@@ -66,18 +65,20 @@ func (w *watch) settle(ctx context.Context, deadline time.Time, delaysToo bool) 
 	if !slices.Contains(w.worlds, main) {
 		w.worlds = append(w.worlds, main)
 	}
+	var rested time.Time // every document has drawn a frame since
 	for _, d := range w.worlds {
-		more, err := w.settleIn(ctx, d, deadline, delaysToo)
+		more, since, err := w.settleIn(ctx, d, deadline, delaysToo)
 		if err != nil {
 			return nil, false, d.IgnoreMovedOn(err)
 		}
-		pending = append(pending, more...)
+		pending, rested = append(pending, more...), cmp.Or(rested, since)
 	}
+	requests := w.page.Requests
 	slices.Sort(pending)
 	pending = slices.Compact(pending)
 	switch {
 	case ctx.Err() != nil:
-	case requests.QuietSince(activity):
+	case requests.QuietSince(rested):
 		return pending, true, nil
 	case time.Now().After(deadline) && !w.page.Loading.State().Leaving():
 		if pending = append(requests.Names(), pending...); len(pending) == 0 {
@@ -85,7 +86,7 @@ func (w *watch) settle(ctx context.Context, deadline time.Time, delaysToo bool) 
 		}
 		return pending, true, nil
 	}
-	err = requests.AwaitAnswers(ctx, activity, time.Until(deadline))
+	err = requests.AwaitAnswers(ctx, rested, time.Until(deadline))
 	return nil, false, fault.Unless(errors.Is(err, cdpx.ErrLeaving), err)
 }
 
@@ -93,24 +94,27 @@ func (w *watch) settle(ctx context.Context, deadline time.Time, delaysToo bool) 
 type settling struct {
 	Pending     []string `json:"pending"`
 	Noticed     bool     `json:"noticed"`
+	RestedMs    int      `json:"restedMs"`
 	ReadsNoBody bool     `json:"readsNoBody"`
 }
 
 // settleIn waits for the work within one document, and returns what is left of it.
-func (w *watch) settleIn(ctx context.Context, d *cdpx.World, deadline time.Time, delaysToo bool) ([]string, error) {
+// The document has had a frame to react to whatever came before the time that it returns.
+func (w *watch) settleIn(ctx context.Context, d *cdpx.World, deadline time.Time, delaysToo bool) ([]string, time.Time, error) {
+	asked := time.Now()
 	if d.IsGone() {
-		return nil, nil
+		return nil, asked, nil
 	}
 	ctx = cdpx.DueNoSooner(ctx, deadline.Add(cdpx.ShortestSilence))
-	activity := w.page.Requests.Activity()
 	state, err := cdpx.Run[settling](ctx, d, "settle", time.Until(deadline).Milliseconds(), delaysToo)
+	rested := asked.Add(time.Duration(state.RestedMs) * time.Millisecond)
 	if state.ReadsNoBody {
-		w.page.Requests.EndUnread(d.Frame, activity)
+		w.page.Requests.EndUnread(d.Frame, rested)
 	}
 	if state.Noticed && !slices.Contains(w.noticing, d) {
 		w.noticing = append(w.noticing, d)
 	}
-	return state.Pending, err
+	return state.Pending, rested, err
 }
 
 // takeNoticed asks the documents that have something to tell, or all of them.

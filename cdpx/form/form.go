@@ -47,6 +47,8 @@ type formPart struct {
 	uid    outline.UID // to find it again after a re-render
 	option string      // its name within its group
 	target place.Target
+
+	inspected read.LaterField // all parts are read back in one round trip
 }
 
 // filler is the action that fills a form.
@@ -227,6 +229,11 @@ func (f *filler) finish(ctx context.Context) error {
 
 // readBack compares every field that was set with what it holds now.
 func (f *filler) readBack(ctx context.Context) error {
+	for _, result := range f.results {
+		for i := range result.parts {
+			result.parts[i].inspected = result.parts[i].el.StartField()
+		}
+	}
 	for i := range f.results {
 		result := &f.results[i]
 		if result.Err != nil {
@@ -260,7 +267,7 @@ func (f *filler) readBack(ctx context.Context) error {
 
 // readPart verifies one element, or the one that a re-render put in its place. An obstacle means that neither is there.
 func (f *filler) readPart(ctx context.Context, part *formPart) error {
-	_, state, err := part.el.Field(ctx)
+	_, state, err := part.inspected(ctx)
 	if read.IsObstacle(err) {
 		snapshot, lookErr := f.action.Look(ctx)
 		if lookErr != nil {

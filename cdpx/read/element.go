@@ -108,7 +108,19 @@ type Field struct {
 
 // Field returns the field that el is, labels or wraps. If there is none, its Kind is empty.
 func (el Element) Field(ctx context.Context) (Element, Field, error) {
-	f, err := cdpx.Run[*Field](ctx, el.Doc, "inspectField", el.ID)
+	return el.asField(cdpx.Run[*Field](ctx, el.Doc, "inspectField", el.ID))
+}
+
+// LaterField waits for the results of Field.
+type LaterField func(context.Context) (Element, Field, error)
+
+// StartField is Field in two steps, so that many fields can share a round trip.
+func (el Element) StartField() LaterField {
+	inspected := cdpx.Start[*Field](el.Doc, "inspectField", el.ID)
+	return func(ctx context.Context) (Element, Field, error) { return el.asField(inspected(ctx)) }
+}
+
+func (el Element) asField(f *Field, err error) (Element, Field, error) {
 	switch {
 	case err != nil && !el.Doc.MovedOn(err):
 		return el, Field{}, err

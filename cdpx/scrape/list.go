@@ -193,7 +193,7 @@ func (l *list) drift() float64 {
 // viewAt returns the cards drawn at a position. Most lists draw them within a frame, and then start timers
 // that change nothing, so it waits for the page to settle only when asked to or in doubt.
 func (l *list) viewAt(ctx context.Context, a *action.Action, top float64, settle bool) (reading, error) {
-	activity := a.Page.Requests.Activity()
+	began := time.Now()
 	if err := l.scroll(ctx, top); err != nil {
 		return reading{}, err
 	}
@@ -202,7 +202,7 @@ func (l *list) viewAt(ctx context.Context, a *action.Action, top float64, settle
 		return reading{}, err
 	}
 	fresh := l.trail.below(quick.Cards, l.drift())
-	drawn := len(fresh) > 0 && quick.Blank == 0 && !hasPlaceholders(fresh) && a.Page.Requests.QuietSince(activity)
+	drawn := len(fresh) > 0 && quick.Blank == 0 && !hasPlaceholders(fresh) && a.Page.Requests.QuietSince(began)
 	if drawn && !settle && !l.late && !l.state.AtBottom {
 		return quick, nil
 	}

@@ -23,6 +23,9 @@ let earlierAnimations = null;
 let scrolledSinceFrame = false;
 addEventListener('scroll', () => { scrolledSinceFrame = true; }, { capture: true, passive: true });
 
+/** When the last frame began, if the document has not changed since the one before. */
+let quietFrameAt = 0;
+
 let isDeaf = false;
 let wasEdited = false;
 addEventListener('input', () => { wasEdited = true; }, true);
@@ -58,6 +61,7 @@ export function nextFrame() {
     const fallback = setTimeout(resolve, FRAME_FALLBACK_MS);
     requestAnimationFrame(() => {
       clearTimeout(fallback);
+      quietFrameAt = performance.now();
       const { port1, port2 } = new MessageChannel();
       // The frame queues its task for intersection observers after this first message.
       port1.onmessage = ({ data: isFirst }) => {
@@ -100,8 +104,10 @@ export async function nextChange(atMostMs) {
  * @param {boolean} delaysToo also wait for debounces and idle callbacks
  */
 export async function settle(atMostMs, delaysToo) {
-  const pending = canHearEvents() && !wentUnheard() ? await awaitRest(performance.now() + atMostMs, delaysToo) : [];
-  return { pending, noticed: hasNoticed(), readsNoBody: askHooks('readsNoBody') };
+  const began = performance.now();
+  const pending = canHearEvents() && !wentUnheard() ? await awaitRest(began + atMostMs, delaysToo) : [];
+  const restedMs = Math.max(Math.floor(quietFrameAt - began), 0);
+  return { pending, restedMs, noticed: hasNoticed(), readsNoBody: askHooks('readsNoBody') };
 }
 
 /** Reports whether the action edited a field and started nothing, since no script of the page can know of it. */
@@ -125,6 +131,7 @@ async function awaitRest(deadline, delaysToo) {
     for (let rounds = 1; ; ) {
       changed = false;
       await nextFrame();
+      if (changed) quietFrameAt = 0;
       if (delaysToo) askHooks('reacted');
       const left = deadline - performance.now();
       const animations = startedAnimations();
