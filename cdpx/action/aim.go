@@ -110,7 +110,7 @@ func (a *Action) AimAt(ctx context.Context, el read.Element, mustBeEnabled bool)
 
 // aimAtShown is AimAt for an element that needs no hovering.
 func (a *Action) aimAtShown(ctx context.Context, el read.Element, mustBeEnabled bool) (Spot, error) {
-	needs := aimNeeds{Enabled: mustBeEnabled, Force: a.Force, Points: 1, Words: el.Words}
+	needs := a.needsFor(el, mustBeEnabled)
 	if el.Doc.Frame.IsMain() {
 		return aimOnce(ctx, a.Reader, el, needs)
 	}
@@ -122,6 +122,10 @@ func (a *Action) aimAtShown(ctx context.Context, el read.Element, mustBeEnabled 
 		return aimOnce(ctx, a.Reader, el, needs)
 	}
 	return at, err
+}
+
+func (a *Action) needsFor(el read.Element, mustBeEnabled bool) aimNeeds {
+	return aimNeeds{Enabled: mustBeEnabled, Force: a.Force, Points: 1, Words: el.Words}
 }
 
 func aimOnce(ctx context.Context, r *read.Reader, el read.Element, needs aimNeeds) (Spot, error) {

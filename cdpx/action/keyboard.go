@@ -85,6 +85,16 @@ func (a *Action) OfferFocus(ctx context.Context, el read.Element, f read.Field, 
 	if f.ReadOnly {
 		return Focusing{}, ReadOnly(el)
 	}
+	// A form's later fields need only one round trip, unless something is in the way.
+	if el.Doc.Frame.IsMain() && slices.Contains(a.Worlds(), el.Doc.World) {
+		focus, err := cdpx.Run[*Focusing](ctx, el.Doc, "aimAndOfferFocus", el.ID, a.needsFor(el, true), caret)
+		if err := el.Doc.IgnoreMovedOn(err); err != nil {
+			return Focusing{}, err
+		}
+		if focus != nil {
+			return *focus, a.Begin(ctx, el)
+		}
+	}
 	if _, err := a.AimAt(ctx, el, true); err != nil {
 		return Focusing{}, err
 	}

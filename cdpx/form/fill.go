@@ -154,7 +154,7 @@ func enterInField(ctx context.Context, a *action.Action, el read.Element, f read
 			return err
 		}
 	}
-	if err := a.InsertText(ctx, text); err != nil || !typeable {
+	if err := a.InsertText(ctx, text); err != nil || !typeable || el.Doc.Deaf {
 		return err
 	}
 	// A mask may drop or scramble text that arrives whole. Mere formatting is no reason to try again.

@@ -109,6 +109,7 @@ func (f *filler) fillField(ctx context.Context, field Entry, result *Result) err
 		return fault.New(fault.InvalidArgument, "the entry names no field").Then("Give it a uid, a label or a selector.")
 	}
 	exact, anew := true, !f.action.Acted
+	var state *read.Field // of what was last found, if that came with it
 	find := func(snapshot *outline.Snapshot) (read.Element, error) {
 		if !field.IsZero() {
 			return locate.One(ctx, f.action.Reader, snapshot, field.Locator)
@@ -118,13 +119,13 @@ func (f *filler) fillField(ctx context.Context, field Entry, result *Result) err
 			return read.Element{}, err
 		}
 		el := match.Doc.Element(match.Found)
-		exact, result.ByQuestion = match.exact(), match.Question != ""
+		exact, result.ByQuestion, state = match.exact(), match.Question != "", match.State
 		if !exact && !result.ByQuestion && f.hasSet(el) {
 			return read.Element{}, noSuchLabel(snapshot, field.Label)
 		}
 		return el, nil
 	}
-	set := func(el read.Element) error { return f.set(ctx, el, field, result) }
+	set := func(el read.Element) error { return f.set(ctx, el, state, field, result) }
 
 	el, err := f.findNow(ctx, field, find)
 	if err == nil && !exact && f.action.Acted { // a better fit may be on its way
@@ -157,8 +158,8 @@ func (f *filler) hasSet(el read.Element) bool {
 }
 
 // set enters a field's answer into what located is, labels or holds.
-func (f *filler) set(ctx context.Context, located read.Element, field Entry, result *Result) error {
-	el, state, err := located.Field(ctx)
+func (f *filler) set(ctx context.Context, located read.Element, known *read.Field, field Entry, result *Result) error {
+	el, state, err := located.FieldUnless(ctx, known)
 	if err != nil {
 		return err
 	}

@@ -22,8 +22,9 @@ const (
 // labelled is a field that a label fits, or the first option of a question that it fits.
 type labelled struct {
 	read.Found
-	Tick     string `json:"tick"` // radio, checkbox or empty
-	Question string `json:"question"`
+	Tick     string      `json:"tick"` // radio, checkbox or empty
+	Question string      `json:"question"`
+	State    *read.Field `json:"state"` // of the likeliest in each document, which saves asking for it
 }
 
 func (l labelled) exact() bool { return l.Rank <= exactHintFit }

@@ -111,6 +111,14 @@ func (el Element) Field(ctx context.Context) (Element, Field, error) {
 	return el.asField(cdpx.Run[*Field](ctx, el.Doc, "inspectField", el.ID))
 }
 
+// FieldUnless is Field, which it need not ask the page for if the state is known.
+func (el Element) FieldUnless(ctx context.Context, known *Field) (Element, Field, error) {
+	if known == nil {
+		return el.Field(ctx)
+	}
+	return el.asField(known, nil)
+}
+
 // LaterField waits for the results of Field.
 type LaterField func(context.Context) (Element, Field, error)
 

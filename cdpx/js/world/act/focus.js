@@ -1,4 +1,5 @@
 // Giving a field the focus, and taking it away.
+import { aim } from './aim.js';
 import { isFloating, isTextField } from '../element/basics.js';
 import { askHooks, closest, elementById, encloses, focusedElement, hitTest } from '../element/dom.js';
 import { editorTextBox } from '../element/editors.js';
@@ -59,6 +60,16 @@ export async function offerFocus(id, caret) {
   const answered = await isAnswered(() => focusOn(id, caret));
   const [el, now] = [elementById(id), focusedElement()];
   return { taken: !!el && encloses(el, now), moved: now !== before, answered };
+}
+
+/**
+ * Is offerFocus for an element that can be aimed at, and null for any other.
+ * @param {number} id
+ * @param {Parameters<typeof aim>[1]} needs
+ * @param {'all' | 'end' | ''} caret
+ */
+export function aimAndOfferFocus(id, needs, caret) {
+  return aim(id, needs).problem ? null : offerFocus(id, caret);
 }
 
 /**

@@ -1,7 +1,7 @@
 // Finding fields by label, and what filling a whole form needs to know between two of them.
 import { areSame } from '../element/basics.js';
 import { askHooks, closest, elementById, focusedElement, idOf, parentOf, referenced, squeeze } from '../element/dom.js';
-import { kindOf, valueOf } from './fields.js';
+import { inspectField, kindOf, valueOf } from './fields.js';
 import { describe } from '../locate/find.js';
 import { forgetLabels, labelsOf, nameOf } from '../element/names.js';
 import { captionOf, formFieldsIn, isOnShow, MAYBE_FIELD, peersOf, Questions, tickKind } from './questions.js';
@@ -134,7 +134,7 @@ export function findLabelled(label, anew) {
     matches.push({ el, rank, tick, question: questions.of(el)[0]?.text ?? label });
   }
   const best = matches.sort((a, b) => a.rank - b.rank).slice(0, MOST_MATCHES);
-  return best.map(({ el, ...match }) => ({ ...describe(el), ...match, visible: isOnShow(el) }));
+  return best.map(({ el, ...match }, i) => ({ ...describe(el), ...match, visible: isOnShow(el), state: i ? null : inspectField(idOf(el)) }));
 }
 
 /**
