@@ -58,6 +58,7 @@ type filler struct {
 	chose     bool                   // the last field was a choice, on which later ones often depend
 	waitedOut bool                   // the page has had all its time to show a missing field, and nothing was entered since
 	behind    bool                   // the page has changed since it was read
+	ahead     []search               // for the next field's label, unless the page has had time to change since
 	rows      map[outline.Ref]string // the text around fields with lookalikes, when the form began
 }
 
@@ -77,7 +78,7 @@ func FillAll(ctx context.Context, r *read.Reader, fields []Entry, options action
 				results[i] = Result{Reached: true, Err: formTooSlow()}
 				continue
 			}
-			if err := form.catchUp(ctx); err != nil {
+			if err := form.catchUp(ctx, field); err != nil {
 				return err
 			}
 			result := &results[i]
@@ -114,7 +115,7 @@ func (f *filler) fillField(ctx context.Context, field Entry, result *Result) err
 		if !field.IsZero() {
 			return locate.One(ctx, f.action.Reader, snapshot, field.Locator)
 		}
-		match, err := byLabel(ctx, f.action.Reader, snapshot, field, anew)
+		match, err := f.byLabel(ctx, snapshot, field, anew)
 		if err != nil {
 			return read.Element{}, err
 		}

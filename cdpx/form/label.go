@@ -29,21 +29,39 @@ type labelled struct {
 
 func (l labelled) exact() bool { return l.Rank <= exactHintFit }
 
+// A search is the look-up of a label, under way in one document.
+type search struct {
+	in      *read.Document
+	matches cdpx.Later[[]labelled]
+}
+
+// searchLabel begins to look in top and its frames.
+// Unless anew is set, the page reuses what it worked out for the last label, as far as that still holds.
+func searchLabel(top *read.Document, label string, anew bool) (searches []search) {
+	for _, d := range top.WithFrames() {
+		searches = append(searches, search{d, cdpx.Start[[]labelled](d, "findLabelled", label, anew)})
+	}
+	return searches
+}
+
 // byLabel returns the one field or question that field's label means, in any frame.
-// Unless anew is set, the page reuses what it worked out for the last one, as far as that still holds.
-func byLabel(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, field Entry, anew bool) (labelled, error) {
-	top, err := locate.Document(ctx, r, field.Frame)
-	if err != nil {
-		return labelled{}, err
+func (f *filler) byLabel(ctx context.Context, snapshot *outline.Snapshot, field Entry, anew bool) (labelled, error) {
+	searches := f.ahead
+	if f.ahead = nil; searches == nil {
+		top, err := locate.Document(ctx, f.action.Reader, field.Frame)
+		if err != nil {
+			return labelled{}, err
+		}
+		searches = searchLabel(top, field.Label, anew)
 	}
 	var matches []labelled
-	for _, d := range top.WithFrames() {
-		inFrame, err := cdpx.Run[[]labelled](ctx, d, "findLabelled", field.Label, anew)
-		if err != nil && !d.MovedOn(err) {
+	for _, s := range searches {
+		inFrame, err := s.matches(ctx)
+		if err != nil && !s.in.MovedOn(err) {
 			return labelled{}, err
 		}
 		for _, match := range inFrame {
-			if match.Doc = d; field.admits(match) {
+			if match.Doc = s.in; field.admits(match) {
 				matches = append(matches, match)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/read"
 )
@@ -48,12 +49,16 @@ func settingOf(ctx context.Context, el read.Element) *setting {
 	return now
 }
 
-// catchUp lets the page finish reacting to the last field.
-func (f *filler) catchUp(ctx context.Context) error {
-	if !f.action.Acted {
+// catchUp lets the page finish reacting to the last field. Most have no need to, so the search for the next shares the round trip.
+func (f *filler) catchUp(ctx context.Context, next Entry) error {
+	if f.ahead = nil; !f.action.Acted {
 		return nil
 	}
-	page, left, err := f.changesSinceReading(ctx)
+	asked := f.askForChanges()
+	if r := f.action.Reader; next.Locator == (locate.Locator{}) && r.Latest != nil {
+		f.ahead = searchLabel(r.DocumentOf(r.Latest.Root), next.Label, false)
+	}
+	page, left, err := f.changesSinceReading(ctx, asked)
 	switch {
 	case err != nil:
 		return err
@@ -86,15 +91,25 @@ func (f *filler) makeWay(ctx context.Context) error {
 	return f.keepUpAfterWait(ctx, false)
 }
 
-// changesSinceReading asks each document acted in what it has done, and reports whether one is leaving.
-func (f *filler) changesSinceReading(ctx context.Context) (page changes, left bool, err error) {
+// askForChanges asks each document acted in what it has done.
+func (f *filler) askForChanges() map[*cdpx.World]cdpx.Later[changes] {
+	asked := map[*cdpx.World]cdpx.Later[changes]{}
+	for _, d := range f.action.Worlds() {
+		if !d.IsGone() {
+			asked[d] = cdpx.Start[changes](d, "changesSinceReading")
+		}
+	}
+	return asked
+}
+
+// changesSinceReading sums up the answers, and reports whether a document is leaving.
+func (f *filler) changesSinceReading(
+	ctx context.Context, asked map[*cdpx.World]cdpx.Later[changes],
+) (page changes, left bool, err error) {
 	ctx, stop := f.action.Page.Loading.WhileStaying(ctx)
 	defer stop()
-	for _, d := range f.action.Worlds() {
-		if d.IsGone() {
-			continue
-		}
-		now, err := cdpx.Run[changes](ctx, d, "changesSinceReading")
+	for d, answer := range asked {
+		now, err := answer(ctx)
 		if err != nil && !d.MovedOn(err) {
 			return changes{}, false, err
 		}
@@ -105,7 +120,8 @@ func (f *filler) changesSinceReading(ctx context.Context) (page changes, left bo
 }
 
 func (f *filler) keepUpAfterWait(ctx context.Context, mustRead bool) error {
-	page, left, err := f.changesSinceReading(ctx)
+	f.ahead = nil
+	page, left, err := f.changesSinceReading(ctx, f.askForChanges())
 	if err != nil {
 		return err
 	}
@@ -123,7 +139,7 @@ func (f *filler) keepUp(ctx context.Context, page changes, mustRead bool) error 
 }
 
 func (f *filler) reread(ctx context.Context) error {
-	f.behind = false
+	f.behind, f.ahead = false, nil
 	_, err := f.action.Look(ctx)
 	return err
 }
