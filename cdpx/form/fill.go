@@ -53,7 +53,7 @@ func Fill(ctx context.Context, r *read.Reader, l locate.Locator, typing Typing, 
 				if !filled.typedIn {
 					return verify(ctx)
 				}
-				return afterLeaving(ctx, a, filled.el, true, verify)
+				return afterLeaving(ctx, a, filled.el, !filled.el.Doc.Deaf, verify)
 			}
 			return nil
 		}
