@@ -36,7 +36,7 @@ func (p *Page) earlyScripts(isFrame bool) []page.AddScriptToEvaluateOnNewDocumen
 
 // installer is a function that loads the modules into its world, and returns the document.
 func installer(channel string) string {
-	return "() => {" + modules.Scoped(channel, bundle()) + "; return document; }"
+	return "() => {" + modules.Scoped(channel, bundle().Source) + "; return document; }"
 }
 
 // keptInstaller calls the installer that earlyScripts left, if any.
@@ -54,21 +54,20 @@ func (h hooks) callsOn(line, column int) bool {
 	return strings.HasPrefix(code, "apply(") || strings.HasPrefix(code, unrelatedCaller+"(")
 }
 
-var everydayModules = sync.OnceValue(func() modules.Script { return modules.Join(js.Files, js.World) })
-
 // bundle is the modules as one script, which sets `skiff` to their exported functions.
-var bundle = sync.OnceValue(func() string {
-	joined := everydayModules()
+var bundle = sync.OnceValue(func() modules.Script {
+	joined := modules.Join(js.Files, js.World)
 	// The recorder has installed them already, and its ids must stay.
-	return "if (globalThis.skiff?.isRecording()) return;\n" + joined.Source +
+	joined.Source = "if (globalThis.skiff?.isRecording()) return;\n" + joined.Source +
 		"globalThis.skiff = {" + strings.Join(joined.Functions, ",") + "};"
+	return joined
 })
 
 // addition is a folder of modules as a script that adds their exported functions to `skiff`.
 // Of the bundle, they can import only functions.
 func addition(folder string) string {
 	joined := modules.JoinBeside(js.Files, folder+"/*.js", js.World)
-	return "const {" + strings.Join(everydayModules().Functions, ",") + "} = skiff;\n{\n" + joined.Source +
+	return "const {" + strings.Join(bundle().Functions, ",") + "} = skiff;\n{\n" + joined.Source +
 		"Object.assign(skiff, {" + strings.Join(joined.Functions, ",") + "});\n}"
 }
 

@@ -22,7 +22,7 @@ import (
 // The modules share one scope, where a second function of the same name would silently replace the first.
 func TestModulesDeclareEachNameOnce(t *testing.T) {
 	declaration := regexp.MustCompile(`(?m)^(?:async )?(?:function\*?|const|let|class) (\w+)`)
-	scripts := []string{bundle(), modules.Join(js.Files, "fetch/capture.js").Source}
+	scripts := []string{bundle().Source, modules.Join(js.Files, "fetch/capture.js").Source}
 	for _, folder := range js.OnNeed {
 		scripts = append(scripts, addition(folder))
 	}

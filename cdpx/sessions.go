@@ -100,7 +100,7 @@ func (p *Page) adoptWorker(s *wire.Session) {
 // It reports through the function named binding, and hear gets that on the connection's reader. Call it before Start.
 func (p *Page) RunEarly(code, binding string, hear func(*wire.Session, *runtime.EventBindingCalled)) {
 	p.instrument = func(s *wire.Session) {
-		addReporter(s, modules.Scoped(p.channel, bundle())+";"+code, binding, hear)
+		addReporter(s, modules.Scoped(p.channel, bundle().Source)+";"+code, binding, hear)
 	}
 }
 

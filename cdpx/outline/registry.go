@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // spareIdentities is how many elements that are not on show stay known, so
@@ -26,12 +27,19 @@ type Identity struct {
 // Label returns how a message names the element.
 func (id *Identity) Label() string { return Label(id.UID, id.Role, id.Name) }
 
+// former is what an error can still say of an element whose document is gone.
+type former struct {
+	role, name, rowText string
+	seen                int
+}
+
 // Registry gives one tab's elements their uids, and remembers what each meant.
 type Registry struct {
 	next       func() UID
 	seed       maphash.Seed
 	byRef      map[Ref]*Identity // all that are not retired
 	byUID      map[UID]*Identity
+	former     map[UID]former // of the documents that went last
 	generation int
 
 	touched []*Identity // since the last generation, or else the last that was
@@ -47,7 +55,12 @@ func NewRegistry(next func() UID) *Registry {
 }
 
 // Lookup returns what uid stands or stood for, or nil if it is unknown.
-func (r *Registry) Lookup(uid UID) *Identity { return r.byUID[uid] }
+func (r *Registry) Lookup(uid UID) *Identity {
+	if was, ok := r.former[uid]; ok {
+		return &Identity{element: element{Role: was.role, Name: was.name}, UID: uid, RowText: was.rowText, seen: was.seen}
+	}
+	return r.byUID[uid]
+}
 
 // Adopt gives a uid to a node that has no line, so that a message can offer it.
 func (r *Registry) Adopt(ref Ref, role, name string) *Identity {
@@ -104,7 +117,22 @@ func (r *Registry) takeInput() input {
 // an error can still explain.
 func (r *Registry) Forget(gone func(*Document) bool) {
 	maps.DeleteFunc(r.byRef, func(ref Ref, _ *Identity) bool { return gone(ref.Doc) })
-	maps.DeleteFunc(r.byUID, func(_ UID, id *Identity) bool { return gone(id.Ref.Doc) && id.seen < r.generation })
+	r.former = map[UID]former{}
+	rowTexts := map[*row]string{}
+	for uid, id := range r.byUID {
+		if !gone(id.Ref.Doc) {
+			continue
+		}
+		delete(r.byUID, uid)
+		if id.seen < r.generation {
+			continue
+		}
+		if id.row != nil && rowTexts[id.row] == "" {
+			rowTexts[id.row] = strings.Clone(id.row.text())
+		}
+		// The originals lie among the remains of the old tree, and would keep that memory from going back to the system.
+		r.former[uid] = former{strings.Clone(id.Role), strings.Clone(id.Name), cmp.Or(rowTexts[id.row], id.RowText), id.seen}
+	}
 }
 
 func (r *Registry) issue(ref Ref) *Identity {

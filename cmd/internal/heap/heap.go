@@ -27,6 +27,12 @@ var busy atomic.Bool
 // FavourSpeed lets the heap grow further between collections, for a command that parses pages without rest.
 func FavourSpeed() { busy.Store(true) }
 
+// Release gives free memory back. Left alone, the runtime keeps the heap of start-up or of a large page for minutes.
+func Release() {
+	runtime.GC() // pooled buffers outlast one collection
+	debug.FreeOSMemory()
+}
+
 //nolint:gochecknoinits // by the time main runs, the first collection has begun
 func init() {
 	if os.Getenv("GOGC") == "" {

@@ -8,11 +8,11 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"runtime/debug"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/skiff/skiff/cmd/internal/heap"
 	"github.com/skiff/skiff/tools/call"
 )
 
@@ -91,7 +91,7 @@ func HTTP(ctx context.Context, listener net.Listener, options HTTPOptions) error
 
 func newHTTPServer(options HTTPOptions) *httpServer {
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-	h := &httpServer{HTTPOptions: options, server: newServer(options.Options), rest: time.AfterFunc(restAfter, debug.FreeOSMemory)}
+	h := &httpServer{HTTPOptions: options, server: newServer(options.Options), rest: time.AfterFunc(restAfter, heap.Release)}
 	h.states = states{open: h.Open, ttl: h.SessionTTL, limit: h.MaxSessions, all: map[stateKey]*state{}}
 	return h
 }

@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/skiff/skiff/cdpx/fault"
+	"github.com/skiff/skiff/cmd/internal/heap"
 	"github.com/skiff/skiff/security/plaintext"
 	"github.com/skiff/skiff/tools/call"
 )
@@ -37,8 +37,7 @@ func Stdio(ctx context.Context, in io.Reader, out io.Writer, client *call.Client
 	var writer, handlers sync.WaitGroup
 	writer.Go(func() { s.write(out, stop) })
 
-	// Left alone, the runtime keeps the heap of start-up or of a large page for minutes.
-	rest := time.AfterFunc(restAfter, debug.FreeOSMemory)
+	rest := time.AfterFunc(restAfter, heap.Release)
 	defer rest.Stop()
 
 	var err error
