@@ -67,7 +67,7 @@ func TestExportedFunctionsDiffer(t *testing.T) {
 }
 
 func exportedFunctions() []string {
-	names := slices.Clone(everydayModules().Functions)
+	names := slices.Clone(bundle().Functions)
 	for _, folder := range js.OnNeed {
 		names = append(names, modules.JoinBeside(js.Files, folder+"/*.js", js.World).Functions...)
 	}
