@@ -19,7 +19,8 @@ const mostCardElements = 16
 // Large ones must be built alike, since the panels of a page's layout have controls in common too.
 func areCards(a, b *Node) bool {
 	fewer, more := min(a.elements, b.elements), max(a.elements, b.elements)
-	return a.isRecord() && b.isRecord() || more <= mostCardElements || a.Unit && b.Unit && 4*fewer >= 3*more
+	isSmall := more <= mostCardElements && !a.layout && !b.layout
+	return a.isRecord() && b.isRecord() || isSmall || a.Unit && b.Unit && 4*fewer >= 3*more
 }
 
 func (n *Node) isRecord() bool { return n.Listed || n.Kind == Row }
@@ -77,6 +78,11 @@ func isPagePart(role string) bool {
 	return isLandmark(role) && role != "region" && role != "form" || isPopup(role) || role == "iframe"
 }
 
+// isLayout roles mark the box around them as the page's layout, whose text changes for reasons of its own.
+func isLayout(role string) bool {
+	return role == "navigation" || role == "main" || role == "complementary" || role == "search" || role == "tree"
+}
+
 func isPopup(role string) bool {
 	return role == "dialog" || role == "alertdialog" || role == "menu" || role == "listbox"
 }
@@ -90,7 +96,7 @@ func flatRows(children []*Node, controls map[*Node]bool) (rows [][]*Node) {
 	}
 	from, hasControl, hasText := 0, false, false
 	endRow := func(to int) {
-		isPanel := func(n *Node) bool { return n.elements > mostCardElements || isPagePart(n.Role) }
+		isPanel := func(n *Node) bool { return n.elements > mostCardElements || n.layout || isPagePart(n.Role) }
 		row := children[from:to]
 		if hasText && slices.ContainsFunc(row, func(n *Node) bool { return controls[n] }) && !slices.ContainsFunc(row, isPanel) {
 			rows = append(rows, row)
@@ -139,18 +145,44 @@ func startsWithText(nodes iter.Seq2[int, *Node]) bool {
 	return false
 }
 
-// loneBox returns the nearest box around n that holds heading, or else the largest that could be a card.
-// With anySize, it goes beyond longestRow for one that has any text.
+// loneBox returns the nearest box around n that holds heading, or else the largest that could be a card,
+// less the page's layout beside it. With anySize, it goes beyond longestRow for one that has any text.
 func loneBox(n, heading *Node, anySize bool) *Node {
 	const mostNodes = 300
 	box := n
 	for up := n.parent; up != nil && up.last-up.first <= mostNodes && !box.holds(heading) && !isPagePart(box.Role); up = up.parent {
-		if up.size > longestRow && (!anySize || hasProse(box)) {
+		wider := up
+		if up.layout && !isPagePart(up.Role) {
+			pane := runAround(box, func(m *Node) bool { return !m.layout })
+			wider = groupOf(pane...)
+			wider.first, wider.last = pane[0].first, pane[len(pane)-1].last
+		}
+		if wider.size > longestRow && (!anySize || hasProse(box)) {
 			break
+		}
+		if wider != up && hasProse(wider) {
+			return wider
 		}
 		box = up
 	}
 	return box
+}
+
+// runAround returns n and the siblings next to it that pass test.
+func runAround(n *Node, test func(*Node) bool) []*Node {
+	const reach = 32
+	if n.parent == nil {
+		return []*Node{n}
+	}
+	siblings, at := n.parent.Children, n.index()
+	from, to := at, at+1
+	for from > max(at-reach, 0) && test(siblings[from-1]) {
+		from--
+	}
+	for to < min(at+reach, len(siblings)) && test(siblings[to]) {
+		to++
+	}
+	return siblings[from:to]
 }
 
 // hasTextBefore reports whether box shows words before n, other than those of buttons.

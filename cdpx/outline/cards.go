@@ -39,7 +39,7 @@ func (s *surveyor) findCards(before, after []*Node) {
 			bare[box] = true
 			s.flat[box.parent] = nil
 		}
-		if box.size == 0 || box.digest == n.digest || box.size > longestRow && !box.Unit && !box.isRecord() {
+		if box.size == 0 || box.digest == n.digest || (box.size > longestRow || box.layout) && !box.Unit && !box.isRecord() {
 			continue
 		}
 		s.alone[n] = box
@@ -77,6 +77,8 @@ func (s *surveyor) cardOf(e *element, n, heading *Node) (card, end *Node) {
 	}
 	switch {
 	case !IsControl(n.Role) || e.verb == turnsPage:
+	case e.Repeated && n.Name == "" && n.size > 0 && !IsField(n.Role) && verbOf(firstText(n)) != removes:
+		card = n // it only wraps the control that names it
 	case e.verb == removes || e.Repeated:
 		card = loneBox(n, heading, true)
 		if hasTextBefore(card, n) {
@@ -93,15 +95,18 @@ func (s *surveyor) cardOf(e *element, n, heading *Node) (card, end *Node) {
 
 // shareCards gives the buttons beside a lone "Delete" its card, since they act on the same record.
 func (s *surveyor) shareCards() {
-	owners := map[*Node]int{} // by toolbar
+	inBar := func(n *Node) bool { return n.size == 0 || IsControl(n.Role) && !IsField(n.Role) }
+	owners := map[*Node]int{} // by neighbour
 	for i := range s.elements {
 		if e := &s.elements[i]; e.verb == removes && e.row != nil && e.row.card {
-			owners[s.nodes[i].parent] = i
+			for _, n := range runAround(s.nodes[i], inBar) {
+				owners[n] = i
+			}
 		}
 	}
 	for i, n := range s.nodes {
 		e := &s.elements[i]
-		owner, found := owners[n.parent]
+		owner, found := owners[n]
 		if found && n.Role == "button" && !e.inRecord() && e.verb != turnsPage && e.verb != removes {
 			e.row, e.sharesCard, n.row = s.elements[owner].row, true, s.nodes[owner].row
 		}

@@ -17,8 +17,10 @@ type element struct {
 	target     string    // of a link that leads to another page
 	column     int       // of a cell, from 1
 	place      uint64    // digest of the landmarks around it and the heading over it
+	open       bool      // it shows what it controls, such as its list
 	popup      bool      // it is in a dialog, a menu or a list of options
 	row        *row      // the record that it stands for or acts on; nil if it belongs to the page as a whole
+	lies       *row      // the record that it lies in, even if it says itself what it is
 	sharesCard bool      // that is the card of a "Delete" beside it
 	digest     uint64    // of its own text
 	around     [4]uint64 // of the other text in each of the boxes around it
@@ -29,6 +31,7 @@ type element struct {
 
 func elementOf(seed maphash.Seed, n *Node) element {
 	e := element{Ref: n.Ref(), Role: n.Role, Name: n.Name, look: lookOf(seed, n, labelOf(n)), digest: n.digest}
+	e.open = n.States != nil && n.States.Expanded == "true"
 	if !strings.HasPrefix(n.Href, "#") && !strings.HasPrefix(n.Href, "javascript:") {
 		e.target = n.Href
 	}

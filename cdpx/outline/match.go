@@ -1,6 +1,9 @@
 package outline
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // input is what a client did before a reading, told by the elements of the reading before.
 type input struct {
@@ -17,8 +20,8 @@ func match(before []*element, after []element, did input) []int {
 		m.verb = did.pressed.verb
 	}
 	for _, e := range before {
-		if e.row != nil && did.edited[e.Ref] {
-			m.editedRows[e.row] = true
+		if r := cmp.Or(e.row, e.lies); r != nil && did.edited[e.Ref] {
+			m.editedRows[r] = true
 		}
 	}
 	gone := m.matchNodes()

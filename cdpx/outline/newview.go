@@ -20,9 +20,9 @@ func IsNewView(before, after *Snapshot) bool {
 	return added >= fewestNewLines && added > shared && len(old)-shared >= shared
 }
 
-// mainLines returns the lines of the main landmark, or all if there is none.
+// mainLines returns the lines of the page's main landmark, or all if there is none. A frame's is only one pane.
 func (s *Snapshot) mainLines() []Line {
-	at := slices.IndexFunc(s.Lines, func(l Line) bool { return l.element && l.node.Role == "main" })
+	at := slices.IndexFunc(s.Lines, func(l Line) bool { return l.element && l.node.Role == "main" && l.node.Doc == s.Root.Doc })
 	if at < 0 {
 		return s.Lines
 	}

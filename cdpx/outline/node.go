@@ -49,6 +49,7 @@ type Node struct {
 	parent      *Node
 	row         *Node  // the record that it stands for or acts on, if any
 	alike       bool   // it is a control, and another looks the same
+	layout      bool   // it is or holds a part of the page's frame, such as its navigation
 	first, last int32  // the range of the subtree in document order
 	from, to    int32  // the lines that it covers
 	elements    int    // nodes with a role in the subtree

@@ -13,8 +13,11 @@ func (m *matcher) sameLabel(was, now *element) bool {
 	case was.Role == "checkbox" || was.Role == "radio":
 		return gist(was.Name) == gist(now.Name) && !m.hasPeers(was, now)
 	case was.holdsValue():
-		// A label may take in a message, and a custom select is named by its value.
-		return pressed || was.Role == "combobox" && was.around == now.around || runsOn(was.Name, now.Name)
+		// A label may take in a message, a tooltip may name a field for a while, and a custom select is named by its value.
+		grew := was.Name == "" || now.Name == "" || runsOn(was.Name, now.Name)
+		return pressed || grew || was.Role == "combobox" && was.around == now.around
+	case was.open && !now.open && m.pressed != nil && (m.pressed.Name == now.Name || runsOn(m.pressed.Name, now.Name)):
+		return true // a button shows what was chosen from its list
 	case !IsControl(was.Role) && was.Role != "heading" && runsOn(was.Name, now.Name):
 		return true
 	case was.verb == removes && now.verb == removes:
@@ -24,7 +27,7 @@ func (m *matcher) sameLabel(was, now *element) bool {
 	case m.hasPeers(was, now):
 		return pressed && afterVerb(was.Name) != "" && afterVerb(was.Name) == afterVerb(now.Name)
 	case was.target != "" && was.target == now.target:
-		return pressed || slices.Equal(wordsOf(was.Name), wordsOf(now.Name))
+		return pressed || runsOn(was.Name, now.Name) || slices.Equal(wordsOf(was.Name), wordsOf(now.Name))
 	}
 	return pressed || gist(was.Name) == gist(now.Name)
 }

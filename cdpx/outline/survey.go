@@ -43,7 +43,7 @@ func survey(seed maphash.Seed, root *Node) ([]*Node, []element) {
 // measure fills in each node's parent, range, size and digest, and returns the next free position.
 func (s *surveyor) measure(n, parent *Node, position int32) int32 {
 	n.parent, n.first, n.row, n.alike = parent, position, nil, false
-	n.size, n.digest, n.elements = 0, 0, 0
+	n.size, n.digest, n.elements, n.layout = 0, 0, 0, isLayout(n.Role)
 	if text := strings.TrimSpace(n.Name) + n.value(); HasWords(text) {
 		n.size, n.digest = len(text), maphash.String(s.seed, text)
 	}
@@ -53,6 +53,7 @@ func (s *surveyor) measure(n, parent *Node, position int32) int32 {
 	position++
 	for _, child := range n.Children {
 		position = s.measure(child, n, position)
+		n.layout = n.layout || child.layout
 		if !isPassing(child.Role) {
 			// A sum, so that a wrapper has its content's digest and a part can be taken out.
 			n.size, n.digest = n.size+child.size, n.digest+child.digest
@@ -161,7 +162,7 @@ func (s *surveyor) enterRow(box, list *Node, at *setting) {
 
 // locate gives e, which is n's, its place and its row.
 func (s *surveyor) locate(e *element, n *Node, at *setting) {
-	e.place, e.popup = mix(at.landmarks, at.topic), at.popup
+	e.place, e.popup, e.lies = mix(at.landmarks, at.topic), at.popup, at.row
 	if at.row != nil && s.belongsTo(at.box, e, n) {
 		e.row, n.row = at.row, at.box
 		return
