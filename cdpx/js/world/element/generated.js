@@ -7,6 +7,7 @@ import { isClippedAway } from './visibility.js';
 
 const PSEUDO = /::?(before|after)\b/g;
 const NO_TEXT = /^(none|normal|"[\s\p{Co}]*"|)$/u;
+const SEPARATOR = /[|,;/·•›»–—]/;
 /** querySelectorAll cannot follow these out of the rule, or the root, that they are written in. */
 const RELATIVE_SELECTOR = /&|:host|:scope|::part|::slotted/;
 /** Reading a rule costs about as much as asking an element. */
@@ -54,7 +55,11 @@ export class GeneratedText {
    */
   add({ el, flags, children }, pseudo) {
     const text = generatedText(el, pseudo);
-    if (!text || !isTelling(text.trim(), el, (flags & In.code) !== 0)) return;
+    if (!text) return;
+    if (!isTelling(text.trim(), el, (flags & In.code) !== 0)) {
+      if (!(flags & In.code) && SEPARATOR.test(text)) children.push(' '); // or the words on either side would run together
+      return;
+    }
     const style = getComputedStyle(el, pseudo);
     const shows = style.opacity !== '0' && style.visibility === 'visible' && parseFloat(style.fontSize) >= 2 && !isClippedAway(style);
     if (shows) children.push(text);

@@ -1,5 +1,6 @@
 // What a model would get wrong about an element from its role and name alone.
 import { isTextField, isTick } from './basics.js';
+import { looksCurrent } from './current.js';
 import { closest, focusedElement, joinedText, referenced, squeeze } from './dom.js';
 import { editorTextBox, isEditorAid } from './editors.js';
 import { editorLines } from './editorlines.js';
@@ -31,6 +32,7 @@ export function statesOf(el, role) {
   else if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) addGaugeStates(states, el);
   else if (el instanceof HTMLElement && (isEditingHost(el) || role === 'textbox' || role === 'searchbox')) states.value = editorText(el);
   if (!states.checked && looksTicked(el, role)) states.checked = 'true';
+  else if (looksCurrent(el, role)) states.current = true;
   if (role === 'textbox' && editorTextBox(el)) states.value = undefined; // only the words around the caret
   if (role === 'textbox') states.rows = editorLines(el);
   // This only says that the list cannot be searched, and would read as "cannot be changed".

@@ -1,0 +1,33 @@
+package faithful
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/skiff/skiff/e2e/internal/harness"
+)
+
+func TestAChoiceMarkedByAClassIsCurrent(t *testing.T) {
+	for _, size := range []string{"", ballast} {
+		s, site := harness.Shared(t), harness.NewSite(t)
+		page := s.Goto(site.Page(size + `<ul onclick="for (const item of this.children) item.className = item.contains(event.target) ? 'active' : ''">
+				<li class=active><a href=#all>All</a><li><a href=#staff>Staff</a><li><a href=#guests>Guests</a></ul>
+			<div><a href=#r class="tool active">Reply</a> <a href=#f class="tool active">Forward</a> <a href=#p class=tool>Print</a></div>
+			<div><button class=not-selected>Day</button><button class=is-selected>Week</button></div>`))
+		page.Says(`link "All" current`, `button "Week" current`)
+		if count := strings.Count(page.Text, " current"); count != 2 {
+			t.Errorf("%d are current in %s", count, page)
+		}
+		s.Click(page.Find("Guests", "link")).Says(`link "Guests" current`).Omits(`"All" current`)
+	}
+}
+
+func TestASeparatorDrawnByCSSKeepsWordsApart(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	url := site.Page(`<style>span + span::before { content: " | " }</style><main><p><span>diff</span><span>history</span></p>` + prose + `</main>`)
+	for tool, text := range readings(s, url) {
+		if !strings.Contains(text, "diff history") {
+			t.Errorf("%s reads %s", tool, text)
+		}
+	}
+}
