@@ -104,6 +104,7 @@ type Page struct {
 	mu                 await.Monitor
 	ready, crashed     bool
 	title              string
+	parting            []byte // what TakeParting returns, as JSON
 	worlds             map[worldHome]MainWorld
 	paused, pausedWith *TabPause // this tab's pause, and that of one that shares its process
 }

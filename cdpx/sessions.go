@@ -46,6 +46,7 @@ func (p *Page) adopt(s *wire.Session, isFrame bool) {
 		wire.Post(s, page.AddScriptToEvaluateOnNewDocument, script)
 	}
 	p.watchSecretFields(s)
+	p.watchParting(s)
 	if p.instrument != nil {
 		p.instrument(s)
 	}

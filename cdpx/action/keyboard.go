@@ -199,10 +199,16 @@ func (a *Action) TypeText(ctx context.Context, d *read.Document, text string) er
 	return nil
 }
 
-// InsertText enters text at once, as an input method would.
+// InsertText enters text at once, as an input method would. Like a phone's keyboard it then releases
+// a key with no name, since many filters, counters and checks read their field only on keyup.
 func (a *Action) InsertText(ctx context.Context, text string) error {
+	const inputMethodKey = 229
 	a.Acted = true
-	return cdpx.Command(ctx, a.Page, input.InsertText, input.InsertTextParams{Text: text})
+	if err := cdpx.Command(ctx, a.Page, input.InsertText, input.InsertTextParams{Text: text}); err != nil || !a.watch.keysUp {
+		return err
+	}
+	release := input.DispatchKeyEventParams{Type: "keyUp", Key: "Unidentified", WindowsVirtualKeyCode: inputMethodKey}
+	return cdpx.Command(ctx, a.Page, input.DispatchKeyEvent, release)
 }
 
 // ReadOnly is the failure to enter anything into el.

@@ -22,15 +22,24 @@ const (
 	nothingYet  = "No change yet. browser_wait_for with settled:true waits for what is pending."
 	timerRuns   = "No change yet, but the page has set a timer that skiff did not wait for."
 	drawingLine = "> The drawing on %s changed; browser_screenshot shows it."
+	formatLine  = "> The format of the selection changed: %s"
+	classLine   = "> No text changed, but the class of what was pressed or of a box around it did: %s"
 )
 
 // noticed is what a person would notice that no outline shows. It mirrors the result of takeNoticed in noticed.js.
 type noticed struct {
 	Messages   []string      `json:"messages"` // those that have gone again
 	Drawings   []drawing     `json:"drawings"`
+	Looks      looks         `json:"looks"`
 	Prompts    []cdpx.Prompt `json:"prompts"`
 	TimerSet   bool          `json:"timerSet"` // one too long to wait for
 	HeardInput bool          `json:"heardInput"`
+}
+
+// looks are what was gained and lost, as in "+bold" and "-selected".
+type looks struct {
+	Formats []string `json:"formats"`
+	Classes []string `json:"classes"`
 }
 
 type drawing struct {
@@ -44,7 +53,7 @@ func (a *Action) reportAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(seen.Messages)+len(seen.Drawings) > 0 && a.MaxBytes > 2*noticesRoom {
+	if len(seen.Messages)+len(seen.Drawings)+len(seen.Looks.Formats) > 0 && a.MaxBytes > 2*noticesRoom {
 		a.MaxBytes -= noticesRoom
 	}
 	before := a.Reader.Baseline
@@ -54,6 +63,7 @@ func (a *Action) reportAll(ctx context.Context) error {
 	if a.MaxBytes > 0 {
 		a.outcome.addToReport(outline.Passing(seen.Messages, before, a.Reader.Baseline)...)
 		a.outcome.addDrawings(seen.Drawings)
+		a.outcome.addLooks(seen.Looks)
 	}
 	if err := a.checkPrompts(seen); err != nil {
 		return err
@@ -66,6 +76,20 @@ func (a *Action) reportAll(ctx context.Context) error {
 		a.outcome.Report = timerRuns
 	}
 	return nil
+}
+
+// addLooks says what looks different. A class may mean nothing, so it is named only where "No change" might be false.
+func (o *Outcome) addLooks(changed looks) {
+	const longestList = 160
+	list := func(names []string) string {
+		return outline.Quote(outline.Shorten(strings.Join(names, ", "), longestList))
+	}
+	switch {
+	case len(changed.Formats) > 0:
+		o.addToReport(fmt.Sprintf(formatLine, list(changed.Formats)))
+	case len(changed.Classes) > 0 && o.Report == outline.NoChanges && !o.Unsettled:
+		o.addToReport(fmt.Sprintf(classLine, list(changed.Classes)))
+	}
 }
 
 // addDrawings says which drawings changed. An SVG's words are in the outline, so it is named only if nothing else is.

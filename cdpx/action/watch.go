@@ -17,11 +17,13 @@ type watch struct {
 	page     *cdpx.Page
 	worlds   []*cdpx.World
 	noticing []*cdpx.World // those of them that have more to tell than the outline does
+	keysUp   bool          // the document last acted in listens for the release of a key
 }
 
 // begin watches the tab's requests, and d with the documents around it.
 func (w *watch) begin(ctx context.Context, d *read.Document) error {
 	w.page.Requests.Start()
+	w.keysUp = d.KeysUp
 	for ; d != nil; d = d.Outer {
 		if slices.Contains(w.worlds, d.World) {
 			continue
@@ -119,6 +121,9 @@ func (w *watch) settleIn(ctx context.Context, d *cdpx.World, deadline time.Time,
 
 // takeNoticed asks the documents that have something to tell, or all of them.
 func (w *watch) takeNoticed(ctx context.Context, r *read.Reader, ofAll bool) (all noticed, err error) {
+	if all.Messages, err = w.page.TakeParting(ctx); err != nil {
+		return all, err
+	}
 	worlds := w.noticing
 	if ofAll {
 		worlds = w.worlds
@@ -140,6 +145,8 @@ func (w *watch) takeNoticed(ctx context.Context, r *read.Reader, ofAll bool) (al
 		}
 		all.Messages = append(all.Messages, seen.Messages...)
 		all.Drawings = append(all.Drawings, seen.Drawings...)
+		all.Looks.Formats = append(all.Looks.Formats, seen.Looks.Formats...)
+		all.Looks.Classes = append(all.Looks.Classes, seen.Looks.Classes...)
 		all.Prompts = append(all.Prompts, seen.Prompts...)
 		all.TimerSet = all.TimerSet || seen.TimerSet
 		all.HeardInput = all.HeardInput || seen.HeardInput

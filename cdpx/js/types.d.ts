@@ -169,6 +169,9 @@ declare var lazyVisit: { height: number; stops: Map<Element, number>; skipped: n
 /** Sends part of an answer to Go before the function that gives the rest has returned. */
 declare function skiffAhead(json: string): void;
 
+/** The binding that gives Go the messages of a document that is leaving. */
+declare function skiffParting(json: string): void;
+
 /** Prefix of the events between the two worlds. Random, so that a page cannot listen in. */
 declare const CHANNEL: string;
 /** Of the console, in a script that was added with its functions. */

@@ -20,6 +20,7 @@ type Document struct {
 	OwnerID int
 	Outer   *Document
 	Deaf    bool // at the last reading, no script listened for anything that editing a field sets off
+	KeysUp  bool // and whether one listened for the release of a key
 
 	reader      *Reader
 	tree        *outline.Node

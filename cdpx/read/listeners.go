@@ -74,7 +74,9 @@ func (d *Document) noteListeners(ctx context.Context) (bool, error) {
 	if err := cmp.Or(err, windowErr); err != nil {
 		return false, err
 	}
-	d.Deaf = !slices.ContainsFunc(append(onWindow.Listeners, found.Listeners...), eventListener.mayHearEdits)
+	all := slices.Concat(onWindow.Listeners, found.Listeners)
+	d.Deaf = !slices.ContainsFunc(all, eventListener.mayHearEdits)
+	d.KeysUp = slices.ContainsFunc(all, func(l eventListener) bool { return l.Type == "keyup" })
 	now := make(map[cdp.BackendNodeID]listenerKinds, len(d.listeners))
 	var nodes []cdp.BackendNodeID // in document order
 	for _, listener := range found.Listeners {

@@ -32,6 +32,11 @@ for (const type of ['pointerdown', 'keydown']) {
   }, { capture: true, passive: true });
 }
 
+// A page often says "Saved" for a moment, and then goes on to the next.
+globalThis.navigation?.addEventListener('navigate', ({ destination }) => {
+  if (messages.size && !destination.sameDocument) skiffParting(JSON.stringify([...messages.values()]));
+});
+
 /** @param {MutationRecord[]} records */
 export function notePossibleMessages(records) {
   // A message tends to be drawn last.

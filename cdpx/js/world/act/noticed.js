@@ -1,6 +1,7 @@
 // What a person would notice during an action, and the outline after it would not show.
 import { askHooks } from '../element/dom.js';
 import { changedDrawings, forgetDrawings, hasDrawings, noteDrawings, noteShapeChange } from './drawings.js';
+import { changedLooks, forgetLooks, noteLooks } from './looks.js';
 import { forgetMessages, goneMessages, hasMessages, notePossibleMessages } from './messages.js';
 import { observeAll } from '../read/read.js';
 
@@ -20,6 +21,7 @@ export function beginNoticing() {
   endNoticing();
   observeAll(watcher);
   noteDrawings();
+  noteLooks();
   changedAt = performance.now();
   heardInput = false;
   askHooks('holdPrompts');
@@ -28,6 +30,7 @@ export function beginNoticing() {
 export function endNoticing() {
   watcher.disconnect();
   forgetDrawings();
+  forgetLooks();
   forgetMessages();
   releasePrompts();
 }
@@ -52,12 +55,15 @@ function promptsAskedFor() {
 
 /** Reports whether takeNoticed may have anything to tell, so that most actions need not ask. */
 export function hasNoticed() {
-  return hasDrawings() || hasMessages() || hasTimerSet() || promptsAskedFor().length > 0;
+  const { formats, classes } = changedLooks();
+  return formats.length + classes.length > 0 || hasDrawings() || hasMessages() || hasTimerSet() || promptsAskedFor().length > 0;
 }
 
 /** Mirrors action.noticed. Nothing is told twice. */
 export function takeNoticed() {
   const prompts = promptsAskedFor();
   askHooks('forgetPrompts');
-  return { messages: goneMessages(), drawings: changedDrawings(), prompts, timerSet: hasTimerSet(), heardInput };
+  const looks = changedLooks();
+  forgetLooks();
+  return { messages: goneMessages(), drawings: changedDrawings(), looks, prompts, timerSet: hasTimerSet(), heardInput };
 }

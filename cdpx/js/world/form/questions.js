@@ -115,7 +115,9 @@ export class Questions {
    * @returns {Question[]}
    */
   of(el) {
-    const group = tickKind(el) ? groupAround(el) : null;
+    let group = tickKind(el) ? groupAround(el) : null;
+    // A widget's own group of options may stand nameless in the fieldset that asks.
+    if (group && !nameOf(group)) group = groupAround(group);
     const named = group && nameOf(group) ? { node: group, text: nameOf(group) } : null;
     const lead = this.#leadOf(el);
     if (!named || !group) return lead ? [lead] : [];
