@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -22,6 +23,7 @@ type Requests struct {
 	open     openRequests // nil between actions, unless the last one is unsettled
 	earlier  openRequests // what an unsettled action had left when the next one began
 	running  bool
+	arrived  bool                       // the action has led to a new document
 	silent   map[network.RequestID]bool // the WebSockets that left their last message unanswered
 	activity time.Time                  // when one last started or ended, or was left to the page to read
 }
@@ -59,8 +61,11 @@ type caller struct {
 }
 
 type requestAnswered struct {
-	ID   network.RequestID `json:"requestId"`
-	Type string            `json:"type"`
+	ID       network.RequestID `json:"requestId"`
+	Type     string            `json:"type"`
+	Response struct {
+		MimeType string `json:"mimeType"`
+	} `json:"response"`
 }
 
 type requestEnded struct {
@@ -80,7 +85,11 @@ func (t *Requests) watch(s *wire.Session) {
 		}
 	})
 	on(p, s, cdp.Event[requestAnswered]{Method: network.ResponseReceived.Method}, func(e *requestAnswered) {
-		if request, tracked := t.open[e.ID]; tracked && e.Type == "Fetch" {
+		request, tracked := t.open[e.ID]
+		switch {
+		case t.arrived && e.Response.MimeType == "text/event-stream" && strings.HasPrefix(request.name, "GET "):
+			t.end(e.ID) // a page subscribes as it loads, for as long as it lives
+		case tracked && e.Type == "Fetch":
 			t.activity = time.Now()
 			request.unread = t.activity
 			t.open[e.ID] = request
@@ -115,7 +124,15 @@ func (t *Requests) watch(s *wire.Session) {
 			t.activity = time.Now()
 		}
 	})
-	on(p, s, page.FrameStoppedLoading, func(e *page.EventFrameStoppedLoading) { t.end(loadOf(e.FrameID)) })
+	on(p, s, page.FrameStoppedLoading, func(e *page.EventFrameStoppedLoading) {
+		// A document that another replaced before it was parsed has no other end.
+		for id, request := range t.open {
+			if request.document && request.frame == e.FrameID {
+				t.end(id)
+			}
+		}
+		t.end(loadOf(e.FrameID))
+	})
 	on(p, s, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) { t.end(loadOf(e.FrameID)) })
 }
 
@@ -175,7 +192,7 @@ func (t *Requests) Start() {
 		if len(t.open) > 0 {
 			t.earlier = t.open
 		}
-		t.open, t.running = openRequests{}, true
+		t.open, t.running, t.arrived = openRequests{}, true, false
 	})
 }
 
@@ -251,6 +268,7 @@ func (t *Requests) forget() {
 	clear(t.open)
 	clear(t.earlier)
 	clear(t.silent)
+	t.arrived = true
 }
 
 func (t *Requests) end(id network.RequestID) {

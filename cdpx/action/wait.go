@@ -132,11 +132,14 @@ func arrive(ctx context.Context, a *Action, l locate.Locator, match read.Found) 
 	return int64(node), err
 }
 
-// WaitSettled waits for what unsettled actions have left going on, and reports what changed meanwhile.
+// WaitSettled waits for what unsettled actions have left going on and for any spinner, and reports what changed meanwhile.
 func WaitSettled(ctx context.Context, r *read.Reader, options Options) (Outcome, error) {
 	return Run(ctx, r, options, func(ctx context.Context, a *Action) error {
 		a.Page.Requests.Resume()
 		a.watch.worlds = a.Page.Unsettled
+		if main, err := a.Page.Frames.Main().World(ctx); err == nil { // Settle meets any failure again
+			main.Post("awaitAnySpinner")
+		}
 		err := r.Wait(ctx, a.patience(), func() error {
 			if err := a.Settle(ctx); err != nil {
 				return err

@@ -4,7 +4,7 @@ import { askHooks } from '../element/dom.js';
 import { canHearEvents } from './guard.js';
 import { beginNoticing, endNoticing, hasNoticed, msSinceChange } from './noticed.js';
 import { hasMutated, knownRoots, observeAll } from '../read/read.js';
-import { looksUnstarted } from '../read/starting.js';
+import { isEmptyShell, isSpinner, looksUnstarted } from '../read/starting.js';
 
 /** A hidden or throttled frame gets no animation frames. */
 const FRAME_FALLBACK_MS = 60;
@@ -12,6 +12,8 @@ const FRAME_FALLBACK_MS = 60;
 const MOST_RENDER_ROUNDS = 3;
 /** A poll that has changed nothing for this long is idling, as an editor's does while it has the focus. */
 const IDLE_POLL_MS = 300;
+/** A spinner may go with no mutation, as when its box fades out. */
+const SPINNER_RECHECK_MS = 250;
 /** Animating only these changes nothing that can be read or hit. */
 const COSMETIC = new RegExp('^(offset|computedOffset|easing|composite|color|background|border|boxShadow|outline|fill|stroke|filter'
   + '|backdropFilter|textDecoration|textShadow|caretColor)');
@@ -20,6 +22,8 @@ const WORK_NAMES = { timer: 'a timer', poll: 'a timer', delay: 'a timer', frame:
 
 /** @type {Set<Animation> | null} */
 let earlierAnimations = null;
+/** The animations that say nothing of the work awaited. It is null during a load. @type {Set<Animation> | null} */
+let ignoredSpinners = null;
 let scrolledSinceFrame = false;
 addEventListener('scroll', () => { scrolledSinceFrame = true; }, { capture: true, passive: true });
 
@@ -37,15 +41,19 @@ function allAnimations() {
 
 /** @param {boolean} deaf mirrors read.Document.Deaf */
 export function beginAction(deaf) {
-  earlierAnimations = new Set(allAnimations());
+  earlierAnimations = ignoredSpinners = new Set(allAnimations());
   isDeaf = deaf;
   scrolledSinceFrame = wasEdited = false;
   beginNoticing();
   askHooks('begin');
 }
 
+export function awaitAnySpinner() {
+  ignoredSpinners = new Set();
+}
+
 export function endAction() {
-  earlierAnimations = null;
+  earlierAnimations = ignoredSpinners = null;
   isDeaf = false;
   endNoticing();
   askHooks('end');
@@ -138,9 +146,11 @@ async function awaitRest(deadline, delaysToo) {
       const brief = animations.filter((animation) => timeLeft(animation) < left);
       const polling = askHooks('pending poll') && (!earlierAnimations || msSinceChange() < IDLE_POLL_MS);
       const busy = askHooks('busy') || polling || (delaysToo && isDelayed());
-      if (left <= 0) return [...(busy ? scheduledWork() : []), ...(animations.length ? ['an animation'] : [])];
+      const signs = delaysToo && !busy ? signsOfWaiting() : [];
+      if (left <= 0) return [...(busy ? scheduledWork() : signs), ...(animations.length ? ['an animation'] : [])];
       if (busy) await within(left, someWorkDone());
       else if (brief.length) await within(left, Promise.allSettled(brief.map((animation) => animation.finished)));
+      else if (signs.length) await nextChange(Math.min(left, SPINNER_RECHECK_MS));
       else if (scrolledSinceFrame && earlierAnimations) scrolledSinceFrame = false;
       else if (!changed || rounds++ >= MOST_RENDER_ROUNDS) return animations.length ? ['an animation'] : [];
     }
@@ -155,6 +165,13 @@ function isDelayed() {
   if (earlierAnimations || looksUnstarted()) return true;
   askHooks('started');
   return false;
+}
+
+/** Work on a server or in a worker shows only by what the page draws meanwhile. */
+function signsOfWaiting() {
+  const ignored = ignoredSpinners;
+  if (ignored && allAnimations().some((animation) => !ignored.has(animation) && isSpinner(animation))) return ['a spinner'];
+  return !earlierAnimations && isEmptyShell() ? ["the application's start"] : [];
 }
 
 function scheduledWork() {

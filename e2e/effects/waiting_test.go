@@ -1,0 +1,48 @@
+package effects
+
+import (
+	"io"
+	"net/http"
+	"testing"
+
+	"github.com/skiff/skiff/e2e/internal/harness"
+)
+
+// elsewhere gives a page work(ms), whose wait is in a worker and so out of skiff's sight, and the look of a spinner.
+const elsewhere = `<style>@keyframes a1 { to { transform: rotate(360deg) } } i { display: block; width: 9px; height: 9px; animation: a1 1s infinite }</style>
+	<script>
+	const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = ({ data }) => setTimeout(() => postMessage(0), data)'])));
+	const work = (ms) => new Promise((resolve) => { worker.onmessage = resolve; worker.postMessage(ms); });
+	</script>`
+
+func TestASpinnerIsWorkUnderWay(t *testing.T) {
+	s, _, page := open(t, elsewhere+`<p id="out"></p><div id="logo"></div><button>Nothing</button>
+		<button onclick="out.innerHTML = '<i></i>'; work(400).then(() => out.textContent = 'Trained')">Train</button>
+		<button onclick="logo.innerHTML = '<i></i>'">Watch</button>`)
+	atRest(s, s.Click(page.Find("Train", ""))).Says("Trained")
+	s.Click(page.Find("Watch", "")).Says(`"pending":["a spinner"]`)
+	s.Click(page.Find("Nothing", "")).Omits("settled")
+	s.MustCall("browser_wait_for", args{"settled": true, "timeoutMs": 1000}).Says(`"status":"pending"`, "a spinner")
+}
+
+func TestAnEmptyShellIsAwaited(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	const boot = elsewhere + `<script>work(400).then(() => document.body.innerHTML = '<button>Launch</button>')</script>`
+	for _, shell := range []string{`<script type="module" src="/page.js"></script><div></div>`, `<i></i>`, `<button>Menu</button><i></i><i></i><i></i>`} {
+		atRest(s, s.Goto(site.Page(shell+boot))).Says("Launch")
+	}
+	s.Goto(site.Page(elsewhere + `<i></i><button>Ready</button>`)).Omits("settled")
+}
+
+func TestAStreamThatAPageSubscribesToIsNotAwaited(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	site.Handle("/beat", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		_, _ = io.WriteString(w, "data: alive\n\n")
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	})
+	s.Goto(site.Page(`<button>Go</button><script>fetch('/beat').then((answer) => answer.text())</script>`)).Omits("settled")
+}
