@@ -184,11 +184,11 @@ func (l *customList) ownsAsItem(n *outline.Node) bool {
 
 // optionDetails mirrors the result of the function of that name in options.js.
 type optionDetails struct {
-	Value      string `json:"value"`
-	Text       string `json:"text"`
-	Title      string `json:"title"`
-	Several    bool   `json:"several"`
-	ShowsTicks bool   `json:"showsTicks"`
+	Value            string `json:"value"`
+	Text             string `json:"text"`
+	Title            string `json:"title"`
+	SelectedIsChosen bool   `json:"selectedIsChosen"`
+	ShowsTicks       bool   `json:"showsTicks"`
 }
 
 func (l *customList) describe(ctx context.Context, nodes []*outline.Node) ([]option, error) {
@@ -203,8 +203,8 @@ func (l *customList) describe(ctx context.Context, nodes []*outline.Node) ([]opt
 	options := make([]option, len(nodes))
 	for i, n := range nodes {
 		states, more := n.State(), details[i]
-		// In a list of one choice, "selected" often marks only where the keyboard is.
-		chosen := states.Checked == "true" || states.Selected && more.Several
+		// With no tick, in a list of one choice, "selected" often marks only where the keyboard is.
+		chosen := states.Checked == "true" || states.Selected && more.SelectedIsChosen
 		options[i] = option{
 			ID: n.ID, Label: cmp.Or(n.Name, more.Text), Value: more.Value, Selected: chosen, Disabled: states.Disabled,
 			node: n, title: more.Title, showsTicks: more.ShowsTicks,

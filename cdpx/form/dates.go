@@ -11,35 +11,47 @@ import (
 	"github.com/skiff/skiff/cdpx/values"
 )
 
-// enterSegments types a date into a field that has a segment each for year, month and day.
-func enterSegments(ctx context.Context, a *action.Action, el read.Element, text string) (string, error) {
-	date, err := values.ForInput("date", text)
+// A segment is one part of a date or a time that the page draws. It mirrors the result of describeSegments in dates.js.
+type segment struct {
+	ID     int    `json:"id"`
+	Layout string `json:"layout"` // as for time.Format
+}
+
+// enterSegments types a date or a time into a field that has a segment for each of its parts.
+func enterSegments(ctx context.Context, a *action.Action, filled *Filled, text string) error {
+	el := filled.el
+	segments, err := cdpx.Run[[]segment](ctx, el.Doc, "describeSegments", el.ID)
 	if err != nil {
-		return "", err
+		return err
 	}
-	ids, err := cdpx.Run[[]int](ctx, el.Doc, "dateSegmentIds", el.ID)
-	if err != nil {
-		return "", err
+	if len(segments) == 0 {
+		return notAField(el)
 	}
-	// The year and the month come first, since they decide which days there are.
-	parts := strings.Split(date, "-")
-	for i, id := range ids {
-		if err := a.Focus(ctx, read.Element{Doc: el.Doc, ID: id, Label: el.Label}, read.Field{}, ""); err != nil {
-			return "", err
+	inputType := "time"
+	if segments[0].Layout == "2006" {
+		inputType = "date"
+	}
+	if filled.wanted, err = values.ForInput(inputType, text); err != nil {
+		return err
+	}
+	for _, s := range segments {
+		if err := a.Focus(ctx, read.Element{Doc: el.Doc, ID: s.ID, Label: el.Label}, read.Field{}, ""); err != nil {
+			return err
 		}
 		if err := a.AwaitReaction(ctx); err != nil {
-			return "", err
+			return err
 		}
-		if date == "" {
+		if filled.wanted == "" {
 			err = emptySegment(ctx, a)
 		} else {
-			err = a.TypeText(ctx, el.Doc, parts[i])
+			err = a.TypeText(ctx, el.Doc, strings.TrimSuffix(values.Part(filled.wanted, s.Layout), "M")) // A or P is enough
 		}
 		if err != nil {
-			return "", err
+			return err
 		}
 	}
-	return date, nil
+	filled.typedIn = true
+	return commitDate(ctx, a, filled, segments[0].ID)
 }
 
 // emptySegment presses Delete once for each digit of a year, as some segments lose one at a time.
@@ -57,9 +69,9 @@ func mayBeDate(text string) bool {
 	return len(text) <= longestDate && regexp.MustCompile(`\d[-./]\d+[-./]\d|\d\D+\d{4}|\d{4}\D+\d`).MatchString(text)
 }
 
-// commitDate leaves a text field that has opened a calendar. Many pickers take
+// commitDate leaves a field that has opened a calendar. Many pickers take
 // what was typed only then, and until then the field and the page disagree.
-func commitDate(ctx context.Context, a *action.Action, filled *Filled) error {
+func commitDate(ctx context.Context, a *action.Action, filled *Filled, keyTaker int) error {
 	el := filled.el
 	showsCalendar := func() (bool, error) {
 		if err := a.AwaitReaction(ctx); err != nil {
@@ -82,7 +94,7 @@ func commitDate(ctx context.Context, a *action.Action, filled *Filled) error {
 	if risky, err := cdpx.Run[bool](ctx, el.Doc, "isInDialog", el.ID); err != nil || risky {
 		return err
 	}
-	if took, err := cdpx.Run[bool](ctx, el.Doc, "focusOn", el.ID, ""); !took {
+	if took, err := cdpx.Run[bool](ctx, el.Doc, "focusOn", keyTaker, ""); !took {
 		return err
 	}
 	return a.PressNamed(ctx, nil, "Escape")

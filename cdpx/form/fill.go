@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/locate"
@@ -99,7 +98,7 @@ func enter(ctx context.Context, a *action.Action, filled *Filled, f read.Field, 
 		filled.wanted, err = pick(ctx, a, el, f, text)
 		filled.typedIn = true
 	case f.Kind == "segments":
-		filled.wanted, err = enterSegments(ctx, a, el, text)
+		err = enterSegments(ctx, a, filled, text)
 	case f.Kind == "toggle":
 		filled.wanted, err = toggle(ctx, a, el, f, text)
 	case f.Kind == "slider":
@@ -139,7 +138,7 @@ func enterText(ctx context.Context, a *action.Action, filled *Filled, f read.Fie
 	if err := enterInField(ctx, a, el, f, text); err != nil || f.Type != "text" || typing.Submit || !mayBeDate(text) {
 		return err
 	}
-	return commitDate(ctx, a, filled)
+	return commitDate(ctx, a, filled, el.ID)
 }
 
 // enterInField replaces the text of an input or a textarea that has the focus.
@@ -209,25 +208,6 @@ func selectAll(ctx context.Context, a *action.Action, el read.Element, f read.Fi
 		return err
 	}
 	return a.AwaitReaction(ctx)
-}
-
-func pick(ctx context.Context, a *action.Action, el read.Element, f read.Field, text string) (string, error) {
-	value, err := values.ForInput(f.Type, text)
-	if err != nil {
-		return "", err
-	}
-	if _, err := a.AimAt(ctx, el, true); err != nil {
-		return "", err
-	}
-	if err := a.Begin(ctx, el); err != nil {
-		return "", err
-	}
-	a.Acted = true
-	took, err := cdpx.Run[bool](ctx, el.Doc, "pickValue", el.ID, value)
-	if err == nil && !took {
-		return "", values.Refusal(f.Type, text)
-	}
-	return value, err
 }
 
 func toggle(ctx context.Context, a *action.Action, el read.Element, f read.Field, text string) (string, error) {

@@ -66,6 +66,12 @@ func Refusal(inputType, text string) error {
 	return fault.New(fault.InvalidArgument, "%q is not a valid value for a %s field", text, inputType).Then("Write it as %s.", format)
 }
 
+// Part returns what layout shows of a date or a time that ForInput gave.
+func Part(value, layout string) string {
+	part, _ := reformat(value, layout, time.DateOnly, time.TimeOnly, "15:04")
+	return part
+}
+
 // reformat parses text by the first layout that fits, and writes it in the form of `to`.
 func reformat(text, to string, layouts ...string) (string, bool) {
 	for _, layout := range layouts {

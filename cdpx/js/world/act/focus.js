@@ -1,7 +1,7 @@
 // Giving a field the focus, and taking it away.
 import { aim } from './aim.js';
 import { isFloating, isTextField } from '../element/basics.js';
-import { askHooks, closest, elementById, encloses, focusedElement, hitTest } from '../element/dom.js';
+import { askHooks, closest, elementById, encloses, focusedElement, hitTest, idOf } from '../element/dom.js';
 import { editorTextBox } from '../element/editors.js';
 import { hasMutated, observeAll } from '../read/read.js';
 
@@ -11,6 +11,8 @@ const SUGGESTION_GAPS_PX = [6, 16, 28];
 /** What last got the focus from skiff or from a click on it, and not from the page. @type {EventTarget | null} */
 let givenFocus = null;
 addEventListener('pointerdown', (event) => { [givenFocus] = event.composedPath(); }, { capture: true, passive: true });
+/** What had the focus in the field that was last left, such as one segment of a date. @type {Element | null} */
+let leftPart = null;
 
 /**
  * Gives el the focus, and returns whether it took it.
@@ -82,6 +84,7 @@ export async function leaveField(id, keepSuggestions) {
   if (!el || !(focused instanceof HTMLElement) || !encloses(el, focused)) return {};
   // An editable body is the active element with or without the focus, so it could not be given it back.
   if (el === document.body || editsInPlace(el) || (keepSuggestions && showsSuggestions(el))) return {};
+  leftPart = focused;
   return { moved: true, answered: await isAnswered(() => focused.blur()) };
 }
 
@@ -91,7 +94,8 @@ export async function leaveField(id, keepSuggestions) {
  */
 export function returnToField(id) {
   const focused = focusedElement();
-  return !focused || focused === document.body ? offerFocus(id, 'end') : {};
+  const part = leftPart && elementById(id)?.contains(leftPart) ? idOf(leftPart) : id;
+  return !focused || focused === document.body ? offerFocus(part, 'end') : {};
 }
 
 /**

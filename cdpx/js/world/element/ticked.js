@@ -38,7 +38,7 @@ export function hidesTick(el) {
 }
 
 /** @param {Element} el */
-function showsTick(el) {
+export function showsTick(el) {
   return ticksIn(el).some(isInked);
 }
 

@@ -1,4 +1,4 @@
-// Date fields that the page draws itself: in segments, or as text with a calendar.
+// Date and time fields that the page draws itself: in segments, or as text with a calendar.
 import { isFloating } from '../element/basics.js';
 import { closest, descendants, elementById, idOf, squeeze } from '../element/dom.js';
 import { SEEN } from '../element/visibility.js';
@@ -6,33 +6,46 @@ import { SEEN } from '../element/visibility.js';
 const DAYS_IN_ANY_MONTH = 28;
 
 /**
- * Returns the year, month and day segments that el is made of, or nothing. Their ranges tell them apart in any language.
+ * Returns the segments of the date or the time that el is made of, or nothing. Their ranges tell them apart in any language.
+ * The year and the month come first, since they decide which days there are.
  * @param {Element} el
+ * @returns {{el: Element, layout: string}[]} each with its layout in Go's time package
  */
-export function dateSegments(el) {
-  const segments = [...el.querySelectorAll('[role=spinbutton]')];
+export function segmentsOf(el) {
+  const all = [...el.querySelectorAll('[role=spinbutton]')];
+  const periods = all.filter(({ textContent }) => /^\s*[ap]\.?\s?m/i.test(textContent ?? ''));
   /** @type {(least: number, most: number) => Element[]} */
-  const reaching = (least, most) => segments.filter(({ ariaValueMax: max }) => Number(max) >= least && Number(max) <= most);
-  const parts = [reaching(1000, Infinity), reaching(12, 12), reaching(DAYS_IN_ANY_MONTH, 31)];
-  return segments.length === 3 && parts.every((part) => part.length === 1) ? parts.flat() : [];
+  const reaching = (least, most) => all.filter((one) => !periods.includes(one))
+    .filter(({ ariaValueMax: max }) => Number(max) >= least && Number(max) <= most);
+  const [minutes, seconds] = reaching(59, 59);
+  const parts = minutes
+    ? [[periods.length ? '03' : '15', reaching(11, 24)], ['04', [minutes]], ['05', seconds ? [seconds] : []], ['PM', periods]]
+    : [['2006', reaching(1000, Infinity)], ['01', reaching(12, 12)], ['02', reaching(DAYS_IN_ANY_MONTH, 31)]];
+  const present = /** @type {[string, Element[]][]} */ (parts).filter(([layout, found]) => found.length || !/05|PM/.test(layout));
+  const fits = present.length === all.length && present.every(([, found]) => found.length === 1);
+  return fits ? present.map(([layout, [segment]]) => ({ el: segment, layout })) : [];
 }
 
 /** @param {number} id */
-export function dateSegmentIds(id) {
-  const el = elementById(id);
-  return el ? dateSegments(el).map(idOf) : [];
+export function describeSegments(id) {
+  const field = elementById(id);
+  return field ? segmentsOf(field).map(({ el, layout }) => ({ id: idOf(el), layout })) : [];
 }
 
 /**
- * Returns a segmented field's date as YYYY-MM-DD, or '' if no part of it is set.
- * @param {Element} el
+ * Returns a segmented field's value as a native one would hold it, or '' if no part of it is set.
+ * @param {Element} field
  */
-export function segmentedDate(el) {
-  const parts = dateSegments(el).map(({ ariaValueText, ariaValueNow, textContent }) => {
-    const isSet = ariaValueNow || /\d/.test(ariaValueText ?? textContent ?? '');
-    return isSet ? ariaValueNow ?? squeeze(textContent) : '';
+export function segmentedValue(field) {
+  const segments = segmentsOf(field);
+  const period = segments.find(({ layout }) => layout === 'PM')?.el.textContent ?? '';
+  const parts = segments.filter(({ layout }) => layout !== 'PM').map(({ el: { ariaValueText, ariaValueNow, textContent }, layout }) => {
+    if (!ariaValueNow && !/\d/.test(ariaValueText ?? textContent ?? '')) return '_'.repeat(layout.length);
+    const number = Number(ariaValueNow ?? squeeze(textContent));
+    return String(layout === '03' ? number % 12 + (/p/i.test(period) ? 12 : 0) : number).padStart(layout.length, '0');
   });
-  return parts.some(Boolean) ? parts.map((part, i) => part.padStart(i ? 2 : 4, part ? '0' : '_')).join('-') : '';
+  const value = segments[0]?.layout === '2006' ? parts.join('-') : parts.join(':').replace(/(?<=:..):00$/, '');
+  return /\d/.test(value) ? value : '';
 }
 
 /** Reports whether a month of days floats over the page. */

@@ -1,7 +1,7 @@
 // Reading and preparing form fields. The text itself arrives as real input.
 import { barrier, wrappersOf } from '../act/aim.js';
 import { isTextField, isTick, mayScrollDown } from '../element/basics.js';
-import { dateSegments, segmentedDate } from './dates.js';
+import { segmentedValue, segmentsOf } from './dates.js';
 import { closest, descendants, elementById, encloses, focusedElement, idOf, parentOf, referenced, squeeze } from '../element/dom.js';
 import { drawnLines, editorTextBox, hiddenFieldFor, isTerminal, skipsLines } from '../element/editors.js';
 import { Listens, listensFor } from '../element/listeners.js';
@@ -73,7 +73,7 @@ function fieldAt(el) {
 /** @param {Element} el */
 function isSegmented(el) {
   const otherField = 'textarea,select,input:not([tabindex="-1"],[type=hidden],[hidden],[role=spinbutton])';
-  return dateSegments(el).length > 0 && !el.querySelector(otherField);
+  return segmentsOf(el).length > 0 && !el.querySelector(otherField);
 }
 
 /**
@@ -136,7 +136,7 @@ function mayBePlaceholder(el, kind) {
 export function valueOf(el, kind) {
   const textBox = editorTextBox(el);
   if (textBox) return drawnLines(textBox);
-  if (kind === 'segments') return segmentedDate(el);
+  if (kind === 'segments') return segmentedValue(el);
   if (el instanceof HTMLSelectElement) return selectedLabels(el);
   if (isTextField(el)) {
     return kind === 'toggle' ? String(/** @type {HTMLInputElement} */ (el).checked) : el.value;
@@ -169,6 +169,26 @@ export function pickValue(id, value) {
   input.value = value;
   announceChange(input);
   return true;
+}
+
+/**
+ * Drags a range to one step from value, and returns the key that takes the last step, or '' if there is none.
+ * @param {number} id
+ * @param {string} value
+ */
+export function approachValue(id, value) {
+  const input = elementById(id);
+  if (!(input instanceof HTMLInputElement) || input.step === 'any') return '';
+  input.focus({ preventScroll: true });
+  if (focusedElement() !== input) return '';
+  const from = input.value;
+  input.value = value;
+  const goal = input.value;
+  input.stepDown();
+  const key = input.value === goal ? 'ArrowDown' : 'ArrowUp';
+  if (input.value === goal) input.stepUp();
+  if (input.value !== from) input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  return key;
 }
 
 /**

@@ -134,7 +134,9 @@ export function findLabelled(label, anew) {
     matches.push({ el, rank, tick, question: questions.of(el)[0]?.text ?? label });
   }
   const best = matches.sort((a, b) => a.rank - b.rank).slice(0, MOST_MATCHES);
-  return best.map(({ el, ...match }, i) => ({ ...describe(el), ...match, visible: isOnShow(el), state: i ? null : inspectField(idOf(el)) }));
+  return best.map(({ el, ...match }, i) => ({
+    ...describe(el), ...match, visible: isOnShow(el), state: i ? null : inspectField(idOf(el)),
+  }));
 }
 
 /**
@@ -204,5 +206,5 @@ export function settingOf(id) {
 /** Takes the focus from a text field, whose suggestions may cover the next one. */
 export function leaveTextField() {
   const el = focusedElement();
-  if (el instanceof HTMLElement && kindOf(el) === 'text') el.blur();
+  if (el instanceof HTMLElement && (kindOf(el) === 'text' || el.role === 'spinbutton')) el.blur();
 }

@@ -4,7 +4,7 @@ import { closest, elementById, squeeze } from '../element/dom.js';
 import { hasText, partsIn } from '../read/parts.js';
 import { currentReading } from '../read/read.js';
 import { renderedText } from '../read/text.js';
-import { hidesTick } from '../element/ticked.js';
+import { hidesTick, showsTick } from '../element/ticked.js';
 
 /**
  * Returns what the outline does not say about each option. Mirrors form.optionDetails.
@@ -18,7 +18,7 @@ export function optionDetails(ids) {
       value: el.getAttribute('data-value') ?? el.getAttribute('value') ?? '',
       text: renderedText(el),
       title: titleOfOption(el),
-      several,
+      selectedIsChosen: several || showsTick(el),
       showsTicks: el.hasAttribute('aria-checked') || hidesTick(el),
     };
   });

@@ -2,6 +2,7 @@
 import { surfacesOf } from '../act/aim.js';
 import { hasWords, NATIVE_FIELDS } from '../element/basics.js';
 import { closest, descendants, isText, parentOf, rootOf, squeeze } from '../element/dom.js';
+import { segmentsOf } from './dates.js';
 import { kindOf } from './fields.js';
 import { modalOver } from '../element/modal.js';
 import { labelsOf, nameOf } from '../element/names.js';
@@ -24,6 +25,7 @@ const LONGEST_QUESTION = 500;
 function isFormField(el) {
   if (!el.matches(MAYBE_FIELD)) return false;
   const role = roleOf(el);
+  if (role === 'group') return segmentsOf(el).length > 0;
   // A radio group is answered through its radios, and a menu button sets nothing.
   const menuButton = role === 'button' && el.getAttribute('aria-haspopup') !== 'listbox';
   return !['', 'option'].includes(kindOf(el)) && role !== 'radiogroup' && !menuButton;
