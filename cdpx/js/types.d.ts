@@ -57,10 +57,12 @@ interface OutlineNode {
   r?: string;
   /** name */
   n?: string;
-  /** what a person would call it, if its name has no words */
+  /** what a person would call it, if its name has no words; for a header, the name of its button */
   t?: string;
   /** the name is a guess from its id or class */
   g?: boolean;
+  /** of a row or a cell, its index as the page states it */
+  x?: number;
   /** link target, as written */
   h?: string;
   s?: States;

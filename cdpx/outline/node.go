@@ -35,10 +35,11 @@ type Node struct {
 	Doubtful bool    `json:"q"` // only Chrome can tell the role or name
 	ColSpan  int32   `json:"w"`
 	RowSpan  int32   `json:"d"`
+	Index    int32   `json:"x"` // of a row in its table or a cell in its row, from 1, if the page states it
 	ID       int     `json:"i"` // of the DOM node, within its document
 	Role     string  `json:"r"` // empty for text and groups
 	Name     string  `json:"n"` // for Text, the text
-	Caption  string  `json:"t"` // its tooltip or label, if Name has no words
+	Caption  string  `json:"t"` // its tooltip or label, if Name has no words; for a header, the name of its button
 	Href     string  `json:"h"`
 	States   *States `json:"s"`
 	Children []*Node `json:"c"`

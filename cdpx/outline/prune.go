@@ -31,6 +31,9 @@ func Prune(n *Node) {
 	if n.Role == "" || n.Kind == Cell || n.Kind == Row {
 		return
 	}
+	if isTable(n.Role) {
+		arrangeGrid(n, map[int32]*Node{})
+	}
 	tidyName(n)
 	if len(n.Children) > 0 {
 		pruneContent(n)

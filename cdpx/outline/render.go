@@ -3,6 +3,7 @@ package outline
 import (
 	"net/url"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -219,7 +220,7 @@ func (r *renderer) run(owner *Node, depth int, run []*Node) {
 
 func hasText(run []*Node) bool {
 	for _, n := range run {
-		if n.Kind == Text && strings.TrimSpace(n.Name) != "" {
+		if n.Kind == Text && strings.ContainsFunc(n.Name, isDrawn) {
 			return true
 		}
 	}
@@ -228,3 +229,6 @@ func hasText(run []*Node) bool {
 
 // At returns the element that stands for ref, or nil.
 func (s *Snapshot) At(ref Ref) *Node { return s.Root.At(ref) }
+
+// isDrawn reports whether r is more than a blank or a mark of direction.
+func isDrawn(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) }

@@ -1,6 +1,9 @@
 package outline
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 const (
 	// longestRowText is the most text that still reads as a row. A larger one is page layout.
@@ -126,7 +129,7 @@ func (w *rowWriter) write(cell *Node) {
 		w.apart = append(w.apart, cell)
 		w.cell.WriteString(escape(cell.Name))
 	}
-	if text := squeeze(w.cell.String()); text != "" {
+	if text := cmp.Or(squeeze(w.cell.String()), escape(cell.Caption)); text != "" {
 		if cell.Code {
 			text = strings.TrimRight(w.cell.String(), " ")
 		}

@@ -39,7 +39,8 @@ export function concealmentOf(el, position, overflow) {
     if (box.width <= 1 && box.height <= 1 && floats) return Concealment.faint;
   }
   const scaledAway = (box.width === 0 && el.clientWidth > 0) || (box.height === 0 && el.clientHeight > 0);
-  if (scaledAway && !isAnimating(el)) return Concealment.offPage;
+  // The root's client size is the viewport's, even if all that it holds floats.
+  if (scaledAway && !isRootOrBody(el) && !isAnimating(el)) return Concealment.offPage;
   const style = getComputedStyle(el);
   if (isClippedAway(style)) return Concealment.faint;
   if (isClosedDrawer(el, box, style)) return Concealment.offPage;

@@ -4,6 +4,7 @@ import { charactersOf, hasText, In } from './parts.js';
 export const GUTTER_CLASS = /line-?n(o|um|br)|gutter|\b(ln|lnt|rouge-gutter)\b/i;
 const LANGUAGE_CLASS = /(?:^|\s)(?:(?:language|lang|highlight(?:-source|-text)?|source|src)-|brush: ?|sourceCode )([a-z][\w+#.-]*)/i;
 const NO_LANGUAGE = /^(none|default|text|plain|plaintext|txt|nohighlight|auto|wrapper|container|code|block)$/;
+const MONOSPACE = /mono|courier|consolas|menlo/i;
 /** How far above a block of code its language may be named. */
 const LANGUAGE_LEVELS = 3;
 const LONGEST_BUTTON = 20;
@@ -12,9 +13,11 @@ const LONGEST_BUTTON = 20;
  * @param {Part} part
  * @param {CSSStyleDeclaration} style
  */
-export function drawsCode({ el, tag, attributes, block }, style) {
+export function drawsCode({ el, tag, attributes, block, cursor }, style) {
   if (tag === 'pre') return true;
   if (!block || (tag !== 'code' && !attributes.length)) return false;
+  // An editor that draws its own text may indent it with no-break spaces.
+  if (cursor === 'text' && el.ariaHidden === 'true' && MONOSPACE.test(style.fontFamily)) return true;
   // A line of a diff or a listing is often a cell with nothing but code in it. A pre there is a block by itself.
   const line = tag === 'td' && el.childElementCount === 1 && el.querySelector(':scope > :not(pre)');
   return isCodeStyle(style) || (!!line && isCodeStyle(getComputedStyle(line)) && line.textContent?.trim() === el.textContent?.trim());
@@ -22,7 +25,7 @@ export function drawsCode({ el, tag, attributes, block }, style) {
 
 /** @param {CSSStyleDeclaration} style */
 function isCodeStyle(style) {
-  return /^(preserve|break-spaces)$/.test(style.whiteSpaceCollapse) && /mono|courier|consolas|menlo/i.test(style.fontFamily);
+  return /^(preserve|break-spaces)$/.test(style.whiteSpaceCollapse) && MONOSPACE.test(style.fontFamily);
 }
 
 /**
@@ -41,6 +44,15 @@ export function isGutter(part, style, isBlock) {
   const numbers = charactersOf(part).trim().split(/\s+/).map(Number);
   return box.localName === 'td' && !box.previousElementSibling && !!box.nextElementSibling?.querySelector('pre')
     && numbers.length > 1 && numbers.every((number, i) => number === numbers[0] + i);
+}
+
+/**
+ * Reports whether a part is a line's number in the margin of an editor, which lies outside its code.
+ * @param {Part} part
+ */
+export function isLineNumber({ el, attributes, children }) {
+  if (children.length !== 1 || typeof children[0] !== 'string' || !attributes.length || !/^\d+$/.test(children[0])) return false;
+  return GUTTER_CLASS.test(el.getAttribute('class') ?? '') && el.closest('[aria-hidden=true]') !== null;
 }
 
 /**
@@ -80,7 +92,7 @@ export function asCode(code) {
       pieces.push('\n');
       atLineStart = true;
     };
-    for (const child of part.children) {
+    for (const child of asDrawn(part.children)) {
       if (typeof child === 'string') {
         if (spacesOut && !child.trim()) continue;
         pieces.push(child);
@@ -100,6 +112,17 @@ export function asCode(code) {
   };
   flatten(code);
   code.rewritten = true;
+}
+
+/**
+ * An editor that places each line by itself may keep them in any order.
+ * @param {Piece[]} pieces
+ * @returns {Piece[]}
+ */
+function asDrawn(pieces) {
+  if (pieces.length < 2 || !pieces.every((piece) => typeof piece !== 'string' && piece.position === 'absolute')) return pieces;
+  const lines = /** @type {Part[]} */ (pieces).map((line) => ({ line, top: line.el.getBoundingClientRect().top }));
+  return lines.sort((a, b) => a.top - b.top).map(({ line }) => line);
 }
 
 /** @param {Part} line */

@@ -104,7 +104,8 @@ export class Collector {
     const invitation = LEAF_ROLES.has(role) || labelled ? Invitation.none : invitationOf(el, newCursor, attributed);
     if (part.says && tag !== 'input' && !invitation && !LEAF_ROLES.has(role) && !(flags & In.control)) return addText(out, part.says);
 
-    let inner = (pointer && (invitation || labelled || flags & In.pointer) ? flags | In.pointer : flags & ~In.pointer) & ~UNSEEN;
+    const ownsCursor = pointer && (invitation || labelled || role === 'treeitem' || flags & In.pointer);
+    let inner = (ownsCursor ? flags | In.pointer : flags & ~In.pointer) & ~UNSEEN;
     if (CONTROL_ROLES.has(role) && role !== 'treeitem' && role !== 'combobox') inner |= In.control;
     if (TABLE_ROLES.has(role)) inner = (inner & ~In.grid) | In.table | (role === 'table' ? 0 : In.grid);
     else if (tag === 'table') inner &= ~In.table;

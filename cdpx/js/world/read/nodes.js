@@ -10,7 +10,7 @@ import { In, UNSEEN } from './parts.js';
 import { CELL_ROLES, CONTAINER_ROLES, CONTROL_ROLES, FIELD_ROLES, isBackingField, LEAF_ROLES, roleOf } from '../element/roles.js';
 import { scrollRoom, virtualRows } from '../element/scrollers.js';
 import { isOpenSelect, statesOf } from '../element/states.js';
-import { isRendered } from '../element/visibility.js';
+import { isClippedAway, isRendered } from '../element/visibility.js';
 
 /** A label's text is said by its control's name. */
 export const TEXT_UNSEEN = UNSEEN | In.label;
@@ -77,6 +77,8 @@ export class NodeMaker {
     if (LEAF_ROLES.has(role)) {
       const behind = attributed && isBackingField(el) && (flags & In.faint || Number(getComputedStyle(el).zIndex) < 0);
       if (behind && !nameOf(el, role)) return null;
+      // A page measures its tabs or its cells in a copy that it hides from everyone.
+      if (role === 'button' && flags & In.faint && isUnseenCopy(el)) return null;
       const drawn = content.length > 0 || FIELD_ROLES.has(role) || flags & In.folded || isStyledChoice(el) || isRendered(el);
       const speck = (role === 'iframe' || role === 'canvas') && (el.clientWidth < 4 || el.clientHeight < 4);
       // What shows only under the pointer has no name from its content until then.
@@ -131,6 +133,9 @@ export class NodeMaker {
     const node = getsLine ? this.#element(el, role, role === 'row' ? '' : cellName(), [], flags) : {};
     node.k = role === 'row' ? Kind.row : Kind.cell;
     node.c = content;
+    if (attributed) node.x = statedIndex(role === 'row' ? el.ariaRowIndex : el.ariaColIndex);
+    // The button that sorts a column is also its title.
+    if (role === 'columnheader' && !getsLine) node.t = elementsIn(content).find(isTitleButton)?.n;
     if (attributed && el instanceof HTMLTableCellElement) Object.assign(node, { w: el.colSpan, d: el.rowSpan });
     return node;
   }
@@ -204,7 +209,26 @@ export function withScrolling(el, node, content) {
  * @param {string} name
  */
 function onlyRepeats(content, name) {
-  return elementsIn(content).length === 1 && textsIn(content).length > 0 && textsIn(content).every((text) => text === name);
+  const [only, more] = elementsIn(content);
+  if (!only || more) return false;
+  const texts = textsIn(content);
+  return only.n === name || (texts.length > 0 && texts.every((text) => text === name));
+}
+
+/** @param {Element} el */
+function isUnseenCopy(el) {
+  const box = el.closest('[aria-hidden=true]');
+  return !!box && (box.localName === 'table' || isClippedAway(getComputedStyle(box)));
+}
+
+/** @param {string | null} attribute */
+function statedIndex(attribute) {
+  return /^[1-9]\d{0,8}$/.test(attribute ?? '') ? Number(attribute) : undefined;
+}
+
+/** @param {OutlineNode} node */
+function isTitleButton(node) {
+  return (node.r === 'button' || node.r === 'clickable') && !node.g && (!!node.e || textsIn(node.c ?? []).length > 0);
 }
 
 /**

@@ -1,7 +1,7 @@
 // The one walk through a document, which decides what a sighted person could read or use.
 // The outline, text, HTML and text locators are all made from its result.
 import { isInline } from '../element/basics.js';
-import { asCode, drawsCode, isCodeButton, isGutter, joinCodeLines } from './code.js';
+import { asCode, drawsCode, isCodeButton, isGutter, isLineNumber, joinCodeLines } from './code.js';
 import { descendants, isClobberedForm, isText, naturalize, shadowOf, squeeze, unclobbered } from '../element/dom.js';
 import { foldedPanels } from './folded.js';
 import { GeneratedText } from '../element/generated.js';
@@ -121,7 +121,7 @@ export class Reading {
     const opens = !OPAQUE_TAGS.has(tag) || (flags & In.revealed && (tag === 'select' || tag === 'textarea'));
     const holds = earlier && !earlier.rewritten && !this.#stale?.whole.has(el);
     if (opens) this.#visitContent(part, style, depth, kinOf(part, parentKin), holds ? childParts(earlier) : undefined);
-    if (part.flags & In.code && isGutter(part, style, startsCode)) return;
+    if (part.flags & In.code ? isGutter(part, style, startsCode) : isLineNumber(part)) return;
     part.ornament ||= isCodeButton(part);
     if (startsCode) asCode(part);
     else if (!(flags & In.code)) joinCodeLines(part);

@@ -1,0 +1,50 @@
+package faithful
+
+import (
+	"testing"
+
+	"github.com/skiff/skiff/e2e/internal/harness"
+)
+
+func TestWhatApplicationsDraw(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	for name, c := range map[string]struct {
+		html       string
+		has, lacks []string
+	}{
+		"a root with no height": {
+			html: `<style>html { overflow: hidden } body { margin: 0 }</style><div style="position:fixed;inset:0"><p>Sure?</p><button>Yes</button></div>`,
+			has:  []string{"Sure?", `button "Yes"`},
+		},
+		"an editor that places its lines": {
+			html: `<div aria-hidden="true"><div class="line-numbers">71</div></div>
+				<div aria-hidden="true" style="position:relative;height:60px;cursor:text;font-family:monospace;white-space:nowrap"
+				><div style="position:absolute;top:20px">&nbsp;&nbsp;return&nbsp;a</div><div style="position:absolute;top:0">if&nbsp;a:</div></div>`,
+			has: []string{"if a:\n  return a"}, lacks: []string{`"71"`},
+		},
+		"a copy for measuring": {
+			html: `<div aria-hidden="true" style="position:absolute;clip:rect(0 0 0 0)"><button>Form</button></div><p role="tab">Form</p>`,
+			has:  []string{`tab "Form"`}, lacks: []string{"button"},
+		},
+		"a tree's item": {
+			html: `<div role="tree"><div role="treeitem" aria-label="src" style="cursor:pointer"><div><div aria-label="/home/src">src</div></div></div></div>`,
+			has:  []string{`treeitem "src"`}, lacks: []string{"clickable"},
+		},
+		"marks of direction": {html: `<p>&#x2066;</p><p>Noon</p>`, has: []string{"Noon"}, lacks: []string{"\u2066"}},
+		"a grid with pinned columns and recycled rows": {
+			html: `<div role="table"><div><p role="row" aria-rowindex="2"><b role="cell" aria-colindex="1">Fig</b></p>
+				<p role="row" aria-rowindex="1"><b role="cell" aria-colindex="1">Egg</b></p></div>
+				<div><p role="row" aria-rowindex="1"><b role="cell" aria-colindex="3">kg</b> <b role="cell" aria-colindex="2">4</b></p>
+				<p role="row" aria-rowindex="2"><b role="cell" aria-colindex="2">9</b> <b role="cell" aria-colindex="3">lb</b></p></div></div>`,
+			has: []string{"| Egg | 4 | kg |\n | Fig | 9 | lb |"},
+		},
+		"rows that are counted twice, under a button that sorts": {
+			html: `<table><thead><tr aria-rowindex="1"><th aria-colindex="1"><button>Name</button><th aria-colindex="2">Size
+				<tbody><tr aria-rowindex="1"><td aria-colindex="1">Egg<td aria-colindex="2">4</table>`,
+			has: []string{"| Name | Size |\n", `button "Name"`, " | Egg | 4 |"},
+		},
+	} {
+		expect(t, name, unescape(s.Goto(site.Page(c.html)).Text), c.has, c.lacks)
+	}
+}
