@@ -54,9 +54,12 @@ func namedLike(r *read.Reader, snapshot *outline.Snapshot, top *read.Document, t
 		if rank < 0 || !d.Within(top) || len(matches) >= mostNamed && rank > 0 {
 			continue
 		}
-		// What takes its name from text on show is found through that text.
+		// What takes its name from text on show is found through that text, as is the item around a control.
 		visibly := n.Echoed || !outline.IsControl(n.Role) && n.Role != "image" || n.Role == "clickable"
-		if !slices.ContainsFunc(shown, func(f read.Found) bool { return f.Doc == d && (f.ID == n.ID || visibly && f.Rank <= rank) }) {
+		isFound := func(f read.Found) bool {
+			return f.Doc == d && (f.ID == n.ID || f.Rank <= rank && (visibly || n.At(outline.Ref{Doc: n.Doc, ID: f.ID}) != nil))
+		}
+		if !slices.ContainsFunc(shown, isFound) {
 			matches = append(matches, read.Found{ID: n.ID, Role: n.Role, Name: n.Name, Visible: true, Rank: rank, Doc: d})
 		}
 	}

@@ -159,7 +159,8 @@ func (s *semantics) applyTo(n *outline.Node) {
 		return
 	}
 	n.Role = s.role
-	if s.name != "" {
+	// To Chrome an icon font's glyph is a name, and hides the title.
+	if outline.HasWords(s.name) || s.name != "" && !outline.HasWords(n.Name) {
 		n.Rename(s.name)
 	}
 	states := n.State()

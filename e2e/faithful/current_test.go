@@ -13,6 +13,7 @@ func TestAChoiceMarkedByAClassIsCurrent(t *testing.T) {
 		page := s.Goto(site.Page(size + `<ul onclick="for (const item of this.children) item.className = item.contains(event.target) ? 'active' : ''">
 				<li class=active><a href=#all>All</a><li><a href=#staff>Staff</a><li><a href=#guests>Guests</a></ul>
 			<div><a href=#r class="tool active">Reply</a> <a href=#f class="tool active">Forward</a> <a href=#p class=tool>Print</a></div>
+			<div><a href=#s>Send</a> <a href=#m class=active aria-expanded=false>More</a></div>
 			<div><button class=not-selected>Day</button><button class=is-selected>Week</button></div>`))
 		page.Says(`link "All" current`, `button "Week" current`)
 		if count := strings.Count(page.Text, " current"); count != 2 {
@@ -20,6 +21,19 @@ func TestAChoiceMarkedByAClassIsCurrent(t *testing.T) {
 		}
 		s.Click(page.Find("Guests", "link")).Says(`link "Guests" current`).Omits(`"All" current`)
 	}
+}
+
+func TestANamelessControlGoesByWhatAPersonWouldCallIt(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	page := s.Goto(site.Page(`<style>.bin::before { content: "\f1f8" }</style>
+		<a href=#del class=bin title="Remove boat"></a>
+		<table><tr><th>Column<th>Index<th>Null<tr><td>id<td><select><option>None<option title="Primary key">P</select><td><input type=checkbox></table>
+		<p>DHCP <input type=radio name=d>On <input type=radio name=d>Off</p>
+		<p>Red <input type=radio name=c> Green <input type=radio name=c></p>
+		<ul role=menu><li role=menuitem><button onclick="clicked('print', event)">Print</button></ul>`))
+	page.Says(`link "Remove boat"`, `combobox "Index"`, `checkbox "Null"`, `radio "On"`, `radio "Off"`).Omits("Primary", `radio "Green"`)
+	s.Click(harness.Element{Name: "Print"})
+	site.Expect("clicked", "print")
 }
 
 func TestASeparatorDrawnByCSSKeepsWordsApart(t *testing.T) {

@@ -3,7 +3,7 @@ import { wordSet } from './roles.js';
 
 const MARKED_ROLES = wordSet('link button clickable tab menuitem treeitem row');
 const CURRENT_CLASS = /(?:^|[\s_-])(?<!(?:not|non|in|un)[_-])(active|current|selected)(?:\s|$)/i;
-const SPOKEN = '[aria-current],[aria-selected],[aria-pressed],[aria-checked],[aria-expanded=true]';
+const SPOKEN = '[aria-current],[aria-selected],[aria-pressed],[aria-checked],[aria-expanded]';
 
 /**
  * Reports whether el, or the item that it leads, stands out from its like as the chosen one.

@@ -13,16 +13,53 @@ const TELLING_CLASS = /icon|^(fa|bi|mdi|ti|ri|pi|lucide)-|close|clear|remove|del
 const LONGEST_HINT = 40;
 
 /**
- * Returns the words that a person would call a nameless control by: its tooltip, or the caption beside a field.
+ * Returns the words that a person would call a nameless control by: its tooltip, or the caption beside or over a field.
  * @param {Element} el
  */
 export function tooltipOrCaption(el) {
   const wrapper = el.parentElement?.childElementCount === 1 && !hasWords(el.parentElement.textContent) ? [el.parentElement] : [];
-  const family = [el, ...[...el.querySelectorAll('*')].slice(0, 5), ...wrapper];
+  const family = [...withFace(el), ...wrapper];
   const tooltips = family.flatMap((member) => TOOLTIP_ATTRIBUTES.map((name) => member.getAttribute(name)));
   const described = joinedText(referenced(el, 'aria-describedby').filter((source) => source.role === 'tooltip'));
   const isField = el.matches(NATIVE_FIELDS) && FIELD_ROLES.has(roleOf(el));
-  return squeeze([...tooltips, described].find(hasWords) ?? (isField ? captionBeside(el) : ''));
+  return squeeze([...tooltips, described].find(hasWords) ?? (isField ? captionAfterTick(el) || captionBeside(el) || columnOver(el) : ''));
+}
+
+/**
+ * Returns el and the first elements that draw it. What an option says is not said of its list.
+ * @param {Element} el
+ */
+function withFace(el) {
+  return el.localName === 'select' ? [el] : [el, ...[...el.querySelectorAll('*')].slice(0, 5)];
+}
+
+/**
+ * Returns the heading of the column in which a field has a cell to itself.
+ * @param {Element} field
+ */
+function columnOver(field) {
+  const cell = field.closest('td');
+  const [row, table] = [cell?.closest('tr'), cell?.closest('table')];
+  const headers = (table?.tHead?.rows[0] ?? table?.rows[0])?.cells;
+  const header = cell && headers?.length === row?.cells.length ? headers?.[cell.cellIndex] : null;
+  if (header?.localName !== 'th' || !hasWords(header.textContent) || header.querySelector(NATIVE_FIELDS)) return '';
+  const alone = [...cell?.querySelectorAll(NATIVE_FIELDS) ?? []].every((other) => other === field || !other.checkVisibility());
+  return alone && header.innerText.length <= LONGEST_CAPTION ? header.innerText : '';
+}
+
+/**
+ * Returns the loose words that follow one of a run of ticks, if the run ends in such words rather than starts with them.
+ * @param {Element} field
+ */
+function captionAfterTick(field) {
+  if (!isTick(field) || !field.parentElement || isClobberedForm(field.parentElement)) return '';
+  /** @param {Element} tick */
+  const wordsAfter = ({ nextSibling: next }) => (isText(next) && hasWords(next.data) ? next.data : '');
+  const words = wordsAfter(field);
+  if (!words || squeeze(words).length > LONGEST_CAPTION) return '';
+  let last = field.parentElement.lastElementChild;
+  while (last && !isTick(last)) last = last.previousElementSibling;
+  return last && wordsAfter(last) ? words : '';
 }
 
 /**
@@ -55,7 +92,7 @@ function isMoreThanCaption(el) {
  * @param {Element} el
  */
 export function hintOf(el) {
-  const family = [el, ...[...el.querySelectorAll('*')].slice(0, 5)];
+  const family = withFace(el);
   /** @param {(member: Element) => string | null | undefined} clue */
   const first = (clue) => family.map(clue).find((found) => found?.trim());
   const hint = first((m) => m.getAttribute('aria-label') || m.getAttribute('title') || m.getAttribute('alt')
