@@ -31,6 +31,19 @@ func TestWhatApplicationsDraw(t *testing.T) {
 			html: `<div role="tree"><div role="treeitem" aria-label="src" style="cursor:pointer"><div><div aria-label="/home/src">src</div></div></div></div>`,
 			has:  []string{`treeitem "src"`}, lacks: []string{"clickable"},
 		},
+		"a box that a class ticks": {
+			html: `<p><b class="tree-checkbox tree-checkbox-checked" title="Dataset" style="cursor:pointer;padding:9px"></b></p>`,
+			has:  []string{`"Dataset" checked`},
+		},
+		"a list with its own scroll bar": {
+			html: `<div role="listbox"><div style="height:40px;overflow:hidden"><div style="height:1000px">
+				<div role="option" aria-setsize="50">Open</div><div role="option" aria-setsize="50">Save</div></div></div></div>`,
+			has: []string{"listbox rows=2/50"},
+		},
+		"a painted grid": {
+			html: `<canvas><table role="grid" aria-rowcount="300"><tr><td role="gridcell">Egg<td role="gridcell">4</table></canvas>`,
+			has:  []string{"canvas", "rows=1/300", "| Egg | 4 |"},
+		},
 		"marks of direction": {html: `<p>&#x2066;</p><p>Noon</p>`, has: []string{"Noon"}, lacks: []string{"\u2066"}},
 		"a grid with pinned columns and recycled rows": {
 			html: `<div role="table"><div><p role="row" aria-rowindex="2"><b role="cell" aria-colindex="1">Fig</b></p>

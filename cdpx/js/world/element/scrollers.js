@@ -1,4 +1,5 @@
 // Boxes that scroll, and lists that draw only the rows in view.
+import { closest } from './dom.js';
 import { shareOfRows } from './states.js';
 
 /** Less travel than this is rounding, not content. */
@@ -36,6 +37,23 @@ export function virtualRows(scroller) {
   const height = Math.max(...rows.map((row) => row.bottom)) - Math.min(...rows.map((row) => row.top));
   if (rows.length < 3 || height < scroller.clientHeight * VIRTUAL_SHARE || height > scroller.scrollHeight * VIRTUAL_SHARE) return undefined;
   return `${rows.length}/~${Math.round(scroller.scrollHeight / (height / rows.length))}`;
+}
+
+/**
+ * Is virtualRows for a list that declares its size, and has a scroll bar of its own making.
+ * @param {Element} list
+ */
+export function selfScrolledRows(list) {
+  const first = list.querySelector('[aria-setsize]');
+  /** @param {Element} box */
+  const hidesMuch = (box) => box.scrollHeight > box.clientHeight * 2 && getComputedStyle(box).overflowY === 'hidden';
+  const box = first && closest(first.parentElement, (up) => up === list.parentElement || hidesMuch(up));
+  if (!first || !box || !list.contains(box)) return undefined;
+  // In a tree, the size declared is only that of one branch.
+  const rows = list.querySelectorAll('[aria-setsize]');
+  const estimate = Math.round(box.scrollHeight / (first.clientHeight || box.scrollHeight));
+  if (list.role !== 'tree') return shareOfRows(rows, first.getAttribute('aria-setsize'));
+  return estimate > rows.length ? `${rows.length}/~${estimate}` : undefined;
 }
 
 /** @param {Element} el */

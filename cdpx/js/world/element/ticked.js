@@ -2,7 +2,7 @@
 import { SEEN } from './visibility.js';
 
 const LISTS = '[role=listbox],[role=menu]';
-const TICKED_CLASS = /(^|\s|--|__|\bis-|item-|option-)(checked|ticked)(\s|$)/i;
+const TICKED_CLASS = /(^|\s|--|__|\bis-|item-|option-|checkbox-|radio-|switch-)(checked|ticked)(\s|$)/i;
 /** In a list of one choice, these mark only where the keyboard is. */
 const CHOSEN_CLASS = /(^|\s|--|__|\bis-|item-|option-)(selected|chosen)(\s|$)/i;
 const TICK_NAME = /(^|[^a-z])(check|checkmark|checkicon|tick)(?![a-z]|[-_]box)/i;

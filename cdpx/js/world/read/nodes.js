@@ -8,7 +8,7 @@ import { isBackdropSized } from '../element/modal.js';
 import { authoredName, labelsOf, nameOf } from '../element/names.js';
 import { In, UNSEEN } from './parts.js';
 import { CELL_ROLES, CONTAINER_ROLES, CONTROL_ROLES, FIELD_ROLES, isBackingField, LEAF_ROLES, roleOf } from '../element/roles.js';
-import { scrollRoom, virtualRows } from '../element/scrollers.js';
+import { scrollRoom, selfScrolledRows, virtualRows } from '../element/scrollers.js';
 import { isOpenSelect, statesOf } from '../element/states.js';
 import { isClippedAway, isRendered } from '../element/visibility.js';
 
@@ -128,7 +128,8 @@ export class NodeMaker {
     const invites = invitation && (invitation === Invitation.shows || !el.hasAttribute('tabindex') || role !== 'gridcell')
       && (role === 'row' || clickableName(el, invitation, content) !== null);
     const inGrid = (role === 'gridcell' || (role === 'cell' && flags & In.grid)) && !elementsIn(content).length;
-    const getsLine = (stateful || invites || inGrid) && !(flags & TEXT_UNSEEN);
+    // A table that describes a canvas has no boxes to click.
+    const getsLine = (stateful || invites || inGrid) && !(flags & TEXT_UNSEEN) && !(flags & In.folded && el.closest('canvas'));
     const cellName = () => (role === 'columnheader' ? nameOf(el, role) : authoredName(el)) || textsIn(content).join(' ');
     const node = getsLine ? this.#element(el, role, role === 'row' ? '' : cellName(), [], flags) : {};
     node.k = role === 'row' ? Kind.row : Kind.cell;
@@ -168,6 +169,7 @@ export function nodeFor(el, role, name, content, flags) {
   /** @type {OutlineNode} */
   const node = { i: idOf(el), r: role, n: name };
   const states = statesOf(el, role);
+  if (role === 'listbox' || role === 'tree') states.rows = selfScrolledRows(el);
   const usable = CONTROL_ROLES.has(role) || role === 'clickable';
   if (usable && flags & In.disabled) states.disabled = true;
   if (usable && flags & In.inert) states.inert = true;

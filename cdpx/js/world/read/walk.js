@@ -118,7 +118,7 @@ export class Reading {
     const struck = !(flags & In.struck) && isStruck(tag, style);
     part.flags |= (startsCode ? In.code : 0) | (struck ? In.struck : 0) | (isEditable(part) ? In.editor : 0);
     if (tag === 'pre' && !el.querySelector('br,div,p')) part.flags |= In.asWritten;
-    const opens = !OPAQUE_TAGS.has(tag) || (flags & In.revealed && (tag === 'select' || tag === 'textarea'));
+    const opens = !OPAQUE_TAGS.has(tag) || isPaintedTable(part) || (flags & In.revealed && (tag === 'select' || tag === 'textarea'));
     const holds = earlier && !earlier.rewritten && !this.#stale?.whole.has(el);
     if (opens) this.#visitContent(part, style, depth, kinOf(part, parentKin), holds ? childParts(earlier) : undefined);
     if (part.flags & In.code ? isGutter(part, style, startsCode) : isLineNumber(part)) return;
@@ -223,7 +223,7 @@ export class Reading {
     }
     const closed = !(flags & In.revealed) && isClosed(part, style);
     const opened = closed && this.#unfolds && el.matches('details,[hidden=until-found]');
-    const inner = opened ? flags | In.folded : flags;
+    const inner = opened || tag === 'canvas' ? flags | In.folded : flags;
     const textShows = !(flags & UNSEEN) && (!closed || opened);
     const generates = textShows && !(flags & In.editor) && this.generated.mayBeOn(el); // in an editor, it is a placeholder
     if (generates) this.generated.add(part, '::before');
@@ -301,6 +301,14 @@ function childParts({ children }) {
 function mayVanish(position, style) {
   if (position === 'relative' && parseFloat(style.left) < -innerWidth) return true;
   return style.transform !== 'none' || style.clipPath !== 'none' || style.scale !== 'none';
+}
+
+/**
+ * A grid that is painted says what it shows in a table inside its canvas.
+ * @param {Part} part
+ */
+function isPaintedTable({ el, tag, flags }) {
+  return tag === 'canvas' && !(flags & UNSEEN) && el.firstElementChild?.localName === 'table';
 }
 
 /** @param {Part} part */
