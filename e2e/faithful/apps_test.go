@@ -18,10 +18,10 @@ func TestWhatApplicationsDraw(t *testing.T) {
 			has:  []string{"Sure?", `button "Yes"`},
 		},
 		"an editor that places its lines": {
-			html: `<div aria-hidden="true"><div class="line-numbers">71</div></div>
+			html: `<div aria-hidden="true"><div class="line-numbers">71</div></div><div class="linenumber" style="position:absolute">72</div>
 				<div aria-hidden="true" style="position:relative;height:60px;cursor:text;font-family:monospace;white-space:nowrap"
 				><div style="position:absolute;top:20px">&nbsp;&nbsp;return&nbsp;a</div><div style="position:absolute;top:0">if&nbsp;a:</div></div>`,
-			has: []string{"if a:\n  return a"}, lacks: []string{`"71"`},
+			has: []string{"if a:\n  return a"}, lacks: []string{`"71"`, `"72"`},
 		},
 		"a copy for measuring": {
 			html: `<div aria-hidden="true" style="position:absolute;clip:rect(0 0 0 0)"><button>Form</button></div><p role="tab">Form</p>`,
@@ -32,8 +32,8 @@ func TestWhatApplicationsDraw(t *testing.T) {
 			has:  []string{`treeitem "src"`}, lacks: []string{"clickable"},
 		},
 		"a box that a class ticks": {
-			html: `<p><b class="tree-checkbox tree-checkbox-checked" title="Dataset" style="cursor:pointer;padding:9px"></b></p>`,
-			has:  []string{`"Dataset" checked`},
+			html: `<p><b class="tree-checkbox css-6xix1i tree-checkbox-checked" style="cursor:pointer;padding:9px"></b></p>`,
+			has:  []string{`"tree-checkbox" checked`},
 		},
 		"a list with its own scroll bar": {
 			html: `<div role="listbox"><div style="height:40px;overflow:hidden"><div style="height:1000px">

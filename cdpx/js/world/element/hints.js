@@ -10,6 +10,8 @@ const LONGEST_CAPTION = 60;
 /** How many wrappers may stand between a field and its caption. */
 const CAPTION_LEVELS = 3;
 const TELLING_CLASS = /icon|^(fa|bi|mdi|ti|ri|pi|lucide)-|close|clear|remove|delete|arrow|prev|next|toggle|menu|search|handle/i;
+/** A build tool's hash says nothing, and a name that held a state would change with it. */
+const IDLE_CLASS = /^(css|svelte|jsx)-[a-z]*\d\w*$|-checked$/;
 const LONGEST_HINT = 40;
 
 /**
@@ -100,11 +102,16 @@ export function hintOf(el) {
     ?? first((m) => (LABELABLE.has(m.localName) ? m.getAttribute('name') : ''))
     ?? (/^[a-z][\w-]+$/i.test(el.getAttribute('id') ?? '') ? el.getAttribute('id') : null)
     ?? first((m) => m.getAttribute('data-icon') || spriteName(m))
-    ?? first((m) => ([...m.classList].some((name) => TELLING_CLASS.test(name)) ? [...m.classList].slice(0, 3).join(' ') : ''))
+    ?? first((m) => (lastingClasses(m).some((name) => TELLING_CLASS.test(name)) ? lastingClasses(m).slice(0, 3).join(' ') : ''))
     ?? first((m) => m.getAttribute('data-testid'))
     ?? first((m) => imageFile(m))
-    ?? first((m) => [...m.classList].slice(0, 2).join(' '));
+    ?? first((m) => lastingClasses(m).slice(0, 2).join(' '));
   return squeeze(hint).slice(0, LONGEST_HINT);
+}
+
+/** @param {Element} el */
+function lastingClasses(el) {
+  return [...el.classList].filter((name) => !IDLE_CLASS.test(name));
 }
 
 /** @param {Element} el */

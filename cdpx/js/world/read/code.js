@@ -50,9 +50,9 @@ export function isGutter(part, style, isBlock) {
  * Reports whether a part is a line's number in the margin of an editor, which lies outside its code.
  * @param {Part} part
  */
-export function isLineNumber({ el, attributes, children }) {
+export function isLineNumber({ el, attributes, children, position }) {
   if (children.length !== 1 || typeof children[0] !== 'string' || !attributes.length || !/^\d+$/.test(children[0])) return false;
-  return GUTTER_CLASS.test(el.getAttribute('class') ?? '') && el.closest('[aria-hidden=true]') !== null;
+  return GUTTER_CLASS.test(el.getAttribute('class') ?? '') && (position === 'absolute' || el.closest('[aria-hidden=true]') !== null);
 }
 
 /**
