@@ -173,7 +173,7 @@ export function surfacesOf(node) {
   const textBox = node instanceof Element && editorTextBox(node);
   if (textBox) return isVisible(textBox) ? [textBox] : [];
   const own = isVisible(node) ? [node] : [];
-  if (!(node instanceof Element) || !FIELD_ROLES.has(roleOf(node)) && !(node instanceof HTMLInputElement)) return own;
+  if (!(node instanceof Element) || !FIELD_ROLES.has(roleOf(node)) && !node.matches('input,select')) return own;
   const labels = labelsOf(node).filter(isVisible);
   const wrapper = isDisplayed(node) ? wrappersOf(node).find((box) => box.clientWidth > 4 && isVisible(box)) : null;
   const speck = own.length > 0 && rectsOf(node).every((rect) => rect.width < 4 || rect.height < 4);
@@ -240,7 +240,7 @@ function reachOf(node, hit) {
   const fallsThrough = encloses(hit, el) && !isControl(el) && getComputedStyle(el).pointerEvents === 'none';
   if (fallsThrough && closest(hit, (up) => isControl(up) || getComputedStyle(up).cursor === 'pointer')) return Reach.direct;
   if (isShapeOf(el, hit)) return Reach.direct;
-  if (node !== el || !(FIELD_ROLES.has(roleOf(el)) || el instanceof HTMLInputElement)) return Reach.none;
+  if (node !== el || !(FIELD_ROLES.has(roleOf(el)) || el.matches('input,select'))) return Reach.none;
   const standIn = [editorTextBox(el), ...labelsOf(el), ...wrappersOf(el)].find((box) => box && encloses(box, hit));
   const takenBy = standIn && closest(hit, (up) => up === standIn || isControl(up));
   return standIn && takenBy === standIn ? Reach.direct : Reach.none;

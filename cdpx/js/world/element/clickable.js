@@ -1,5 +1,5 @@
 // Things with no role that a person could still click or drag.
-import { hasWords } from './basics.js';
+import { hasWords, isTick } from './basics.js';
 import { rootOf } from './dom.js';
 import { tooltipOrCaption } from './hints.js';
 import { elementsIn, textsIn } from '../read/items.js';
@@ -26,7 +26,7 @@ export const Invitation = { none: 0, listens: 1, shows: 2 };
 export function invitationOf(el, newCursor, attributed) {
   if (attributed && el.getAttribute('draggable') === 'true') return Invitation.shows;
   const listens = listensFor(el, Listens.press) || (attributed && /^\d/.test(el.getAttribute('tabindex') ?? ''));
-  if ((!newCursor && !listens) || isCollection(el) || isCaption(el)) return Invitation.none;
+  if ((!newCursor && !listens) || isCollection(el) || isCaption(el) || drawsTick(el)) return Invitation.none;
   // The value of a custom select, which lets clicks through to it.
   if (el.closest('[role=combobox]') && getComputedStyle(el).pointerEvents === 'none') return Invitation.none;
   return newCursor ? Invitation.shows : Invitation.listens;
@@ -39,6 +39,17 @@ export function invitationOf(el, newCursor, attributed) {
 export function isCaption(el) {
   if (el.localName !== 'label' || !el.id) return false;
   return !!rootOf(el).querySelector(`[aria-labelledby~="${CSS.escape(el.id)}"]:is(input,[role])`)?.checkVisibility();
+}
+
+/**
+ * Reports whether el is only the face of the transparent checkbox or radio that lies over it.
+ * @param {Element} el
+ */
+function drawsTick(el) {
+  const tick = el.previousElementSibling;
+  if (!tick || !isTick(tick) || el.textContent?.trim() || getComputedStyle(tick).opacity !== '0') return false;
+  const [face, box] = [el.getBoundingClientRect(), tick.getBoundingClientRect()];
+  return Math.abs(face.x - box.x) < box.width / 2 && Math.abs(face.y - box.y) < box.height / 2;
 }
 
 /**

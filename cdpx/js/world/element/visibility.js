@@ -42,12 +42,13 @@ export function concealmentOf(el, position, overflow) {
   // The root's client size is the viewport's, even if all that it holds floats.
   if (scaledAway && !isRootOrBody(el) && !isAnimating(el)) return Concealment.offPage;
   const style = getComputedStyle(el);
-  if (isClippedAway(style)) return Concealment.faint;
+  // One control may be clipped for something else to draw it. A box of several things is a closed panel.
+  if (isClippedAway(style)) return el.querySelector('* + *') && !el.matches('a,button,select') ? Concealment.offPage : Concealment.faint;
   if (isClosedDrawer(el, box, style)) return Concealment.offPage;
   // A box with no size may only anchor what is placed from it.
   const hasPlace = (box.width > 0 && box.height > 0) || awaitsScrolling(el);
   const isMoved = floats || (position === 'relative' && parseFloat(style.left) < -innerWidth);
-  return isMoved && hasPlace && isOffPage(el, box, position === 'fixed') ? Concealment.offPage : Concealment.none;
+  return isMoved && hasPlace && isOffPage(el, box) ? Concealment.offPage : Concealment.none;
 }
 
 /**
@@ -94,11 +95,10 @@ function holdsEscapee(el, floats) {
 /**
  * @param {Element} el
  * @param {DOMRect} box
- * @param {boolean} fixed
  */
-function isOffPage(el, box, fixed) {
+function isOffPage(el, box) {
   if (box.right > 0 && box.bottom > 0 && box.left < innerWidth && box.top < innerHeight) return false;
-  if (fixed && !(el instanceof HTMLElement && el.offsetParent)) return true;
+  if (staysWithViewport(el)) return true;
   // Whatever was merely scrolled out of view can be scrolled back.
   let { right, bottom } = box;
   closest(el, (up) => {
@@ -107,6 +107,16 @@ function isOffPage(el, box, fixed) {
     return false;
   });
   return bottom <= 0 || (right <= 0 && getComputedStyle(document.documentElement).direction !== 'rtl');
+}
+
+/**
+ * Reports whether el is fixed to the viewport, itself or by a box around it with nothing between that scrolls.
+ * @param {Element} el
+ */
+function staysWithViewport(el) {
+  const scrolls = (/** @type {Element} */ box) => box !== el && getComputedStyle(box).overflow !== 'visible';
+  const holder = closest(el, (up) => scrolls(up) || getComputedStyle(up).position === 'fixed');
+  return !!holder && !scrolls(holder) && !(holder instanceof HTMLElement && holder.offsetParent);
 }
 
 /**

@@ -9,6 +9,7 @@ import { FIELD_ROLES, isBackingField, isControl, isEditingHost, roleOf, wordSet 
 import { SLACK_PX } from '../element/scrollers.js';
 import { secretKindOf } from '../element/secretkind.js';
 import { editorText, isDisabled, isOpenSelect, isSecret, selectedLabels } from '../element/states.js';
+import { isVisible } from '../element/visibility.js';
 
 const PICKER_TYPES = wordSet('date time datetime-local month week color range');
 const BUTTON_TYPES = wordSet('button submit reset image hidden');
@@ -70,6 +71,20 @@ function fieldAt(el) {
   return used.length === 1 ? used[0] : hiddenFieldFor(el) ?? fileInputBeside(el) ?? el;
 }
 
+/**
+ * Returns the list that a page draws after a select that it has taken away. Such a list does not follow the select's value.
+ * @param {Element} el
+ */
+function standInFor(el) {
+  const box = el instanceof HTMLSelectElement && !el.checkVisibility() && el.nextElementSibling;
+  if (!(box instanceof HTMLElement) || !box.checkVisibility() || box.matches('[name]') || box.querySelector('[name]')) return null;
+  const lists = '[role=combobox],[role=listbox],ul,[class*=select]';
+  const chosen = [...(/** @type {HTMLSelectElement} */ (el)).selectedOptions].filter((option) => option.value);
+  const showsChoice = chosen.every((option) => squeeze(box.innerText).includes(squeeze(option.label)));
+  if (!showsChoice || !(box.matches(lists) || box.querySelector(lists))) return null;
+  return [...box.querySelectorAll('[role=combobox],input')].find(isVisible) ?? box;
+}
+
 /** @param {Element} el */
 function isSegmented(el) {
   const otherField = 'textarea,select,input:not([tabindex="-1"],[type=hidden],[hidden],[role=spinbutton])';
@@ -94,9 +109,10 @@ export function inspectField(id) {
   const target = elementById(id);
   if (!target) return null;
   globalThis.watchTyping?.();
-  const el = fieldAt(target);
+  const meant = fieldAt(target);
+  const el = standInFor(meant) ?? meant;
   const input = /** @type {HTMLInputElement} */ (el);
-  const kind = kindOf(el) || (isSegmented(el) ? 'segments' : '');
+  const kind = el === meant ? kindOf(el) || (isSegmented(el) ? 'segments' : '') : 'combobox';
   const suggests = kind === 'text' && (el.getAttribute('role') === 'combobox' || el.matches('[aria-haspopup],[aria-autocomplete]'));
   return {
     id: idOf(el),

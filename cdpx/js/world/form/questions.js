@@ -117,12 +117,14 @@ export class Questions {
    * @returns {Question[]}
    */
   of(el) {
-    let group = tickKind(el) ? groupAround(el) : null;
+    let group = groupAround(el);
     // A widget's own group of options may stand nameless in the fieldset that asks.
     if (group && !nameOf(group)) group = groupAround(group);
     const named = group && nameOf(group) ? { node: group, text: nameOf(group) } : null;
     const lead = this.#leadOf(el);
     if (!named || !group) return lead ? [lead] : [];
+    if (!tickKind(el) && lead) return [lead];
+    if (!tickKind(el)) return group.querySelector(NATIVE_FIELDS) === el ? [named] : [];
     if (!lead || lead.text === named.text || !group.contains(lead.node)) return [named];
     // A fieldset with other fields in it is a section, and the text before the options is their question.
     return [...group.querySelectorAll(NATIVE_FIELDS)].every((other) => mayBePeers(el, other)) ? [named, lead] : [lead, named];
