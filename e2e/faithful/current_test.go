@@ -25,13 +25,13 @@ func TestAChoiceMarkedByAClassIsCurrent(t *testing.T) {
 
 func TestANamelessControlGoesByWhatAPersonWouldCallIt(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
-	page := s.Goto(site.Page(`<style>.bin::before { content: "\f1f8" }</style>
-		<a href=#del class=bin title="Remove boat"></a>
+	page := s.Goto(site.Page(`<style>.bin::before { content: "\f1f8" } .dot::before { content: "\f111"; float: left }</style>
+		<a href=#del class=bin title="Remove boat"></a><p><span class=dot title=Unread></span>Ferry fares</p>
 		<table><tr><th>Column<th>Index<th>Null<tr><td>id<td><select><option>None<option title="Primary key">P</select><td><input type=checkbox></table>
 		<p>DHCP <input type=radio name=d>On <input type=radio name=d>Off</p>
 		<p>Red <input type=radio name=c> Green <input type=radio name=c></p>
 		<ul role=menu><li role=menuitem><button onclick="clicked('print', event)">Print</button></ul>`))
-	page.Says(`link "Remove boat"`, `combobox "Index"`, `checkbox "Null"`, `radio "On"`, `radio "Off"`).Omits("Primary", `radio "Green"`)
+	page.Says(`link "Remove boat"`, `"Unread"`, `combobox "Index"`, `checkbox "Null"`, `radio "On"`, `radio "Off"`).Omits("Primary", `radio "Green"`)
 	s.Click(harness.Element{Name: "Print"})
 	site.Expect("clicked", "print")
 }

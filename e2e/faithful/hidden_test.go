@@ -102,10 +102,10 @@ func TestNamesAndRolesOfALargePageAreChromes(t *testing.T) {
 func TestWhatAFixedBarKeepsOutOfViewAndTheFaceOfATickAreNotListed(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	s.Goto(site.Page(`<div style="position: fixed; bottom: 0; left: 0; width: 100%"><div style="position: relative">Console
-			<div style="position: absolute; left: 100%; width: 300px">Some error occurred</div></div></div>
+			<div style="position: absolute; left: 100%; width: 300px">Some error occurred <label><input type=checkbox>Dark theme</label></div></div></div>
 		<div style="position: fixed; top: 0; right: 0; width: 200px; height: 100px; overflow: auto">
 			<div style="position: absolute; top: 2000px">Scrolled to</div></div>
 		<span style="position: relative"><input type=checkbox aria-label=Watch style="position: absolute; margin: 0; opacity: 0; z-index: 1"
 			><span class=check-icon style="display: inline-block; width: 13px; height: 13px; vertical-align: top; cursor: pointer"></span></span>`)).
-		Says("Console", "Scrolled to", `checkbox "Watch"`).Omits("Some error", "check-icon")
+		Says("Console", "Scrolled to", `checkbox "Watch"`).Omits("Some error", "Dark theme", "check-icon")
 }

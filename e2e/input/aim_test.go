@@ -83,3 +83,14 @@ func TestANodeOfADiagramIsHitOnItsBody(t *testing.T) {
 	s.Click(page.Find("Pump", "clickable"))
 	site.Expect("pressed", "rect")
 }
+
+func TestTheRowAroundACoveredFieldIsNotTheField(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	const bar = `<div style="position: fixed; bottom: 0; right: 0; width: 50%; height: 60px; background: silver">Console</div>`
+	for _, kind := range []string{"submit", "checkbox"} {
+		page := s.Goto(site.Page(`<body style="margin: 0"><div style="margin: calc(100vh - 40px) 0 100vh; text-align: right">
+			<input aria-label=Go type=` + kind + ` onclick="report('pressed', type)"></div>` + bar))
+		s.Click(page.Outline().Containing("Go")[0])
+		site.Expect("pressed", kind)
+	}
+}

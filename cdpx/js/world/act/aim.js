@@ -176,7 +176,7 @@ export function surfacesOf(node) {
   if (!(node instanceof Element) || !FIELD_ROLES.has(roleOf(node)) && !node.matches('input,select')) return own;
   const labels = labelsOf(node).filter(isVisible);
   const wrapper = isDisplayed(node) ? wrappersOf(node).find((box) => box.clientWidth > 4 && isVisible(box)) : null;
-  const speck = own.length > 0 && rectsOf(node).every((rect) => rect.width < 4 || rect.height < 4);
+  const speck = own.length > 0 && isSpeck(node);
   const others = [...labels, ...(wrapper ? [wrapper] : [])];
   // A text field's label only gives it the focus, while its box also opens its list.
   if (roleOf(node) === 'combobox') others.reverse();
@@ -198,6 +198,24 @@ function surfacesForWords(node, { text, nth, edge }) {
 /** @param {Node | Range} surface */
 function startOf(surface) {
   return surface instanceof Range ? surface.startContainer : surface;
+}
+
+/** @param {Element} field */
+function isSpeck(field) {
+  return rectsOf(field).every((rect) => rect.width < 4 || rect.height < 4);
+}
+
+/**
+ * Reports whether a click on box is one on the field in it. It is not if the field has a face of its own,
+ * and something else covers that: the rest of a table's row does not press its button.
+ * @param {Element} box
+ * @param {Element} field
+ */
+function drawsField(box, field) {
+  if (!isVisible(field) || isSpeck(field)) return true;
+  const { x, y, width, height } = field.getBoundingClientRect();
+  return !field.matches('[type=submit],[type=button],[type=reset],[type=image]')
+    && encloses(box, hitTest({ x: x + width / 2, y: y + height / 2 }));
 }
 
 /**
@@ -241,7 +259,8 @@ function reachOf(node, hit) {
   if (fallsThrough && closest(hit, (up) => isControl(up) || getComputedStyle(up).cursor === 'pointer')) return Reach.direct;
   if (isShapeOf(el, hit)) return Reach.direct;
   if (node !== el || !(FIELD_ROLES.has(roleOf(el)) || el.matches('input,select'))) return Reach.none;
-  const standIn = [editorTextBox(el), ...labelsOf(el), ...wrappersOf(el)].find((box) => box && encloses(box, hit));
+  const standIn = [editorTextBox(el), ...labelsOf(el), ...wrappersOf(el).filter((box) => drawsField(box, el))]
+    .find((box) => box && encloses(box, hit));
   const takenBy = standIn && closest(hit, (up) => up === standIn || isControl(up));
   return standIn && takenBy === standIn ? Reach.direct : Reach.none;
 }

@@ -10,7 +10,7 @@ import { In, UNSEEN } from './parts.js';
 import { CELL_ROLES, CONTAINER_ROLES, CONTROL_ROLES, FIELD_ROLES, isBackingField, LEAF_ROLES, roleOf } from '../element/roles.js';
 import { scrollRoom, selfScrolledRows, virtualRows } from '../element/scrollers.js';
 import { isOpenSelect, statesOf } from '../element/states.js';
-import { isClippedAway, isRendered } from '../element/visibility.js';
+import { isClippedAway, isRendered, isVisible } from '../element/visibility.js';
 
 /** A label's text is said by its control's name. */
 export const TEXT_UNSEEN = UNSEEN | In.label;
@@ -73,7 +73,7 @@ export class NodeMaker {
    */
   describe(el, role, invitation, content, flags, attributed) {
     if (role === 'row' || CELL_ROLES.has(role)) return this.#tablePart(el, role, invitation, trimItems(content), flags, attributed);
-    if (flags & (In.invisible | In.clipped) || (flags & In.offPage && !isStyledChoice(el) && role !== 'combobox')) return null;
+    if (flags & (In.invisible | In.clipped) || (flags & In.offPage && !isDrawnElsewhere(el, role))) return null;
     if (LEAF_ROLES.has(role)) {
       const behind = attributed && isBackingField(el) && (flags & In.faint || Number(getComputedStyle(el).zIndex) < 0);
       if (behind && !nameOf(el, role)) return null;
@@ -94,7 +94,7 @@ export class NodeMaker {
     if (!attributed && role !== 'image' && role !== 'group') return null;
     // A title names an icon; on anything with content it is only a tooltip.
     const given = role === 'image' || role === 'group' || !filled ? nameOf(el, role) : authoredName(el);
-    if (!given || (role === 'image' && flags & In.label) || (!filled && (role === 'group' || !isRendered(el)))) return null;
+    if (!given || (role === 'image' && flags & In.label) || (!filled && (role === 'group' || !drawsIcon(el)))) return null;
     if (filled && !role && (getComputedStyle(el).display === 'inline' || onlyRepeats(content, given))) return null;
     return this.#element(el, role || 'generic', given, content, flags);
   }
@@ -231,6 +231,25 @@ function statedIndex(attribute) {
 /** @param {OutlineNode} node */
 function isTitleButton(node) {
   return (node.r === 'button' || node.r === 'clickable') && !node.g && (!!node.e || textsIn(node.c ?? []).length > 0);
+}
+
+/**
+ * Reports whether a control that is off the page was moved there for something else to draw it, and not with its whole panel.
+ * @param {Element} el
+ * @param {string} role
+ */
+function isDrawnElsewhere(el, role) {
+  if (!isStyledChoice(el)) return role === 'combobox';
+  const labels = labelsOf(el).filter(isRendered);
+  return !labels.length || labels.some(isVisible) || isVisible(el.parentElement ?? el);
+}
+
+/**
+ * An icon that floats gives its element no size.
+ * @param {Element} el
+ */
+function drawsIcon(el) {
+  return isRendered(el) || (el.checkVisibility() && getComputedStyle(el, '::before').float !== 'none');
 }
 
 /**
