@@ -111,6 +111,9 @@ func TestRender(t *testing.T) {
 		"what scripts do is not missed":        testScriptsAreNotMissed,
 		"a long page is checked in part":       testALongPageIsCheckedInPart,
 		"an odd page costs no other its trust": testAnOddPageCostsNoOtherItsTrust,
+		"an excerpt hides nothing":             testAnExcerptHidesNothing,
+		"only styled classes count":            testOnlyStyledClassesCount,
+		"a box that scripts show is read":      testABoxThatScriptsShowIsRead,
 		"a refusal is put to the browser":      testARefusalIsPutToTheBrowser,
 		"an unchanged page is not read":        testAnUnchangedPageIsNotRead,
 	} {
@@ -130,6 +133,10 @@ func testBothRoutesReadAlike(t *testing.T, s *harness.Skiff) {
 		two</p><p><span class=was>9 €</span> <del>8 €</del> 2<sup>31</sup> H<sub>2</sub>O x<span class=up>n</span> 1<sup>st</sup>
 		<div class=highlight-go><pre><span class=line><span class=ln>1</span>if a {</span><span class=line><span class=ln>2</span>	b() }</span></pre></div>
 		<div> <div class=listed>for {</div> <div class=listed> </div> <div class=listed>}</div><div class=gone>Tip</div></div>
+		<table><tr><td><pre>1
+2</pre><td><pre>moor()
+cast()</pre></table><table><tr><td><pre>1
+3</pre><td><pre>odd()</pre></table>
 		<ul><li><input type=checkbox checked> Paid<li><a href="../up?a=1"><img alt=Chart src=c.png></a></ul>
 		<hr><details><summary>More</summary><p>Folded</p></details><noscript>No scripts</noscript><template>Template</template>
 		<table><tr><th>Berth<th>Depth<tr><td><p>North<td><code>2|3</code></table><dl><dt>Tide<dd>Twice a day</dl><select><option>Choice</select>`
@@ -236,6 +243,42 @@ func testALongPageIsCheckedInPart(t *testing.T, s *harness.Skiff) {
 		t.Errorf("via %s, it has %d bytes, and %d in the browser", got.Via, len(got.Text), len(want.Text))
 	}
 	surprise{body: long + "<p class=fee>Fee: </p>" + long, says: "Fee: Added"}.check(t, s, f)
+}
+
+func testAnExcerptHidesNothing(t *testing.T, s *harness.Skiff) {
+	long := strings.Repeat("<p>Leave room for your neighbour to pass.</p>", 400)
+	for _, c := range []surprise{
+		{code: `document.querySelector('main').append(document.getElementById('aside') ?? '')`, body: "<p id=aside>Aside</p>"},
+		{code: `if (!document.querySelector('.fee')) document.body.className = 'free'`, body: "<p class=fee>Nine crowns</p>"},
+	} {
+		f := newFamily(t, `.free .fee { display: none }`, c.code)
+		f.earnTrust(s, "")
+		got := f.read(s, "long", long+c.body+long)
+		if want := fetchBy(t, s, f.Origin+"/docs/long", harness.Args{"render": "always"}); got.Text != want.Text {
+			t.Errorf("%s: via %s, the page reads otherwise than in the browser", c.code, got.Via)
+		}
+	}
+}
+
+func testOnlyStyledClassesCount(t *testing.T, s *harness.Skiff) {
+	f := newFamily(t, `.far { position: absolute; left: -9999px } .sm\:near, [class*=back-] { position: static }`, "")
+	f.earnTrust(s, `<p class="far go">Free`)
+	if got := f.read(s, "other", `<p class="far rust">Free`); got.Via != "http" || strings.Contains(got.Text, "Free") {
+		t.Errorf("a class that no rule names gave %+v", got)
+	}
+	for _, class := range []string{"sm:near", "back-again"} {
+		f.earnTrust(s, `<p class="far go">Free`)
+		surprise{code: class, body: `<p class="far ` + class + `">Dear`, says: "Dear"}.check(t, s, f)
+	}
+}
+
+func testABoxThatScriptsShowIsRead(t *testing.T, s *harness.Skiff) {
+	f := newFamily(t, "", `if (!document.querySelector('.shut')) document.getElementById('find').style.display = 'block'`)
+	const box = `<p id=find style="display: none">Find a berth</p>`
+	if _, last := f.earnTrust(s, box); !strings.Contains(last.Text, "Find a berth") {
+		t.Errorf("without the browser, the page reads:\n%s", last.Text)
+	}
+	surprise{body: box + "<p class=shut>Shut", says: "Shut", omits: "Find a berth"}.check(t, s, f)
 }
 
 // The script is seen to read the heading only once a page has a note. All pages have that heading.

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"cmp"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -33,6 +34,7 @@ type codeWriter struct {
 	// asWritten is set in a pre whose lines are those of its source, even if a style runs them together.
 	asWritten bool
 	languages map[string]string // by class
+	gutter    *html.Node        // the last box whose line numbers were dropped
 }
 
 func (w *codeWriter) atLineStart() bool { return len(w.text) == 0 || w.text[len(w.text)-1] == '\n' }
@@ -45,8 +47,13 @@ func (r *reader) addCode(n *html.Node, l *look, shown *html.Node, in place) {
 	r.code.text, r.code.asWritten = r.code.text[:0], n.DataAtom == atom.Pre && !dom.Contains(n, breaks)
 	r.writeCode(n, l, in)
 	text := string(r.code.text)
-	if isBlank(text) || n.DataAtom == atom.Pre && isNumbers(r.code.text) && r.isGutter(n) {
+	if isBlank(text) {
 		return
+	}
+	if n.DataAtom == atom.Pre && isNumbers(r.code.text) {
+		if r.code.gutter = gutterAround(n, text); r.code.gutter != nil {
+			return
+		}
 	}
 	if !strings.Contains(strings.TrimRightFunc(text, isSpace), "\n") && isAmongItsLike(n) {
 		r.StyleTraits["lines "+n.Data+"."+dom.Attr(n, "class")] = n // which the walk joins if no margin parts them
@@ -167,8 +174,8 @@ func isNumbers(text []byte) bool {
 	return len(bytes.TrimLeft(text, digits+" \t\n")) == 0 && bytes.ContainsAny(text, digits)
 }
 
-// isGutter reports whether a pre that holds only numbers is named as those of another's lines.
-func (r *reader) isGutter(pre *html.Node) bool {
+// gutterAround returns the box of a pre that holds only numbers, if it is named or placed as that of another's lines.
+func gutterAround(pre *html.Node, numbers string) *html.Node {
 	box := pre.Parent
 	for outer := range pre.Ancestors() {
 		if outer.DataAtom == atom.Td {
@@ -176,9 +183,28 @@ func (r *reader) isGutter(pre *html.Node) bool {
 			break
 		}
 	}
-	named := gutterClass().MatchString(dom.Attr(pre, "class")) || gutterClass().MatchString(dom.Attr(box, "class"))
-	r.Doubtful = r.Doubtful || !named && box.DataAtom == atom.Td && len(bytes.Fields(r.code.text)) > 1
-	return named
+	beside := nextElement(box)
+	placed := box.DataAtom == atom.Td && isFirstElement(box) && beside != nil && countsUp(strings.Fields(numbers)) &&
+		dom.Contains(beside, func(n *html.Node) bool { return n.DataAtom == atom.Pre })
+	if placed || gutterClass().MatchString(dom.Attr(pre, "class")) || gutterClass().MatchString(dom.Attr(box, "class")) {
+		return box
+	}
+	return nil
+}
+
+func isFirstElement(n *html.Node) bool {
+	first := n.Parent.FirstChild
+	return first == n || first.Type != html.ElementNode && nextElement(first) == n
+}
+
+func countsUp(numbers []string) bool {
+	first, _ := strconv.Atoi(numbers[0])
+	for i, text := range numbers {
+		if number, err := strconv.Atoi(text); err != nil || number != first+i {
+			return false
+		}
+	}
+	return len(numbers) > 1
 }
 
 // isAmongItsLike reports whether n follows another element with its tag, and no text.

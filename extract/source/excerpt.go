@@ -16,7 +16,7 @@ const wholeNodes, soughtNodes = 40, 1000
 // Excerpt returns, as UTF-8, a short page with the scripts and styles of p. It has an element for each
 // of the traits and for all that scripts take an interest in, with its ancestors and their neighbours.
 func (p *Page) Excerpt(reading Reading, traits []string) []byte {
-	e := excerpter{wanted: map[*html.Node]bool{}, sought: map[*html.Node]bool{}}
+	e := excerpter{Page: p, wanted: map[*html.Node]bool{}, sought: map[*html.Node]bool{}}
 	for _, trait := range traits {
 		e.want(reading.StyleTraits[trait])
 		e.sought[reading.ScriptTraits[trait]] = true
@@ -35,6 +35,7 @@ func (p *Page) Excerpt(reading Reading, traits []string) []byte {
 }
 
 type excerpter struct {
+	*Page
 	wanted, sought map[*html.Node]bool
 	nodes          dom.Slab
 }
@@ -49,13 +50,17 @@ func (e *excerpter) copy(n *html.Node, whole bool) *html.Node {
 	copied := e.nodes.Copy(n)
 	copied.Namespace = n.Namespace
 	whole = whole || n.DataAtom == atom.Head || nodesLeft(n, wholeNodes) > 0 || e.sought[n] && nodesLeft(n, soughtNodes) > 0
-	var previous *html.Node // element
-	kept := true
+	if attributes, isRoot := e.asWritten[n]; isRoot {
+		copied.Attr = attributes
+	}
+	kept, isFirst, lacksText := true, true, hasText(n)
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		// Text goes with the element before it. Selectors often ask for a first child, or for one that follows another.
+		// Text goes with the element before it. Selectors often ask for a first child, or for one that follows
+		// another. A box must keep some text to look the same, and its last child shows what a script moves past it.
 		if child.Type == html.ElementNode {
-			kept = whole || previous == nil || e.wanted[child] || e.wanted[nextElement(child)]
-			previous = child
+			next := nextElement(child)
+			kept = whole || isFirst || lacksText || e.wanted[child] || e.wanted[next] || next == nil && e.wanted[n]
+			isFirst, lacksText = false, lacksText && !hasText(child)
 		}
 		if kept {
 			copied.AppendChild(e.copy(child, whole))

@@ -40,7 +40,7 @@ func (r *reader) addMeaning(n *html.Node, l *look, shown *html.Node, in place) b
 	case atom.Input:
 		r.sayTick(n, shown)
 	default:
-		r.Doubtful = r.Doubtful || isCell(n) && !hasText(shown) && (hasText(n) || dom.Contains(n, isLabelled))
+		r.Doubtful = r.Doubtful || isCell(n) && !hasText(shown) && (hasText(n) && n != r.code.gutter || dom.Contains(n, isLabelled))
 		if isScript(n, l) {
 			opening, closing := scriptMarks(n, l, dom.Text(shown))
 			r.Doubtful = r.Doubtful || opening != "" && dom.Contains(n, isNotInline)

@@ -41,6 +41,7 @@ type Page struct {
 	links        []*html.Node
 	tags         map[atom.Atom]bool
 	ids, classes map[string]bool
+	asWritten    map[*html.Node][]html.Attribute // of the roots, which a reading changes as scripts would
 	doubtful     bool
 }
 
@@ -67,6 +68,12 @@ func Parse(body []byte, contentType, at string) (*Page, error) {
 		return nil, err
 	}
 	p.survey(doc)
+	p.asWritten = map[*html.Node][]html.Attribute{}
+	for _, n := range p.roots() {
+		if n != nil {
+			p.asWritten[n] = slices.Clone(n.Attr)
+		}
+	}
 	if at := slices.IndexFunc(p.metadata, func(n *html.Node) bool { return n.DataAtom == atom.Base && has(n, "href") }); at >= 0 {
 		p.BaseURL = address.NewBase(p.BaseURL).Resolve(dom.Attr(p.metadata[at], "href"))
 	}

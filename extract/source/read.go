@@ -45,7 +45,9 @@ type signedLook struct {
 }
 
 // basis changes with all that is learnt, except for new looks.
-func (s *Styles) basis() int { return s.Size() - len(s.looks) + s.refuted }
+func (s *Styles) basis() int {
+	return s.Size() - len(s.looks) + s.refuted + len(s.classes.names) + len(s.classes.parts)
+}
 
 // Outdates reports whether an observation since the reading could change it, or add to its traits.
 func (s *Styles) Outdates(reading Reading) bool {
@@ -134,11 +136,12 @@ func (s *Styles) Read(page *Page) Reading {
 func (r *reader) lookOf(n *html.Node, in place) look {
 	display, isPlain := displays()[n.Data]
 	r.matches = r.rules.appendMatches(r.matches[:0], n)
-	if r.key = appendStyling(r.key[:0], n.Attr); isPlain && len(r.matches)+len(r.key) == 0 && !in.isOdd() {
+	styled := r.styles.scripts.restyle(n)
+	if r.key = appendStyling(r.key[:0], styled.Attr); isPlain && len(r.matches)+len(r.key) == 0 && !in.isOdd() {
 		return plainLook(n, display, in.context, in.space)
 	}
 	r.key = r.styles.appendSignature(r.key[:0], subject{
-		node: n, parentClass: dom.Attr(n.Parent, "class"), rules: r.matches, context: in.context, empty: !hasText(n),
+		node: styled, parentClass: dom.Attr(n.Parent, "class"), rules: r.matches, context: in.context, empty: !hasText(n),
 	})
 	learnt, known := r.styles.looks[string(r.key)]
 	r.Doubtful = r.Doubtful || learnt.Varies
@@ -147,7 +150,7 @@ func (r *reader) lookOf(n *html.Node, in place) look {
 		return learnt
 	}
 	var guess look
-	if !hidesItself(n) {
+	if !hidesItself(styled) {
 		guess = plainLook(n, cmp.Or(display, "inline"), in.context, in.space)
 	}
 	r.guesses[signedLook{string(r.key), guess}] = true

@@ -70,14 +70,25 @@ type scripts struct {
 	judged  map[Read]bool
 	counted int // reads
 
-	globals map[string]bool // the names that may be an element's id
-	removed []string        // the ids of the elements that they take out
+	globals  map[string]bool      // the names that may be an element's id
+	removed  []string             // the ids of the elements that they take out
+	restyled map[string]restyling // by id
 }
+
+// A restyling is what scripts make of an element's style attribute on every page, as to show a search box.
+type restyling struct{ from, to string }
 
 // scriptsOf takes the first observation of a kind.
 func scriptsOf(page *Page, observation Observation) scripts {
 	s := scripts{queried: map[string]int{}, reads: map[int][]string{}, judged: map[Read]bool{}, globals: map[string]bool{}}
 	s.removed = slices.DeleteFunc(observation.Missing, func(id string) bool { return !page.ids[id] })
+	s.restyled = map[string]restyling{}
+	for n := range dom.Elements(page.root) {
+		id, from := dom.Attr(n, "id"), dom.Attr(n, "style")
+		if to, sought := observation.StylesByID[id]; sought && to != from {
+			s.restyled[id] = restyling{from, to}
+		}
+	}
 	for _, n := range page.assets {
 		maps.Copy(s.globals, globalsIn(dom.Attr(n, "onload")+" "+dom.Attr(n, "onerror")))
 		if n.DataAtom == atom.Script {
@@ -92,6 +103,21 @@ func scriptsOf(page *Page, observation Observation) scripts {
 
 func (s *scripts) removes(n *html.Node) bool {
 	return len(s.removed) > 0 && slices.Contains(s.removed, dom.Attr(n, "id"))
+}
+
+// restyle returns n, or a copy with the style attribute that scripts give it.
+func (s *scripts) restyle(n *html.Node) *html.Node {
+	if len(s.restyled) == 0 {
+		return n
+	}
+	change, known := s.restyled[dom.Attr(n, "id")]
+	if !known || change.from != dom.Attr(n, "style") {
+		return n
+	}
+	copied := *n
+	copied.Attr = slices.Clone(n.Attr)
+	attributeChange{set: []html.Attribute{{Key: "style", Val: change.to}}}.apply(&copied)
+	return &copied
 }
 
 // watch returns the id of a query.

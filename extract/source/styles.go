@@ -27,10 +27,15 @@ type Observation struct {
 		Empty       bool       `json:"empty"`
 		Look        look       `json:"look"`
 	} `json:"samples"`
-	Queries []string     `json:"queries"` // the selectors that scripts looked for
-	Reads   []Read       `json:"reads"`
-	Missing []string     `json:"missing"` // the ids among those queries that no element had in the end
-	Roots   []attributes `json:"roots"`   // of html and body, as scripts left them
+	// Classes are those that any rule names, and ClassParts what rules seek within a class attribute.
+	Classes    []string `json:"classes"`
+	ClassParts []string `json:"classParts"`
+
+	Queries    []string          `json:"queries"` // the selectors that scripts looked for
+	Reads      []Read            `json:"reads"`
+	Missing    []string          `json:"missing"`    // the ids among those queries that no element had in the end
+	StylesByID map[string]string `json:"stylesById"` // the style attributes, in the end, of the others
+	Roots      []attributes      `json:"roots"`      // of html and body, as scripts left them
 
 	Scripts map[string]string `json:"-"` // their text, by address
 }
@@ -53,10 +58,11 @@ type Styles struct {
 	ruleIDs  map[string]int // by name; -1 for one that could not be read
 	undoable []bool         // by id
 	rules    selectors
+	classes  styledClasses
 	looks    map[string]look // by signature
 	refuted  int             // looks
 	hasLines bool            // some look is that of a line
-	roots    [2]rootChange
+	roots    [2]attributeChange
 	scripts  scripts
 }
 
@@ -77,6 +83,7 @@ func (s *Styles) Learn(page *Page, observation Observation) (refuted []string) {
 		}
 	}
 	s.scripts.learn(observation)
+	s.classes.learn(observation)
 	ids := make([]int, len(observation.Rules))
 	for i, rule := range observation.Rules {
 		ids[i] = s.ruleID(rule.Name, rule.Selector, rule.Undoable)
@@ -138,20 +145,21 @@ func (s *Styles) appendSignature(key []byte, of subject) []byte {
 		exact = exact || s.undoable[id]
 	}
 	if exact {
-		key = append(append(append(append(key, " ."...), dom.Attr(of.node, "class")...), " in ."...), of.parentClass...)
+		key = s.classes.appendTo(append(key, ' '), dom.Attr(of.node, "class"))
+		key = s.classes.appendTo(append(key, " in "...), of.parentClass)
 	}
 	return appendStyling(key, of.node.Attr)
 }
 
-// A rootChange is what scripts do to html or body on every page, such as to name the theme for the style sheets.
-type rootChange struct {
+// An attributeChange is what scripts do to an element on every page, such as to name the theme on its root for the style sheets.
+type attributeChange struct {
 	set            []html.Attribute
 	added, removed []string // classes
 }
 
 func (p *Page) roots() [2]*html.Node { return [2]*html.Node{p.root, p.body} }
 
-func changeOf(n *html.Node, after []html.Attribute) (change rootChange) {
+func changeOf(n *html.Node, after []html.Attribute) (change attributeChange) {
 	was, is := strings.Fields(dom.Attr(n, "class")), strings.Fields(dom.Attr(&html.Node{Attr: after}, "class"))
 	change.added, change.removed = without(is, was), without(was, is)
 	for _, a := range after {
@@ -162,7 +170,7 @@ func changeOf(n *html.Node, after []html.Attribute) (change rootChange) {
 	return change
 }
 
-func (c rootChange) apply(n *html.Node) {
+func (c attributeChange) apply(n *html.Node) {
 	changed := c.set
 	if len(c.added)+len(c.removed) > 0 {
 		kept := without(strings.Fields(dom.Attr(n, "class")), slices.Concat(c.removed, c.added))

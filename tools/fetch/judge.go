@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/skiff/skiff/cdpx/render"
@@ -21,6 +22,19 @@ type comparison struct {
 	assets            []render.Asset
 }
 
+func (c comparison) cost() (cost int) {
+	if c.isExcerpt {
+		cost += loadCost
+	}
+	if c.observed {
+		cost += studyCost
+	}
+	if c.observed && c.watched {
+		cost += watchCost
+	}
+	return cost
+}
+
 // A verdict is what a comparison has shown.
 type verdict struct {
 	files files  // on which the page rests, if its source then gives all that the browser does
@@ -31,6 +45,7 @@ func (k *kind) judge(c comparison) (v verdict) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	k.compared++
+	k.spent += c.cost()
 	if slices.ContainsFunc(c.refuted, func(trait string) bool { return k.harmless[trait] }) {
 		v.redo = k.revise()
 	}
@@ -109,20 +124,26 @@ func (k *kind) asksMore(assets []render.Asset) (more bool) {
 	return more
 }
 
-// expectsLinks reports whether the browser found a page's own links, and beyond those only what scripts add to every page.
+// expectsLinks reports whether the browser found a page's own links, and beyond those only what scripts add
+// to every page, or what leads where an earlier page did.
 func (k *kind) expectsLinks(c comparison) bool {
 	if k.proofs == 0 {
-		k.firstLinks, k.added = addressesOf(c.browser), nil
+		k.firstLinks, k.knownLinks, k.added = addressesOf(c.browser), addressesOf(c.browser), nil
 	}
 	found, expected := addressesOf(c.browser), addressesOf(slices.Concat(c.own, k.added))
 	found[c.address], expected[c.address] = true, true // any link within the page leads there
+	isLost := func(link Link) bool { return !found[link.URL] }
 	more := slices.DeleteFunc(slices.Clone(c.browser), func(link Link) bool { return expected[link.URL] })
-	// What the first page had in its own text could not be told from an addition.
-	if slices.ContainsFunc(more, func(link Link) bool { return !k.firstLinks[link.URL] }) || len(expected)+len(more) != len(found) {
+	if slices.ContainsFunc(c.own, isLost) || slices.ContainsFunc(more, func(link Link) bool { return !k.knownLinks[link.URL] }) {
 		return false
 	}
-	if c.sameText {
-		k.added = slices.Concat(k.added, more)
+	if len(k.knownLinks) < mostLearnt {
+		maps.Copy(k.knownLinks, found)
+	}
+	if c.sameText && !c.isExcerpt {
+		// What the first page had in its own text could not be told from an addition.
+		more = slices.DeleteFunc(more, func(link Link) bool { return !k.firstLinks[link.URL] })
+		k.added = slices.DeleteFunc(slices.Concat(k.added, more), isLost)
 	}
 	return true
 }

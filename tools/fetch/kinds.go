@@ -26,6 +26,8 @@ const (
 	// It gets only firstChecks to find a page that reads the same.
 	usualChecks = 32
 	firstChecks = 4
+	// What a check adds to the browser's work, in thirds of a page.
+	loadCost, studyCost, watchCost = 3, 1, 3
 	// fewInterests is how many new things of interest to scripts a page may have, and still wait for the check of another.
 	fewInterests = 8
 	// scriptedProofs is how many pages with the same scripts must read the same both ways, before any is trusted.
@@ -107,6 +109,7 @@ type kind struct {
 	// they count only together, and two such pages narrow them to what both have.
 	blamed     [][]string
 	compared   int
+	spent      int  // on checks
 	proofs     int  // pages that read the same both ways
 	distrusted bool // a page did not, and no trait of its own explains that
 	revision   int  // rises when what was trusted turns out wrong
@@ -117,6 +120,7 @@ type kind struct {
 	files      files           // that the evidence rests on; replaced, and never changed
 	asked      map[string]bool // the addresses that scripts may ask for
 	firstLinks map[string]bool // of the first proof, in the browser
+	knownLinks map[string]bool // of all that were compared
 	added      []Link          // by scripts, to every page
 }
 

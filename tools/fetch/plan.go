@@ -50,13 +50,13 @@ func (k *kind) plan(reading source.Reading, page candidate) plan {
 	// A page with many values of its own for scripts to read will get no help from another.
 	isAlone := reading.ReadWhole || k.isProven() && len(newInterests) > fewInterests
 	switch {
-	case k.distrusted || k.isBlamed(reading) || len(k.harmless) > mostLearnt:
+	case k.distrusted || k.isBlamed(reading) || len(k.harmless) > mostLearnt, isNew && k.isProven() && k.isOverspent():
 		p.route = browse
 	case isNew && k.checking != nil && page.mayWait && k.checksPay() && !isAlone:
 		p.route = wait
 	case reading.ReadWhole || reading.Doubtful && k.compared > 0 && (len(unchecked) == 0 || !k.checksPay()):
 		p.route, p.done, p.learn = compare, func() {}, len(unchecked) > 0 && k.checksPay()
-	case isNew && k.isProven() && page.size > shortPage && !page.wasSampled && !reading.Doubtful:
+	case isNew && k.isProven() && page.size > shortPage && !page.wasSampled && !reading.Doubtful && !k.suspects(unchecked):
 		p.route, p.done = sample, k.startCheck()
 	case isNew || k.isAuditDue(page.size):
 		p.route, p.done = compare, k.startCheck()
@@ -81,6 +81,11 @@ func (k *kind) unchecked(traits source.Traits) (found []string) {
 func (k *kind) isBlamed(reading source.Reading) bool {
 	lacks := func(trait string) bool { return !reading.Has(trait) }
 	return slices.ContainsFunc(k.blamed, func(traits []string) bool { return !slices.ContainsFunc(traits, lacks) })
+}
+
+// suspects reports whether one of the traits came with a page that differed. An excerpt may lack what shows its effect.
+func (k *kind) suspects(traits []string) bool {
+	return slices.ContainsFunc(k.blamed, func(blamed []string) bool { return len(common(blamed, traits)) > 0 })
 }
 
 func (k *kind) isProven() bool { return k.proofs >= scriptedProofs || k.proofs > 0 && !k.scripted }
@@ -113,6 +118,9 @@ func (k *kind) await(ctx context.Context, traits []string) {
 func (k *kind) checksPay() bool {
 	return k.compared < firstChecks || k.proofs > 0 && k.compared < usualChecks+k.trusted
 }
+
+// isOverspent reports whether checks have cost more than the browser would have for the pages that they spared it.
+func (k *kind) isOverspent() bool { return k.spent > loadCost*(usualChecks+k.trusted) }
 
 func (k *kind) isAuditDue(size int) bool {
 	late := k.trusted - k.nextAudit

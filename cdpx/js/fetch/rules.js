@@ -9,21 +9,45 @@ const EFFECTS = ['transform', 'scale', 'translate', 'clip', 'clip-path', 'conten
 const GENERATED = /::?(before|after)\b/;
 const OTHER_PSEUDO_ELEMENT = /::|:first-(line|letter)/;
 const NO_WORDS = /^(none|normal|"[\s\p{Co}]*"|url\(.*\)|)$/u;
+/** As the browser writes one. */
+const CSS_ESCAPE = /\\(?:([\da-f]{1,2}) |(.))/g;
 /** A smaller step to the side hides nothing. */
 const FAR_PX = 100;
 
+/** @typedef {{selectors: string, style: CSSStyleDeclaration}} ActiveRule */
+
 /**
- * Returns the selectors of those rules. Each says whether its rule is one that others, which are not returned, can undo.
  * @param {string[]} foreignSheets the text of the sheets that no script may read
- * @returns {Map<string, boolean>}
+ * @returns {ActiveRule[]}
  */
-export function tellingRules(foreignSheets) {
+export function allActiveRules(foreignSheets) {
   const copies = foreignSheets.map((text) => {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(text);
     return sheet;
   });
-  const rules = [...document.styleSheets, ...document.adoptedStyleSheets, ...copies].flatMap((sheet) => [...activeRules(sheet, '')]);
+  return [...document.styleSheets, ...document.adoptedStyleSheets, ...copies].flatMap((sheet) => [...activeRules(sheet, '')]);
+}
+
+/**
+ * Returns the classes that rules name, and what they seek within a class attribute.
+ * @param {ActiveRule[]} rules
+ */
+export function classesIn(rules) {
+  const text = rules.map(({ selectors }) => selectors).join();
+  /** @type {(_: string, code: string | undefined, character: string) => string} */
+  const unescaped = (_, code, character) => (code ? String.fromCodePoint(parseInt(code, 16)) : character);
+  /** @param {RegExp} pattern */
+  const all = (pattern) => [...new Set(Array.from(text.matchAll(pattern), ([, name]) => name.replace(CSS_ESCAPE, unescaped)))];
+  return { classes: all(/\.((?:[\w-]|\\[\da-f]+ |\\.|\P{ASCII})+)/gu), classParts: all(/\[class\W?="((?:\\.|[^"])*)"/g) };
+}
+
+/**
+ * Returns the selectors of the rules that can change a reading. Each says whether others, which are not returned, can undo its rule.
+ * @param {ActiveRule[]} rules
+ * @returns {Map<string, boolean>}
+ */
+export function tellingRules(rules) {
   const palette = new Palette(rules.map(({ style }) => style));
   /** @type {Map<string, boolean>} */
   const found = new Map();
@@ -51,7 +75,7 @@ export function hostOf(selector) {
  * Yields the declarations that apply on this screen, with nested selectors written out.
  * @param {CSSStyleSheet | CSSGroupingRule} parent
  * @param {string} outer the selectors of the rule around it
- * @returns {Generator<{selectors: string, style: CSSStyleDeclaration}>}
+ * @returns {Generator<ActiveRule>}
  */
 function* activeRules(parent, outer) {
   if ('media' in parent && !matchMedia(/** @type {MediaList} */ (parent.media).mediaText).matches) return;

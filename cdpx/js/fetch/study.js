@@ -4,7 +4,7 @@ import { askHooks } from '../world/element/dom.js';
 import { generatedText } from '../world/element/generated.js';
 import { isStruck } from '../world/read/marks.js';
 import { In, newPart, UNSEEN } from '../world/read/parts.js';
-import { hostOf, selectorsIn, tellingRules } from './rules.js';
+import { allActiveRules, classesIn, hostOf, selectorsIn, tellingRules } from './rules.js';
 
 /** What an element is inside. Mirrors source.context. */
 const Within = { row: 1, code: 2, preserved: 4, folded: 8, veiled: 16, cell: 32 };
@@ -23,7 +23,8 @@ const SIGN = /^[\p{Sc}%+−-]$/u;
  * @param {{options: Sampling, foreignSheets: string[], watched: boolean}} given
  */
 export function study({ options, foreignSheets, watched }) {
-  const rules = [...tellingRules(foreignSheets)].map(([name, undoable]) => ({ name, selector: hostOf(name), undoable }));
+  const active = allActiveRules(foreignSheets);
+  const rules = [...tellingRules(active)].map(([name, undoable]) => ({ name, selector: hostOf(name), undoable }));
   /** @type {Map<Element, number[]>} */
   const matched = new Map();
   for (const [index, { selector }] of rules.entries()) {
@@ -31,8 +32,10 @@ export function study({ options, foreignSheets, watched }) {
   }
   const roots = [document.documentElement, document.body].map((el) => attributesNamed(el, el?.getAttributeNames() ?? []));
   const { queries, reads } = watched ? scriptInterests() : { queries: [], reads: [] };
-  const missing = queries.filter((query) => /^#[\w-]+$/.test(query) && elementsMatching(query).length === 0).map((query) => query.slice(1));
-  return { rules, samples: samplesOf(matched, options), roots, queries, reads, missing };
+  const ids = queries.filter((query) => /^#[\w-]+$/.test(query)).map((query) => query.slice(1));
+  const missing = ids.filter((id) => !document.getElementById(id));
+  const stylesById = Object.fromEntries(ids.map((id) => [id, document.getElementById(id)?.getAttribute('style')?.toWellFormed() ?? '']));
+  return { rules, ...classesIn(active), samples: samplesOf(matched, options), roots, queries, reads, missing, stylesById };
 }
 
 /** @param {string} selector */
