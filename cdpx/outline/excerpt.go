@@ -56,3 +56,28 @@ func changedLine(was, now Line) string {
 	shown := " value=" + Quote(Shorten(value, longestValue))
 	return strings.Replace(now.Text, shown, " value="+Quote(changedPart(old, value)), 1)
 }
+
+// shortenEdits cuts a long text and the one that replaced it down to where they differ, as after an edit of some code.
+func shortenEdits(changes []Change) {
+	for i := 1; i < len(changes); i++ {
+		if changes[i-1].Op != Removed || changes[i].Op != Added {
+			continue
+		}
+		was, now := longText(changes[i-1].Line), longText(changes[i].Line)
+		if was == "" || now == "" {
+			continue
+		}
+		// A part that would itself be cut is most of the text, which then stays whole.
+		if part := changedPart(was, now); len(part) < longestValue*3/4 {
+			changes[i-1].Line.Text, changes[i].Line.Text = Quote(changedPart(now, was)), Quote(part)
+		}
+	}
+}
+
+// longText returns what l quotes, if that is long and holds no link.
+func longText(l Line) string {
+	if len(l.Text) <= longestValue || l.Text[0] != '"' || strings.Contains(l.Text, "]("+uidPrefix) {
+		return ""
+	}
+	return strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\`, "").Replace(l.Text[1 : len(l.Text)-1])
+}

@@ -104,6 +104,7 @@ func withoutTicks(changes []Change, near *Node) (rest []Change, ticks int) {
 
 func describeChanges(changes []Change, before, after *Snapshot) []entry {
 	var entries []entry
+	shortenEdits(changes)
 	for len(changes) > 0 {
 		run := changes[:adjacent(changes)]
 		changes = changes[len(run):]

@@ -30,6 +30,16 @@ func TestAChangeAnywhereInALongValueIsShown(t *testing.T) {
 	}
 }
 
+func TestAnEditOfALongTextShowsOnlyThatPart(t *testing.T) {
+	p, beans := newPage(), strings.Repeat("beans ", 60)
+	before := p.show(t, box(`"`+beans+`kale `+beans+`end"`))
+	report := Changes(before, p.show(t, box(`"`+beans+`leeks `+beans+`end"`)), Report{MaxBytes: 6000})
+	was, now, _ := strings.Cut(report, "\n")
+	if !strings.HasPrefix(was, `- "…beans`) || !strings.Contains(was, "kale") || !strings.Contains(now, "leeks") || len(report) > longestValue {
+		t.Errorf("the report is\n%s", report)
+	}
+}
+
 func TestTimesThatTickTakeOneLine(t *testing.T) {
 	p := newPage()
 	before := p.show(t, table(1, "Sync", "Ash|3 seconds ago", "Elm|4 seconds ago", "Oak|59 seconds ago", "Yew|1 hour ago"))

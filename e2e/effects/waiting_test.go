@@ -46,3 +46,10 @@ func TestAStreamThatAPageSubscribesToIsNotAwaited(t *testing.T) {
 	})
 	s.Goto(site.Page(`<button>Go</button><script>fetch('/beat').then((answer) => answer.text())</script>`)).Omits("settled")
 }
+
+func TestAFrameThatMovesOnBeforeItIsParsed(t *testing.T) {
+	s, site, page := open(t, `<iframe></iframe><button onclick="$('iframe').src = '/first'">Open</button>`)
+	site.PageAt("/first", `<script>location.replace('/second')</script><script src="/hang"></script>`)
+	site.PageAt("/second", `<p>Arrived</p>`)
+	s.Click(page.Find("Open", "")).Says("Arrived").Omits("/first")
+}
