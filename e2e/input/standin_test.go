@@ -28,6 +28,17 @@ func TestASelectIsSetThroughTheListThatReplacesIt(t *testing.T) {
 	site.Expect("cargo", "2")
 }
 
+func TestALabelLeadsToTheEditorThatReplacesItsField(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	s.Goto(site.Page(`<label for=to>To</label><div><textarea id=to name=to hidden></textarea><ul><li><input oninput="report('to', value)"></ul></div>
+		<label for=body>Body</label><textarea id=body name=body hidden></textarea><div><div contenteditable oninput="report('body', innerText)"></div></div>
+		<label for=fax>Fax</label><input id=fax hidden><div><label>Phone <input oninput="report('phone', value)"></label></div>`))
+	s.MustCall("browser_fill_form", byLabels("To", "Cy", "Body", "Ahoy", "Fax", "123")).Says(`"failed":1`)
+	site.Expect("to", "Cy")
+	site.Expect("body", "Ahoy")
+	site.ExpectNo(s, "phone")
+}
+
 func TestAFieldsetAsksForTheWidgetsDeepInIt(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	deep := `<div><div><div><div><div><div><div><div>`

@@ -5,6 +5,7 @@ import { segmentedValue, segmentsOf } from './dates.js';
 import { closest, descendants, elementById, encloses, focusedElement, idOf, parentOf, referenced, squeeze } from '../element/dom.js';
 import { drawnLines, editorTextBox, hiddenFieldFor, isTerminal, skipsLines } from '../element/editors.js';
 import { Listens, listensFor } from '../element/listeners.js';
+import { authoredName, labelsOf } from '../element/names.js';
 import { FIELD_ROLES, isBackingField, isControl, isEditingHost, roleOf, wordSet } from '../element/roles.js';
 import { SLACK_PX } from '../element/scrollers.js';
 import { secretKindOf } from '../element/secretkind.js';
@@ -72,15 +73,27 @@ function fieldAt(el) {
 }
 
 /**
- * Returns the list that a page draws after a select that it has taken away. Such a list does not follow the select's value.
+ * Returns the widget that a page draws after a field that it has taken away. Such a widget does not follow the field's value.
  * @param {Element} el
  */
 function standInFor(el) {
-  const box = el instanceof HTMLSelectElement && !el.checkVisibility() && el.nextElementSibling;
-  if (!(box instanceof HTMLElement) || !box.checkVisibility() || box.matches('[name]') || box.querySelector('[name]')) return null;
+  const box = el.nextElementSibling;
+  const isAway = el instanceof HTMLSelectElement ? !el.checkVisibility() : box && kindOf(el) === 'text' && !isVisible(el);
+  if (!isAway || !(box instanceof HTMLElement)) return null;
+  if (!box.checkVisibility() || box.matches('[name]') || box.querySelector('[name]')) return null;
+  if (el instanceof HTMLSelectElement) return listFor(el, box);
+  if (!labelsOf(el).some(isVisible)) return null;
+  const inner = fieldAt(box);
+  return /text|editor/.test(kindOf(inner)) && !labelsOf(inner).length && !authoredName(inner) ? inner : null;
+}
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {HTMLElement} box
+ */
+function listFor(select, box) {
   const lists = '[role=combobox],[role=listbox],ul,[class*=select]';
-  const chosen = [...(/** @type {HTMLSelectElement} */ (el)).selectedOptions].filter((option) => option.value);
-  const showsChoice = chosen.every((option) => squeeze(box.innerText).includes(squeeze(option.label)));
+  const showsChoice = [...select.selectedOptions].every(({ value, label }) => !value || squeeze(box.innerText).includes(squeeze(label)));
   if (!showsChoice || !(box.matches(lists) || box.querySelector(lists))) return null;
   return [...box.querySelectorAll('[role=combobox],input')].find(isVisible) ?? box;
 }
@@ -112,7 +125,7 @@ export function inspectField(id) {
   const meant = fieldAt(target);
   const el = standInFor(meant) ?? meant;
   const input = /** @type {HTMLInputElement} */ (el);
-  const kind = el === meant ? kindOf(el) || (isSegmented(el) ? 'segments' : '') : 'combobox';
+  const kind = el !== meant && kindOf(meant) === 'select' ? 'combobox' : kindOf(el) || (isSegmented(el) ? 'segments' : '');
   const suggests = kind === 'text' && (el.getAttribute('role') === 'combobox' || el.matches('[aria-haspopup],[aria-autocomplete]'));
   return {
     id: idOf(el),
