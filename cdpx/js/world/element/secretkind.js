@@ -10,7 +10,7 @@ const SECRET_KINDS = [
   ['card', /\bcc-number\b/, /\b((card|cc) ?(number|num|no)|(credit|debit) ?card$)\b|kartennummer|numéro de carte|número de (la )?tarjeta/],
   ['code', /\b(cc-csc|one-time-code)\b/, anyPhrase(/cv[cv]2?|csc|t?otp|2fa|mfa|pin(?! ?code)/,
     /(security|verification|authenticat\w+|one time|two factor|recovery|backup|access|sms|login|digit) code/)],
-  ['key', null, anyPhrase(/(api|access|private|stream|licen[cs]e) ?key|secret( key)?$/,
+  ['key', null, anyPhrase(/(api|access|private|stream|licen[cs]e|encryption|network|shared|wpa) ?key|psk|secret( key)?$/,
     /(api|access|auth\w*|bearer|bot|refresh) token|^token$|(recovery|seed) phrase/)],
 ];
 
@@ -35,7 +35,9 @@ export function secretKindOf(el) {
  */
 function cluesToSecret(el) {
   const labels = [...(el.labels ?? []), ...(el.ariaLabelledByElements ?? [])].map((label) => label.textContent);
-  return [...labels, el.ariaLabel, el.placeholder, el.name, el.id].map(asWords);
+  // A form laid out as a table has its captions in the cells before.
+  const caption = labels.length ? null : el.closest('td')?.previousElementSibling?.textContent ?? null;
+  return [...labels, caption, el.ariaLabel, el.placeholder, el.name, el.id].map(asWords);
 }
 
 /** @param {string | null} clue such as "API key (required)", "apiKey" or "user[api_key]" */

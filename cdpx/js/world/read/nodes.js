@@ -30,7 +30,9 @@ export class NodeMaker {
    */
   labelNamesControl(label, control, out, flags) {
     const authored = authoredName(control);
-    if (isDisplayed(control)) return !authored || authored === squeeze(label.textContent);
+    // A cell that ticks its row is still that row's entry in its column.
+    const isEntry = flags & In.table && isStyledChoice(control) && label.closest('td,th') !== control.closest('td,th');
+    if (isDisplayed(control)) return !isEntry && (!authored || authored === squeeze(label.textContent));
     if (!isStyledChoice(control) || flags & TEXT_UNSEEN || labelsOf(control).find(isRendered) !== label) return false;
     const role = roleOf(control);
     const node = this.#element(control, role, nameOf(control, role) || hintOf(label), [], flags);

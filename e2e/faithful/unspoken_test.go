@@ -36,6 +36,12 @@ func TestANamelessControlGoesByWhatAPersonWouldCallIt(t *testing.T) {
 	site.Expect("clicked", "print")
 }
 
+func TestACellThatLabelsItsRowsCheckboxKeepsItsText(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	s.Goto(site.Page(`<table><tr><th><th>Name<th>Type<tr><td><input type=checkbox id=c><td><label for=c>price</label><td>decimal</table>`)).
+		Says("| price | decimal |", `checkbox "price"`)
+}
+
 func TestASeparatorDrawnByCSSKeepsWordsApart(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	url := site.Page(`<style>span + span::before { content: " | " }</style><main><p><span>diff</span><span>history</span></p>` + prose + `</main>`)
