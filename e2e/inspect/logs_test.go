@@ -138,5 +138,6 @@ func TestRequestsAreFilteredAndStreamsKeepTheirMessages(t *testing.T) {
 	// A socket outlasts the requests that came after it, and keeps only its latest messages.
 	v.Click(v.Find("Flood", "button"))
 	v.Expect("flooded", "yes")
+	v.Snapshot() // its answer follows the last event, which the report may overtake
 	v.stream("live", args{}).Says(`"messages":1004`, "(904 earlier messages are no longer held)", "x...", `"nextOffset"`)
 }
