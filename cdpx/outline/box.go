@@ -27,6 +27,10 @@ func (n *Node) isRecord() bool { return n.Listed || n.Kind == Row }
 
 func (n *Node) holds(other *Node) bool { return other != nil && other.Inside(n) }
 
+func (n *Node) liesIn(role string) bool {
+	return n.parent != nil && (n.parent.Role == role || n.parent.liesIn(role))
+}
+
 // index returns n's place among its parent's children.
 func (n *Node) index() int {
 	at, _ := slices.BinarySearchFunc(n.parent.Children, n.first, func(m *Node, first int32) int { return cmp.Compare(m.first, first) })

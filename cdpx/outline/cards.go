@@ -77,6 +77,7 @@ func (s *surveyor) cardOf(e *element, n, heading *Node) (card, end *Node) {
 	}
 	switch {
 	case !IsControl(n.Role) || e.verb == turnsPage:
+	case e.target != "" && e.verb == removes && n.liesIn("navigation"): // a folder called Trash deletes nothing
 	case e.Repeated && n.Name == "" && n.size > 0 && !IsField(n.Role) && verbOf(firstText(n)) != removes:
 		card = n // it only wraps the control that names it
 	case e.verb == removes || e.Repeated:

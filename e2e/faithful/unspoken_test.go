@@ -23,6 +23,12 @@ func TestAChoiceMarkedByAClassIsCurrent(t *testing.T) {
 	}
 }
 
+func TestALinkThatAClassGreysOutIsDisabled(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	s.Goto(site.Page(`<ul><li class=disabled><a href=#p style="pointer-events: none">Previous</a><li><a href=#n>Next</a></ul>
+		<a href=#s class=sound-disabled>Sound</a>`)).Says(`"Previous" disabled`).Omits(`"Next" disabled`, `"Sound" disabled`)
+}
+
 func TestANamelessControlGoesByWhatAPersonWouldCallIt(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	page := s.Goto(site.Page(`<style>.bin::before { content: "\f1f8" } .dot::before { content: "\f111"; float: left }</style>

@@ -13,12 +13,12 @@ func TestAChangeInOnePaneLeavesTheOthersAlone(t *testing.T) {
 		return site.Page(`<main><h2>` + name + `</h2><p>From ` + name + `<p>Dear ` + name + `<p>Yours, ` + name + `</main>`)
 	}
 	page := s.Goto(site.Page(`<nav><p id=who>Ann is away</p><ul role=tree><li role=treeitem><a href=/a>Inbox</a>
-			<li role=treeitem><a href=/b>Drafts</a><li role=treeitem><a href=/c>Junk</a></ul></nav>
+			<li role=treeitem><a href=/b>Drafts</a><li role=treeitem><a href=/c>Junk</a></ul><a href=/d>Trash</a></nav>
 		<div><p>Harbour dues<div><button>Print</button><button>Delete</button></div></div>
 		<button onclick="$('#who').textContent = 'Bob has come'; $('iframe').src = '` + letter("Bob") + `'">Next</button>
 		<iframe src="` + letter("Ann") + `"></iframe>`))
 	s.Await("Ann", "heading")
-	s.Click(page.Find("Next", "button")).Says("Dear Bob", "Bob has come").Omits("treeitem", "Print", "Delete")
+	s.Click(page.Find("Next", "button")).Says("Dear Bob", "Bob has come").Omits("treeitem", "Trash", "Print", "Delete")
 }
 
 func TestADeleteBesideTheNavigationStillBelongsToItsRecord(t *testing.T) {

@@ -1,6 +1,6 @@
 // What a model would get wrong about an element from its role and name alone.
 import { isTextField, isTick } from './basics.js';
-import { looksCurrent } from './current.js';
+import { looksCurrent, looksDisabled } from './classes.js';
 import { closest, focusedElement, joinedText, referenced, squeeze } from './dom.js';
 import { editorTextBox, isEditorAid } from './editors.js';
 import { editorLines } from './editorlines.js';
@@ -37,7 +37,7 @@ export function statesOf(el, role) {
   if (role === 'textbox') states.rows = editorLines(el);
   // This only says that the list cannot be searched, and would read as "cannot be changed".
   if (role === 'combobox' && el instanceof HTMLInputElement) states.readonly = undefined;
-  if (role !== 'link' && el.matches(':disabled')) states.disabled = true;
+  if ((role !== 'link' && el.matches(':disabled')) || looksDisabled(el, role)) states.disabled = true;
   const popover = el instanceof HTMLButtonElement && el.popoverTargetElement;
   if (popover) states.expanded ??= String(popover.matches(':popover-open'));
   if (role !== 'link' && el.hasAttribute('id') && isActiveDescendant(el)) states.active = true;

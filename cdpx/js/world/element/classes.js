@@ -1,8 +1,9 @@
-// The tab, page or filter that a page marks as the present one with a class, and with no ARIA state.
+// States that a page shows with a class, and with no ARIA.
 import { wordSet } from './roles.js';
 
 const MARKED_ROLES = wordSet('link button clickable tab menuitem treeitem row');
 const CURRENT_CLASS = /(?:^|[\s_-])(?<!(?:not|non|in|un)[_-])(active|current|selected)(?:\s|$)/i;
+const GREYED_CLASS = /(?:^|[\s_-])(?<!(?:not|non)[_-])disabled(?:\s|$)/i;
 const SPOKEN = '[aria-current],[aria-selected],[aria-pressed],[aria-checked],[aria-expanded]';
 
 /**
@@ -12,7 +13,7 @@ const SPOKEN = '[aria-current],[aria-selected],[aria-pressed],[aria-checked],[ar
  */
 export function looksCurrent(el, role) {
   if (!MARKED_ROLES.has(role)) return false;
-  const item = el.parentElement?.localName === 'li' && !el.previousElementSibling ? el.parentElement : null;
+  const item = itemLedBy(el);
   const mark = markOf(el) ?? (item && markOf(item));
   if (!mark || el.matches(SPOKEN) || item?.matches(SPOKEN)) return false;
   const own = item ?? el;
@@ -20,6 +21,23 @@ export function looksCurrent(el, role) {
   const isPlain = (/** @type {Element} */ peer) => !markOf(peer) && !(item && peer.firstElementChild && markOf(peer.firstElementChild));
   // Several can be selected, but several that are active are only enabled.
   return mark === 'selected' ? peers.some(isPlain) : peers.length > 0 && peers.every(isPlain);
+}
+
+/**
+ * Reports whether el is greyed out. One that still invites the pointer may be a switch that is off.
+ * @param {Element} el
+ * @param {string} role
+ */
+export function looksDisabled(el, role) {
+  const isMarked = (/** @type {Element | null} */ box) => GREYED_CLASS.test(box?.getAttribute('class') ?? '');
+  if ((role !== 'link' && role !== 'button') || !(isMarked(el) || isMarked(itemLedBy(el)))) return false;
+  const { cursor, pointerEvents } = getComputedStyle(el);
+  return pointerEvents === 'none' || cursor === 'not-allowed' || (role === 'link' && cursor === 'default');
+}
+
+/** @param {Element} el */
+function itemLedBy(el) {
+  return el.parentElement?.localName === 'li' && !el.previousElementSibling ? el.parentElement : null;
 }
 
 /** @param {Element} el */
