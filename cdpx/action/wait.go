@@ -77,7 +77,7 @@ func shows(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l lo
 // present returns what l fits now, hidden or not.
 func present(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l locate.Locator, state string) ([]read.Found, error) {
 	if l.UID == "" {
-		l.AnyPart = true // nothing is aimed at, and a wait for "Load" to go must see "Loading"
+		l.Stem = true // a wait for "Load" to go must see "Loading", though "Unsaved" ends none for "saved"
 		matches, err := locate.All(ctx, r, snapshot, l, true)
 		return matches, fault.Unless(errors.Is(err, locate.ErrAbsent), r.Page.IgnoreMovedOn(err))
 	}

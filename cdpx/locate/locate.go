@@ -29,8 +29,8 @@ type Locator struct {
 	Selector string
 	Text     string
 	Exact    bool // Text must be the whole text, in the same case
-	AnyPart  bool // Text may be a part of a word
-	First    bool // of several matches take the first, rather than fail; it implies AnyPart
+	Stem     bool // the last word of Text may go on
+	First    bool // of several matches take the first, rather than fail; Text may then be any part of a word
 	Frame    Frame
 }
 

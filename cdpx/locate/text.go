@@ -17,14 +17,14 @@ const partRank = 2
 func byText(
 	ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, top *read.Document, l Locator, hiddenToo bool,
 ) ([]read.Found, error) {
-	text, anyPart := l.words(), l.AnyPart || l.First
+	text, fit := l.words(), l.fit()
 	var matches []read.Found
 	for _, d := range top.WithFrames() {
-		if content, isPDF := d.PDFText(); isPDF && holds(content, text, anyPart) {
+		if content, isPDF := d.PDFText(); isPDF && holds(content, text, fit) {
 			matches = append(matches, read.Found{Role: "text", Name: text, Visible: true, Rank: partRank, Doc: d})
 			continue
 		}
-		shown, err := cdpx.Run[[]read.Found](ctx, d, "findText", text, hiddenToo, anyPart)
+		shown, err := cdpx.Run[[]read.Found](ctx, d, "findText", text, hiddenToo, fit)
 		if err != nil && (d == top || ctx.Err() != nil) {
 			return nil, err
 		}
@@ -33,7 +33,7 @@ func byText(
 			matches = append(matches, f)
 		}
 	}
-	matches = append(matches, namedLike(r, snapshot, top, text, anyPart, matches)...)
+	matches = append(matches, namedLike(r, snapshot, top, text, fit, matches)...)
 	if l.Exact {
 		matches = slices.DeleteFunc(matches, func(f read.Found) bool { return f.Rank > 0 })
 	}
@@ -45,11 +45,11 @@ func byText(
 }
 
 // namedLike returns the elements whose name holds text without showing it, such as icons.
-func namedLike(r *read.Reader, snapshot *outline.Snapshot, top *read.Document, text string, anyPart bool, shown []read.Found) []read.Found {
+func namedLike(r *read.Reader, snapshot *outline.Snapshot, top *read.Document, text string, fit wordFit, shown []read.Found) []read.Found {
 	const mostNamed = 200
 	var matches []read.Found
 	for n := range snapshot.Root.Elements() {
-		rank := slices.Index([]bool{n.Name == text, strings.EqualFold(n.Name, text), holds(n.Name, text, anyPart)}, true)
+		rank := slices.Index([]bool{n.Name == text, strings.EqualFold(n.Name, text), holds(n.Name, text, fit)}, true)
 		d := r.DocumentOf(n)
 		if rank < 0 || !d.Within(top) || len(matches) >= mostNamed && rank > 0 {
 			continue

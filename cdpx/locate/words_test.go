@@ -20,7 +20,7 @@ func TestHoldsWholeWords(t *testing.T) {
 		{"notes.txt", ".txt", true},
 		{"下書きを削除する", "削除", true},
 	} {
-		if holds(test.text, test.wanted, false) != test.holds || !holds(test.text, test.wanted, true) {
+		if holds(test.text, test.wanted, wholeWords) != test.holds || !holds(test.text, test.wanted, anyPart) {
 			t.Errorf("%q in %q: want %v as whole words, and true as a part", test.wanted, test.text, test.holds)
 		}
 	}
@@ -33,7 +33,7 @@ func TestHoldsAgreesWithSplitting(t *testing.T) {
 	}
 	for range 2000 {
 		words, wanted := []string{word(), word(), word()}, word()
-		if text := strings.Join(words, ", "); holds(text, wanted, false) != slices.Contains(words, wanted) {
+		if text := strings.Join(words, ", "); holds(text, wanted, wholeWords) != slices.Contains(words, wanted) {
 			t.Fatalf("wrong about %q in %q", wanted, text)
 		}
 	}

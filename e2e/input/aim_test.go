@@ -24,6 +24,22 @@ func TestTextMatchesWholeWords(t *testing.T) {
 	s.MustCall("browser_wait_for", args{"text": "everyth"})
 }
 
+func TestAWaitForTextIsNotEndedByItsOpposite(t *testing.T) {
+	site := harness.NewSite(t)
+	url := site.Page(`<p>Unsaved changes</p><p>Loading batch 12</p><button aria-label="Disconnected from 13 peers">⏻</button>`)
+	s := harness.Shared(t)
+	s.Goto(url)
+	for _, absent := range []string{"saved", "batch 1", "connected", "from 1", "3 peers"} {
+		s.MustCall("browser_wait_for", args{"text": absent, "state": "detached", "timeoutMs": 1000})
+	}
+	for _, present := range []string{"Load", "batch 12", "Disconnect", "from 13"} {
+		s.MustCall("browser_wait_for", args{"text": present})
+	}
+	compat := harness.Start(t, harness.Options{Args: []string{"--compat"}})
+	compat.Goto(url)
+	compat.MustCall("browser_wait_for", args{"text": "saved", "timeoutMs": 1000})
+}
+
 func TestThePointerGoesToTheWords(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	const reportWord = `<script>document.ondblclick = () => report('word', getSelection().toString().trim())</script>`

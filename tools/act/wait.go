@@ -98,6 +98,7 @@ var WaitFor = call.Tool[WaitForArgs, waitForResult]{
 			return a.waitSettled(ctx, env)
 		}
 		locator := locate.Locator{UID: a.UID, Place: a.Place, Selector: a.Selector, Text: a.Text, Exact: a.Exact, Frame: a.Frame()}
+		locator.First = env.Settings.Compat
 		outcome, node, err := action.WaitFor(ctx, env.Reader, locator, a.State, page.Options(env, a.TimeoutMs))
 		result := waitForResult{
 			Status: "ready", Kind: kind, Selector: a.Selector, Text: a.Text, State: a.State, UID: a.UID,

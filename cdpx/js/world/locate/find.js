@@ -9,7 +9,7 @@ import { isControl, roleOf, wordSet } from '../element/roles.js';
 import { isDisabled, isSecret } from '../element/states.js';
 import { renderedText } from '../read/text.js';
 import { isVisible } from '../element/visibility.js';
-import { isPartOfWord, MOST_MATCHES, wholeWords } from './words.js';
+import { isPartOfWord, MOST_MATCHES, wholeWords, WordFit } from './words.js';
 
 const TEXTLESS_TAGS = wordSet('script style template noscript head textarea select');
 const LONGEST_DESCRIPTION = 80;
@@ -118,13 +118,13 @@ function textNodeIn(el, text) {
  * Returns what shows this text. Rank 0 is exact, 1 exact but for case, 2 a part.
  * @param {string} wanted
  * @param {boolean} hiddenToo whether to add what holds it without showing it
- * @param {boolean} anyPart whether a part of a word will do
+ * @param {number} fit a WordFit
  * @returns {Found[]}
  */
-export function findText(wanted, hiddenToo, anyPart) {
-  const [folded, words] = [wanted.toLowerCase(), wholeWords(wanted)];
+export function findText(wanted, hiddenToo, fit) {
+  const [folded, words] = [wanted.toLowerCase(), wholeWords(wanted, fit === WordFit.stem)];
   /** @param {string} text */
-  const test = (text) => text.toLowerCase().includes(folded) && (anyPart || text.search(words) >= 0);
+  const test = (text) => text.toLowerCase().includes(folded) && (fit === WordFit.anyPart || text.search(words) >= 0);
   /** @type {{node: Node, rank: number, shown: boolean}[]} */
   const matches = [];
   /** @type {(shown: boolean) => (node: Node, text: string) => void} */
@@ -138,7 +138,7 @@ export function findText(wanted, hiddenToo, anyPart) {
   const found = new Map();
   for (const { node, rank, shown } of matches.sort((a, b) => Number(b.shown) - Number(a.shown) || a.rank - b.rank)) {
     if (found.size >= MOST_MATCHES) break;
-    if (!anyPart && isPartOfWord(node, wanted)) continue;
+    if (fit === WordFit.whole && isPartOfWord(node, wanted)) continue;
     const [visible, target] = [shown && !modalOver(node), insideControl(node) ?? node];
     if ((visible || hiddenToo) && !found.has(target)) found.set(target, { ...describe(target), visible, rank });
   }

@@ -11,16 +11,20 @@ const UNSPACED = '[\\p{scx=Han}\\p{scx=Hira}\\p{scx=Kana}\\p{scx=Hang}\\p{scx=Th
 /** A word goes on where two of these meet. Mirrors locate.joinsWord. */
 const JOINING = `[${WORD_CHARACTER}--${UNSPACED}]`;
 const WORD_EDGE = `(?:(?<!${JOINING})|(?!${JOINING}))`;
+const NUMBER_EDGE = '(?:(?<!\\p{N})|(?!\\p{N}))';
+/** How much of its words a text has to cover. Mirrors locate.wordFit. */
+export const WordFit = { whole: 0, stem: 1, anyPart: 2 };
 /** More matches than this are no use to a caller, and checking each is slow. */
 export const MOST_MATCHES = 200;
 
 /**
  * Returns a pattern for wanted as whole words, in any letter case and with any white space between them.
  * @param {string} wanted
+ * @param {boolean} isStem whether the last word may go on, unless as a longer number
  */
-export function wholeWords(wanted) {
+export function wholeWords(wanted, isStem = false) {
   const words = wanted.trim().split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
-  return new RegExp(WORD_EDGE + words.join('[\\s\\u200b]+') + WORD_EDGE, 'giv');
+  return new RegExp(WORD_EDGE + words.join('[\\s\\u200b]+') + (isStem ? NUMBER_EDGE : WORD_EDGE), 'giv');
 }
 
 /**
