@@ -82,6 +82,7 @@ type Page struct {
 	Dialogs     *Dialogs
 	FileChooser *FileChooser
 	Prompts     *Prompts
+	Parting     *Parting
 	Emulation   *Emulation
 	Extras      *Extras
 
@@ -104,7 +105,6 @@ type Page struct {
 	mu                 await.Monitor
 	ready, crashed     bool
 	title              string
-	parting            []byte // what TakeParting returns, as JSON
 	worlds             map[worldHome]MainWorld
 	paused, pausedWith *TabPause // this tab's pause, and that of one that shares its process
 }
@@ -136,6 +136,7 @@ func NewPage(s *wire.Session, options Options) *Page {
 	p.Dialogs = &Dialogs{page: p}
 	p.FileChooser = &FileChooser{page: p}
 	p.Prompts = &Prompts{page: p}
+	p.Parting = &Parting{page: p}
 	p.Emulation = &Emulation{page: p}
 	p.Extras = &Extras{page: p}
 	return p

@@ -12,19 +12,25 @@ import (
 // partingBinding is the function by which messages.js reports. A document that has begun to leave answers no more questions.
 const partingBinding = "skiffParting"
 
-func (p *Page) watchParting(s *wire.Session) {
-	on(p, s, runtime.BindingCalled, func(e *runtime.EventBindingCalled) {
+// Parting keeps the messages that a document had shown during an action when it began to leave.
+type Parting struct {
+	page     *Page
+	messages []byte // as JSON
+}
+
+func (p *Parting) watch(s *wire.Session) {
+	on(p.page, s, runtime.BindingCalled, func(e *runtime.EventBindingCalled) {
 		if e.Name == partingBinding {
-			p.parting = []byte(e.Payload)
+			p.messages = []byte(e.Payload)
 		}
 	})
 	wire.Post(s, runtime.AddBinding, runtime.AddBindingParams{Name: partingBinding, ExecutionContextName: worldName})
 }
 
-// TakeParting returns, and forgets, the messages that a document had shown during an action when it began to leave.
-func (p *Page) TakeParting(ctx context.Context) (messages []string, err error) {
-	raw := peek(p, func() (raw []byte) {
-		raw, p.parting = p.parting, nil
+// Take returns the messages, and forgets them.
+func (p *Parting) Take(ctx context.Context) (messages []string, err error) {
+	raw := peek(p.page, func() (raw []byte) {
+		raw, p.messages = p.messages, nil
 		return raw
 	})
 	if raw == nil {

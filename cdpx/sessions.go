@@ -26,6 +26,7 @@ func (p *Page) adopt(s *wire.Session, isFrame bool) {
 	p.Requests.watch(s)
 	p.FileChooser.watch(s)
 	p.Prompts.watch(s)
+	p.Parting.watch(s)
 	wire.On(s, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
 		child := s.Child(e.SessionID)
 		if e.TargetInfo.Type != "iframe" {
@@ -46,7 +47,6 @@ func (p *Page) adopt(s *wire.Session, isFrame bool) {
 		wire.Post(s, page.AddScriptToEvaluateOnNewDocument, script)
 	}
 	p.watchSecretFields(s)
-	p.watchParting(s)
 	if p.instrument != nil {
 		p.instrument(s)
 	}

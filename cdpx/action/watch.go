@@ -121,7 +121,7 @@ func (w *watch) settleIn(ctx context.Context, d *cdpx.World, deadline time.Time,
 
 // takeNoticed asks the documents that have something to tell, or all of them.
 func (w *watch) takeNoticed(ctx context.Context, r *read.Reader, ofAll bool) (all noticed, err error) {
-	if all.Messages, err = w.page.TakeParting(ctx); err != nil {
+	if all.Messages, err = w.page.Parting.Take(ctx); err != nil {
 		return all, err
 	}
 	worlds := w.noticing
