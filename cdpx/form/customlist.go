@@ -45,7 +45,7 @@ func (l *customList) choose(ctx context.Context, name string) (option, error) {
 	}
 	offered := options
 	if l.listed = options; len(findOption(options, name)) == 0 {
-		if l.searchable() {
+		if l.searchable() || l.isCombobox() { // some lists leave out what is chosen
 			if chosen, err := cdpx.Run[bool](ctx, l.el.Doc, "showsAsChosen", l.el.ID, name); chosen || err != nil {
 				return option{Label: name, Selected: true}, err
 			}
@@ -151,6 +151,7 @@ func (l *customList) options(ctx context.Context) ([]option, error) {
 			own = append(own, n)
 		case isOptionRole(n.Role) && (isNew || l.field.Open && n.Role == "option" && n.Parent().State().Options == 0):
 			fresh = append(fresh, n)
+		case l.field.Closed && l.owns(n): // a chip
 		case isNew && (n.Role == "clickable" || n.Role == "link" || n.Role == "button"):
 			plain = append(plain, n)
 		}
@@ -188,6 +189,7 @@ type optionDetails struct {
 	Text             string `json:"text"`
 	Title            string `json:"title"`
 	SelectedIsChosen bool   `json:"selectedIsChosen"`
+	Highlighted      bool   `json:"highlighted"`
 	ShowsTicks       bool   `json:"showsTicks"`
 }
 
@@ -203,11 +205,16 @@ func (l *customList) describe(ctx context.Context, nodes []*outline.Node) ([]opt
 	options := make([]option, len(nodes))
 	for i, n := range nodes {
 		states, more := n.State(), details[i]
-		// With no tick, in a list of one choice, "selected" often marks only where the keyboard is.
-		chosen := states.Checked == "true" || states.Selected && more.SelectedIsChosen
+		// With no tick, "selected" often marks only where the keyboard is. In a list of many, the field's chips settle that.
+		chosen := states.Selected && more.SelectedIsChosen
+		if chosen && !more.ShowsTicks && (states.Active || more.Highlighted) && l.isCombobox() {
+			if chosen, err = cdpx.Run[bool](ctx, l.el.Doc, "showsAsChosen", l.el.ID, cmp.Or(more.Title, n.Name)); err != nil {
+				return nil, err
+			}
+		}
 		options[i] = option{
-			ID: n.ID, Label: cmp.Or(n.Name, more.Text), Value: more.Value, Selected: chosen, Disabled: states.Disabled,
-			node: n, title: more.Title, showsTicks: more.ShowsTicks,
+			ID: n.ID, Label: cmp.Or(n.Name, more.Text), Value: more.Value, Selected: chosen || states.Checked == "true",
+			Disabled: states.Disabled, node: n, title: more.Title, showsTicks: more.ShowsTicks,
 		}
 	}
 	return options, nil
@@ -243,6 +250,11 @@ func (l *customList) open(ctx context.Context, name string) ([]option, error) {
 	return l.await(ctx, func(options []option) bool {
 		return slices.ContainsFunc(options, func(o option) bool { return !o.Disabled })
 	})
+}
+
+func (l *customList) isCombobox() bool {
+	n := l.el.Node()
+	return n != nil && n.Role == "combobox"
 }
 
 func (l *customList) searchable() bool { return l.field.Kind == "text" && !l.field.ReadOnly }

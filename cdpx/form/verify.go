@@ -3,6 +3,7 @@ package form
 import (
 	"cmp"
 	"context"
+	"strconv"
 	"strings"
 
 	"github.com/skiff/skiff/cdpx"
@@ -47,6 +48,10 @@ func compare(ctx context.Context, a *action.Action, filled *Filled, f read.Field
 		if held == holdsPart {
 			a.Note("%s draws only some of its lines, so only those were read back.", filled.Label)
 		}
+	case f.Kind == "slider":
+		held, err := strconv.ParseFloat(f.Value, 64)
+		wanted, _ := strconv.ParseFloat(filled.wanted, 64)
+		filled.Altered = err != nil || held != wanted
 	default:
 		// A card's number in groups is still that number, and the reply cannot show it to say so.
 		regrouped := f.Secret && f.Type != "password" && significant(f.Value) == significant(filled.wanted)

@@ -1,6 +1,6 @@
 // Finds the points at which a real click would reach an element, or says why there are none.
 import { animatedProperties, isDisplayed, mayScrollDown, NATIVE_FIELDS, viewportBox } from '../element/basics.js';
-import { closest, elementOf, encloses, hitTest, imageOf, isText, nodeOf, parentOf, rectsOf, squeeze } from '../element/dom.js';
+import { closest, elementOf, encloses, handleOf, hitTest, imageOf, isText, nodeOf, parentOf, rectsOf, squeeze } from '../element/dom.js';
 import { editorTextBox, selfScrolledBoxes } from '../element/editors.js';
 import { describe } from '../locate/find.js';
 import { Listens, listensFor } from '../element/listeners.js';
@@ -174,6 +174,8 @@ export function surfacesOf(node) {
   if (textBox) return isVisible(textBox) ? [textBox] : [];
   const own = isVisible(node) ? [node] : [];
   if (!(node instanceof Element) || !FIELD_ROLES.has(roleOf(node)) && !node.matches('input,select')) return own;
+  const handle = handleOf(node);
+  if (handle && isVisible(handle)) own.unshift(handle); // its caption may take no click
   const labels = labelsOf(node).filter(isVisible);
   const wrapper = isDisplayed(node) ? wrappersOf(node).find((box) => box.clientWidth > 4 && isVisible(box)) : null;
   const speck = own.length > 0 && isSpeck(node);

@@ -1,7 +1,7 @@
 // Giving a field the focus, and taking it away.
 import { aim } from './aim.js';
 import { isFloating, isTextField } from '../element/basics.js';
-import { askHooks, closest, elementById, encloses, focusedElement, hitTest, idOf } from '../element/dom.js';
+import { askHooks, closest, elementById, encloses, focusedElement, handleOf, hitTest, idOf } from '../element/dom.js';
 import { editorTextBox } from '../element/editors.js';
 import { hasMutated, observeAll } from '../read/read.js';
 
@@ -23,7 +23,7 @@ export function focusOn(id, caret) {
   const el = elementById(id);
   if (!(el instanceof HTMLElement || el instanceof SVGElement)) return false;
   const had = encloses(el, focusedElement()) && document.hasFocus();
-  if (!had) (givenFocus = el).focus({ preventScroll: true });
+  if (!had) (givenFocus = handleOf(el) ?? el).focus({ preventScroll: true });
   const focused = focusedElement();
   if (!encloses(el, focused)) return false;
   if (!caret || editorTextBox(el) || (had && caret === 'end')) return true;

@@ -182,6 +182,16 @@ export function* descendants(scope) {
 }
 
 /**
+ * Returns the one part of a widget that takes the focus, such as a slider's thumb, if the widget itself does not.
+ * @param {Element} widget
+ */
+export function handleOf(widget) {
+  if (widget.hasAttribute('tabindex') || !widget.matches('[role=slider],[role=switch]')) return null;
+  const stops = [...descendants(widget)].filter((part) => part.getAttribute('tabindex') === '0');
+  return stops.length === 1 && stops[0] instanceof HTMLElement ? stops[0] : null;
+}
+
+/**
  * Returns the innermost element that a click at this point would hit.
  * @param {Point} point
  */

@@ -294,9 +294,12 @@ function scrollsAsList(el) {
  */
 export function showsAsChosen(id, label) {
   const el = elementById(id);
-  const box = el && wrappersOf(el).at(-1);
-  const chips = [...box?.querySelectorAll('*') ?? []].filter((chip) => squeeze(chip.textContent) === label);
-  return chips.some((chip) => chip.checkVisibility() && !chip.closest('label,[role=listbox],[aria-live]'));
+  const box = el && (el.firstElementChild ? el : wrappersOf(el).at(-1));
+  /** @param {Node} node */
+  const says = (node) => squeeze(node.textContent) === label;
+  const chips = [...box?.querySelectorAll('*') ?? []].filter((chip) => says(chip) || (chip.firstChild && says(chip.firstChild)));
+  return chips.some((chip) => chip.checkVisibility() && !chip.closest('label,[role=listbox],[aria-live]')
+    && !chip.querySelector('[role=listbox]'));
 }
 
 export function isMac() {

@@ -6,6 +6,8 @@ import { currentReading } from '../read/read.js';
 import { renderedText } from '../read/text.js';
 import { hidesTick, showsTick } from '../element/ticked.js';
 
+const HIGHLIGHT_CLASS = /highlight|focus|hover/i;
+
 /**
  * Returns what the outline does not say about each option. Mirrors form.optionDetails.
  * @param {number[]} ids
@@ -19,6 +21,7 @@ export function optionDetails(ids) {
       text: renderedText(el),
       title: titleOfOption(el),
       selectedIsChosen: several || showsTick(el),
+      highlighted: HIGHLIGHT_CLASS.test(el.getAttribute('class') ?? ''),
       showsTicks: el.hasAttribute('aria-checked') || hidesTick(el),
     };
   });

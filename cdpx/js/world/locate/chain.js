@@ -5,7 +5,7 @@ import { FACTS } from './facts.js';
 import { describe } from './find.js';
 import { forgetLabels, labelsOf, nameOf } from '../element/names.js';
 import { CELL_ROLES } from '../element/roles.js';
-import { byText, deepText, patternTest, roleTest, selectAll, selectorProblem } from './selector.js';
+import { byText, deepText, fitsName, patternTest, roleTest, selectAll, selectorProblem } from './selector.js';
 import { renderedText } from '../read/text.js';
 import { isRendered, isVisible } from '../element/visibility.js';
 
@@ -106,6 +106,6 @@ function stepRoleTest({ role, name, includeHidden, states = {} }) {
     const exposed = () => (isDisplayed(el) || isRendered(el)) && !closest(el, (up) => up.ariaHidden === 'true');
     // The outline leaves rows and cells unnamed, since it shows their content.
     const fullName = () => nameOf(el, known) || (known === 'row' || CELL_ROLES.has(known) ? renderedText(el) : '');
-    return (includeHidden || exposed()) && (!fits || fits(fullName()));
+    return (includeHidden || exposed()) && (!fits || fitsName(fits, fullName()));
   });
 }

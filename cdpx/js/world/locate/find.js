@@ -1,6 +1,7 @@
 // Finding elements by the text that they show.
-import { childrenOf, closest, focusedElement, idOf, isText, nodeOf, squeeze } from '../element/dom.js';
+import { childrenOf, closest, encloses, focusedElement, idOf, isText, nodeOf, squeeze } from '../element/dom.js';
 import { hintOf } from '../element/hints.js';
+import { Listens, listensFor } from '../element/listeners.js';
 import { modalOver } from '../element/modal.js';
 import { nameOf } from '../element/names.js';
 import { charactersOf, MARK, STRIKE } from '../read/parts.js';
@@ -146,11 +147,13 @@ export function findText(wanted, hiddenToo, fit) {
 }
 
 /**
- * Returns the control that node's text belongs to: the one around it, or its label's.
+ * Returns the control that node's text belongs to: the one around it, or its label's. An icon in a label may be a control itself.
  * @param {Node} node
  */
 function insideControl(node) {
   const el = closest(node, (up) => (isControl(up) && !(/** @type {HTMLElement} */ (up).isContentEditable))
     || (up instanceof HTMLLabelElement && up.control));
-  return el instanceof HTMLLabelElement ? el.control : el;
+  if (!(el instanceof HTMLLabelElement)) return el;
+  const own = closest(node, (up) => up === el || (listensFor(up, Listens.press) && !encloses(up, el.control)));
+  return own === el ? el.control : own;
 }

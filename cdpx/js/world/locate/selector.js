@@ -160,6 +160,15 @@ function byXPath(path, scope) {
 }
 
 /**
+ * The outline leaves an icon font's glyphs out of a name, so it fits with or without them.
+ * @param {(name: string) => boolean} fits
+ * @param {string} name
+ */
+export function fitsName(fits, name) {
+  return fits(name) || fits(name.replace(/\s*\p{Co}+\s*/gu, ' ').trim());
+}
+
+/**
  * @param {string} query such as button[name="Save"][pressed]
  * @param {ParentNode} scope
  */
@@ -171,7 +180,7 @@ function byRole(query, scope) {
   const hiddenToo = filters.some(({ key }) => key === 'include-hidden');
   const names = filters.filter(({ key }) => key === 'name').map(nameFilterTest);
   const test = roleTest(written, states.map(({ key, value }) => [key, unquote(value)]),
-    (el, role) => (hiddenToo || isDisplayed(el)) && names.every((fits) => fits(nameOf(el, role))));
+    (el, role) => (hiddenToo || isDisplayed(el)) && names.every((fits) => fitsName(fits, nameOf(el, role))));
   if (filters.some(({ key }) => !ROLE_FILTER_KEYS.has(key))) throw new SyntaxError(`a role takes only ${[...ROLE_FILTER_KEYS].join(', ')}`);
   forgetLabels();
   return [...descendants(scope)].filter(test);
