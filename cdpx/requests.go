@@ -25,10 +25,13 @@ type Requests struct {
 	running  bool
 	arrived  bool                       // the action has led to a new document
 	silent   map[network.RequestID]bool // the WebSockets that left their last message unanswered
-	activity time.Time                  // when one last started or ended, or was left to the page to read
+	polls    longPolls
+	activity time.Time // when one last started or ended, or was left to the page to read
 }
 
-func newRequests(p *Page) *Requests { return &Requests{page: p, silent: map[network.RequestID]bool{}} }
+func newRequests(p *Page) *Requests {
+	return &Requests{page: p, silent: map[network.RequestID]bool{}, polls: longPolls{open: map[network.RequestID]poll{}}}
+}
 
 type openRequests map[network.RequestID]openRequest
 
@@ -77,6 +80,7 @@ type requestEnded struct {
 func (t *Requests) watch(s *wire.Session) {
 	p, loading := t.page, &t.page.Loading.state
 	on(p, s, cdp.Event[requestStarted]{Method: network.RequestWillBeSent.Method}, func(e *requestStarted) {
+		t.notePoll(e)
 		if e.Type == "Document" && e.Frame == p.Frames.main.id {
 			loading.request(e.Loader, e.Request.Method)
 		} else if t.open != nil && e.shapesPage() {
@@ -96,11 +100,13 @@ func (t *Requests) watch(s *wire.Session) {
 		}
 	})
 	on(p, s, cdp.Event[requestEnded]{Method: network.LoadingFinished.Method}, func(e *requestEnded) {
+		t.polls.finish(e.ID)
 		if !t.open[e.ID].document {
 			t.end(e.ID)
 		}
 	})
 	on(p, s, cdp.Event[requestEnded]{Method: network.LoadingFailed.Method}, func(e *requestEnded) {
+		delete(t.polls.open, e.ID)
 		t.end(e.ID)
 		// A navigation's request has its loader's id. One that fails for another reason commits an error page.
 		if e.Canceled && string(e.ID) == string(loading.Pending) {
@@ -192,7 +198,7 @@ func (t *Requests) Start() {
 		if len(t.open) > 0 {
 			t.earlier = t.open
 		}
-		t.open, t.running, t.arrived = openRequests{}, true, false
+		t.open, t.running, t.arrived, t.polls.answered = openRequests{}, true, false, ""
 	})
 }
 
@@ -268,6 +274,7 @@ func (t *Requests) forget() {
 	clear(t.open)
 	clear(t.earlier)
 	clear(t.silent)
+	clear(t.polls.open)
 	t.arrived = true
 }
 

@@ -29,7 +29,7 @@ func TestAnEmptyShellIsAwaited(t *testing.T) {
 	t.Parallel()
 	s, site := harness.Shared(t), harness.NewSite(t)
 	const boot = elsewhere + `<script>work(400).then(() => document.body.innerHTML = '<button>Launch</button>')</script>`
-	for _, shell := range []string{`<script type="module" src="/page.js"></script><div></div>`, `<i></i>`, `<button>Menu</button><i></i><i></i><i></i>`} {
+	for _, shell := range []string{`<script src="/page.js"></script><div></div>`, `<i></i>`, `<button>Menu</button><i></i><i></i><i></i>`} {
 		atRest(s, s.Goto(site.Page(shell+boot))).Says("Launch")
 	}
 	s.Goto(site.Page(elsewhere + `<i></i><button>Ready</button>`)).Omits("settled")
@@ -45,6 +45,30 @@ func TestAStreamThatAPageSubscribesToIsNotAwaited(t *testing.T) {
 		<-r.Context().Done()
 	})
 	s.Goto(site.Page(`<button>Go</button><script>fetch('/beat').then((answer) => answer.text())</script>`)).Omits("settled")
+}
+
+func TestALongPollThatAnActionAnswersIsNotAwaitedAgain(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	news := make(chan string, 1)
+	site.Handle("/save", func(http.ResponseWriter, *http.Request) { news <- "Stored" })
+	site.Handle("/news", func(w http.ResponseWriter, r *http.Request) {
+		_ = http.NewResponseController(w).Flush()
+		select {
+		case text := <-news:
+			_, _ = io.WriteString(w, text)
+		case <-r.Context().Done():
+		}
+	})
+	page := s.Goto(site.Page(`<p id="out"></p><button onclick="fetch('/save').then(() => fetch('/delay?ms=100'))">Save</button><script>
+		(function poll(n) {
+			const request = new XMLHttpRequest();
+			request.onload = () => { out.textContent = request.responseText; poll(n + 1); };
+			request.open('GET', '/news?since=' + n);
+			request.send();
+		})(0);
+		</script>`))
+	s.Click(page.Find("Save", "")).Says("Stored").Omits("/news")
 }
 
 func TestAFrameThatMovesOnBeforeItIsParsed(t *testing.T) {

@@ -11,7 +11,7 @@ const SHELL_CHARACTERS = 200;
 const SKELETON_BOXES = 3;
 const USABLE = `${NATIVE_FIELDS},button,[role=button],[contenteditable],canvas,video,iframe`;
 const SHELL_PICTURES = 'img,svg,embed,object';
-const BUNDLE = 'script[src]:is([type=module],[defer])';
+const BUNDLE = 'script[src]';
 const BUSY = '[aria-busy=true],progress:not([value]),[role=progressbar]:not([aria-valuenow])';
 const SPINNER_NAME = /spin|load|rotat|orbit|skeleton|shimmer|progress/i;
 const SAYS_WAIT = /\b(loading|starting|please wait)\b|…|\.\.\./i;
