@@ -159,7 +159,7 @@ func brief(l Line) string {
 	if l.element {
 		return Label(l.uid, l.node.Role, l.node.Name)
 	}
-	return Quote(Shorten(squeeze(l.plain()), longestBrief))
+	return Quote(Shorten(squeeze(strings.ReplaceAll(l.plain(), "|", " ")), longestBrief))
 }
 
 func inUrgent(n *Node) bool {

@@ -2,12 +2,15 @@ package outline
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
 const (
 	// longestRowText is the most text that still reads as a row. A larger one is page layout.
 	longestRowText = 2000
+	// seeBelow holds the place of a control in a row with no text.
+	seeBelow = "↓"
 	// widestSpan bounds the blank cells that one spanning cell adds.
 	widestSpan = 50
 )
@@ -64,7 +67,7 @@ func (r *renderer) row(n *Node, depth int, covered *spans) {
 	if covered == nil {
 		covered = new(spans)
 	}
-	w := rowWriter{renderer: r, covered: covered, at: r.here()}
+	w := rowWriter{renderer: r, covered: covered, at: r.here(), bare: !hasOwnText(n)}
 	w.cells(n)
 	for i, rows := range *covered {
 		(*covered)[i] = max(rows-1, 0)
@@ -73,7 +76,7 @@ func (r *renderer) row(n *Node, depth int, covered *spans) {
 		r.flow(n, depth)
 		return
 	}
-	if w.plain {
+	if w.plain || w.filled > 1 {
 		r.emit(n, depth, w.line.String()+"|", false)
 		depth++
 	}
@@ -93,7 +96,19 @@ type rowWriter struct {
 	size    int     // bytes of page text so far
 	apart   []*Node // what needs its own line
 	plain   bool    // some cell has text that no such line repeats
+	filled  int     // cells with any text
+	bare    bool    // the row has only controls, so their places are marked
 	layout  bool    // some cell holds what no row could show
+}
+
+// hasOwnText reports whether a row or a part of one shows text besides that of its controls.
+func hasOwnText(n *Node) bool {
+	return slices.ContainsFunc(n.Children, func(child *Node) bool {
+		if child.Kind == Text {
+			return strings.TrimSpace(child.Name) != ""
+		}
+		return isInline(child) || (child.Role == "" || child.Kind == Cell) && hasOwnText(child)
+	})
 }
 
 func (w *rowWriter) cells(n *Node) {
@@ -135,7 +150,8 @@ func (w *rowWriter) write(cell *Node) {
 		}
 		w.line.WriteString(text)
 		w.line.WriteByte(' ')
-		w.plain = w.plain || cell.Role == "" || linked
+		w.filled++
+		w.plain = w.plain || cell.Role == "" && !w.bare || linked
 	}
 	width := int(min(max(cell.ColSpan, 1), widestSpan))
 	for i := w.column; cell.RowSpan > 1 && i < w.column+width; i++ {
@@ -166,6 +182,9 @@ func (w *rowWriter) inline(n *Node) {
 		w.layout = w.layout || n.Kind == Row || isTable(n.Role) || isLandmark(n.Role) || n.Role == "heading"
 		w.apart = append(w.apart, n)
 		w.cell.WriteByte(' ')
+		if w.bare {
+			w.cell.WriteString(seeBelow)
+		}
 	case n.Code && holdsNewline(n): // a row is one line
 		w.apart = append(w.apart, n)
 	default:

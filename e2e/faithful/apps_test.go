@@ -44,6 +44,28 @@ func TestWhatApplicationsDraw(t *testing.T) {
 			html: `<canvas><table role="grid" aria-rowcount="300"><tr><td role="gridcell">Egg<td role="gridcell">4</table></canvas>`,
 			has:  []string{"canvas", "rows=1/300", "| Egg | 4 |"},
 		},
+		"a table of buttons": {
+			html: `<table><tr><th>Mo<th>Tu<th>We<tr><td><td><button>1</button><td><button>2</button>
+				<tr><td><button>7</button><td><button>8</button><td></table>`,
+			has: []string{" | | ↓ | ↓ |\n", `button "2"` + "\n | ↓ | ↓ | |\n"},
+		},
+		"a cell that is ticked": {
+			html: `<p role="row"><b role="cell">Egg</b><b role="cell" aria-checked="true"><svg width="9" height="9"></svg></b></p>`,
+			has:  []string{"| Egg | [x] |"},
+		},
+		"toggles that a class turns on": {
+			html: `<p><button class="x-active">Mon</button><button class="x-active">Tue</button><button>Wed</button></p>`,
+			has:  []string{`"Mon" current`, `"Tue" current`}, lacks: []string{`"Wed" current`},
+		},
+		"a caption in a shadow root": {
+			html: `<div><template shadowrootmode="open"><style>b { color: red }</style><input type="checkbox"><b>Gift</b></template></div>`,
+			has:  []string{`checkbox "Gift"`},
+		},
+		"a box in a clear layer over a veil": {
+			html: `<button>Under</button><div style="position:fixed;inset:0;background:#000;opacity:.5"></div>
+				<div style="position:fixed;inset:0"><div style="margin:auto;width:300px;background:#fff"><h4>Add</h4><button>Save</button></div></div>`,
+			has: []string{`dialog "Add" modal`, `button "Save"`}, lacks: []string{"Under"},
+		},
 		"marks of direction": {html: `<p>&#x2066;</p><p>Noon</p>`, has: []string{"Noon"}, lacks: []string{"\u2066"}},
 		"a grid with pinned columns and recycled rows": {
 			html: `<div role="table"><div><p role="row" aria-rowindex="2"><b role="cell" aria-colindex="1">Fig</b></p>

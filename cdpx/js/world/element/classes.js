@@ -19,6 +19,7 @@ export function looksCurrent(el, role) {
   const own = item ?? el;
   const peers = [...own.parentElement?.children ?? []].filter((peer) => peer !== own && peer.localName === own.localName);
   const isPlain = (/** @type {Element} */ peer) => !markOf(peer) && !(item && peer.firstElementChild && markOf(peer.firstElementChild));
+  if (role === 'button') return peers.length > 0; // each of a row of toggles may be on
   // Several can be selected, but several that are active are only enabled.
   return mark === 'selected' ? peers.some(isPlain) : peers.length > 0 && peers.every(isPlain);
 }

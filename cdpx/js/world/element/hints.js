@@ -11,7 +11,7 @@ const LONGEST_CAPTION = 60;
 const CAPTION_LEVELS = 3;
 const TELLING_CLASS = /icon|^(fa|bi|mdi|ti|ri|pi|lucide)-|close|clear|remove|delete|arrow|prev|next|toggle|menu|search|handle/i;
 /** A build tool's hash says nothing, and a name that held a state would change with it. */
-const IDLE_CLASS = /^(css|svelte|jsx)-[a-z]*\d\w*$|-checked$/;
+const IDLE_CLASS = /^(css|svelte|jsx)-[a-z]*\d\w*$|-checked$|^ng-/;
 const LONGEST_HINT = 40;
 
 /**
@@ -69,14 +69,17 @@ function captionAfterTick(field) {
  * @param {Element} field
  */
 function captionBeside(field) {
-  for (let el = field, level = 0; el.parentElement && level < CAPTION_LEVELS; el = el.parentElement, level++) {
-    const siblings = [...el.parentElement.childNodes]
-      .filter((node) => node === el || (!(node instanceof Comment) && hasWords(node.textContent)));
+  /** @type {Node} */
+  let el = field;
+  for (let level = 0; el.parentNode && level < CAPTION_LEVELS; el = el.parentNode, level++) {
+    const box = el.parentNode;
+    const siblings = [...box.childNodes]
+      .filter((node) => node === el || (!/^(#comment|STYLE|SCRIPT)$/.test(node.nodeName) && hasWords(node.textContent)));
     if (siblings.length === 1) continue;
     const caption = siblings[isTick(field) ? 1 : 0];
-    if (isClobberedForm(caption) || isClobberedForm(el.parentElement)) return '';
+    if (isClobberedForm(caption) || isClobberedForm(box)) return '';
     const isPlain = isText(caption) || (caption instanceof Element && caption.checkVisibility() && !isMoreThanCaption(caption));
-    const alone = siblings.length === 2 && el.parentElement.querySelectorAll(NATIVE_FIELDS).length === 1;
+    const alone = siblings.length === 2 && box.querySelectorAll(NATIVE_FIELDS).length === 1;
     return alone && caption !== el && isPlain && squeeze(caption.textContent).length <= LONGEST_CAPTION ? caption.textContent : '';
   }
   return '';

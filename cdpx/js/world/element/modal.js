@@ -51,7 +51,10 @@ export function isVeil(el) {
  * @param {Element[]} floating
  */
 function boxOver(veils, floating) {
-  if (!veils.some(isOnTop)) return undefined;
+  if (!veils.length) return undefined;
+  // A clear layer over the veil may hold the box, so that it can scroll.
+  const [layer, below] = document.elementsFromPoint(0.03 * innerWidth, 0.95 * innerHeight);
+  if (!veils.some(isOnTop) && !(veils.includes(below) && floating.includes(layer) && isBackdropSized(layer))) return undefined;
   const area = (/** @type {Element} */ box) => box.clientWidth * box.clientHeight;
   const [largest] = floating.filter((box) => isOnTop(box) && !isAppFrame(box, veils)).sort((a, b) => area(b) - area(a));
   return largest && hasBackdrop(largest) ? largest : undefined;

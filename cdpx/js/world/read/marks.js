@@ -29,8 +29,8 @@ export function addMeaning(part, style, struck) {
   const { tag, children } = part;
   if (tag === 'input') return sayTick(part);
   if (tag === 'a' && isPermalink(part)) part.ornament = true;
-  else if (tag === 'sup' || tag === 'sub' || (!part.block && tag !== 'a' && children.length === 1)) markScript(part, style);
   else if (isCell(part) && !hasText(part)) sayIcons(part);
+  else if (tag === 'sup' || tag === 'sub' || (!part.block && tag !== 'a' && children.length === 1)) markScript(part, style);
   if (struck) strike(part);
 }
 
@@ -131,6 +131,7 @@ function takeBlanks(part, end) {
 function sayIcons(cell) {
   if (cell.el.querySelectorAll('*').length > MOST_ICON_ELEMENTS) return;
   cell.rewritten = true;
+  if (cell.el.ariaChecked) return void cell.children.push(newMark(cell.el, cell.el.ariaChecked === 'true' ? '[x]' : '[ ]'));
   for (const part of partsIn(cell)) {
     const { el, tag, flags } = part;
     if (part.says || /^(input|select|textarea|iframe)$/.test(tag)) return;
