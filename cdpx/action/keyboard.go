@@ -20,6 +20,7 @@ import (
 // l is zero. If the focus moves, it also returns the label of what has it then.
 func PressKey(ctx context.Context, r *read.Reader, l locate.Locator, chord keys.Chord, options Options) (Outcome, string, error) {
 	var focused string
+	var edits int64
 	outcome, err := Run(ctx, r, options, func(ctx context.Context, a *Action) (err error) {
 		var el read.Element
 		if l.IsZero() {
@@ -39,11 +40,13 @@ func PressKey(ctx context.Context, r *read.Reader, l locate.Locator, chord keys.
 			}
 			return nil
 		}
-		edits := a.Page.SecretEdits()
-		err = a.press(ctx, el.Doc, chord)
-		a.NoteIfSecret(read.Field{Secret: a.Page.SecretEdits() > edits}) // the page tells of an edit before it answers the key
-		return err
+		edits = a.Page.SecretEdits()
+		return a.press(ctx, el.Doc, chord)
 	})
+	// Chrome can answer a key before it passes on the page's news of the edit, but not the calls that settle the page.
+	if r.Page.SecretEdits() > edits {
+		outcome.noteSecret()
+	}
 	return outcome, focused, err
 }
 

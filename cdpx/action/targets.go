@@ -71,7 +71,13 @@ func (a *Action) NameHit(ctx context.Context, el read.Element) {
 
 // NoteIfSecret records what the page says of the field behind the last target.
 func (a *Action) NoteIfSecret(f read.Field) {
-	if targets := a.outcome.Targets; f.Secret && len(targets) > 0 {
-		targets[len(targets)-1].Secret = true
+	if f.Secret {
+		a.outcome.noteSecret()
+	}
+}
+
+func (o *Outcome) noteSecret() {
+	if len(o.Targets) > 0 {
+		o.Targets[len(o.Targets)-1].Secret = true
 	}
 }
