@@ -1,6 +1,7 @@
 package cdpx
 
 import (
+	"net/http"
 	"strings"
 	"time"
 	"unicode"
@@ -29,7 +30,7 @@ type poll struct {
 
 // endpoint returns the address of a request that could be a poll, less the numbers in its query. It is empty for any other.
 func (e *requestStarted) endpoint() string {
-	if e.Request.Method != "GET" || e.Type != "Fetch" && e.Type != "XHR" {
+	if e.Request.Method != http.MethodGet || e.Type != "Fetch" && e.Type != "XHR" {
 		return ""
 	}
 	path, query, _ := strings.Cut(e.Request.URL, "?")

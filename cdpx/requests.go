@@ -26,6 +26,7 @@ type Requests struct {
 	arrived  bool                       // the action has led to a new document
 	silent   map[network.RequestID]bool // the WebSockets that left their last message unanswered
 	polls    longPolls
+	stopped  time.Time
 	activity time.Time // when one last started or ended, or was left to the page to read
 }
 
@@ -218,9 +219,12 @@ func (t *Requests) Stop(unsettled bool) {
 		if t.running && !unsettled {
 			t.open = nil
 		}
-		t.running = false
+		t.running, t.stopped = false, time.Now()
 	})
 }
+
+// Stopped returns when the last action or load ended.
+func (t *Requests) Stopped() time.Time { return peek(t.page, func() time.Time { return t.stopped }) }
 
 // Names returns the method and address of each tracked request that is under way.
 func (t *Requests) Names() []string {

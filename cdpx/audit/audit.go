@@ -107,7 +107,7 @@ func Run(ctx context.Context, r *read.Reader, mapper *sourcemap.Mapper, request 
 			return err
 		}
 		if request.Scope.IsZero() {
-			issues, err := chromeIssues(ctx, main)
+			issues, err := chromeIssues(ctx, r, main)
 			if err != nil {
 				return err
 			}

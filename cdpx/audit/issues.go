@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 	"unicode"
 
 	"github.com/chromedp/cdproto/audits"
 	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/skiff/skiff/cdpx"
+	"github.com/skiff/skiff/cdpx/await"
 	"github.com/skiff/skiff/cdpx/read"
 	"github.com/skiff/skiff/cdpx/sourcemap"
 	"github.com/skiff/skiff/cdpx/wire"
@@ -19,6 +21,9 @@ import (
 
 // issuePrefix begins the rule of each of Chrome's issues.
 const issuePrefix = "chrome-"
+
+// cookieDelay is how late Chrome notes a cookie that a script has set: it gathers them for 100 ms, in another process.
+const cookieDelay = 300 * time.Millisecond
 
 // advice lists what Chrome notes of pages that work: hints for its autofill, and what skiff's own reading causes.
 var advice = []string{
@@ -81,7 +86,10 @@ type issue struct {
 }
 
 // chromeIssues returns the issues of the page and its frames, each once.
-func chromeIssues(ctx context.Context, main *read.Document) ([]breach, error) {
+func chromeIssues(ctx context.Context, r *read.Reader, main *read.Document) ([]breach, error) {
+	if err := await.Sleep(ctx, cookieDelay-time.Since(r.Page.Requests.Stopped())); err != nil {
+		return nil, err
+	}
 	var sessions []*wire.Session
 	documents := map[*wire.Session][]*read.Document{}
 	for _, d := range main.WithFrames() {
