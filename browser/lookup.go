@@ -68,7 +68,13 @@ func (bs *browsers) replace(ctx context.Context, t *tabs, crashed *entry) (*Tab,
 	if err := bs.switchTo(ctx, t); err != nil {
 		return nil, err
 	}
-	tab, err := bs.obtain(ctx, true, func(e *entry) bool { return e != crashed && e.isBlank() && !e.borrowed })
+	suitable := func(e *entry) bool { return e != crashed && e.isBlank() && !e.borrowed }
+	tab, err := bs.obtain(ctx, true, suitable)
+	// What killed one renderer may have killed Chrome's spare one too, which the new tab then gets.
+	if e, _ := t.find(0); e != nil && t.test(e, suitable) && t.hasCrashed(e) {
+		_ = t.close(ctx, e)
+		tab, err = bs.obtain(ctx, true, suitable)
+	}
 	if err != nil {
 		return nil, err
 	}
