@@ -1,5 +1,5 @@
 // Why a click would not get to an element.
-import { reaches } from '../world/act/aim.js';
+import { reaches } from '../world/act/reach.js';
 import { pageScroller } from '../world/element/basics.js';
 import { closest, encloses, hitTest, parentOf, rectsOf } from '../world/element/dom.js';
 import { modalOver } from '../world/element/modal.js';

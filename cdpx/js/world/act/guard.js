@@ -1,6 +1,6 @@
 // Watches real input arrive. The page can change between aiming and pressing,
 // so a press that lands on anything but the target is swallowed and reported.
-import { reaches } from './aim.js';
+import { reaches } from './reach.js';
 import { hitTest, nodeOf, rectsOf } from '../element/dom.js';
 import { hasMutated } from '../read/read.js';
 

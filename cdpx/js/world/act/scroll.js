@@ -1,5 +1,5 @@
 // Scrolling on request, and finding what there is to scroll. Id 0 is the document.
-import { bringIntoView } from './aim.js';
+import { bringIntoView } from './inview.js';
 import { pageScroller } from '../element/basics.js';
 import { closest, descendants, elementById, idOf, nodeOf } from '../element/dom.js';
 import { describe } from '../locate/find.js';

@@ -1,5 +1,6 @@
 // Reading and preparing form fields. The text itself arrives as real input.
-import { barrier, wrappersOf } from '../act/aim.js';
+import { barrier } from '../act/aim.js';
+import { wrappersOf } from '../act/surfaces.js';
 import { isTextField, isTick, mayScrollDown } from '../element/basics.js';
 import { segmentedValue, segmentsOf } from './dates.js';
 import { closest, descendants, elementById, encloses, focusedElement, idOf, parentOf, referenced, squeeze } from '../element/dom.js';

@@ -1,5 +1,5 @@
 // What a form asks: its fields, the questions above them, and the options that answer one question.
-import { surfacesOf } from '../act/aim.js';
+import { surfacesOf } from '../act/surfaces.js';
 import { hasWords, NATIVE_FIELDS } from '../element/basics.js';
 import { closest, descendants, isText, parentOf, rootOf, squeeze } from '../element/dom.js';
 import { segmentsOf } from './dates.js';

@@ -1,5 +1,5 @@
 // What lies at a point of the viewport.
-import { pointsThrough } from '../act/aim.js';
+import { pointsThrough } from '../act/points.js';
 import { isRootOrBody } from '../element/basics.js';
 import { closest, hitTest, idOf } from '../element/dom.js';
 import { describe } from './find.js';

@@ -1,5 +1,7 @@
 // The part of an element that a picture of the page shows.
-import { pointsThrough, reaches, surfacesOf } from '../act/aim.js';
+import { pointsThrough } from '../act/points.js';
+import { reaches } from '../act/reach.js';
+import { surfacesOf } from '../act/surfaces.js';
 import { isInline } from '../element/basics.js';
 import { closest, encloses, hitTest, nodeOf, rectsOf } from '../element/dom.js';
 import { boxAround, drawnBounds } from '../act/placement.js';
