@@ -23,6 +23,8 @@ const LONGEST_SMALL_TREE = 500_000;
 const LONGEST_TITLE = 1000;
 /** A page with fewer elements is read whole in about the time of a skim. */
 const SMALLEST_SKIMMED = 2400;
+/** Chrome's history tells a page of a visit with no event, and a while after it. */
+const VISIT_DELAY_MS = 1000;
 const EVERY_MUTATION = { subtree: true, childList: true, attributes: true, characterData: true };
 /** What skiff can emulate, and a person can change in the system's settings. */
 const MEDIA_QUERIES = ['print', '(prefers-color-scheme: dark)', '(prefers-reduced-motion)', '(forced-colors)', '(hover)'];
@@ -45,6 +47,8 @@ let interimReading = null;
 let mutated = true;
 /** Whether something happened that restyles a page without changing its rules. */
 let sawRestyleEvent = false;
+/** Until when a change of address may still restyle the links to it, as visited. */
+let visitingUntil = 0;
 
 let stale = new Stale();
 
@@ -76,6 +80,16 @@ export function noteListeners(kinds, ...nodes) {
 
 for (const type of ['pointerover', 'pointerdown', 'focusin', 'focusout', 'scroll', 'hashchange', 'transitionend', 'animationend']) {
   addEventListener(type, () => { sawRestyleEvent = true; }, { capture: true, passive: true });
+}
+
+globalThis.navigation?.addEventListener('currententrychange', () => {
+  visitingUntil = performance.now() + VISIT_DELAY_MS;
+  sawRestyleEvent = true;
+});
+
+function markRead() {
+  mutated = false;
+  sawRestyleEvent = performance.now() < visitingUntil;
 }
 
 document.addEventListener('load', ({ target }) => {
@@ -185,7 +199,7 @@ export function read({ restyled, force, smallPage, mostElements, mostChars, skim
   lastReading = { reading, collector, items, json, states, setting, fingerprint };
   mutations.disconnect();
   observeAll(mutations);
-  mutated = sawRestyleEvent = false;
+  markRead();
   stale = new Stale();
   const quickForChrome = small && reading.sight.seen.length <= smallPage && json.length <= LONGEST_SMALL_TREE;
   return { ...about, tree: same ? undefined : json, small: quickForChrome, hosts: countUnprobedHosts() };
@@ -230,7 +244,7 @@ function bringUpToDate(last, restyled) {
     last.items = []; // Go has not seen the values put in so far, so it must be sent the next tree
     return null;
   }
-  mutated = sawRestyleEvent = false;
+  markRead();
   // Go masks a new secret throughout the tree, and asks Chrome about a doubtful node, as it decodes them.
   if (fields.some(({ el, node }) => node.q || isSecret(el))) return { tree: jsonOf(last) };
   return { typed: fields.map(({ node: { i, s } }) => ({ i, s })) };
