@@ -49,6 +49,16 @@ func TestWhatApplicationsDraw(t *testing.T) {
 				<tr><td><button>7</button><td><button>8</button><td></table>`,
 			has: []string{" | | ↓ | ↓ |\n", `button "2"` + "\n | ↓ | ↓ | |\n"},
 		},
+		"icons with only utility classes": {
+			html: `<a class="flex items-center" href="/home?t=1"><svg class="m-1" width="9" height="9"></svg></a>
+				<a class="hover:underline" href="https://forum.test/us"><svg width="9" height="9"></svg></a>
+				<button class="relative flex -mt-2 w-[9px] pin"></button><button class="p-2 text-icon"></button>`,
+			has: []string{`link hint="/home"`, `link hint="forum.test"`, `button hint="pin"`, `button hint="text-icon"`},
+		},
+		"a table with a role of its own": {
+			html: `<table role="region"><thead><tr><td>Code<td>Means</thead><tr><td>200<td>Fine</table>`,
+			has:  []string{"| Code | Means |", "| 200 | Fine |"},
+		},
 		"a cell that is ticked": {
 			html: `<p role="row"><b role="cell">Egg</b><b role="cell" aria-checked="true"><svg width="9" height="9"></svg></b></p>`,
 			has:  []string{"| Egg | [x] |"},

@@ -12,6 +12,10 @@ const CAPTION_LEVELS = 3;
 const TELLING_CLASS = /icon|^(fa|bi|mdi|ti|ri|pi|lucide)-|close|clear|remove|delete|arrow|prev|next|toggle|menu|search|handle/i;
 /** A build tool's hash says nothing, and a name that held a state would change with it. */
 const IDLE_CLASS = /^(css|svelte|jsx)-[a-z]*\d\w*$|-checked$|^ng-/;
+/** The first words of the classes that only set a style, as Tailwind's and Bootstrap's do. */
+const UTILITY_WORDS = new Set(`absolute align bg block border cursor d duration fill fixed flex font gap grid group grow h inline items
+  justify m max mb me min ml mr ms mt mx my opacity outline overflow p pb pe pl pr ps pt px py relative ring rounded shadow shrink size
+  sticky stroke text transition truncate w whitespace z`.split(/\s+/));
 const LONGEST_HINT = 40;
 
 /**
@@ -93,7 +97,7 @@ function isMoreThanCaption(el) {
 
 /**
  * Returns the best clue to what a nameless control is: a title or alt inside
- * it, else its id, class or image file.
+ * it, else its id, class, image file or destination.
  * @param {Element} el
  */
 export function hintOf(el) {
@@ -108,13 +112,28 @@ export function hintOf(el) {
     ?? first((m) => (lastingClasses(m).some((name) => TELLING_CLASS.test(name)) ? lastingClasses(m).slice(0, 3).join(' ') : ''))
     ?? first((m) => m.getAttribute('data-testid'))
     ?? first((m) => imageFile(m))
+    ?? first(destination)
     ?? first((m) => lastingClasses(m).slice(0, 2).join(' '));
   return squeeze(hint).slice(0, LONGEST_HINT);
 }
 
 /** @param {Element} el */
 function lastingClasses(el) {
-  return [...el.classList].filter((name) => !IDLE_CLASS.test(name));
+  return [...el.classList].filter((name) => !IDLE_CLASS.test(name) && !isUtility(name));
+}
+
+/** @param {string} name of a class */
+function isUtility(name) {
+  return /[:[]/.test(name) || (UTILITY_WORDS.has(name.replace(/^-/, '').split('-')[0]) && !TELLING_CLASS.test(name));
+}
+
+/**
+ * Returns the path that a link leads to, or its host if that is another.
+ * @param {Element} el
+ */
+function destination(el) {
+  if (!(el instanceof HTMLAnchorElement) || !el.host || /^(#|$)/.test(el.getAttribute('href') ?? '')) return '';
+  return el.host === location.host ? el.pathname : el.host;
 }
 
 /** @param {Element} el */

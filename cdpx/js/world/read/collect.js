@@ -13,6 +13,8 @@ import { editedText } from './text.js';
 import { TileCount } from './tiles.js';
 
 const NOTABLE_ATTRIBUTE = /^(aria-|role$|title$|tabindex$|draggable$|inert$|hidden$|contenteditable$|colspan$|rowspan$)/;
+/** A table with one of these roles hides its rows from a screen reader, but a person still sees them. */
+const AROUND_ROWS = /^(region|group|log|form|main|tabpanel)$/;
 const REFERRING_ATTRIBUTE = /^aria-(labelledby|describedby|errormessage)$/;
 /** With words of their own, these are described by their content and attributes alone. */
 const SELF_CONTAINED_ROLE = /^(link|button|heading|table|grid|row|cell|gridcell|columnheader|rowheader|image|navigation|main|)$/;
@@ -108,7 +110,7 @@ export class Collector {
     let inner = (ownsCursor ? flags | In.pointer : flags & ~In.pointer) & ~UNSEEN;
     if (CONTROL_ROLES.has(role) && role !== 'treeitem' && role !== 'combobox') inner |= In.control;
     if (TABLE_ROLES.has(role)) inner = (inner & ~In.grid) | In.table | (role === 'table' ? 0 : In.grid);
-    else if (tag === 'table') inner &= ~In.table;
+    else if (tag === 'table') inner = AROUND_ROWS.test(role) && nativeRole(el) ? inner | In.table : inner & ~In.table;
     if (labelled && this.nodes.labelNamesControl(/** @type {HTMLLabelElement} */ (el), labelled, out, flags)) inner |= In.label;
     else if (tag === 'label' && !labelled && isCaption(el)) inner |= In.label;
 
