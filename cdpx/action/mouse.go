@@ -26,6 +26,7 @@ type Press struct {
 
 // Click clicks an element once a person could.
 func Click(ctx context.Context, r *read.Reader, l locate.Locator, press Press, options Options) (Outcome, error) {
+	l.ToClick = true
 	return Run(ctx, r, options, func(ctx context.Context, a *Action) error {
 		return a.Attempt(ctx, l, func(el read.Element) error {
 			// The options of a native select are drawn outside the page, where no mouse event goes.

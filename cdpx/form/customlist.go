@@ -137,7 +137,9 @@ func (l *customList) options(ctx context.Context) ([]option, error) {
 	}
 	if _, f, err := l.el.Field(ctx); err == nil {
 		l.field = f
-	} else if !read.IsObstacle(err) {
+	} else if read.IsObstacle(err) { // it was redrawn, so what it last said of its list is void
+		l.field.Open, l.field.Closed = false, false
+	} else {
 		return nil, err
 	}
 	var own, fresh, plain []*outline.Node

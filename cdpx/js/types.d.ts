@@ -159,6 +159,7 @@ interface Found {
   disabled: boolean;
   /** 0 is the best kind of match */
   rank?: number;
+  title?: boolean;
 }
 
 /** Set by the guard, and called by the listeners that early/listen.js adds. */

@@ -31,6 +31,7 @@ type Locator struct {
 	Exact    bool // Text must be the whole text, in the same case
 	Stem     bool // the last word of Text may go on
 	First    bool // of several matches take the first, rather than fail; Text may then be any part of a word
+	ToClick  bool // a button beats the heading that has its Text
 	Frame    Frame
 }
 
@@ -77,6 +78,9 @@ func One(ctx context.Context, r *read.Reader, snapshot *outline.Snapshot, l Loca
 		return read.Element{}, err
 	}
 	matches = shownOrElseHidden(matches)
+	if l.ToClick && !l.First {
+		matches = buttonOverTitles(matches)
+	}
 	switch {
 	case len(matches) == 0:
 		return read.Element{}, absent(snapshot, l)
@@ -99,6 +103,15 @@ func (l Locator) words() string { return strings.Join(strings.Fields(l.Text), " 
 func shownOrElseHidden(matches []read.Found) []read.Found {
 	if shown := slices.DeleteFunc(slices.Clone(matches), func(f read.Found) bool { return !f.Visible }); len(shown) > 0 {
 		return shown
+	}
+	return matches
+}
+
+// buttonOverTitles leaves the button of a form that is titled with the same words, such as "Sign in".
+func buttonOverTitles(matches []read.Found) []read.Found {
+	rest := slices.DeleteFunc(slices.Clone(matches), func(f read.Found) bool { return f.Title })
+	if len(rest) == 1 && rest[0].Role == "button" {
+		return rest
 	}
 	return matches
 }

@@ -39,6 +39,7 @@ type Found struct {
 	Visible  bool   `json:"visible"`
 	Disabled bool   `json:"disabled"`
 	Rank     int    `json:"rank"`
+	Title    bool   `json:"title"` // it is the text of a heading that does not ask for a click
 
 	Doc *Document `json:"-"`
 }

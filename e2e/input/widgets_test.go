@@ -3,6 +3,7 @@ package input
 import (
 	"testing"
 
+	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/e2e/internal/harness"
 )
 
@@ -24,6 +25,35 @@ func TestAHighlightedOptionIsNotYetChosen(t *testing.T) {
 		s.MustCall("browser_select_option", args{"uid": page.Find("Toppings", "combobox").UID, "value": value})
 	}
 	s.MustCall("browser_query_dom", args{"selector": "#chips span"}).Says(`"totalMatches":2`)
+}
+
+func TestAListButtonThatIsRedrawnWithItsValueInADisabledField(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	s.Goto(site.Page(`<dialog><label for="unit">Unit</label><p id="place"></p><ul id="list" role="listbox" hidden>
+		<li role="option">min<li role="option">sec</ul></dialog><script>
+		const draw = (value) => place.innerHTML = '<button aria-haspopup="true" aria-controls="list" aria-expanded="false">' +
+			'<input id="unit" disabled style="pointer-events:none" value="' + value + '"></button>';
+		place.onclick = () => $('button').ariaExpanded = !(list.hidden = !list.hidden);
+		list.onclick = ({ target }) => { list.hidden = true; draw(target.textContent); };
+		draw('min');
+		$('dialog').showModal();
+		</script>`))
+	s.MustCall("browser_select_option", args{"selector": "button", "value": "sec"}).Omits("still open")
+	s.MustCall("browser_take_snapshot", nil).Says("dialog", `value="sec"`)
+	s.MustCall("browser_fill_form", args{"fields": []args{{"label": "Unit", "value": "min"}}, "timeoutMs": 1000}).Says(`"payloadOk":1`)
+	s.MustCall("browser_take_snapshot", nil).Says("dialog", `value="min"`)
+}
+
+func TestAClickPrefersAButtonToItsTitle(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	s.Goto(site.Page(`<h1><span>Sign in</span></h1><button onclick="report('signed', 'in')">Sign in</button>
+		<h2 onclick="">Erase</h2><button>Erase</button><h2 style="cursor:pointer">Move</h2><button>Move</button>`))
+	s.Click(words("Sign in")).Says(`button \"Sign in\"`)
+	site.Expect("signed", "in")
+	s.MustFail(fault.Ambiguous, "browser_click", args{"text": "Erase"})
+	s.MustFail(fault.Ambiguous, "browser_click", args{"text": "Move"})
 }
 
 func TestAnIconInALabelTakesItsOwnClick(t *testing.T) {

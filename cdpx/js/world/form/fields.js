@@ -61,6 +61,8 @@ export function kindOf(el) {
  * @param {Element} el
  */
 function fieldAt(el) {
+  const opener = el.matches('input:disabled') && el.closest('[aria-haspopup]');
+  if (opener && kindOf(opener) === 'combobox') return opener; // the input only shows the choice
   const kind = kindOf(el);
   const box = isBackingField(el) ? parentOf(el) : el;
   if (box && isSegmented(box)) return box;
@@ -173,6 +175,8 @@ export function valueOf(el, kind) {
   }
   if (kind === 'toggle') return el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed') ?? 'false';
   if (kind === 'slider') return el.getAttribute('aria-valuenow') ?? '';
+  const face = kind === 'combobox' && el.querySelector('input:disabled');
+  if (face instanceof HTMLInputElement && face.type === 'text') return face.value;
   return kind === 'editor' && el instanceof HTMLElement ? editorText(el) : squeeze(el.textContent);
 }
 

@@ -141,9 +141,20 @@ export function findText(wanted, hiddenToo, fit) {
     if (found.size >= MOST_MATCHES) break;
     if (fit === WordFit.whole && isPartOfWord(node, wanted)) continue;
     const [visible, target] = [shown && !modalOver(node), insideControl(node) ?? node];
-    if ((visible || hiddenToo) && !found.has(target)) found.set(target, { ...describe(target), visible, rank });
+    if ((visible || hiddenToo) && !found.has(target)) found.set(target, { ...describe(target), visible, rank, title: isMereTitle(target) });
   }
   return [...found.values()];
+}
+
+/**
+ * Reports whether node is the text of a heading that does not ask for a click.
+ * @param {Node} node
+ */
+function isMereTitle(node) {
+  /** @param {Element} up */
+  const invites = (up) => isControl(up) || listensFor(up, Listens.press) || getComputedStyle(up).cursor === 'pointer';
+  const nearest = closest(node, (up) => roleOf(up) === 'heading' || invites(up));
+  return nearest !== null && !invites(nearest);
 }
 
 /**
