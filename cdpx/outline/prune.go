@@ -62,7 +62,9 @@ func pruneContent(n *Node) {
 	}
 	switch {
 	case !takesNameFromContent(n.Role):
-		if n.Name != "" {
+		if listsOwnControls(n) {
+			n.Name = ""
+		} else if n.Name != "" {
 			dropLeadingText(n, n.Name)
 		}
 	case n.Role != "link" && n.Role != "clickable" && holdsLink(n):

@@ -59,6 +59,11 @@ func TestWhatApplicationsDraw(t *testing.T) {
 			html: `<table role="region"><thead><tr><td>Code<td>Means</thead><tr><td>200<td>Fine</table>`,
 			has:  []string{"| Code | Means |", "| 200 | Fine |"},
 		},
+		"a menu that is labelled by itself": {
+			html: `<ul role="menu" id="m" aria-labelledby="m"><li role="menuitem">Cut<li role="menuitem">Copy<li role="menuitem">Paste</ul>
+				<div role="group" aria-label="Keep or Drop"><button>Keep</button><button>Drop</button></div>`,
+			has: []string{" menu\n", `menuitem "Copy"`, `group "Keep or Drop"`},
+		},
 		"a cell that is ticked": {
 			html: `<p role="row"><b role="cell">Egg</b><b role="cell" aria-checked="true"><svg width="9" height="9"></svg></b></p>`,
 			has:  []string{"| Egg | [x] |"},

@@ -151,7 +151,8 @@ func onlyArranges(style string) bool {
 		case slices.Contains([]string{"text-align", "font-weight", "font-style", "clear"}, strings.TrimSpace(name)):
 		case family == "vertical" && slices.Contains([]string{"top", "middle", "bottom"}, value):
 		case family == "margin" && !strings.Contains(value, "-"):
-		case slices.Contains([]string{"width", "height", "max", "min", "columns"}, family) && !strings.HasPrefix(value, "0") && !strings.HasPrefix(value, "1px"):
+		case slices.Contains([]string{"width", "height", "max", "min", "columns"}, family) &&
+			!strings.HasPrefix(value, "0") && !strings.HasPrefix(value, "1px"):
 		default:
 			return false
 		}
