@@ -261,7 +261,7 @@ func (f *filler) readBack(ctx context.Context) error {
 		}
 		if result.Unread = unread; result.refused {
 			result.Err = fault.New(fault.NotActionable, "the page refused the value for %s", result.Label).
-				Then("See what the page says about that field, and send a value that it takes.")
+				Then("Read the changes before you try another value: the page may say why, or may have acted on this one and reset the field.")
 		}
 	}
 	return nil

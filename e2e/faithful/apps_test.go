@@ -64,6 +64,11 @@ func TestWhatApplicationsDraw(t *testing.T) {
 				<div role="group" aria-label="Keep or Drop"><button>Keep</button><button>Drop</button></div>`,
 			has: []string{" menu\n", `menuitem "Copy"`, `group "Keep or Drop"`},
 		},
+		"a tooltip with a link in it": {
+			html: `<style>li span { display: none } li:hover span { display: block }</style><ul><li>Sow <span><a href="/e">Edit</a></span>
+				<li>Dig <span>In <a href="/p">Garden</a>, which is due on the last day of May, and is not yet assigned</span></ul>`,
+			has: []string{"Edit"}, lacks: []string{"Garden", "due"},
+		},
 		"a cell that is ticked": {
 			html: `<p role="row"><b role="cell">Egg</b><b role="cell" aria-checked="true"><svg width="9" height="9"></svg></b></p>`,
 			has:  []string{"| Egg | [x] |"},

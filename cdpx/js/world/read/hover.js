@@ -1,5 +1,5 @@
 // Controls that a row shows only while the pointer is on it.
-import { closest, elementById, idOf } from '../element/dom.js';
+import { closest, elementById, idOf, squeeze } from '../element/dom.js';
 import { oncePerEdition, sheetsOf, someStyleRule } from '../element/sheets.js';
 
 const REVEALING = ['display', 'visibility', 'opacity', 'position', 'left', 'clip'];
@@ -7,6 +7,8 @@ const HOVER_CONTROLS = 'a[href],button,input,[role=button],[role=link],[onclick]
 /** What opens under the pointer in these is a menu of the site's, which would swamp the outline. */
 const MENUS = 'nav,header,[role=navigation],[role=menubar],[role=menu],[role=tooltip]';
 const MOST_HOVER_CONTROLS = 10;
+/** With more text than this around its links, a box is a tooltip. */
+const LONGEST_HOVER_TEXT = 40;
 
 /** Each sheet's rules that show something within a hovered element, as selectors of the two. */
 const hoverRulesOf = oncePerEdition((sheet) => {
@@ -29,7 +31,7 @@ export function rowThatShows(box) {
   const root = /** @type {Document | ShadowRoot} */ (box.getRootNode());
   for (const [host, shown] of sheetsOf(root).flatMap(hoverRulesOf)) {
     const row = box.matches(shown) && box.parentElement?.closest(host);
-    if (row && isOneOfRows(row) && !(box.matches('ul,ol') && row.matches('li'))) return row;
+    if (row && isOneOfRows(row) && !(box.matches('ul,ol') && row.matches('li'))) return isTooltip(box) ? null : row;
   }
   return null;
 }
@@ -43,6 +45,13 @@ export function hoverFirst(id) {
   let row = null;
   closest(elementById(id), (box) => (row = rowThatShows(box)));
   return row ? idOf(row) : 0;
+}
+
+/** @param {Element} box */
+function isTooltip(box) {
+  const controls = [...box.querySelectorAll(HOVER_CONTROLS)];
+  if (box.matches(HOVER_CONTROLS) || !controls.every((control) => control.matches('a[href]'))) return false;
+  return controls.reduce((left, link) => left - squeeze(link.textContent).length, squeeze(box.textContent).length) > LONGEST_HOVER_TEXT;
 }
 
 /** @param {Element} el */
