@@ -164,7 +164,10 @@ func (s *semantics) applyTo(n *outline.Node) {
 		n.Rename(s.name)
 	}
 	states := n.State()
-	states.Checked = cmp.Or(s.checked, states.Checked) // Chrome knows of no tick that is only drawn
+	// Chrome knows of no tick that is only drawn, nor of a checkbox whose page keeps the state in aria-checked.
+	if states.Checked != "true" && states.Checked != "false" {
+		states.Checked = cmp.Or(s.checked, states.Checked)
+	}
 	states.Pressed = s.pressed
 	states.Selected, states.Disabled, states.Required = s.selected, s.disabled || states.Disabled, s.required || states.Required
 	if s.role != "combobox" || states.Expanded != "" { // every closed select would say "collapsed"

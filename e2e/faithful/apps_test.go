@@ -69,6 +69,14 @@ func TestWhatApplicationsDraw(t *testing.T) {
 				<li>Dig <span>In <a href="/p">Garden</a>, which is due on the last day of May, and is not yet assigned</span></ul>`,
 			has: []string{"Edit"}, lacks: []string{"Garden", "due"},
 		},
+		"a cell whose checkbox has a named label": {
+			html: `<table><tr><td><label aria-label="Select"><input type="checkbox"></label><td>Oak</table>`,
+			has:  []string{`checkbox "Select"`},
+		},
+		"an icon in a button of that kind": {
+			html: `<button class="v-btn--icon"><i class="v-icon mdi mdi-chevron-up"></i></button>`,
+			has:  []string{"mdi-chevron-up"},
+		},
 		"a cell that is ticked": {
 			html: `<p role="row"><b role="cell">Egg</b><b role="cell" aria-checked="true"><svg width="9" height="9"></svg></b></p>`,
 			has:  []string{"| Egg | [x] |"},

@@ -56,6 +56,36 @@ func TestAClickPrefersAButtonToItsTitle(t *testing.T) {
 	s.MustFail(fault.Ambiguous, "browser_click", args{"text": "Move"})
 }
 
+func TestFieldsAsComponentLibrariesDrawThem(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ html, label, value, shows string }{
+		"a switch that cancels its click": {`<label for="s">Express</label><div onclick="event.preventDefault();
+			s.ariaChecked = s.ariaChecked === 'false'; report('set', s.ariaChecked)">
+			<input id="s" type="checkbox" role="switch" aria-checked="false" style="opacity:0;width:0">O</div>`,
+			"Express", "true", `switch "Express" checked`},
+		"a switch with another in its shadow": {`<div role="switch" aria-checked="false" onclick="ariaChecked = true; report('set', true)">
+			<template shadowrootmode="open"><label onclick="return false"><slot></slot><input type="checkbox" role="switch" ></label></template>Gift</div>`,
+			"Gift", "true", `switch "Gift" checked`},
+		"a slider whose label names a hidden field": {`<label for="v">Volume</label><div><input id="v" value="1" hidden><i></i>
+			<b role="slider" tabindex="0" aria-valuenow="1" onkeydown="report('set', ++ariaValueNow)">O</b></div>`,
+			"Volume", "2", `value="2"`},
+		"a list whose field takes no typing": {`<input aria-label="City" role="combobox" inputmode="none" aria-controls="l" aria-expanded="false"
+			onclick="ariaExpanded = !(l.hidden = false)" onkeydown="report('set', 'a key')">
+			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onscroll="firstChild.textContent = 'Rome'"
+			onclick="$('input').value = event.target.textContent; $('input').ariaExpanded = !(hidden = true); report('set', 'Rome')"
+			><p role="option" style="position:sticky;top:0;margin:0">Bern</p><p style="height:90px"></p></div>`,
+			"City", "Rome", `value="Rome" collapsed`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, site := harness.Shared(t), harness.NewSite(t)
+			s.Goto(site.Page(c.html))
+			s.MustCall("browser_fill_form", byLabels(c.label, c.value)).Says(`"payloadOk":1`).Omits("altered")
+			site.Expect("set", c.value)
+			s.MustCall("browser_take_snapshot", nil).Says(c.shows)
+		})
+	}
+}
+
 func TestAnIconInALabelTakesItsOwnClick(t *testing.T) {
 	t.Parallel()
 	s, site := harness.Shared(t), harness.NewSite(t)

@@ -9,7 +9,8 @@ const TOOLTIP_ATTRIBUTES = `title data-tooltip data-tooltip-content data-origina
 const LONGEST_CAPTION = 60;
 /** How many wrappers may stand between a field and its caption. */
 const CAPTION_LEVELS = 3;
-const TELLING_CLASS = /icon|^(fa|bi|mdi|ti|ri|pi|lucide)-|close|clear|remove|delete|arrow|prev|next|toggle|menu|search|handle/i;
+const ICON_SET_CLASS = /^(fa|bi|mdi|ti|ri|pi|lucide)-/;
+const TELLING_CLASS = /icon|close|clear|remove|delete|arrow|prev|next|toggle|menu|search|handle/i;
 /** A build tool's hash says nothing, and a name that held a state would change with it. */
 const IDLE_CLASS = /^(css|svelte|jsx)-[a-z]*\d\w*$|-checked$|^ng-/;
 /** The first words of the classes that only set a style, as Tailwind's and Bootstrap's do. */
@@ -109,12 +110,22 @@ export function hintOf(el) {
     ?? first((m) => (LABELABLE.has(m.localName) ? m.getAttribute('name') : ''))
     ?? (/^[a-z][\w-]+$/i.test(el.getAttribute('id') ?? '') ? el.getAttribute('id') : null)
     ?? first((m) => m.getAttribute('data-icon') || spriteName(m))
-    ?? first((m) => (lastingClasses(m).some((name) => TELLING_CLASS.test(name)) ? lastingClasses(m).slice(0, 3).join(' ') : ''))
+    ?? first((m) => classesIfAny(m, ICON_SET_CLASS))
+    ?? first((m) => classesIfAny(m, TELLING_CLASS))
     ?? first((m) => m.getAttribute('data-testid'))
     ?? first((m) => imageFile(m))
     ?? first(destination)
     ?? first((m) => lastingClasses(m).slice(0, 2).join(' '));
   return squeeze(hint).slice(0, LONGEST_HINT);
+}
+
+/**
+ * @param {Element} el
+ * @param {RegExp} telling
+ */
+function classesIfAny(el, telling) {
+  const names = lastingClasses(el);
+  return names.some((name) => telling.test(name)) ? names.slice(0, 3).join(' ') : '';
 }
 
 /** @param {Element} el */

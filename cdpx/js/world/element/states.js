@@ -6,7 +6,7 @@ import { editorTextBox, isEditorAid } from './editors.js';
 import { editorLines } from './editorlines.js';
 import { FIELD_ROLES, isEditingHost, TABLE_ROLES, wordSet } from './roles.js';
 import { showsDots } from './secretkind.js';
-import { looksTicked } from './ticked.js';
+import { isChecked, looksTicked } from './ticked.js';
 import { isVisible } from './visibility.js';
 
 const CHECKABLE_ROLES = wordSet('checkbox radio switch menuitemcheckbox menuitemradio option treeitem');
@@ -126,7 +126,7 @@ function addNativeStates(states, el) {
   else if (!VALUELESS_TYPES.has(el.type)) states.value = el.getAttribute('aria-valuetext') ?? el.value;
   if (!el.value) states.placeholder = squeeze(el.placeholder);
   if (!(el instanceof HTMLInputElement)) return;
-  if (isTick(el)) states.checked = el.type === 'checkbox' && el.indeterminate ? 'mixed' : String(el.checked);
+  if (isTick(el)) states.checked = el.type === 'checkbox' && el.indeterminate ? 'mixed' : String(isChecked(el));
   states.min = el.min || (el.type === 'range' ? '0' : states.min);
   states.max = el.max || (el.type === 'range' ? '100' : states.max);
 }

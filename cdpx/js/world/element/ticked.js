@@ -11,6 +11,21 @@ const ICONS = 'svg,img,i';
 /** A choice with more parts than this is a panel, and an icon in it means something else. */
 const MOST_PARTS = 20;
 
+/** The aria-checked that each native tick first had, or null once it has changed. @type {WeakMap<Element, string | null>} */
+const firstSaid = new WeakMap();
+
+/**
+ * Reports whether a checkbox or a radio is on. A page that cancels the click leaves the native state behind, and keeps
+ * aria-checked up to date. Other pages write that attribute once and forget it, so it counts only after it has changed.
+ * @param {HTMLInputElement} tick
+ */
+export function isChecked(tick) {
+  const said = tick.ariaChecked;
+  if (!said) return tick.checked;
+  firstSaid.set(tick, !firstSaid.has(tick) || firstSaid.get(tick) === said ? said : null);
+  return firstSaid.get(tick) ? tick.checked : said === 'true';
+}
+
 /**
  * Reports whether el is a choice that a person would see as ticked.
  * @param {Element} el

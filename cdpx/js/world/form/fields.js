@@ -11,8 +11,11 @@ import { FIELD_ROLES, isBackingField, isControl, isEditingHost, roleOf, wordSet 
 import { SLACK_PX } from '../element/scrollers.js';
 import { secretKindOf } from '../element/secretkind.js';
 import { editorText, isDisabled, isOpenSelect, isSecret, selectedLabels } from '../element/states.js';
+import { isChecked } from '../element/ticked.js';
 import { isVisible } from '../element/visibility.js';
 
+/** A field that only shows its list's choice: keys move through the options. */
+const UNTYPED_LIST = 'input[role=combobox][inputmode=none]:not([aria-autocomplete],[aria-haspopup=dialog])';
 const PICKER_TYPES = wordSet('date time datetime-local month week color range');
 const BUTTON_TYPES = wordSet('button submit reset image hidden');
 
@@ -83,6 +86,8 @@ function standInFor(el) {
   const box = el.nextElementSibling;
   const isAway = el instanceof HTMLSelectElement ? !el.checkVisibility() : box && kindOf(el) === 'text' && !isVisible(el);
   if (!isAway || !(box instanceof HTMLElement)) return null;
+  const thumbs = el instanceof HTMLInputElement ? el.parentElement?.querySelectorAll(':scope > [role=slider]') : null;
+  if (thumbs?.length === 1) return thumbs[0];
   if (!box.checkVisibility() || box.matches('[name]') || box.querySelector('[name]')) return null;
   if (el instanceof HTMLSelectElement) return listFor(el, box);
   if (!labelsOf(el).some(isVisible)) return null;
@@ -136,7 +141,8 @@ export function inspectField(id) {
     type: isTextField(el) ? el.type : roleOf(el),
     value: valueOf(el, kind),
     secret: isSecret(el) || secretKindOf(el) !== '',
-    readonly: (kind !== 'toggle' && input.readOnly === true) || (FIELD_ROLES.has(roleOf(el)) && el.getAttribute('aria-readonly') === 'true')
+    readonly: (kind !== 'toggle' && input.readOnly === true) || el.matches(UNTYPED_LIST)
+      || (FIELD_ROLES.has(roleOf(el)) && el.getAttribute('aria-readonly') === 'true')
       || (kind === 'editor' && el.getAttribute('contenteditable') === 'false'),
     keyed: el instanceof HTMLInputElement && listensFor(el, Listens.keys) && !listensFor(el, Listens.input),
     drawn: editorTextBox(el) !== null,
@@ -171,7 +177,7 @@ export function valueOf(el, kind) {
   if (kind === 'segments') return segmentedValue(el);
   if (el instanceof HTMLSelectElement) return selectedLabels(el);
   if (isTextField(el)) {
-    return kind === 'toggle' ? String(/** @type {HTMLInputElement} */ (el).checked) : el.value;
+    return kind === 'toggle' ? String(isChecked(/** @type {HTMLInputElement} */ (el))) : el.value;
   }
   if (kind === 'toggle') return el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed') ?? 'false';
   if (kind === 'slider') return el.getAttribute('aria-valuenow') ?? '';

@@ -38,7 +38,12 @@ function isFormField(el) {
 export function formFieldsIn(scope) {
   const fields = [...descendants(scope)].filter(isFormField);
   const widgets = new Set(fields.filter((el) => /toggle|combobox/.test(kindOf(el))));
-  return fields.filter((el) => !widgets.has(/** @type {Element} */ (el.parentElement)) || isVisible(el) && kindOf(el) !== 'toggle');
+  /** @param {Element} el */
+  const widgetOf = (el) => {
+    const root = el.getRootNode();
+    return root instanceof ShadowRoot && kindOf(root.host) === 'toggle' ? root.host : /** @type {Element} */ (el.parentElement);
+  };
+  return fields.filter((el) => !widgets.has(widgetOf(el)) || isVisible(el) && kindOf(el) !== 'toggle');
 }
 
 /**

@@ -132,9 +132,11 @@ function sayIcons(cell) {
   if (cell.el.querySelectorAll('*').length > MOST_ICON_ELEMENTS) return;
   cell.rewritten = true;
   if (cell.el.ariaChecked) return void cell.children.push(newMark(cell.el, cell.el.ariaChecked === 'true' ? '[x]' : '[ ]'));
-  for (const part of partsIn(cell)) {
+  const parts = [...partsIn(cell)];
+  if (parts.some(({ tag }) => /^(input|select|textarea|iframe)$/.test(tag))) return;
+  for (const part of parts) {
     const { el, tag, flags } = part;
-    if (part.says || /^(input|select|textarea|iframe)$/.test(tag)) return;
+    if (part.says) return;
     if (part === cell || flags & In.invisible) continue;
     const spoken = flags & UNSEEN ? el.textContent : ''; // for screen readers, beside the icon
     const title = tag === 'svg' ? el.querySelector('title')?.textContent : el.getAttribute('title');
