@@ -89,7 +89,7 @@ func chooseCustom(
 		labels, list.chosen = append(labels, match.Label), append(list.chosen, match)
 	}
 	filled.chosen = list.chosen
-	return labels, list.close(ctx)
+	return labels, list.finish(ctx)
 }
 
 func chooseNative(ctx context.Context, a *action.Action, el read.Element, f read.Field, wanted []string) ([]string, error) {

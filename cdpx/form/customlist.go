@@ -29,6 +29,7 @@ type customList struct {
 	patience listPatience
 	field    read.Field
 	before   map[outline.Ref]bool // what was on the page before the list opened
+	opening  map[outline.Ref]bool // what had come since, when its first option was clicked
 	listed   []option             // what it last offered while it was open
 	chosen   []option
 	opened   bool
@@ -66,6 +67,7 @@ func (l *customList) choose(ctx context.Context, name string) (option, error) {
 	if err != nil || match.Selected { // in a list of many, a click would take it away again
 		return match, err
 	}
+	l.noteOpening()
 	return l.tick(ctx, match)
 }
 
@@ -142,7 +144,7 @@ func (l *customList) options(ctx context.Context) ([]option, error) {
 	} else {
 		return nil, err
 	}
-	var own, fresh, plain []*outline.Node
+	var own, fresh, ticks, plain []*outline.Node
 	for n := range snapshot.Root.Elements() {
 		isNew := l.before != nil && !l.before[n.Ref()]
 		switch {
@@ -154,11 +156,13 @@ func (l *customList) options(ctx context.Context) ([]option, error) {
 		case isOptionRole(n.Role) && (isNew || l.field.Open && n.Role == "option" && n.Parent().State().Options == 0):
 			fresh = append(fresh, n)
 		case l.field.Closed && l.owns(n): // a chip
+		case isNew && n.Role == "checkbox":
+			ticks = append(ticks, n)
 		case isNew && (n.Role == "clickable" || n.Role == "link" || n.Role == "button"):
 			plain = append(plain, n)
 		}
 	}
-	for _, nodes := range [][]*outline.Node{own, fresh, plain} {
+	for _, nodes := range [][]*outline.Node{own, fresh, ticks, plain} {
 		if len(nodes) > 0 {
 			return l.describe(ctx, nodes)
 		}

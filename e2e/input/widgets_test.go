@@ -86,6 +86,28 @@ func TestFieldsAsComponentLibrariesDrawThem(t *testing.T) {
 	}
 }
 
+func TestAListThatWantsItsChoiceConfirmed(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	open := func(kind, confirm string) args {
+		page := s.Goto(site.Page(`<div id="host" onclick="d.showModal()"><template shadowrootmode="open">Fruit <slot></slot>
+			<button aria-haspopup="dialog" aria-label="Fruit" style="position:absolute;clip:rect(0 0 0 0);opacity:0;width:90px;height:20px"></button>
+			</template></div><dialog id="d"><form method="dialog"><label><input type="` + kind + `" name="f" value="Fig">Fig</label>
+			<label><input type="` + kind + `" name="f" value="Done">Done</label><button>Cancel</button>
+			<button onclick="report('kept', host.textContent = $(':checked').value)">` + confirm + `</button></form></dialog>`))
+		return args{"uid": page.Find("Fruit", "button").UID, "timeoutMs": 1000}
+	}
+	for kind, value := range map[string]string{"radio": "Fig", "checkbox": "Done"} {
+		call := open(kind, "OK")
+		call["value"] = value
+		s.MustCall("browser_select_option", call).Omits("dialog")
+		site.Expect("kept", value)
+	}
+	call := open("radio", "Weiter")
+	call["value"] = "Fig"
+	s.MustCall("browser_select_option", call).Says("left open", `button "Weiter"`, `radio "Fig" checked`)
+}
+
 func TestAnIconInALabelTakesItsOwnClick(t *testing.T) {
 	t.Parallel()
 	s, site := harness.Shared(t), harness.NewSite(t)

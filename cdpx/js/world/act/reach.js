@@ -5,7 +5,7 @@ import { Listens, listensFor } from '../element/listeners.js';
 import { labelsOf, nameOf } from '../element/names.js';
 import { FIELD_ROLES, isControl, roleOf } from '../element/roles.js';
 import { isBodyOf, isShapeOf } from './shapes.js';
-import { drawsField, wrappersOf } from './surfaces.js';
+import { drawsField, hostThatDraws, wrappersOf } from './surfaces.js';
 
 /** How well a hit serves a target. */
 const Reach = { none: 0, throughAnother: 1, direct: 2 };
@@ -32,6 +32,8 @@ function reachOf(node, hit) {
   const fallsThrough = encloses(hit, el) && !isControl(el) && getComputedStyle(el).pointerEvents === 'none';
   if (fallsThrough && closest(hit, (up) => isControl(up) || getComputedStyle(up).cursor === 'pointer')) return Reach.direct;
   if (isShapeOf(el, hit)) return Reach.direct;
+  const host = hostThatDraws(node);
+  if (host) return closest(hit, (up) => up === host || isControl(up)) === host ? Reach.direct : Reach.none;
   if (node !== el || !(FIELD_ROLES.has(roleOf(el)) || el.matches('input,select'))) return Reach.none;
   const standIn = [editorTextBox(el), ...labelsOf(el), ...wrappersOf(el).filter((box) => drawsField(box, el))]
     .find((box) => box && encloses(box, hit));

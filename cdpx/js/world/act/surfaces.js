@@ -4,7 +4,7 @@ import { encloses, handleOf, hitTest, parentOf, rectsOf } from '../element/dom.j
 import { editorTextBox } from '../element/editors.js';
 import { labelsOf } from '../element/names.js';
 import { FIELD_ROLES, isBackingField, isControl, roleOf } from '../element/roles.js';
-import { isVisible } from '../element/visibility.js';
+import { isClippedAway, isVisible } from '../element/visibility.js';
 import { wordsIn } from '../locate/words.js';
 
 /** How far above a field, and how much taller, the box that draws it may be. */
@@ -19,7 +19,7 @@ const WRAPPER_SLACK_PX = 60;
 export function surfacesOf(node) {
   const textBox = node instanceof Element && editorTextBox(node);
   if (textBox) return isVisible(textBox) ? [textBox] : [];
-  const own = isVisible(node) ? [node] : [];
+  const own = isVisible(node) ? [hostThatDraws(node) ?? node] : [];
   if (!(node instanceof Element) || !FIELD_ROLES.has(roleOf(node)) && !node.matches('input,select')) return own;
   const handle = handleOf(node);
   if (handle && isVisible(handle)) own.unshift(handle); // its caption may take no click
@@ -42,6 +42,16 @@ export function surfacesForWords(node, { text, nth, edge }) {
   const [whole, range] = [surfacesOf(node), wordsIn(node, text)[nth]?.range];
   if (!range || !whole.length) return edge ? [] : whole;
   return node instanceof Element && isControl(node) && !edge ? [range, ...whole] : [range];
+}
+
+/**
+ * Returns the component that is the face of a button for its list, which it keeps only for the keyboard.
+ * @param {Node} node
+ */
+export function hostThatDraws(node) {
+  if (!(node instanceof Element) || !node.hasAttribute('aria-haspopup') || !isClippedAway(getComputedStyle(node))) return null;
+  const root = node.getRootNode();
+  return root instanceof ShadowRoot && root.querySelectorAll('button,[aria-haspopup]').length === 1 ? root.host : null;
 }
 
 /** @param {Element} field */
