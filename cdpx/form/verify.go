@@ -8,6 +8,7 @@ import (
 
 	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
+	"github.com/skiff/skiff/cdpx/outline"
 	"github.com/skiff/skiff/cdpx/read"
 )
 
@@ -87,11 +88,16 @@ func compareChoice(ctx context.Context, a *action.Action, filled *Filled) error 
 		if err != nil {
 			return err
 		}
-		if n := filled.el.Node(); n != nil && n.Role == "combobox" && !strings.Contains(snapshot.Root.PlainText(), label) {
+		if n := filled.el.Node(); showsValue(n) && !strings.Contains(snapshot.Root.PlainText(), label) {
 			filled.Value, filled.Altered, filled.refused = shown, true, true
 		}
 	}
 	return nil
+}
+
+// showsValue tells a list that shows its choice from a menu, which need not.
+func showsValue(n *outline.Node) bool {
+	return n != nil && (n.Role == "combobox" || n.Role == "textbox")
 }
 
 // isRefusal reports whether a field that differs from what was wanted has thrown that out, and not just rewritten it.

@@ -69,6 +69,10 @@ func TestFieldsAsComponentLibrariesDrawThem(t *testing.T) {
 		"a slider whose label names a hidden field": {`<label for="v">Volume</label><div><input id="v" value="1" hidden><i></i>
 			<b role="slider" tabindex="0" aria-valuenow="1" onkeydown="report('set', ++ariaValueNow)">O</b></div>`,
 			"Volume", "2", `value="2"`},
+		"a list that is drawn around its select": {`<label for="s">Fruit</label><div class="dropdown" tabindex="0" onclick="m.hidden ^= 1">
+			<select id="s" name="s" hidden><option value="">Pick<option>Pear</select><i></i><b id="t">Pick</b>
+			<div id="m" hidden><p style="cursor:pointer" onclick="report('set', s.value = t.textContent = 'Pear')">Pear</p></div></div>`,
+			"Fruit", "Pear", "Pear"},
 		"a list whose field takes no typing": {`<input aria-label="City" role="combobox" inputmode="none" aria-controls="l" aria-expanded="false"
 			onclick="ariaExpanded = !(l.hidden = false)" onkeydown="report('set', 'a key')">
 			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onscroll="firstChild.textContent = 'Rome'"
@@ -106,6 +110,18 @@ func TestAListThatWantsItsChoiceConfirmed(t *testing.T) {
 	call := open("radio", "Weiter")
 	call["value"] = "Fig"
 	s.MustCall("browser_select_option", call).Says("left open", `button "Weiter"`, `radio "Fig" checked`)
+}
+
+func TestABranchOfAListIsNoChoice(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	page := s.Goto(site.Page(`<input aria-label="Place" readonly onclick="m.hidden ^= 1" onkeydown="m.hidden = leaf.hidden = true">
+		<div id="m" role="menu" hidden><p role="menuitem" onclick="leaf.hidden = false">Europe</p>
+		<p id="leaf" role="menuitem" hidden onclick="$('input').value = 'Europe / France'; m.hidden = true">France</p></div>`))
+	place := page.Find("Place", "textbox").UID
+	s.MustCall("browser_select_option", args{"uid": place, "value": "Europe"}).Says(`"altered":true`)
+	s.MustCall("browser_select_option", args{"uid": place, "values": []string{"Europe", "France"}}).Omits("altered")
+	s.MustCall("browser_take_snapshot", nil).Says(`value="Europe / France"`)
 }
 
 func TestAnIconInALabelTakesItsOwnClick(t *testing.T) {

@@ -83,6 +83,7 @@ function fieldAt(el) {
  * @param {Element} el
  */
 function standInFor(el) {
+  if (isWrappedSelect(el)) return listFor(el, /** @type {HTMLElement} */ (el.parentElement));
   const box = el.nextElementSibling;
   const isAway = el instanceof HTMLSelectElement ? !el.checkVisibility() : box && kindOf(el) === 'text' && !isVisible(el);
   if (!isAway || !(box instanceof HTMLElement)) return null;
@@ -96,11 +97,21 @@ function standInFor(el) {
 }
 
 /**
+ * Reports whether el is a hidden select that lies within the list that is drawn for it.
+ * @param {Element | null | undefined} el
+ * @returns {el is HTMLSelectElement}
+ */
+function isWrappedSelect(el) {
+  return el instanceof HTMLSelectElement && !el.checkVisibility() && !!el.parentElement?.checkVisibility()
+    && el.parentElement.matches('.dropdown:is([tabindex],:has(> input))');
+}
+
+/**
  * @param {HTMLSelectElement} select
  * @param {HTMLElement} box
  */
 function listFor(select, box) {
-  const lists = '[role=combobox],[role=listbox],ul,[class*=select]';
+  const lists = '[role=combobox],[role=listbox],ul,[class*=select],.dropdown';
   const showsChoice = [...select.selectedOptions].every(({ value, label }) => !value || squeeze(box.innerText).includes(squeeze(label)));
   if (!showsChoice || !(box.matches(lists) || box.querySelector(lists))) return null;
   return [...box.querySelectorAll('[role=combobox],input')].find(isVisible) ?? box;
@@ -134,7 +145,8 @@ export function inspectField(id) {
   const el = standInFor(meant) ?? meant;
   const input = /** @type {HTMLInputElement} */ (el);
   const kind = el !== meant && kindOf(meant) === 'select' ? 'combobox' : kindOf(el) || (isSegmented(el) ? 'segments' : '');
-  const suggests = kind === 'text' && (el.getAttribute('role') === 'combobox' || el.matches('[aria-haspopup],[aria-autocomplete]'));
+  const suggests = kind === 'text' && (el.matches('[role=combobox],[aria-haspopup],[aria-autocomplete]')
+    || isWrappedSelect(el.parentElement?.querySelector(':scope > select')));
   return {
     id: idOf(el),
     kind,
