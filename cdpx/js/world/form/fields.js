@@ -1,18 +1,17 @@
 // Reading and preparing form fields. The text itself arrives as real input.
 import { barrier } from '../act/aim.js';
-import { wrappersOf } from '../act/surfaces.js';
 import { isTextField, isTick, mayScrollDown } from '../element/basics.js';
-import { segmentedValue, segmentsOf } from './dates.js';
-import { closest, descendants, elementById, encloses, focusedElement, idOf, parentOf, referenced, squeeze } from '../element/dom.js';
-import { drawnLines, editorTextBox, hiddenFieldFor, isTerminal, skipsLines } from '../element/editors.js';
+import { segmentedValue } from './dates.js';
+import { closest, elementById, encloses, focusedElement, idOf, referenced, squeeze } from '../element/dom.js';
+import { drawnLines, editorTextBox, isTerminal, skipsLines } from '../element/editors.js';
 import { Listens, listensFor } from '../element/listeners.js';
-import { authoredName, labelsOf } from '../element/names.js';
-import { FIELD_ROLES, isBackingField, isControl, isEditingHost, roleOf, wordSet } from '../element/roles.js';
+import { fieldAt, isSegmented, isWrappedSelect, standInFor } from './meant.js';
+import { FIELD_ROLES, isEditingHost, roleOf, wordSet } from '../element/roles.js';
 import { SLACK_PX } from '../element/scrollers.js';
 import { secretKindOf } from '../element/secretkind.js';
 import { editorText, isDisabled, isOpenSelect, isSecret, selectedLabels } from '../element/states.js';
+import { wrappersOf } from '../act/surfaces.js';
 import { isChecked } from '../element/ticked.js';
-import { isVisible } from '../element/visibility.js';
 
 /** A field that only shows its list's choice: keys move through the options. */
 const UNTYPED_LIST = 'input[role=combobox][inputmode=none]:not([aria-autocomplete],[aria-haspopup=dialog])';
@@ -57,80 +56,6 @@ export function kindOf(el) {
   if (role === 'slider' || role === 'spinbutton') return 'slider';
   const opensList = /^(listbox|menu|true)$/.test(el.getAttribute('aria-haspopup') ?? '');
   return opensList || role === 'combobox' || role === 'listbox' || role === 'radiogroup' ? 'combobox' : '';
-}
-
-/**
- * Returns the field that el is, labels, lies in or wraps.
- * @param {Element} el
- */
-function fieldAt(el) {
-  const opener = el.matches('input:disabled') && el.closest('[aria-haspopup]');
-  if (opener && kindOf(opener) === 'combobox') return opener; // the input only shows the choice
-  const kind = kindOf(el);
-  const box = isBackingField(el) ? parentOf(el) : el;
-  if (box && isSegmented(box)) return box;
-  if (kind && (kind !== 'editor' || isEditingHost(el) || editorTextBox(el))) return el;
-  const outer = closest(el, (up) => isEditingHost(up) || (up instanceof HTMLLabelElement && up.control));
-  if (outer) return outer instanceof HTMLLabelElement ? outer.control ?? outer : outer;
-  const inner = [...descendants(el)].filter((child) => kindOf(child) && kindOf(child) !== 'option')
-    .filter((child) => child.checkVisibility() || kindOf(child) === 'file');
-  const used = inner.length > 1 ? inner.filter((child) => !isBackingField(child)) : inner;
-  return used.length === 1 ? used[0] : hiddenFieldFor(el) ?? fileInputBeside(el) ?? el;
-}
-
-/**
- * Returns the widget that a page draws after a field that it has taken away. Such a widget does not follow the field's value.
- * @param {Element} el
- */
-function standInFor(el) {
-  if (isWrappedSelect(el)) return listFor(el, /** @type {HTMLElement} */ (el.parentElement));
-  const box = el.nextElementSibling;
-  const isAway = el instanceof HTMLSelectElement ? !el.checkVisibility() : box && kindOf(el) === 'text' && !isVisible(el);
-  if (!isAway || !(box instanceof HTMLElement)) return null;
-  const thumbs = el instanceof HTMLInputElement ? el.parentElement?.querySelectorAll(':scope > [role=slider]') : null;
-  if (thumbs?.length === 1) return thumbs[0];
-  if (!box.checkVisibility() || box.matches('[name]') || box.querySelector('[name]')) return null;
-  if (el instanceof HTMLSelectElement) return listFor(el, box);
-  if (!labelsOf(el).some(isVisible)) return null;
-  const inner = fieldAt(box);
-  return /text|editor/.test(kindOf(inner)) && !labelsOf(inner).length && !authoredName(inner) ? inner : null;
-}
-
-/**
- * Reports whether el is a hidden select that lies within the list that is drawn for it.
- * @param {Element | null | undefined} el
- * @returns {el is HTMLSelectElement}
- */
-function isWrappedSelect(el) {
-  return el instanceof HTMLSelectElement && !el.checkVisibility() && !!el.parentElement?.checkVisibility()
-    && el.parentElement.matches('.dropdown:is([tabindex],:has(> input))');
-}
-
-/**
- * @param {HTMLSelectElement} select
- * @param {HTMLElement} box
- */
-function listFor(select, box) {
-  const lists = '[role=combobox],[role=listbox],ul,[class*=select],.dropdown';
-  const showsChoice = [...select.selectedOptions].every(({ value, label }) => !value || squeeze(box.innerText).includes(squeeze(label)));
-  if (!showsChoice || !(box.matches(lists) || box.querySelector(lists))) return null;
-  return [...box.querySelectorAll('[role=combobox],input')].find(isVisible) ?? box;
-}
-
-/** @param {Element} el */
-function isSegmented(el) {
-  const otherField = 'textarea,select,input:not([tabindex="-1"],[type=hidden],[hidden],[role=spinbutton])';
-  return segmentsOf(el).length > 0 && !el.querySelector(otherField);
-}
-
-/**
- * Returns the file input of the drop zone that el is the caption of.
- * @param {Element} el
- */
-function fileInputBeside(el) {
-  const inputs = closest(el, isControl) ? [] : [...parentOf(el)?.querySelectorAll(':scope > input[type=file]') ?? []];
-  const oneHidden = inputs.length === 1 && inputs[0].clientWidth <= 1;
-  return oneHidden && !listensFor(el, Listens.press) && parentOf(el) !== document.body ? inputs[0] : null;
 }
 
 /**
