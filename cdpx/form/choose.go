@@ -80,6 +80,20 @@ func chooseCustom(
 	if filled.former, err = cdpx.Run[string](ctx, filled.el.Doc, "choiceShownById", filled.el.ID); err != nil {
 		return nil, err
 	}
+	if labels, err = chooseEach(ctx, a, filled, wanted, patience); err != nil || len(labels) > 1 || labels[0] != filled.former {
+		return labels, err
+	}
+	// In some lists a click on the present choice takes it away, and nothing tells them from the others beforehand.
+	if shown, err := cdpx.Run[string](ctx, filled.el.Doc, "choiceShownById", filled.el.ID); err != nil || strings.Contains(shown, labels[0]) {
+		return labels, filled.el.Doc.IgnoreMovedOn(err)
+	}
+	if _, _, err := filled.el.Field(ctx); err != nil {
+		return labels, read.IgnoreObstacle(err)
+	}
+	return chooseEach(ctx, a, filled, wanted, patience)
+}
+
+func chooseEach(ctx context.Context, a *action.Action, filled *Filled, wanted []string, patience listPatience) (labels []string, _ error) {
 	list := customList{action: a, el: filled.el, patience: patience}
 	for _, name := range wanted {
 		match, err := list.choose(ctx, name)

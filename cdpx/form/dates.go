@@ -77,7 +77,7 @@ func commitDate(ctx context.Context, a *action.Action, filled *Filled, keyTaker 
 		if err := a.AwaitReaction(ctx); err != nil {
 			return false, err
 		}
-		shows, err := cdpx.Run[bool](ctx, el.Doc, "showsCalendar")
+		shows, err := cdpx.Run[bool](ctx, el.Doc, "showsCalendar", el.ID)
 		return shows, el.Doc.IgnoreMovedOn(err)
 	}
 	if shows, err := showsCalendar(); !shows {
@@ -90,12 +90,17 @@ func commitDate(ctx context.Context, a *action.Action, filled *Filled, keyTaker 
 	if shows, err := showsCalendar(); !shows {
 		return err
 	}
-	// The calendar would cover the next field.
-	if risky, err := cdpx.Run[bool](ctx, el.Doc, "isInDialog", el.ID); err != nil || risky {
+	// The calendar would cover the next field. One that outlasts the focus may also not have taken the date yet.
+	key := "Escape"
+	if awaits, err := cdpx.Run[bool](ctx, el.Doc, "awaitsEnter", el.ID); err != nil {
+		return err
+	} else if awaits {
+		key = "Enter"
+	} else if risky, err := cdpx.Run[bool](ctx, el.Doc, "isInDialog", el.ID); err != nil || risky {
 		return err
 	}
 	if took, err := cdpx.Run[bool](ctx, el.Doc, "focusOn", keyTaker, ""); !took {
 		return err
 	}
-	return a.PressNamed(ctx, nil, "Escape")
+	return a.PressNamed(ctx, nil, key)
 }

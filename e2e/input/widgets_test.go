@@ -73,6 +73,17 @@ func TestFieldsAsComponentLibrariesDrawThem(t *testing.T) {
 			<select id="s" name="s" hidden><option value="">Pick<option>Pear</select><i></i><b id="t">Pick</b>
 			<div id="m" hidden><p style="cursor:pointer" onclick="report('set', s.value = t.textContent = 'Pear')">Pear</p></div></div>`,
 			"Fruit", "Pear", "Pear"},
+		"a list whose choice a second click takes away": {`<input aria-label="Fruit" role="combobox" readonly value="Pear" aria-controls="l"
+			aria-expanded="false" onclick="ariaExpanded = !(l.hidden = false)"><div id="l" role="listbox" hidden onclick="const box = $('input');
+			report('set', box.value = box.value ? '' : 'Pear'); box.ariaExpanded = !(hidden = true)"><p role="option" aria-selected="true">Pear</div>`,
+			"Fruit", "Pear", `value="Pear"`},
+		"a component that a label names": {`<label><x-tick></x-tick>Agree</label><script>customElements.define('x-tick', class extends HTMLElement {
+			static formAssociated = true;
+			connectedCallback() { this.attachShadow({ mode: 'open' }).innerHTML = '<input type="checkbox" onchange="report(\'set\', checked)">'; }
+			})</script>`, "Agree", "true", `checkbox "Agree" checked`},
+		"a date whose calendar outlasts the focus": {`<input aria-label="Day" role="combobox" aria-haspopup="dialog" onclick="d.showModal()"
+			oninput="ariaExpanded = true" onkeydown="if (event.key === 'Enter') { report('set', value); ariaExpanded = false; }">
+			<dialog id="d" onkeydown="return false">May</dialog>`, "Day", "3/25/2027", `value="3/25/2027" collapsed`},
 		"a list whose field takes no typing": {`<input aria-label="City" role="combobox" inputmode="none" aria-controls="l" aria-expanded="false"
 			onclick="ariaExpanded = !(l.hidden = false)" onkeydown="report('set', 'a key')">
 			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onscroll="firstChild.textContent = 'Rome'"

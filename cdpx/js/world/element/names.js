@@ -41,6 +41,7 @@ export function forgetLabels() {
 /**
  * Like el.labels, which scans the whole document for each control.
  * @param {Element} el
+ * @returns {HTMLLabelElement[]}
  */
 export function labelsOf(el) {
   const root = rootOf(el);
@@ -52,7 +53,9 @@ export function labelsOf(el) {
     }
     labelIndex.set(root, index);
   }
-  return index.get(el) ?? [];
+  // A label names a component, and so the one field that it is made of.
+  const isCore = root instanceof ShadowRoot && el instanceof HTMLInputElement && root.querySelectorAll('input').length === 1;
+  return index.get(el) ?? (isCore ? labelsOf(root.host) : []);
 }
 
 /**

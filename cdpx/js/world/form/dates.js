@@ -3,6 +3,7 @@ import { isFloating } from '../element/basics.js';
 import { closest, descendants, elementById, idOf, squeeze } from '../element/dom.js';
 import { SEEN } from '../element/visibility.js';
 
+const OPEN_PICKER = '[aria-haspopup=dialog][aria-expanded=true]';
 const DAYS_IN_ANY_MONTH = 28;
 
 /**
@@ -48,8 +49,12 @@ export function segmentedValue(field) {
   return /\d/.test(value) ? value : '';
 }
 
-/** Reports whether a month of days floats over the page. */
-export function showsCalendar() {
+/**
+ * Reports whether a field says that its picker is open, or a month of days floats over the page.
+ * @param {number} id
+ */
+export function showsCalendar(id) {
+  if (elementById(id)?.matches(OPEN_PICKER)) return true;
   /** @param {Element} el */
   const dayIn = (el) => (!el.firstElementChild && /^\s*\d\d?\s*$/.test(el.textContent ?? '') ? Number(el.textContent) : 0);
   return [...descendants(document)].some((el) => {
@@ -57,6 +62,15 @@ export function showsCalendar() {
     const popup = closest(el, isFloating);
     return !!popup && new Set([...descendants(popup)].map(dayIn)).size > DAYS_IN_ANY_MONTH;
   });
+}
+
+/**
+ * Reports whether a field says that its picker is open, and lies in no form that Enter might submit.
+ * @param {number} id
+ */
+export function awaitsEnter(id) {
+  const el = elementById(id);
+  return !!el?.matches(OPEN_PICKER) && !closest(el, (up) => up.localName === 'form');
 }
 
 /**

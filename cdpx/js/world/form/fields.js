@@ -70,7 +70,8 @@ export function inspectField(id) {
   const el = standInFor(meant) ?? meant;
   const input = /** @type {HTMLInputElement} */ (el);
   const kind = el !== meant && kindOf(meant) === 'select' ? 'combobox' : kindOf(el) || (isSegmented(el) ? 'segments' : '');
-  const suggests = kind === 'text' && (el.matches('[role=combobox],[aria-haspopup],[aria-autocomplete]')
+  const opensPicker = el.getAttribute('aria-haspopup') === 'dialog' && !input.readOnly;
+  const suggests = kind === 'text' && !opensPicker && (el.matches('[role=combobox],[aria-haspopup],[aria-autocomplete]')
     || isWrappedSelect(el.parentElement?.querySelector(':scope > select')));
   return {
     id: idOf(el),
@@ -85,7 +86,7 @@ export function inspectField(id) {
     drawn: editorTextBox(el) !== null,
     terminal: isTerminal(el),
     focused: encloses(el, focusedElement()),
-    placeholder: !suggests && mayBePlaceholder(el, kind),
+    placeholder: !suggests && !opensPicker && mayBePlaceholder(el, kind),
     partial: kind === 'editor' && skipsLines(el),
     closed: el.getAttribute('aria-expanded') === 'false',
     multiple: input.multiple === true || el.getAttribute('aria-multiselectable') === 'true',
