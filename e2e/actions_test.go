@@ -45,6 +45,17 @@ func TestAnAnswerIsAwaitedOnlyIfThePageReadsIt(t *testing.T) {
 	}
 }
 
+func TestAWriteToTheCacheIsAwaited(t *testing.T) {
+	s, _, page := openPage(t, `<p id="out"></p><button onclick="keep()">Keep</button><script>
+		let cache;
+		caches.open('slow').then((opened) => { cache = opened; out.textContent = 'Open'; });
+		const slowly = () => new ReadableStream({ start: (body) => { setTimeout(() => body.close(), 1100); } });
+		const keep = () => cache.put('/kept', new Response(slowly())).then(() => out.textContent = 'Kept');
+		</script>`)
+	s.MustCall("browser_wait_for", harness.Args{"text": "Open"})
+	s.Click(page.Find("Keep", "")).Says("Kept")
+}
+
 func checkAnswersAwaited(t *testing.T, caching string) {
 	s, site, page := openPage(t, `<p id="out"></p>
 		<button onclick="fetch('/fresh').then(() => fetch('/fresh')).then(r => r.text()).then(() => out.textContent = 'Saved')">Save</button>

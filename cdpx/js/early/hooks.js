@@ -190,6 +190,18 @@ function watchScheduler(start, cancel, pool, classify) {
   });
 }
 
+let steps = 0;
+
+/** Has a running action wait for some work as it would for a brief timer. Returns what to call when that is over. */
+export function beginStep() {
+  const key = `step${++steps}`;
+  if (chain !== Infinity && (phase === 'reacting' || phase === 'following')) {
+    pending[key] = 'timer';
+    counts.timer++;
+  }
+  return () => release(key);
+}
+
 /** @param {typeof phase} next */
 function restart(next) {
   phase = next;
