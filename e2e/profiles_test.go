@@ -101,9 +101,11 @@ func TestAProfileAttachesFirstAndElseLaunches(t *testing.T) {
 		t.Errorf("the attached browser has only %q", chrome.Tabs())
 	}
 
-	s.MustCall("browser_launch", harness.Args{"profile": "mine"})
+	// With no tab of its own to lose, the caller would be given a new browser instead of an error.
+	s.MustCall("browser_launch", harness.Args{"profile": "mine", "url": page})
 	chrome.Kill()
-	harness.Eventually(t, "the loss to be noticed", func() bool { return !s.Call("browser_take_snapshot", nil).OK })
+	harness.Eventually(t, "the loss to be noticed", func() bool { return s.Call("browser_get_capture_profile", nil).PageID == 0 })
+	s.MustFail(fault.BrowserLost, "browser_take_snapshot", nil)
 	s.MustCall("browser_list_pages", nil).Says(`"crashed":true`)
 	s.MustCall("browser_select_page", harness.Args{"pageId": 1}).Says("Hello")
 }
