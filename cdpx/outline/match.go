@@ -3,6 +3,7 @@ package outline
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // input is what a client did before a reading, told by the elements of the reading before.
@@ -136,10 +137,18 @@ func (m *matcher) inherits(was, now *element) bool {
 	switch {
 	case was.row != nil && m.fresh && m.verb == removes && m.pressedIn(was.row) && was.row.isLast():
 		return false // a record that reads the same may have refilled the row
+	case was.verb != turnsPage && withoutQuery(was.target) != withoutQuery(now.target):
+		return false // the "Help" of another section
 	case !was.inRecord() && !now.inRecord() && IsControl(was.Role) && (was.alike > 1 || now.alike > 1):
 		return was.around == now.around && m.sameRecord(was, now)
 	}
 	return m.sameRecord(was, now)
+}
+
+// withoutQuery leaves out the part of an address in which a redraw may renew a token.
+func withoutQuery(target string) string {
+	page, _, _ := strings.Cut(target, "?")
+	return page
 }
 
 // sameRecord reports whether two elements stand for or act on the same record, or both on none.

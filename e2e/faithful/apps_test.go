@@ -94,6 +94,14 @@ func TestWhatApplicationsDraw(t *testing.T) {
 				<div style="position:fixed;inset:0"><div style="margin:auto;width:300px;background:#fff"><h4>Add</h4><button>Save</button></div></div>`,
 			has: []string{`dialog "Add" modal`, `button "Save"`}, lacks: []string{"Under"},
 		},
+		"a slider that shows its value": {
+			html: `<div role="slider" id="heat" aria-valuenow="25">25</div>`,
+			has:  []string{`hint="heat"`},
+		},
+		"a column's edge in every row": {
+			html: `<div role="grid"><p role="row"><b role="gridcell">Egg</b><i class="resizer" style="cursor:col-resize;padding:3px"></i></p></div>`,
+			has:  []string{"Egg"}, lacks: []string{"resizer"},
+		},
 		"marks of direction": {html: `<p>&#x2066;</p><p>Noon</p>`, has: []string{"Noon"}, lacks: []string{"\u2066"}},
 		"a grid with pinned columns and recycled rows": {
 			html: `<div role="table"><div><p role="row" aria-rowindex="2"><b role="cell" aria-colindex="1">Fig</b></p>

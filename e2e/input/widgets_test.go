@@ -161,3 +161,12 @@ func TestARoleIsFoundByItsNameWithoutTheIcon(t *testing.T) {
 	s.MustCall("browser_click", args{"selector": `role=button[name="Settings"]`, "timeoutMs": 1000})
 	site.Expect("opened", "yes")
 }
+
+func TestALinkToAnotherPageIsAnotherLink(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	page := s.Goto(site.Page(`<p><a href="/general">Help</a></p><p hidden><a href="/network">Help</a></p>
+		<button onclick="for (const tab of $$('p')) tab.hidden = !tab.hidden">Network</button>`))
+	s.Click(page.Find("Network", "button"))
+	s.Snapshot().Omits(page.Find("Help", "link").UID + " ")
+}

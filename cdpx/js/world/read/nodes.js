@@ -112,6 +112,8 @@ export class NodeMaker {
     if (name || textsIn(content).length) return this.#element(el, 'clickable', name, content, flags);
     const guess = hintOf(el);
     if ((flags & In.control || el.closest('[role=combobox]')) && !OWN_PURPOSE.test(guess)) return null;
+    // A column's edge can be dragged in every row, and is listed in the header.
+    if (/resiz/i.test(guess) && el.matches('[role=gridcell] + *')) return null;
     return Object.assign(this.#element(el, 'clickable', guess, content, flags), { g: true });
   }
 
@@ -176,9 +178,10 @@ export function nodeFor(el, role, name, content, flags) {
   if (usable && flags & In.disabled) states.disabled = true;
   if (usable && flags & In.inert) states.inert = true;
   if (el.getAttribute('draggable') === 'true' && role !== 'link') states.draggable = true;
-  const wordless = usable && !states.placeholder && !hasWords(name) && !textsIn(content).some(hasWords);
+  const face = role === 'slider' ? [] : content; // a slider shows its value, which is no name
+  const wordless = usable && !states.placeholder && !hasWords(name) && !textsIn(face).some(hasWords);
   if (wordless) node.t = tooltipOrCaption(el) || undefined;
-  if (wordless && !node.t && !/[^\s\p{Co}]/u.test(name + textsIn(content).join(''))) {
+  if (wordless && !node.t && !/[^\s\p{Co}]/u.test(name + textsIn(face).join(''))) {
     states.hint = hintOf(el);
     node.q = role !== 'link' && el.localName.includes('-');
   }
