@@ -20,7 +20,7 @@ import (
 // l is zero. If the focus moves, it also returns the label of what has it then.
 func PressKey(ctx context.Context, r *read.Reader, l locate.Locator, chord keys.Chord, options Options) (Outcome, string, error) {
 	var focused string
-	var edits int64
+	edits := r.Page.SecretEdits()
 	outcome, err := Run(ctx, r, options, func(ctx context.Context, a *Action) (err error) {
 		var el read.Element
 		if l.IsZero() {

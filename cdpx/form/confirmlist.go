@@ -5,10 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skiff/skiff/cdpx/action"
-	"github.com/skiff/skiff/cdpx/locate"
 	"github.com/skiff/skiff/cdpx/outline"
-	"github.com/skiff/skiff/cdpx/read"
 )
 
 // confirming are the names of a button that keeps a list's choices.
@@ -40,13 +37,9 @@ func (l *customList) finish(ctx context.Context) error {
 	at := slices.IndexFunc(buttons, func(n *outline.Node) bool { return slices.Contains(confirming, strings.ToLower(n.Name)) })
 	switch {
 	case at >= 0 && !buttons[at].State().Disabled:
-		err := l.action.Attempt(ctx, locate.Locator{UID: buttons[at].UID.String()}, func(el read.Element) error {
-			return l.action.Click(ctx, el, action.Press{})
-		})
-		if err != nil {
+		if err := l.press(ctx, buttons[at], ""); err != nil {
 			return err
 		}
-		l.action.CentreOn(l.el)
 		if err := l.action.Settle(ctx); err != nil {
 			return err
 		}

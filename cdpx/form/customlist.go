@@ -93,16 +93,23 @@ func (l *customList) tick(ctx context.Context, o option) (option, error) {
 	return o, err
 }
 
-// click clicks an option on its words, which may be a link. It returns the option as it is then, if it stays on show.
-func (l *customList) click(ctx context.Context, o option) (now option, stays bool, err error) {
-	err = l.action.Attempt(ctx, locate.Locator{UID: o.node.UID.String()}, func(el read.Element) error {
-		el.Words.Text = o.title
+// press clicks a part of the list on the words given, which may be a link. The report stays about the field.
+func (l *customList) press(ctx context.Context, n *outline.Node, words string) error {
+	err := l.action.Attempt(ctx, locate.Locator{UID: n.UID.String()}, func(el read.Element) error {
+		el.Words.Text = words
 		return l.action.Click(ctx, el, action.Press{})
 	})
-	if err != nil {
+	if err == nil {
+		l.action.CentreOn(l.el)
+	}
+	return err
+}
+
+// click clicks an option, and returns it as it is then, if it stays on show.
+func (l *customList) click(ctx context.Context, o option) (now option, stays bool, err error) {
+	if err := l.press(ctx, o.node, o.title); err != nil {
 		return now, false, err
 	}
-	l.action.CentreOn(l.el)
 	l.typed = false
 	if err := l.action.AwaitReaction(ctx); err != nil {
 		return now, false, err

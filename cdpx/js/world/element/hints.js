@@ -2,7 +2,7 @@
 import { hasWords, isTick, NATIVE_FIELDS } from './basics.js';
 import { isClobberedForm, isText, joinedText, referenced, squeeze } from './dom.js';
 import { LABELABLE } from './names.js';
-import { FIELD_ROLES, roleOf } from './roles.js';
+import { FIELD_ROLES, roleOf, wordSet } from './roles.js';
 
 const TOOLTIP_ATTRIBUTES = `title data-tooltip data-tooltip-content data-original-title data-bs-original-title data-bs-title
   data-tippy-content data-tip`.split(/\s+/);
@@ -14,9 +14,9 @@ const TELLING_CLASS = /icon|close|clear|remove|delete|arrow|prev|next|toggle|men
 /** A build tool's hash says nothing, and a name that held a state would change with it. */
 const IDLE_CLASS = /^(css|svelte|jsx)-[a-z]*\d\w*$|-checked$|^ng-/;
 /** The first words of the classes that only set a style, as Tailwind's and Bootstrap's do. */
-const UTILITY_WORDS = new Set(`absolute align bg block border cursor d duration fill fixed flex font gap grid group grow h inline items
+const UTILITY_WORDS = wordSet(`absolute align bg block border cursor d duration fill fixed flex font gap grid group grow h inline items
   justify m max mb me min ml mr ms mt mx my opacity outline overflow p pb pe pl pr ps pt px py relative ring rounded shadow shrink size
-  sticky stroke text transition truncate w whitespace z`.split(/\s+/));
+  sticky stroke text transition truncate w whitespace z`);
 const LONGEST_HINT = 40;
 
 /**

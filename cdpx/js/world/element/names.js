@@ -53,9 +53,11 @@ export function labelsOf(el) {
     }
     labelIndex.set(root, index);
   }
+  const own = index.get(el);
+  if (own) return own;
   // A label names a component, and so the one field that it is made of.
   const isCore = root instanceof ShadowRoot && el instanceof HTMLInputElement && root.querySelectorAll('input').length === 1;
-  return index.get(el) ?? (isCore ? labelsOf(root.host) : []);
+  return isCore ? labelsOf(root.host) : [];
 }
 
 /**
