@@ -56,7 +56,9 @@ func pruneContent(n *Node) {
 	if n.Role == "combobox" && n.State().Value == "" && isPassive(n.Children...) {
 		// A custom select draws its value as text, and sometimes its arrow too.
 		states := n.State()
-		states.Value = strings.TrimRight(contentText(n), " ▼▾▲▴⌄")
+		if shown := strings.TrimRight(contentText(n), " ▼▾▲▴⌄"); strings.ContainsFunc(shown, isDrawn) {
+			states.Value = shown
+		}
 		n.States, n.Children = &states, nil
 		return
 	}

@@ -102,6 +102,14 @@ func TestWhatApplicationsDraw(t *testing.T) {
 			html: `<div role="grid"><p role="row"><b role="gridcell">Egg</b><i class="resizer" style="cursor:col-resize;padding:3px"></i></p></div>`,
 			has:  []string{"Egg"}, lacks: []string{"resizer"},
 		},
+		"a list that keeps its height with a space of no width": {
+			html: `<div role="combobox" aria-label="Fruit"><span style="cursor:pointer;padding:9px" onclick="">&#x200b;</span></div>`,
+			has:  []string{`combobox "Fruit"`}, lacks: []string{"clickable", "value="},
+		},
+		"a label whose words are also its tooltip": {
+			html: `<label><input type="radio"><div title="Large">Large</div></label>`,
+			has:  []string{`radio "Large"`}, lacks: []string{"generic"},
+		},
 		"marks of direction": {html: `<p>&#x2066;</p><p>Noon</p>`, has: []string{"Noon"}, lacks: []string{"\u2066"}},
 		"a grid with pinned columns and recycled rows": {
 			html: `<div role="table"><div><p role="row" aria-rowindex="2"><b role="cell" aria-colindex="1">Fig</b></p>

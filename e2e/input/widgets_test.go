@@ -84,6 +84,17 @@ func TestFieldsAsComponentLibrariesDrawThem(t *testing.T) {
 		"a date whose calendar outlasts the focus": {`<input aria-label="Day" role="combobox" aria-haspopup="dialog" onclick="d.showModal()"
 			oninput="ariaExpanded = true" onkeydown="if (event.key === 'Enter') { report('set', value); ariaExpanded = false; }">
 			<dialog id="d" onkeydown="return false">May</dialog>`, "Day", "3/25/2027", `value="3/25/2027" collapsed`},
+		"buttons that stay pressed": {`<p role="group" aria-label="Size" onclick="report('set', event.target.textContent);
+			for (const size of children) size.ariaPressed = size === event.target">
+			<button aria-pressed="true">S</button><button aria-pressed="false">L</button></p>`, "Size", "L", `button "L" pressed`},
+		"a labelled group that its library has named": {`<p><label for="size">Size</label></p><p id="size" role="radiogroup" aria-label="segments">
+			<label><input type="radio" name="s">S</label><label><input type="radio" name="s" onchange="report('set', 'L')">L</label></p>`,
+			"Size", "L", `radio "L" checked`},
+		"radios whose role is internal": {`<p role="radiogroup" aria-label="Size"><x-radio>S</x-radio> <x-radio>L</x-radio></p><script>
+			customElements.define('x-radio', class extends HTMLElement {
+				self = Object.assign(this.attachInternals(), { role: 'radio', ariaChecked: false });
+				connectedCallback() { this.onclick = () => { this.self.ariaChecked = true; report('set', this.className = this.textContent); }; }
+			})</script>`, "Size", "L", `radio "L" checked`},
 		"a list whose field takes no typing": {`<input aria-label="City" role="combobox" inputmode="none" aria-controls="l" aria-expanded="false"
 			onclick="ariaExpanded = !(l.hidden = false)" onkeydown="report('set', 'a key')">
 			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onscroll="firstChild.textContent = 'Rome'"

@@ -10,7 +10,7 @@ import { roleOf } from '../element/roles.js';
 import { isInert } from '../element/states.js';
 import { isVisible } from '../element/visibility.js';
 
-export const MAYBE_FIELD = 'input:not([type=hidden]),select,textarea,[role],[contenteditable],[aria-haspopup=listbox]';
+export const MAYBE_FIELD = 'input:not([type=hidden]),select,textarea,[role],[contenteditable],[aria-haspopup=listbox],[aria-pressed]';
 /** How many boxes may lie between a field and the text that asks for it. */
 const QUESTION_LEVELS = 6;
 const LONGEST_QUESTION = 500;
@@ -26,9 +26,11 @@ function isFormField(el) {
   if (!el.matches(MAYBE_FIELD)) return false;
   const role = roleOf(el);
   if (role === 'group') return segmentsOf(el).length > 0;
-  // A radio group is answered through its radios, and a menu button sets nothing.
-  const menuButton = role === 'button' && el.getAttribute('aria-haspopup') !== 'listbox';
-  return !['', 'option'].includes(kindOf(el)) && role !== 'radiogroup' && !menuButton;
+  // A menu button sets nothing, and a lone button that stays pressed is a tool, such as "Show password".
+  if (role === 'button') return el.matches('[aria-haspopup=listbox]') || el.matches('[role=group] > [aria-pressed]:not(:only-of-type)');
+  // A radio group is answered through its radios, unless only Chrome knows them to be radios.
+  if (role === 'radiogroup') return ![...descendants(el)].some(tickKind);
+  return !['', 'option'].includes(kindOf(el));
 }
 
 /**
@@ -130,7 +132,8 @@ export class Questions {
     if (!named || !group) return lead ? [lead] : [];
     if (!tickKind(el) && lead) return [lead];
     if (!tickKind(el)) return group.querySelector(NATIVE_FIELDS) === el ? [named] : [];
-    if (!lead || lead.text === named.text || !group.contains(lead.node)) return [named];
+    if (!lead || lead.text === named.text) return [named];
+    if (!group.contains(lead.node)) return holdsIdleLabel(lead.node) ? [named, lead] : [named];
     // A fieldset with other fields in it is a section, and the text before the options is their question.
     return [...group.querySelectorAll(NATIVE_FIELDS)].every((other) => mayBePeers(el, other)) ? [named, lead] : [lead, named];
   }
@@ -173,6 +176,15 @@ export class Questions {
     }
     return null;
   }
+}
+
+/**
+ * Reports whether node is a label with no control, as the label of a group is.
+ * @param {Node} node
+ */
+function holdsIdleLabel(node) {
+  const label = node instanceof Element && (node.querySelector('label') ?? node);
+  return label instanceof HTMLLabelElement && !label.control;
 }
 
 /** @param {Node} node */

@@ -55,7 +55,7 @@ export function trimItems(items) {
  */
 export function textsIn(items) {
   return items.flatMap((item) => (typeof item === 'string' ? [squeeze(item)] : [item.g ? '' : item.n ?? '', ...textsIn(item.c ?? [])]))
-    .filter(Boolean);
+    .filter((text) => /\P{Cf}/u.test(text)); // a space of no width is no text
 }
 
 /**

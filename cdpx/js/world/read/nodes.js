@@ -96,7 +96,8 @@ export class NodeMaker {
     if (!attributed && role !== 'image' && role !== 'group') return null;
     // A title names an icon; on anything with content it is only a tooltip.
     const given = role === 'image' || role === 'group' || !filled ? nameOf(el, role) : authoredName(el);
-    if (!given || (role === 'image' && flags & In.label) || (!filled && (role === 'group' || !drawsIcon(el)))) return null;
+    const inName = flags & In.label && (role === 'image' || given === squeeze(el.textContent));
+    if (!given || inName || (!filled && (role === 'group' || !drawsIcon(el)))) return null;
     if (filled && !role && (getComputedStyle(el).display === 'inline' || onlyRepeats(content, given))) return null;
     return this.#element(el, role || 'generic', given, content, flags);
   }
