@@ -53,7 +53,7 @@ func TestWhatIsTypedIntoASecretFieldIsToldNowhere(t *testing.T) {
 		{`<input type=password aria-label=F>`, "sunshine", "browser_fill", "password"},
 		{`<input aria-label=F style="-webkit-text-security:disc">`, "Tern-Sound-5520", "browser_fill", "password"},
 		{`<input aria-label=F autocomplete=cc-number>`, "4000056655665556", "browser_type", "card"},
-		{`<input aria-label=F autocomplete=one-time-code>`, "804417", "browser_fill", "code"},
+		{`<input aria-label=F autocomplete=one-time-code>`, "804417395", "browser_fill", "code"}, // any six digits turn up in the log's times
 		{`<input aria-label=F name="settings[apiKey]">`, "hq7Lm2Vx9Tz4Rb8N", "browser_fill", "key"},
 		{`<table><tr><td>Pre-shared key:<td><input title=F name=f3></table>`, "kelp-and-cable-88", "browser_fill", "key"},
 		{`<textarea aria-label=F placeholder="Private key (never shared)"></textarea>`, "MC4CAQAwBQYDK2Vw", "browser_fill", "key"},
