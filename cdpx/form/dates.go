@@ -80,8 +80,10 @@ func commitDate(ctx context.Context, a *action.Action, filled *Filled, keyTaker 
 		shows, err := cdpx.Run[bool](ctx, el.Doc, "showsCalendar", el.ID)
 		return shows, el.Doc.IgnoreMovedOn(err)
 	}
-	if shows, err := showsCalendar(); !shows {
+	if shows, err := showsCalendar(); err != nil {
 		return err
+	} else if !shows {
+		return tabInPicker(ctx, a, el)
 	}
 	filled.typedIn = false // a return to it would open the calendar again
 	if err := el.Doc.Do(ctx, "leaveTextField"); err != nil {
@@ -103,4 +105,12 @@ func commitDate(ctx context.Context, a *action.Action, filled *Filled, keyTaker 
 		return err
 	}
 	return a.PressNamed(ctx, nil, key)
+}
+
+// tabInPicker presses Tab in a picker's field, as a person leaving it would. Some take a date at that key, and not at the loss of the focus.
+func tabInPicker(ctx context.Context, a *action.Action, el read.Element) error {
+	if stays, err := cdpx.Run[bool](ctx, el.Doc, "stayAtTab", el.ID); !stays {
+		return el.Doc.IgnoreMovedOn(err)
+	}
+	return a.PressNamed(ctx, el.Doc, "Tab")
 }

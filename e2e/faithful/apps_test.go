@@ -110,6 +110,13 @@ func TestWhatApplicationsDraw(t *testing.T) {
 			html: `<label><input type="radio"><div title="Large">Large</div></label>`,
 			has:  []string{`radio "Large"`}, lacks: []string{"generic"},
 		},
+		"a tick with an attribute that does not apply to it": {
+			html: `<label><input type="checkbox" readonly>Gift</label>`, has: []string{`checkbox "Gift"`}, lacks: []string{"readonly"},
+		},
+		"a box that its own field names": {
+			html: `<div aria-labelledby="d"><input id="d" aria-label="Day" value="Monday"></div>`,
+			has:  []string{`textbox "Day"`}, lacks: []string{"generic"},
+		},
 		"marks of direction": {html: `<p>&#x2066;</p><p>Noon</p>`, has: []string{"Noon"}, lacks: []string{"\u2066"}},
 		"a grid with pinned columns and recycled rows": {
 			html: `<div role="table"><div><p role="row" aria-rowindex="2"><b role="cell" aria-colindex="1">Fig</b></p>

@@ -95,6 +95,14 @@ func TestFieldsAsComponentLibrariesDrawThem(t *testing.T) {
 				self = Object.assign(this.attachInternals(), { role: 'radio', ariaChecked: false });
 				connectedCallback() { this.onclick = () => { this.self.ariaChecked = true; report('set', this.className = this.textContent); }; }
 			})</script>`, "Size", "L", `radio "L" checked`},
+		"a date that only Tab commits": {`<p aria-haspopup="dialog"><input aria-label="Day"
+			onkeydown="if (event.key === 'Tab') report('set', value)"></p><input onfocus="report('set', 'the next field')">`,
+			"Day", "2027-03-25", `value="2027-03-25"`},
+		"a list that its choice names": {`<label for="b">Fruit</label><button id="b" aria-haspopup="listbox" aria-labelledby="t"
+			onclick="l.hidden = false"><b id="t">Fig</b></button><div id="l" role="listbox" hidden
+			onclick="report('set', t.textContent = 'Pear'); hidden = true"><p role="option">Pear</div>`, "Fruit", "Pear", `button "Pear"`},
+		"a field whose name is not its label": {`<label for="f">Town</label><input id="f" aria-label="Search" oninput="report('set', value)">`,
+			"Town", "Lima", `value="Lima"`},
 		"a list whose field takes no typing": {`<input aria-label="City" role="combobox" inputmode="none" aria-controls="l" aria-expanded="false"
 			onclick="ariaExpanded = !(l.hidden = false)" onkeydown="report('set', 'a key')">
 			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onscroll="firstChild.textContent = 'Rome'"

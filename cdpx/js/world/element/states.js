@@ -119,7 +119,7 @@ function addNativeStates(states, el) {
     if (isOpenSelect(el)) states.expanded = 'true';
     return;
   }
-  if (el.readOnly) states.readonly = true;
+  if (el.readOnly && !isTick(el)) states.readonly = true;
   if (NOTED_TYPES.has(el.type)) states.type = el.type;
   if (isSecret(el)) states.filled = el.value !== '';
   else if (el instanceof HTMLInputElement && el.files) states.value = [...el.files].map((file) => file.name).join(', ');

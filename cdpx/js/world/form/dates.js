@@ -65,6 +65,18 @@ export function showsCalendar(id) {
 }
 
 /**
+ * Reports whether a field belongs to a picker. If so, the page will hear the next Tab, but the focus will not move on to another field.
+ * @param {number} id
+ */
+export function stayAtTab(id) {
+  if (!elementById(id)?.closest('[aria-haspopup=dialog]')) return false;
+  const pressed = new AbortController();
+  addEventListener('keydown', (event) => { if (event.key === 'Tab') event.preventDefault(); }, { signal: pressed.signal });
+  addEventListener('keyup', () => pressed.abort(), { capture: true, once: true });
+  return true;
+}
+
+/**
  * Reports whether a field says that its picker is open, and lies in no form that Enter might submit.
  * @param {number} id
  */

@@ -3,11 +3,12 @@ import { areSame } from '../element/basics.js';
 import { askHooks, closest, elementById, focusedElement, idOf, parentOf, referenced, squeeze } from '../element/dom.js';
 import { inspectField, kindOf, valueOf } from './fields.js';
 import { describe } from '../locate/find.js';
-import { forgetLabels, labelsOf, nameOf } from '../element/names.js';
+import { authoredName, forgetLabels, labelsOf, nameOf } from '../element/names.js';
 import { captionOf, formFieldsIn, isOnShow, MAYBE_FIELD, peersOf, Questions, tickKind } from './questions.js';
 import { hasMutated, knownRoots } from '../read/read.js';
 import { isDisabled } from '../element/states.js';
 import { looksTicked } from '../element/ticked.js';
+import { isVisible } from '../element/visibility.js';
 import { MOST_MATCHES } from '../locate/words.js';
 
 /** How well a label fits, the best first. Mirrors the ranks in form/label.go. */
@@ -43,8 +44,7 @@ function fitOfLabel(bare, wanted, isHint) {
  * @typedef {object} Labels What a field goes by, all bare.
  * @property {string} tick
  * @property {string} caption
- * @property {string} placeholder
- * @property {string} hint
+ * @property {string[]} hints its placeholder, the text before it, and a label that its name overrides
  * @property {string[]} attributes
  * @property {string[]} questions
  * @property {Node[]} sources the nodes whose text gave those
@@ -77,9 +77,10 @@ function labelsFor(el, questions) {
   // A group's name is in its legend, and the rest of it may be the whole form.
   const askers = asking.map(({ node }) => (node.contains(el) ? /** @type {Element} */ (node).firstElementChild ?? node : node));
   const sources = [el, ...labelsOf(el), ...referenced(el, 'aria-labelledby'), ...askers];
+  const overridden = authoredName(el) && labelsOf(el).find(isVisible)?.innerText;
   const labels = {
-    tick, sources, source: sourceText(el, sources), caption: bareLabel(caption), placeholder: bareLabel(placeholder),
-    hint: tick ? '' : bareLabel(asking[0]?.text),
+    tick, sources, source: sourceText(el, sources), caption: bareLabel(caption),
+    hints: [placeholder, tick ? '' : asking[0]?.text, overridden].map(bareLabel),
     attributes: [bareLabel(el.getAttribute('name')), bareLabel(el.getAttribute('id'))],
     questions: tick ? asking.map(({ text }) => bareLabel(text)) : [],
   };
@@ -120,9 +121,9 @@ export function findLabelled(label, anew) {
   const matches = [];
   const asked = new Set();
   for (const el of fields) {
-    const { tick, caption, placeholder, hint, attributes, questions: texts } = labelsFor(el, questions);
+    const { tick, caption, hints, attributes, questions: texts } = labelsFor(el, questions);
     const byAttribute = attributes.includes(wanted) ? LabelFit.attribute : LabelFit.none;
-    const byWords = Math.min(fitOfLabel(caption, wanted, false), fitOfLabel(placeholder, wanted, true), fitOfLabel(hint, wanted, true));
+    const byWords = Math.min(fitOfLabel(caption, wanted, false), ...hints.map((hint) => fitOfLabel(hint, wanted, true)));
     const own = tick === 'radio' ? byWords : Math.min(byWords, byAttribute);
     if (own < LabelFit.none) matches.push({ el, rank: own, tick, question: '' });
     if (!tick) continue;

@@ -1,7 +1,7 @@
 // Decides which elements get a line in the outline, and describes them.
-import { hasWords, isDisplayed } from '../element/basics.js';
+import { hasWords, isDisplayed, NATIVE_FIELDS } from '../element/basics.js';
 import { clickableName, Invitation } from '../element/clickable.js';
-import { idOf, imageOf, rootOf, squeeze } from '../element/dom.js';
+import { idOf, imageOf, referenced, rootOf, squeeze } from '../element/dom.js';
 import { hintOf, tooltipOrCaption } from '../element/hints.js';
 import { elementsIn, Kind, textsIn, trimItems } from './items.js';
 import { isBackdropSized } from '../element/modal.js';
@@ -98,7 +98,7 @@ export class NodeMaker {
     const given = role === 'image' || role === 'group' || !filled ? nameOf(el, role) : authoredName(el);
     const inName = flags & In.label && (role === 'image' || given === squeeze(el.textContent));
     if (!given || inName || (!filled && (role === 'group' || !drawsIcon(el)))) return null;
-    if (filled && !role && (getComputedStyle(el).display === 'inline' || onlyRepeats(content, given))) return null;
+    if (filled && !role && (getComputedStyle(el).display === 'inline' || onlyRepeats(content, given) || isNamedByOwnField(el))) return null;
     return this.#element(el, role || 'generic', given, content, flags);
   }
 
@@ -221,6 +221,14 @@ function onlyRepeats(content, name) {
   if (!only || more) return false;
   const texts = textsIn(content);
   return only.n === name || (texts.length > 0 && texts.every((text) => text === name));
+}
+
+/**
+ * Such a name is the field's value over again.
+ * @param {Element} el
+ */
+function isNamedByOwnField(el) {
+  return referenced(el, 'aria-labelledby').some((source) => source.matches(NATIVE_FIELDS) && el.contains(source));
 }
 
 /** @param {Element} el */
