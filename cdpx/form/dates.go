@@ -107,7 +107,7 @@ func commitDate(ctx context.Context, a *action.Action, filled *Filled, keyTaker 
 	return a.PressNamed(ctx, nil, key)
 }
 
-// tabInPicker presses Tab in a picker's field, as a person leaving it would. Some take a date at that key, and not at the loss of the focus.
+// tabInPicker presses Tab in a picker's field. Some take a date at that key, and not at the loss of the focus.
 func tabInPicker(ctx context.Context, a *action.Action, el read.Element) error {
 	if stays, err := cdpx.Run[bool](ctx, el.Doc, "stayAtTab", el.ID); !stays {
 		return el.Doc.IgnoreMovedOn(err)

@@ -69,6 +69,8 @@ func pruneContent(n *Node) {
 		} else if n.Name != "" {
 			dropLeadingText(n, n.Name)
 		}
+	case n.Role == "tooltip" && !isPassive(n.Children...) && repeats(n.Name, contentText(n)):
+		n.Name = "" // it is a menu or a panel, whose name would run through all that it holds
 	case n.Role != "link" && n.Role != "clickable" && holdsLink(n):
 		nameAroundLinks(n)
 	case isPassive(n.Children...) && repeats(n.Name, contentText(n)):

@@ -117,6 +117,14 @@ func TestWhatApplicationsDraw(t *testing.T) {
 			html: `<div aria-labelledby="d"><input id="d" aria-label="Day" value="Monday"></div>`,
 			has:  []string{`textbox "Day"`}, lacks: []string{"generic"},
 		},
+		"a heading that is a field's label": {
+			html: `<h2><label for="d">Day</label></h2><input id="d">`,
+			has:  []string{`heading "Day"`, `textbox "Day"`},
+		},
+		"a tooltip that is a menu": {
+			html: `<div role="tooltip">Draft <button>Publish</button> <button>Discard</button></div>`,
+			has:  []string{"tooltip\n", `"Draft"`, `button "Publish"`},
+		},
 		"marks of direction": {html: `<p>&#x2066;</p><p>Noon</p>`, has: []string{"Noon"}, lacks: []string{"\u2066"}},
 		"a grid with pinned columns and recycled rows": {
 			html: `<div role="table"><div><p role="row" aria-rowindex="2"><b role="cell" aria-colindex="1">Fig</b></p>

@@ -103,6 +103,9 @@ func TestFieldsAsComponentLibrariesDrawThem(t *testing.T) {
 			onclick="report('set', t.textContent = 'Pear'); hidden = true"><p role="option">Pear</div>`, "Fruit", "Pear", `button "Pear"`},
 		"a field whose name is not its label": {`<label for="f">Town</label><input id="f" aria-label="Search" oninput="report('set', value)">`,
 			"Town", "Lima", `value="Lima"`},
+		"an editor that only its section names": {`<section aria-labelledby="h"><h2 id="h">Intro</h2><p>Write something</p>
+			<div contenteditable oninput="report('set', textContent)"></div></section>
+			<section aria-label="Intro"><input><input></section>`, "Intro", "Hello", `value="Hello"`},
 		"a list whose field takes no typing": {`<input aria-label="City" role="combobox" inputmode="none" aria-controls="l" aria-expanded="false"
 			onclick="ariaExpanded = !(l.hidden = false)" onkeydown="report('set', 'a key')">
 			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onscroll="firstChild.textContent = 'Rome'"

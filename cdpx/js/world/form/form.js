@@ -4,7 +4,7 @@ import { askHooks, closest, elementById, focusedElement, idOf, parentOf, referen
 import { inspectField, kindOf, valueOf } from './fields.js';
 import { describe } from '../locate/find.js';
 import { authoredName, forgetLabels, labelsOf, nameOf } from '../element/names.js';
-import { captionOf, formFieldsIn, isOnShow, MAYBE_FIELD, peersOf, Questions, tickKind } from './questions.js';
+import { captionOf, formFieldsIn, isOnShow, MAYBE_FIELD, peersOf, Questions, sectionNameOf, tickKind } from './questions.js';
 import { hasMutated, knownRoots } from '../read/read.js';
 import { isDisabled } from '../element/states.js';
 import { looksTicked } from '../element/ticked.js';
@@ -44,7 +44,7 @@ function fitOfLabel(bare, wanted, isHint) {
  * @typedef {object} Labels What a field goes by, all bare.
  * @property {string} tick
  * @property {string} caption
- * @property {string[]} hints its placeholder, the text before it, and a label that its name overrides
+ * @property {string[]} hints its placeholder, the text before it, a label that its name overrides, and its section
  * @property {string[]} attributes
  * @property {string[]} questions
  * @property {Node[]} sources the nodes whose text gave those
@@ -80,7 +80,7 @@ function labelsFor(el, questions) {
   const overridden = authoredName(el) && labelsOf(el).find(isVisible)?.innerText;
   const labels = {
     tick, sources, source: sourceText(el, sources), caption: bareLabel(caption),
-    hints: [placeholder, tick ? '' : asking[0]?.text, overridden].map(bareLabel),
+    hints: [placeholder, tick ? '' : asking[0]?.text, overridden, caption ? '' : sectionNameOf(el)].map(bareLabel),
     attributes: [bareLabel(el.getAttribute('name')), bareLabel(el.getAttribute('id'))],
     questions: tick ? asking.map(({ text }) => bareLabel(text)) : [],
   };

@@ -5,7 +5,7 @@ import { closest, descendants, isText, parentOf, rootOf, squeeze } from '../elem
 import { segmentsOf } from './dates.js';
 import { kindOf } from './fields.js';
 import { modalOver } from '../element/modal.js';
-import { labelsOf, nameOf } from '../element/names.js';
+import { authoredName, labelsOf, nameOf } from '../element/names.js';
 import { roleOf } from '../element/roles.js';
 import { isInert } from '../element/states.js';
 import { isVisible } from '../element/visibility.js';
@@ -83,6 +83,16 @@ function trailingCaption(el) {
   let next = el.nextSibling;
   while (isText(next) && !next.data.trim()) next = next.nextSibling;
   return isText(next) || (next instanceof Element && !next.matches(MAYBE_FIELD) && !next.querySelector(MAYBE_FIELD)) ? next : null;
+}
+
+/**
+ * Returns the name of the section in which el is the only field.
+ * @param {Element} el
+ */
+export function sectionNameOf(el) {
+  const section = el.closest('section,[role=region]');
+  const name = section && authoredName(section);
+  return name && !descendants(section).some((other) => other !== el && isFormField(other) && isVisible(other)) ? name : '';
 }
 
 /** @param {Element} el */

@@ -88,8 +88,9 @@ export class NodeMaker {
       return drawn && !speck ? this.#element(el, role, name, content, flags) : null;
     }
     const filled = content.some((item) => typeof item !== 'string' || item.trim());
+    const asks = role === 'heading' && !filled && hasWords(el.querySelector('label')?.textContent); // its words went to a field's name
     const landmark = attributed && (role === 'region' || role === 'form') && authoredName(el);
-    if ((CONTAINER_ROLES.has(role) || landmark) && filled) return this.#element(el, role, nameOf(el, role), content, flags);
+    if ((CONTAINER_ROLES.has(role) || landmark) && (filled || asks)) return this.#element(el, role, nameOf(el, role), content, flags);
     const name = invitation && (filled || isRendered(el)) && !(flags & In.label) ? clickableName(el, invitation, content) : null;
     if (name !== null && (filled || !isBackdropSized(el))) return this.#clickable(el, name, content, flags);
     if (flags & In.faint || (!attributed && !role) || el.localName === 'label') return null;
