@@ -81,7 +81,9 @@ func (s *surveyor) cardOf(e *element, n, heading *Node) (card, end *Node) {
 	case e.Repeated && n.Name == "" && n.size > 0 && !IsField(n.Role) && verbOf(firstText(n)) != removes:
 		card = n // it only wraps the control that names it
 	case e.verb == removes || e.Repeated:
-		card = loneBox(n, heading, true)
+		if card = loneBox(n, heading, true); holdsTwinField(card, n) {
+			return nil, nil // the two ends of a range, or the boxes of a code, say what they are as one field would
+		}
 		if hasTextBefore(card, n) {
 			end = n // what follows is likelier a message than the record
 		}
@@ -92,6 +94,19 @@ func (s *surveyor) cardOf(e *element, n, heading *Node) (card, end *Node) {
 		card = heading
 	}
 	return card, end
+}
+
+// holdsTwinField reports whether n is a named text field, and box holds another of that name.
+func holdsTwinField(box, n *Node) bool {
+	if !IsField(n.Role) || isChoice(n.Role) || n.Name == "" {
+		return false
+	}
+	for other := range box.Elements() {
+		if other != n && other.Role == n.Role && other.Name == n.Name {
+			return true
+		}
+	}
+	return false
 }
 
 // shareCards gives the buttons beside a lone "Delete" its card, since they act on the same record.

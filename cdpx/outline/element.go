@@ -75,6 +75,16 @@ func (e *element) namesItsRow() bool {
 	return e.target != "" && e.verb == unknownVerb && e.inRecord() && e.row.title == gist(e.Name)
 }
 
+// leadOfRow returns the first text of the record that e lies in, apart from e's own and less its times.
+func (e *element) leadOfRow() string {
+	for _, f := range e.lies.facts {
+		if f.id != e.Ref.ID {
+			return timeless(f.text)
+		}
+	}
+	return ""
+}
+
 // inRecord reports whether e has a row that is more than the text before it.
 func (e *element) inRecord() bool { return e.row != nil && !e.row.card }
 

@@ -139,6 +139,8 @@ func (m *matcher) inherits(was, now *element) bool {
 		return false // a record that reads the same may have refilled the row
 	case was.verb != turnsPage && withoutQuery(was.target) != withoutQuery(now.target):
 		return false // the "Help" of another section
+	case was.row == nil && IsField(was.Role) && was.lies != nil && now.lies != nil && was.leadOfRow() != now.leadOfRow():
+		return false // a grid's editor has moved on to another row
 	case !was.inRecord() && !now.inRecord() && IsControl(was.Role) && (was.alike > 1 || now.alike > 1):
 		return was.around == now.around && m.sameRecord(was, now)
 	}

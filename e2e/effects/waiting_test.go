@@ -25,6 +25,19 @@ func TestASpinnerIsWorkUnderWay(t *testing.T) {
 	s.MustCall("browser_wait_for", args{"settled": true, "timeoutMs": 1000}).Says(`"status":"pending"`, "a spinner")
 }
 
+func TestAMarkOfBeingBusyIsWorkUnderWay(t *testing.T) {
+	s, _, page := open(t, elsewhere+`<p id="out" class="loading">Ready</p><button onclick="out.classList.add('red'); className = 'not-busy'">Nothing</button>
+		<button onclick="className = 'app-busy'; work(400).then(() => { className = ''; out.textContent = 'Trained'; })">Train</button>
+		<button onclick="out.ariaBusy = true; work(400).then(() => { out.ariaBusy = false; out.className = ''; out.textContent = 'Saved'; })">Save</button>
+		<button onclick="className = 'is-loading'">Watch</button>`)
+	s.Click(page.Find("Nothing", "")).Omits("settled")
+	atRest(s, s.Click(page.Find("Train", ""))).Says("Trained")
+	atRest(s, s.Click(page.Find("Save", ""))).Says("Saved")
+	s.Click(page.Find("Watch", "")).Says(`"pending":["something marked as busy"]`)
+	s.Click(page.Find("Nothing", "")).Omits("settled")
+	s.MustCall("browser_wait_for", args{"settled": true, "timeoutMs": 1000}).Says(`"status":"pending"`, "marked as busy")
+}
+
 func TestAnEmptyShellIsAwaited(t *testing.T) {
 	t.Parallel()
 	s, site := harness.Shared(t), harness.NewSite(t)

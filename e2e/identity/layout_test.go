@@ -48,3 +48,21 @@ func TestAControlKeepsItsUIDWhenItsNameFollowsItsState(t *testing.T) {
 	style := page.Find("Paragraph", "button")
 	s.Click(s.Click(style).Find("Heading Ctrl+2", "button")).Says("~ "+style.UID+` button "Heading"`, "~ "+fields[4].UID+` textbox "In points"`)
 }
+
+func TestTheTwoFieldsOfARangeOutlastAChangeAboveThem(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	page := s.Goto(site.Page(`<div><p id="fruit">Apple</p><button onclick="fruit.textContent = 'Pear'">Swap</button>
+		<div><input aria-label="Stay"> to <input aria-label="Stay"></div></div>`))
+	s.Click(page.Find("Swap", "button")).Says("Pear").Omits("Stay")
+	s.Fill(page.Find("Stay", "textbox"), "May")
+}
+
+func TestTheEditorOfTheNextRowIsAnotherField(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	page := s.Goto(site.Page(`<table><tr><th>Id<th>Tree<tr><td>T-1<td id="a"><input aria-label="Tree" value="Oak"><tr><td>T-2<td id="b">Ash</table>
+		<button onclick="b.innerHTML = '<input aria-label=Tree value=Ash>'; a.textContent = 'Oak'">Down</button>`))
+	s.Click(page.Find("Down", "button"))
+	s.MustFail(fault.StaleRef, "browser_fill", page.Find("Tree", "textbox").Args(harness.Args{"text": "Elm"}))
+}

@@ -106,6 +106,9 @@ func TestFieldsAsComponentLibrariesDrawThem(t *testing.T) {
 		"an editor that only its section names": {`<section aria-labelledby="h"><h2 id="h">Intro</h2><p>Write something</p>
 			<div contenteditable oninput="report('set', textContent)"></div></section>
 			<section aria-label="Intro"><input><input></section>`, "Intro", "Hello", `value="Hello"`},
+		"a field that searches the select before it": {`<select id="s" hidden><option>Fig<option>Pear</select><div class="selectize"><p><b id="t">Fig</b>
+			<input aria-label="Fruit" onclick="m.hidden = false" onblur="value = ''"></p><div id="m" hidden><p style="cursor:pointer"
+			onclick="report('set', s.value = t.textContent = 'Pear'); m.hidden = true">Pear</p></div></div>`, "Fruit", "Pear", "Pear"},
 		"a list whose field takes no typing": {`<input aria-label="City" role="combobox" inputmode="none" aria-controls="l" aria-expanded="false"
 			onclick="ariaExpanded = !(l.hidden = false)" onkeydown="report('set', 'a key')">
 			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onscroll="firstChild.textContent = 'Rome'"

@@ -1,6 +1,7 @@
 // Waits for what an action started within this document: timers, animations, scrolling.
 import { animatedProperties } from '../element/basics.js';
 import { askHooks } from '../element/dom.js';
+import { awaitEarlierBusyMarks, isMarkedBusy, unwatchBusyMarks, watchBusyMarks } from './busy.js';
 import { canHearEvents } from './guard.js';
 import { beginNoticing, endNoticing, hasNoticed, msSinceChange } from './noticed.js';
 import { hasMutated, knownRoots, observeAll } from '../read/read.js';
@@ -45,17 +46,20 @@ export function beginAction(deaf) {
   isDeaf = deaf;
   scrolledSinceFrame = wasEdited = false;
   beginNoticing();
+  watchBusyMarks(knownRoots());
   askHooks('begin');
 }
 
 export function awaitAnySpinner() {
   ignoredSpinners = new Set();
+  awaitEarlierBusyMarks();
 }
 
 export function endAction() {
   earlierAnimations = ignoredSpinners = null;
   isDeaf = false;
   endNoticing();
+  unwatchBusyMarks();
   askHooks('end');
 }
 
@@ -171,6 +175,7 @@ function isDelayed() {
 function signsOfWaiting() {
   const ignored = ignoredSpinners;
   if (ignored && allAnimations().some((animation) => !ignored.has(animation) && isSpinner(animation))) return ['a spinner'];
+  if (ignored && isMarkedBusy()) return ['something marked as busy'];
   return !earlierAnimations && isEmptyShell() ? ["the application's start"] : [];
 }
 

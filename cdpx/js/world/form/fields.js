@@ -5,7 +5,7 @@ import { segmentedValue } from './dates.js';
 import { closest, elementById, encloses, focusedElement, idOf, referenced, squeeze } from '../element/dom.js';
 import { drawnLines, editorTextBox, isTerminal, skipsLines } from '../element/editors.js';
 import { Listens, listensFor } from '../element/listeners.js';
-import { fieldAt, isSegmented, isWrappedSelect, standInFor } from './meant.js';
+import { fieldAt, isSegmented, searchesSelect, standInFor } from './meant.js';
 import { FIELD_ROLES, isEditingHost, roleOf, wordSet } from '../element/roles.js';
 import { SLACK_PX } from '../element/scrollers.js';
 import { secretKindOf } from '../element/secretkind.js';
@@ -72,7 +72,7 @@ export function inspectField(id) {
   const kind = el !== meant && kindOf(meant) === 'select' ? 'combobox' : kindOf(el) || (isSegmented(el) ? 'segments' : '');
   const opensPicker = el.getAttribute('aria-haspopup') === 'dialog' && !input.readOnly;
   const suggests = kind === 'text' && !opensPicker && (el.matches('[role=combobox],[aria-haspopup],[aria-autocomplete]')
-    || isWrappedSelect(el.parentElement?.querySelector(':scope > select')));
+    || searchesSelect(el));
   return {
     id: idOf(el),
     kind,

@@ -46,11 +46,21 @@ export function standInFor(el) {
 }
 
 /**
+ * Reports whether input is the field of a list that is drawn for a select, after it or around it.
+ * @param {Element} input
+ */
+export function searchesSelect(input) {
+  const boxes = [input.parentElement, input.parentElement?.parentElement];
+  const selects = boxes.flatMap((box) => [box?.previousElementSibling, box?.querySelector(':scope > select')]);
+  return selects.some((select) => select instanceof HTMLSelectElement && standInFor(select) === input);
+}
+
+/**
  * Reports whether el is a hidden select that lies within the list that is drawn for it.
- * @param {Element | null | undefined} el
+ * @param {Element} el
  * @returns {el is HTMLSelectElement}
  */
-export function isWrappedSelect(el) {
+function isWrappedSelect(el) {
   return el instanceof HTMLSelectElement && !el.checkVisibility() && !!el.parentElement?.checkVisibility()
     && el.parentElement.matches('.dropdown:is([tabindex],:has(> input))');
 }
