@@ -260,11 +260,18 @@ func (f *filler) readBack(ctx context.Context) error {
 			}
 		}
 		if result.Unread = unread; result.refused {
-			result.Err = fault.New(fault.NotActionable, "the page refused the value for %s", result.Label).
-				Then("Read the changes before you try another value: the page may say why, or may have acted on this one and reset the field.")
+			result.Err = refusal(result.Filled)
 		}
 	}
 	return nil
+}
+
+func refusal(filled Filled) error {
+	next := "Read the changes before you try another value: the page may say why, or may have acted on this one and reset the field."
+	if filled.Kind == "text" && filled.Length == 0 {
+		next += " If the field only searches a list, use browser_select_option."
+	}
+	return fault.New(fault.NotActionable, "the page refused the value for %s", filled.Label).Then("%s", next)
 }
 
 // readPart verifies one element, or the one that a re-render put in its place. An obstacle means that neither is there.

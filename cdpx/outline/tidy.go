@@ -5,7 +5,9 @@ import "strings"
 // tidyName alters a name that Chrome gave. One that is empty or only a glyph
 // gives way to the tooltip or the caption, and one that an icon doubles is said once.
 func tidyName(n *Node) {
-	n.Name = strings.TrimSpace(n.Name)
+	if n.Name = strings.TrimSpace(n.Name); !strings.ContainsFunc(n.Name, isDrawn) {
+		n.Name = ""
+	}
 	if !HasWords(n.Name) && n.Caption != "" {
 		n.Name, n.Children = n.Caption, nil
 		return

@@ -125,6 +125,9 @@ func TestWhatApplicationsDraw(t *testing.T) {
 			html: `<div role="tooltip">Draft <button>Publish</button> <button>Discard</button></div>`,
 			has:  []string{"tooltip\n", `"Draft"`, `button "Publish"`},
 		},
+		"a button that holds only a space of no width": {
+			html: `<button id="more">&#x200b;</button>`, has: []string{`button hint="more"`}, lacks: []string{"\u200b"},
+		},
 		"marks of direction": {html: `<p>&#x2066;</p><p>Noon</p>`, has: []string{"Noon"}, lacks: []string{"\u2066"}},
 		"a grid with pinned columns and recycled rows": {
 			html: `<div role="table"><div><p role="row" aria-rowindex="2"><b role="cell" aria-colindex="1">Fig</b></p>

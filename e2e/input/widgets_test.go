@@ -109,6 +109,9 @@ func TestFieldsAsComponentLibrariesDrawThem(t *testing.T) {
 		"a field that searches the select before it": {`<select id="s" hidden><option>Fig<option>Pear</select><div class="selectize"><p><b id="t">Fig</b>
 			<input aria-label="Fruit" onclick="m.hidden = false" onblur="value = ''"></p><div id="m" hidden><p style="cursor:pointer"
 			onclick="report('set', s.value = t.textContent = 'Pear'); m.hidden = true">Pear</p></div></div>`, "Fruit", "Pear", "Pear"},
+		"a labelled button over a list with no roles": {`<label for="b">Fruit</label><div onclick="l.hidden ^= 1;
+			if (event.target !== b) report('set', b.textContent = event.target.textContent)"><button type="button" id="b">Fig</button>
+			<ul id="l" hidden style="position:absolute"><li>Fig<li>Pear</ul></div>`, "Fruit", "Pear", `"Pear"`},
 		"a list whose field takes no typing": {`<input aria-label="City" role="combobox" inputmode="none" aria-controls="l" aria-expanded="false"
 			onclick="ariaExpanded = !(l.hidden = false)" onkeydown="report('set', 'a key')">
 			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onscroll="firstChild.textContent = 'Rome'"

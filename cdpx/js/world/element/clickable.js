@@ -1,5 +1,5 @@
 // Things with no role that a person could still click or drag.
-import { hasWords, isTick } from './basics.js';
+import { hasWords, isFloating, isTick } from './basics.js';
 import { rootOf } from './dom.js';
 import { tooltipOrCaption } from './hints.js';
 import { elementsIn, textsIn } from '../read/items.js';
@@ -25,11 +25,20 @@ export const Invitation = { none: 0, listens: 1, shows: 2 };
  */
 export function invitationOf(el, newCursor, attributed) {
   if (attributed && el.getAttribute('draggable') === 'true') return Invitation.shows;
-  const listens = listensFor(el, Listens.press) || (attributed && /^\d/.test(el.getAttribute('tabindex') ?? ''));
+  const listens = listensFor(el, Listens.press) || isPopupItem(el) || (attributed && /^\d/.test(el.getAttribute('tabindex') ?? ''));
   if ((!newCursor && !listens) || isCollection(el) || isCaption(el) || drawsTick(el)) return Invitation.none;
   // The value of a custom select, which lets clicks through to it.
   if (el.closest('[role=combobox]') && getComputedStyle(el).pointerEvents === 'none') return Invitation.none;
   return newCursor ? Invitation.shows : Invitation.listens;
+}
+
+/**
+ * Reports whether el is an item of a floating list that takes its items' clicks, or whose widget does.
+ * @param {Element} el
+ */
+function isPopupItem(el) {
+  const list = el.localName === 'li' && el.parentElement;
+  return !!list && [list, list.parentElement].some((up) => up && up !== document.body && listensFor(up, Listens.press)) && isFloating(list);
 }
 
 /**

@@ -6,6 +6,7 @@ import { closest, elementById, encloses, focusedElement, idOf, referenced, squee
 import { drawnLines, editorTextBox, isTerminal, skipsLines } from '../element/editors.js';
 import { Listens, listensFor } from '../element/listeners.js';
 import { fieldAt, isSegmented, searchesSelect, standInFor } from './meant.js';
+import { labelsOf } from '../element/names.js';
 import { FIELD_ROLES, isEditingHost, roleOf, wordSet } from '../element/roles.js';
 import { SLACK_PX } from '../element/scrollers.js';
 import { secretKindOf } from '../element/secretkind.js';
@@ -54,8 +55,16 @@ export function kindOf(el) {
   if (isEditingHost(el) || role === 'textbox' || role === 'searchbox') return 'editor';
   if (/checkbox|radio$|switch/.test(role) || el.hasAttribute('aria-pressed')) return 'toggle';
   if (role === 'slider' || role === 'spinbutton') return 'slider';
-  const opensList = /^(listbox|menu|true)$/.test(el.getAttribute('aria-haspopup') ?? '');
+  const opensList = /^(listbox|menu|true)$/.test(el.getAttribute('aria-haspopup') ?? '') || isLabelledButton(el);
   return opensList || role === 'combobox' || role === 'listbox' || role === 'radiogroup' ? 'combobox' : '';
+}
+
+/**
+ * A button that has a label of its own stands where a select would.
+ * @param {Element} el
+ */
+export function isLabelledButton(el) {
+  return el.matches('button[type=button][id]') && labelsOf(el).some((label) => label.htmlFor === el.id);
 }
 
 /**

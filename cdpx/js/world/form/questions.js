@@ -3,14 +3,17 @@ import { surfacesOf } from '../act/surfaces.js';
 import { hasWords, NATIVE_FIELDS } from '../element/basics.js';
 import { closest, descendants, isText, parentOf, rootOf, squeeze } from '../element/dom.js';
 import { segmentsOf } from './dates.js';
-import { kindOf } from './fields.js';
+import { isLabelledButton, kindOf } from './fields.js';
 import { modalOver } from '../element/modal.js';
 import { authoredName, labelsOf, nameOf } from '../element/names.js';
 import { roleOf } from '../element/roles.js';
 import { isInert } from '../element/states.js';
 import { isVisible } from '../element/visibility.js';
 
-export const MAYBE_FIELD = 'input:not([type=hidden]),select,textarea,[role],[contenteditable],[aria-haspopup=listbox],[aria-pressed]';
+export const MAYBE_FIELD = `input:not([type=hidden]),select,textarea,button[type=button][id],
+  [role],[contenteditable],[aria-haspopup=listbox],[aria-pressed]`;
+/** A menu button sets nothing, and a lone button that stays pressed is a tool, such as "Show password". */
+const SETTING_BUTTON = '[aria-haspopup=listbox],[role=group] > [aria-pressed]:not(:only-of-type)';
 /** How many boxes may lie between a field and the text that asks for it. */
 const QUESTION_LEVELS = 6;
 const LONGEST_QUESTION = 500;
@@ -26,8 +29,7 @@ function isFormField(el) {
   if (!el.matches(MAYBE_FIELD)) return false;
   const role = roleOf(el);
   if (role === 'group') return segmentsOf(el).length > 0;
-  // A menu button sets nothing, and a lone button that stays pressed is a tool, such as "Show password".
-  if (role === 'button') return el.matches('[aria-haspopup=listbox]') || el.matches('[role=group] > [aria-pressed]:not(:only-of-type)');
+  if (role === 'button') return el.matches(SETTING_BUTTON) || isLabelledButton(el);
   // A radio group is answered through its radios, unless only Chrome knows them to be radios.
   if (role === 'radiogroup') return ![...descendants(el)].some(tickKind);
   return !['', 'option'].includes(kindOf(el));

@@ -183,7 +183,7 @@ export function nodeFor(el, role, name, content, flags) {
   const face = role === 'slider' ? [] : content; // a slider shows its value, which is no name
   const wordless = usable && !states.placeholder && !hasWords(name) && !textsIn(face).some(hasWords);
   if (wordless) node.t = tooltipOrCaption(el) || undefined;
-  if (wordless && !node.t && !/[^\s\p{Co}]/u.test(name + textsIn(face).join(''))) {
+  if (wordless && !node.t && !/[^\s\p{Co}\p{Cf}]/u.test(name + textsIn(face).join(''))) {
     states.hint = hintOf(el);
     node.q = role !== 'link' && el.localName.includes('-');
   }
