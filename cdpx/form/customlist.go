@@ -107,7 +107,14 @@ func (l *customList) press(ctx context.Context, n *outline.Node, words string) e
 
 // click clicks an option, and returns it as it is then, if it stays on show.
 func (l *customList) click(ctx context.Context, o option) (now option, stays bool, err error) {
-	if err := l.press(ctx, o.node, o.title); err != nil {
+	err = l.press(ctx, o.node, o.title)
+	if fault.Is(err, fault.StaleRef) { // it may say more under the pointer, or have moved to another row as the list scrolled
+		options, _ := l.options(ctx) // if that fails, the first error stands
+		if again := findOption(options, o.Label); len(again) == 1 {
+			err = l.press(ctx, again[0].node, again[0].title)
+		}
+	}
+	if err != nil {
 		return now, false, err
 	}
 	l.typed = false

@@ -112,6 +112,24 @@ func TestFieldsAsComponentLibrariesDrawThem(t *testing.T) {
 		"a labelled button over a list with no roles": {`<label for="b">Fruit</label><div onclick="l.hidden ^= 1;
 			if (event.target !== b) report('set', b.textContent = event.target.textContent)"><button type="button" id="b">Fig</button>
 			<ul id="l" hidden style="position:absolute"><li>Fig<li>Pear</ul></div>`, "Fruit", "Pear", `"Pear"`},
+		"a list around a transparent select": {`<label for="s">Fruit</label><div role="combobox" tabindex="0" onclick="m.hidden ^= 1"><p>
+			<select id="s" tabindex="-1" style="opacity:0;pointer-events:none"><option>Fig<option>Pear</select><b id="t">Fig</b></p>
+			<div id="m" hidden><p role="option" onclick="report('set', s.value = t.textContent = 'Pear')">Pear</p></div></div>`,
+			"Fruit", "Pear", "Pear"},
+		"a list beside a select of its name": {`<select aria-label="Fruit" aria-hidden="true" tabindex="-1"
+			style="position:absolute;clip:rect(0 0 0 0)"><option>Fig<option>Pear</select><hr><button id="b" role="combobox" aria-label="Fruit"
+			onclick="l.hidden = false">Fig</button><div id="l" role="listbox" hidden
+			onclick="report('set', b.textContent = 'Pear'); hidden = true"><p role="option">Pear</div>`, "Fruit", "Pear", `value="Pear"`},
+		"a list whose box and field share a name": {`<div role="combobox" aria-label="City"><p><input aria-label="City" oninput="l.hidden = false"></p>
+			</div><div id="l" role="listbox" hidden onclick="report('set', $('input').value); hidden = true"><p role="option">Rome</div>`,
+			"City", "Rome", `value="Rome"`},
+		"suggestions in a dialog": {`<input aria-label="City" role="combobox" aria-haspopup="dialog" aria-autocomplete="both" oninput="l.hidden = false">
+			<div id="l" role="listbox" hidden onclick="report('set', $('input').value); hidden = true"><p role="option">Rome</div>`,
+			"City", "Rome", `value="Rome"`},
+		"an option that says more under the pointer": {`<button id="b" role="combobox" aria-label="Fruit" onclick="l.hidden = false">Fig</button>
+			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onclick="report('set', b.textContent = 'Pear'); hidden = true">
+			<p role="option" style="height:90px">Fig<p role="option" onmouseenter="lastChild.hidden = false">Pear <i hidden>Press to select</i></p></div>`,
+			"Fruit", "Pear", `value="Pear"`},
 		"a list whose field takes no typing": {`<input aria-label="City" role="combobox" inputmode="none" aria-controls="l" aria-expanded="false"
 			onclick="ariaExpanded = !(l.hidden = false)" onkeydown="report('set', 'a key')">
 			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onscroll="firstChild.textContent = 'Rome'"

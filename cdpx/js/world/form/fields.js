@@ -16,6 +16,8 @@ import { isChecked } from '../element/ticked.js';
 
 /** A field that only shows its list's choice: keys move through the options. */
 const UNTYPED_LIST = 'input[role=combobox][inputmode=none]:not([aria-autocomplete],[aria-haspopup=dialog])';
+/** The role may be on the box around the field, as ARIA 1.1 had it. */
+const LIST_FIELD = '[role=combobox],[role=combobox] input,[aria-haspopup],[aria-autocomplete]';
 const PICKER_TYPES = wordSet('date time datetime-local month week color range');
 const BUTTON_TYPES = wordSet('button submit reset image hidden');
 
@@ -79,9 +81,8 @@ export function inspectField(id) {
   const el = standInFor(meant) ?? meant;
   const input = /** @type {HTMLInputElement} */ (el);
   const kind = el !== meant && kindOf(meant) === 'select' ? 'combobox' : kindOf(el) || (isSegmented(el) ? 'segments' : '');
-  const opensPicker = el.getAttribute('aria-haspopup') === 'dialog' && !input.readOnly;
-  const suggests = kind === 'text' && !opensPicker && (el.matches('[role=combobox],[aria-haspopup],[aria-autocomplete]')
-    || searchesSelect(el));
+  const opensPicker = el.getAttribute('aria-haspopup') === 'dialog' && !input.readOnly && !/list|both/.test(el.ariaAutoComplete ?? '');
+  const suggests = kind === 'text' && !opensPicker && (el.matches(LIST_FIELD) || searchesSelect(el));
   return {
     id: idOf(el),
     kind,

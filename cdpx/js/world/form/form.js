@@ -3,6 +3,7 @@ import { areSame } from '../element/basics.js';
 import { askHooks, closest, elementById, focusedElement, idOf, parentOf, referenced, squeeze } from '../element/dom.js';
 import { inspectField, kindOf, valueOf } from './fields.js';
 import { describe } from '../locate/find.js';
+import { yieldsTo } from './meant.js';
 import { authoredName, forgetLabels, labelsOf, nameOf } from '../element/names.js';
 import { captionOf, formFieldsIn, isOnShow, MAYBE_FIELD, peersOf, Questions, sectionNameOf, tickKind } from './questions.js';
 import { hasMutated, knownRoots } from '../read/read.js';
@@ -134,7 +135,9 @@ export function findLabelled(label, anew) {
     asked.add(group);
     matches.push({ el, rank, tick, question: questions.of(el)[0]?.text ?? label });
   }
-  const best = matches.sort((a, b) => a.rank - b.rank).slice(0, MOST_MATCHES);
+  const ranked = matches.sort((a, b) => a.rank - b.rank).slice(0, MOST_MATCHES);
+  const best = ranked.filter(({ el, rank, tick }) => tick
+    || !ranked.some((other) => other.rank === rank && other.el !== el && !other.tick && yieldsTo(el, other.el) && isOnShow(other.el)));
   return best.map(({ el, ...match }, i) => ({
     ...describe(el), ...match, visible: isOnShow(el), state: i ? null : inspectField(idOf(el)),
   }));

@@ -1,12 +1,14 @@
 // Which field a caller means by an element: the one that it labels, wraps or is drawn for.
 import { segmentsOf } from './dates.js';
-import { closest, descendants, parentOf, squeeze } from '../element/dom.js';
+import { closest, descendants, encloses, parentOf, squeeze } from '../element/dom.js';
 import { editorTextBox, hiddenFieldFor } from '../element/editors.js';
 import { kindOf } from './fields.js';
 import { Listens, listensFor } from '../element/listeners.js';
 import { authoredName, labelsOf } from '../element/names.js';
 import { isBackingField, isControl, isEditingHost } from '../element/roles.js';
-import { isVisible } from '../element/visibility.js';
+import { isClippedAway, isVisible } from '../element/visibility.js';
+
+const DRAWN_LIST = '[role=combobox],[role=listbox],ul,[class*=select],.dropdown';
 
 /**
  * Returns the field that el is, labels, lies in or wraps.
@@ -28,19 +30,16 @@ export function fieldAt(el) {
 }
 
 /**
- * Returns the widget that a page draws after a field that it has taken away. Such a widget does not follow the field's value.
+ * Returns the widget that a page draws for a field that it has taken away. Such a widget does not follow the field's value.
  * @param {Element} el
  */
 export function standInFor(el) {
-  if (isWrappedSelect(el)) return listFor(el, /** @type {HTMLElement} */ (el.parentElement));
+  if (el instanceof HTMLSelectElement) return isPutAway(el) ? listDrawnFor(el) : null;
   const box = el.nextElementSibling;
-  const isAway = el instanceof HTMLSelectElement ? !el.checkVisibility() : box && kindOf(el) === 'text' && !isVisible(el);
-  if (!isAway || !(box instanceof HTMLElement)) return null;
+  if (!box || kindOf(el) !== 'text' || isVisible(el)) return null;
   const thumbs = el instanceof HTMLInputElement ? el.parentElement?.querySelectorAll(':scope > [role=slider]') : null;
   if (thumbs?.length === 1) return thumbs[0];
-  if (!box.checkVisibility() || box.matches('[name]') || box.querySelector('[name]')) return null;
-  if (el instanceof HTMLSelectElement) return listFor(el, box);
-  if (!labelsOf(el).some(isVisible)) return null;
+  if (!mayStandIn(box) || !labelsOf(el).some(isVisible)) return null;
   const inner = fieldAt(box);
   return /text|editor/.test(kindOf(inner)) && !labelsOf(inner).length && !authoredName(inner) ? inner : null;
 }
@@ -56,24 +55,44 @@ export function searchesSelect(input) {
 }
 
 /**
- * Reports whether el is a hidden select that lies within the list that is drawn for it.
- * @param {Element} el
- * @returns {el is HTMLSelectElement}
+ * Reports whether no person can use a select. A backing field does not count, since its widget follows it as it follows autofill.
+ * @param {HTMLSelectElement} select
  */
-function isWrappedSelect(el) {
-  return el instanceof HTMLSelectElement && !el.checkVisibility() && !!el.parentElement?.checkVisibility()
-    && el.parentElement.matches('.dropdown:is([tabindex],:has(> input))');
+function isPutAway(select) {
+  if (!select.checkVisibility()) return true;
+  return select.tabIndex < 0 && !isBackingField(select) && (!isVisible(select) || isClippedAway(getComputedStyle(select)));
 }
 
 /**
- * @param {HTMLSelectElement} select
- * @param {HTMLElement} box
+ * A box that holds a field of the form is no mere drawing of the one before it.
+ * @param {Element | null} box
  */
-function listFor(select, box) {
-  const lists = '[role=combobox],[role=listbox],ul,[class*=select],.dropdown';
+function mayStandIn(box) {
+  return !!box?.checkVisibility() && !box.matches('[name]') && !box.querySelector('[name]');
+}
+
+/**
+ * Returns the control of the list that is drawn around a select or after it, and shows its choice.
+ * @param {HTMLSelectElement} select
+ */
+function listDrawnFor(select) {
+  const parent = select.parentElement;
+  const around = parent?.matches('.dropdown:is([tabindex],:has(> input))') ? parent : parent?.closest('[role=combobox],[role=listbox]');
+  const box = around ?? (mayStandIn(select.nextElementSibling) ? select.nextElementSibling : null);
+  if (!(box instanceof HTMLElement) || !box.checkVisibility() || !(box.matches(DRAWN_LIST) || box.querySelector(DRAWN_LIST))) return null;
   const showsChoice = [...select.selectedOptions].every(({ value, label }) => !value || squeeze(box.innerText).includes(squeeze(label)));
-  if (!showsChoice || !(box.matches(lists) || box.querySelector(lists))) return null;
-  return [...box.querySelectorAll('[role=combobox],input')].find(isVisible) ?? box;
+  return showsChoice ? [...box.querySelectorAll('[role=combobox],input')].find(isVisible) ?? box : null;
+}
+
+/**
+ * Reports whether two fields that go by one label are one widget, of which other is the part to use.
+ * @param {Element} el
+ * @param {Element} other
+ */
+export function yieldsTo(el, other) {
+  if (encloses(el, other)) return true;
+  const isStore = isBackingField(el) || (el instanceof HTMLSelectElement && isPutAway(el));
+  return isStore && !isBackingField(other) && !(other instanceof HTMLSelectElement) && encloses(parentOf(el) ?? el, other);
 }
 
 /** @param {Element} el */
