@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/skiff/skiff/cdpx"
 	"github.com/skiff/skiff/cdpx/action"
 	"github.com/skiff/skiff/cdpx/fault"
 	"github.com/skiff/skiff/cdpx/locate"
@@ -71,7 +72,7 @@ func Fill(ctx context.Context, r *read.Reader, l locate.Locator, typing Typing, 
 // fill enters text into the field that l names. The caller verifies it once the page has reacted.
 func fill(ctx context.Context, a *action.Action, l locate.Locator, typing Typing) (filled Filled, err error) {
 	err = a.Attempt(ctx, l, func(located read.Element) error {
-		el, f, err := located.Field(ctx)
+		el, f, err := fieldToFill(ctx, located, nil)
 		if err != nil {
 			return err
 		}
@@ -80,6 +81,19 @@ func fill(ctx context.Context, a *action.Action, l locate.Locator, typing Typing
 		return enter(ctx, a, &filled, f, typing)
 	})
 	return filled, err
+}
+
+// fieldToFill is FieldUnless, which also goes into a frame whose whole document is an editor.
+func fieldToFill(ctx context.Context, located read.Element, known *read.Field) (read.Element, read.Field, error) {
+	el, f, err := located.FieldUnless(ctx, known)
+	if err != nil || f.Kind != "" || el.FrameContent() == nil {
+		return el, f, err
+	}
+	body := read.Element{Doc: el.FrameContent(), Label: el.Label}
+	if body.ID, err = cdpx.Run[int](ctx, body.Doc, "editedBody"); err != nil || body.ID == 0 {
+		return el, f, err
+	}
+	return body.Field(ctx)
 }
 
 // enter sets a field as its kind needs, and records the value that it should now report.

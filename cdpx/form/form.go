@@ -160,7 +160,7 @@ func (f *filler) hasSet(el read.Element) bool {
 
 // set enters a field's answer into what located is, labels or holds.
 func (f *filler) set(ctx context.Context, located read.Element, known *read.Field, field Entry, result *Result) error {
-	el, state, err := located.FieldUnless(ctx, known)
+	el, state, err := fieldToFill(ctx, located, known)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,9 @@ func arrangeGrid(n *Node, rows map[int32]*Node) {
 				arrangeGrid(child, rows)
 			}
 		case first != nil && areApart(first, child):
-			first.Children = append(first.Children, child.Children...)
+			// A pinned cell may be drawn over a hidden one that keeps its place.
+			isCovered := func(cell *Node) bool { return isBlank(cell) && hasColumn(child, cell.Index) }
+			first.Children = append(slices.DeleteFunc(first.Children, isCovered), child.Children...)
 			sortByIndex(first.Children)
 			*child = Node{Doc: child.Doc}
 		case child.Index > 0:
@@ -31,11 +33,17 @@ func arrangeGrid(n *Node, rows map[int32]*Node) {
 func areApart(a, b *Node) bool {
 	columns := make(map[int32]bool, len(a.Children))
 	for _, cell := range a.Children {
-		columns[cell.Index] = true
+		columns[cell.Index] = !isBlank(cell)
 	}
 	return areIndexed(a.Children) && areIndexed(b.Children) &&
 		!slices.ContainsFunc(b.Children, func(cell *Node) bool { return cell.Index > 0 && columns[cell.Index] })
 }
+
+func hasColumn(row *Node, index int32) bool {
+	return slices.ContainsFunc(row.Children, func(cell *Node) bool { return cell.Index == index })
+}
+
+func isBlank(cell *Node) bool { return cell.Role == "" && len(cell.Children) == 0 }
 
 func sortByIndex(nodes []*Node) {
 	if areIndexed(nodes) {

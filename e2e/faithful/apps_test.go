@@ -128,6 +128,17 @@ func TestWhatApplicationsDraw(t *testing.T) {
 		"a button that holds only a space of no width": {
 			html: `<button id="more">&#x200b;</button>`, has: []string{`button hint="more"`}, lacks: []string{"\u200b"},
 		},
+		"a grid that draws its head over a hidden one": {
+			html: `<div role="table"><div><p role="row" aria-rowindex="1" style="visibility:hidden"><b role="columnheader" aria-colindex="1">Food</b></p>
+				<p role="row" aria-rowindex="2"><b role="cell" aria-colindex="1">Fig</b></p></div>
+				<div><p role="row" aria-rowindex="1"><b role="columnheader" aria-colindex="1">Food</b></p></div></div>`,
+			has: []string{"| Food |\n | Fig |"},
+		},
+		"an icon from a sheet of them, and bounds that are none": {
+			html: `<button class="btn-earlier" style="padding:9px;background:url(icon-sprite.svg)"></button>
+				<input role="spinbutton" aria-valuemin="-9007199254740991" aria-valuemax="10">`,
+			has: []string{"btn-earlier", "max=10"}, lacks: []string{"min="},
+		},
 		"marks of direction": {html: `<p>&#x2066;</p><p>Noon</p>`, has: []string{"Noon"}, lacks: []string{"\u2066"}},
 		"a grid with pinned columns and recycled rows": {
 			html: `<div role="table"><div><p role="row" aria-rowindex="2"><b role="cell" aria-colindex="1">Fig</b></p>

@@ -39,6 +39,19 @@ func TestALabelLeadsToTheEditorThatReplacesItsField(t *testing.T) {
 	site.ExpectNo(s, "phone")
 }
 
+func TestALabelLeadsToARichEditorWithANameOrAFrameOfItsOwn(t *testing.T) {
+	s, site := harness.Shared(t), harness.NewSite(t)
+	frame := site.Page(`<body contenteditable oninput="report('letter', innerText)">Old`)
+	s.Goto(site.Page(`<label for=a>Note</label><textarea id=a hidden></textarea><div><select><option>Serif</select><input name=url hidden>
+		<div contenteditable aria-label="Editing area" oninput="report('note', innerText)"></div></div>
+		<label for=b>Letter</label><textarea id=b hidden></textarea><div><button>Bold</button><iframe src="` + frame + `"></iframe></div>`))
+	s.MustCall("browser_fill_form", byLabels("Note", "Ahoy", "Letter", "Dear Cy")).Says(`"payloadOk":2`)
+	site.Expect("note", "Ahoy")
+	site.Expect("letter", "Dear Cy")
+	s.MustCall("browser_fill", args{"selector": "iframe", "text": "Dear Al"})
+	site.Expect("letter", "Dear Al")
+}
+
 func TestAFieldsetAsksForTheWidgetsDeepInIt(t *testing.T) {
 	s, site := harness.Shared(t), harness.NewSite(t)
 	deep := `<div><div><div><div><div><div><div><div>`

@@ -27,6 +27,15 @@ func TestAHighlightedOptionIsNotYetChosen(t *testing.T) {
 	s.MustCall("browser_query_dom", args{"selector": "#chips span"}).Says(`"totalMatches":2`)
 }
 
+func TestAGridThatAllowsSeveralCellsSaysNothingOfAListInIt(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	s.Goto(site.Page(`<div role="grid" aria-multiselectable="true"><button onclick="l.hidden = false">Kind</button>
+		<div id="l" role="listbox" hidden onclick="report('set', 'Fig'); hidden = true"><p role="option" aria-selected="true">Fig</p></div></div>`))
+	s.MustCall("browser_select_option", args{"selector": "button", "value": "Fig"})
+	site.Expect("set", "Fig")
+}
+
 func TestAListButtonThatIsRedrawnWithItsValueInADisabledField(t *testing.T) {
 	t.Parallel()
 	s, site := harness.Shared(t), harness.NewSite(t)

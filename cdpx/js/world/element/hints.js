@@ -150,7 +150,7 @@ function destination(el) {
 /** @param {Element} el */
 function imageFile(el) {
   const url = el.getAttribute('src') ?? /url\("([^"]*)"/.exec(getComputedStyle(el).backgroundImage)?.[1] ?? '';
-  return /^(data|blob):/.test(url) ? '' : url.replace(/[?#].*/, '').replace(/.*\//, '');
+  return /^(data|blob):|sprite[^/]*$/i.test(url) ? '' : url.replace(/[?#].*/, '').replace(/.*\//, '');
 }
 
 /** @param {Element} el */

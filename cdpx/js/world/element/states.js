@@ -72,8 +72,8 @@ function addAriaStates(states, el, role) {
   if (states.invalid) states.problem = pageMessage(el);
   if (RANGE_ROLES.has(role)) {
     states.value = el.getAttribute('aria-valuetext') ?? aria('valuenow');
-    states.min = aria('valuemin');
-    states.max = aria('valuemax');
+    // Widgets give the largest number that they can for no bound at all.
+    [states.min, states.max] = [aria('valuemin'), aria('valuemax')].map((bound) => (Math.abs(Number(bound)) >= 1e15 ? undefined : bound));
   }
   if (TABLE_ROLES.has(role)) states.rows = shareOfRows(el.querySelectorAll('tr,[role=row]'), aria('rowcount'));
 }

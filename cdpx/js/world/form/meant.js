@@ -1,6 +1,6 @@
 // Which field a caller means by an element: the one that it labels, wraps or is drawn for.
 import { segmentsOf } from './dates.js';
-import { closest, descendants, encloses, parentOf, squeeze } from '../element/dom.js';
+import { closest, descendants, encloses, idOf, parentOf, squeeze } from '../element/dom.js';
 import { editorTextBox, hiddenFieldFor } from '../element/editors.js';
 import { kindOf } from './fields.js';
 import { Listens, listensFor } from '../element/listeners.js';
@@ -39,9 +39,22 @@ export function standInFor(el) {
   if (!box || kindOf(el) !== 'text' || isVisible(el)) return null;
   const thumbs = el instanceof HTMLInputElement ? el.parentElement?.querySelectorAll(':scope > [role=slider]') : null;
   if (thumbs?.length === 1) return thumbs[0];
-  if (!mayStandIn(box) || !labelsOf(el).some(isVisible)) return null;
+  if (!labelsOf(el).some(isVisible)) return null;
+  const editors = el instanceof HTMLTextAreaElement ? [...descendants(box)].filter(mayBeRichEditor) : [];
+  if (editors.length === 1) return editors[0]; // whatever its library calls it, and whatever its toolbar holds
+  if (!mayStandIn(box)) return null;
   const inner = fieldAt(box);
   return /text|editor/.test(kindOf(inner)) && !labelsOf(inner).length && !authoredName(inner) ? inner : null;
+}
+
+/** @param {Element} el */
+function mayBeRichEditor(el) {
+  return (el.localName === 'iframe' || isEditingHost(el)) && isVisible(el) && !labelsOf(el).length;
+}
+
+/** Returns the id of the body if the whole document is an editor, or else 0. */
+export function editedBody() {
+  return document.body?.isContentEditable ? idOf(document.body) : 0;
 }
 
 /**

@@ -15,7 +15,8 @@ const HIGHLIGHT_CLASS = /highlight|focus|hover/i;
 export function optionDetails(ids) {
   return ids.map(elementById).map((el) => {
     if (!el) return {};
-    const several = closest(el, (up) => up.getAttribute('aria-multiselectable') === 'true') !== null;
+    // What a grid allows of its cells says nothing of a list that a cell opens.
+    const several = closest(el, (up) => up.getAttribute('aria-multiselectable') === 'true' && !/grid/.test(up.role ?? '')) !== null;
     return {
       value: el.getAttribute('data-value') ?? el.getAttribute('value') ?? '',
       text: renderedText(el),
