@@ -139,6 +139,9 @@ func TestWhatApplicationsDraw(t *testing.T) {
 				<input role="spinbutton" aria-valuemin="-9007199254740991" aria-valuemax="10">`,
 			has: []string{"btn-earlier", "max=10"}, lacks: []string{"min="},
 		},
+		"a select that a drawn list has put away": {
+			html: `<select multiple style="opacity:0;pointer-events:none"><option>Fig</select><p>Pick</p>`, has: []string{"Pick"}, lacks: []string{"Fig"},
+		},
 		"marks of direction": {html: `<p>&#x2066;</p><p>Noon</p>`, has: []string{"Noon"}, lacks: []string{"\u2066"}},
 		"a grid with pinned columns and recycled rows": {
 			html: `<div role="table"><div><p role="row" aria-rowindex="2"><b role="cell" aria-colindex="1">Fig</b></p>

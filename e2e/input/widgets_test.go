@@ -36,6 +36,27 @@ func TestAGridThatAllowsSeveralCellsSaysNothingOfAListInIt(t *testing.T) {
 	site.Expect("set", "Fig")
 }
 
+func TestAListIsShutByWhatTheBoxAroundItsFieldSays(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	s.Goto(site.Page(`<div id="box" role="combobox" aria-expanded="false" onkeydown="if (event.key === 'Escape') ariaExpanded = !(l.hidden = true)">
+		<input onclick="box.ariaExpanded = !(l.hidden = false)"><p id="chips"></p></div>
+		<div id="l" role="listbox" hidden onmousedown="return false" onclick="chips.append('Fig'); innerHTML = 'No more'"><p role="option">Fig</p></div>`))
+	s.MustCall("browser_select_option", args{"selector": "input", "value": "Fig"})
+	s.Snapshot().Says("Fig", "collapsed").Omits("No more")
+}
+
+func TestATimeWhosePeriodIsStillAPlaceholder(t *testing.T) {
+	t.Parallel()
+	s, site := harness.Shared(t), harness.NewSite(t)
+	s.Goto(site.Page(`<div role="group" aria-label="Time" onkeydown="const part = event.target;
+		part.textContent = /[AP]/.test(event.key) ? event.key + 'M' : (part.textContent + event.key).slice(-2); report('time', textContent)"
+		><b role="spinbutton" tabindex="0" aria-valuemax="12">hh</b>:<b role="spinbutton" tabindex="0" aria-valuemax="59">mm</b
+		><b role="spinbutton" tabindex="0" aria-valuemax="1">aa</b></div>`))
+	s.MustCall("browser_fill_form", byLabels("Time", "14:30")).Omits("altered")
+	site.Expect("time", "02:30PM")
+}
+
 func TestAListButtonThatIsRedrawnWithItsValueInADisabledField(t *testing.T) {
 	t.Parallel()
 	s, site := harness.Shared(t), harness.NewSite(t)
@@ -139,6 +160,14 @@ func TestFieldsAsComponentLibrariesDrawThem(t *testing.T) {
 			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onclick="report('set', b.textContent = 'Pear'); hidden = true">
 			<p role="option" style="height:90px">Fig<p role="option" onmouseenter="lastChild.hidden = false">Pear <i hidden>Press to select</i></p></div>`,
 			"Fruit", "Pear", `value="Pear"`},
+		"a list that shows its choice in a field": {`<label for="s">Fruit</label><select id="s" hidden><option>Fig<option>Pear</select>
+			<div class="form-select" onclick="m.hidden ^= 1"><input id="t" readonly value="Fig"><div id="m" hidden>
+			<p style="cursor:pointer" onclick="report('set', s.value = t.value = 'Pear')">Pear</p></div></div>`, "Fruit", "Pear", `value="Pear"`},
+		"segments over a hidden field of their name": {`<div role="group" aria-label="Start" onkeydown="const part = event.target;
+			part.ariaValueNow = part.textContent = (part.textContent + event.key).slice(-2); if (m.textContent === '30') report('set', '14:30')">
+			<b role="spinbutton" tabindex="0" aria-label="Hours" aria-valuemax="23">--</b>:<b id="m" role="spinbutton" tabindex="0"
+			aria-label="Minutes" aria-valuemax="59">--</b><input aria-label="Start" aria-hidden="true" tabindex="-1"></div>`,
+			"Start", "14:30", `value="30"`},
 		"a list whose field takes no typing": {`<input aria-label="City" role="combobox" inputmode="none" aria-controls="l" aria-expanded="false"
 			onclick="ariaExpanded = !(l.hidden = false)" onkeydown="report('set', 'a key')">
 			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onscroll="firstChild.textContent = 'Rome'"

@@ -14,7 +14,7 @@ const DAYS_IN_ANY_MONTH = 28;
  */
 export function segmentsOf(el) {
   const all = [...el.querySelectorAll('[role=spinbutton]')];
-  const periods = all.filter(({ textContent }) => /^\s*[ap]\.?\s?m/i.test(textContent ?? ''));
+  const periods = all.filter(({ ariaValueMax, textContent }) => ariaValueMax === '1' || /^\s*[ap]\.?\s?m/i.test(textContent ?? ''));
   /** @type {(least: number, most: number) => Element[]} */
   const reaching = (least, most) => all.filter((one) => !periods.includes(one))
     .filter(({ ariaValueMax: max }) => Number(max) >= least && Number(max) <= most);

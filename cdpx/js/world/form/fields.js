@@ -83,6 +83,7 @@ export function inspectField(id) {
   const kind = el !== meant && kindOf(meant) === 'select' ? 'combobox' : kindOf(el) || (isSegmented(el) ? 'segments' : '');
   const opensPicker = el.getAttribute('aria-haspopup') === 'dialog' && !input.readOnly && !/list|both/.test(el.ariaAutoComplete ?? '');
   const suggests = kind === 'text' && !opensPicker && (el.matches(LIST_FIELD) || searchesSelect(el));
+  const expanded = el.getAttribute('aria-expanded') ?? (suggests ? el.closest('[role=combobox]')?.getAttribute('aria-expanded') : null);
   return {
     id: idOf(el),
     kind,
@@ -98,9 +99,9 @@ export function inspectField(id) {
     focused: encloses(el, focusedElement()),
     placeholder: !suggests && !opensPicker && mayBePlaceholder(el, kind),
     partial: kind === 'editor' && skipsLines(el),
-    closed: el.getAttribute('aria-expanded') === 'false',
+    closed: expanded === 'false',
     multiple: input.multiple === true || el.getAttribute('aria-multiselectable') === 'true',
-    open: el instanceof HTMLSelectElement ? isOpenSelect(el) : el.getAttribute('aria-expanded') === 'true',
+    open: el instanceof HTMLSelectElement ? isOpenSelect(el) : expanded === 'true',
     suggests,
     popups: [...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns')].map(idOf),
   };

@@ -93,7 +93,8 @@ function listDrawnFor(select) {
   const around = parent?.matches('.dropdown:is([tabindex],:has(> input))') ? parent : parent?.closest('[role=combobox],[role=listbox]');
   const box = around ?? (mayStandIn(select.nextElementSibling) ? select.nextElementSibling : null);
   if (!(box instanceof HTMLElement) || !box.checkVisibility() || !(box.matches(DRAWN_LIST) || box.querySelector(DRAWN_LIST))) return null;
-  const showsChoice = [...select.selectedOptions].every(({ value, label }) => !value || squeeze(box.innerText).includes(squeeze(label)));
+  const shown = squeeze(`${box.innerText} ${box.querySelector('input')?.value ?? ''}`);
+  const showsChoice = [...select.selectedOptions].every(({ value, label }) => !value || shown.includes(squeeze(label)));
   return showsChoice ? [...box.querySelectorAll('[role=combobox],input')].find(isVisible) ?? box : null;
 }
 
@@ -103,9 +104,11 @@ function listDrawnFor(select) {
  * @param {Element} other
  */
 export function yieldsTo(el, other) {
-  if (encloses(el, other)) return true;
-  const isStore = isBackingField(el) || (el instanceof HTMLSelectElement && isPutAway(el));
-  return isStore && !isBackingField(other) && !(other instanceof HTMLSelectElement) && encloses(parentOf(el) ?? el, other);
+  /** @param {Element} field */
+  const isStore = (field) => isBackingField(field) || (field instanceof HTMLSelectElement && isPutAway(field));
+  if (isStore(other)) return false;
+  if (isStore(el)) return encloses(other, el) || encloses(parentOf(el) ?? el, other);
+  return el.role === 'combobox' && encloses(el, other);
 }
 
 /** @param {Element} el */

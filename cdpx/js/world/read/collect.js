@@ -123,7 +123,7 @@ export class Collector {
     /** @type {Item[]} */
     const content = [];
     const { tiles, others, characters } = this.#count;
-    if (tag === 'select' && el instanceof HTMLSelectElement) this.nodes.addOptions(el, role, content);
+    if (tag === 'select' && el instanceof HTMLSelectElement) this.nodes.addOptions(el, role, content, flags);
     else if (tag === 'img' && el instanceof HTMLImageElement && el.useMap) this.nodes.addAreas(el, content, flags);
     else if (!editable && role !== 'textbox') this.#visitContent(part, content, inner);
 

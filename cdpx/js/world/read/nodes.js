@@ -44,9 +44,10 @@ export class NodeMaker {
    * @param {HTMLSelectElement} select
    * @param {string} role
    * @param {Item[]} out
+   * @param {number} flags
    */
-  addOptions(select, role, out) {
-    if (role !== 'listbox' && !isOpenSelect(select)) return;
+  addOptions(select, role, out, flags) {
+    if (flags & (In.invisible | In.clipped | In.offPage) || (role !== 'listbox' && !isOpenSelect(select))) return;
     for (const option of select.options) {
       if (!option.hidden) out.push(this.#element(option, 'option', squeeze(option.label), [], 0));
     }
