@@ -88,6 +88,8 @@ func TestFieldsAsComponentLibrariesDrawThem(t *testing.T) {
 			<b role="spinbutton" tabindex="0" aria-label="Hours" aria-valuemax="23">--</b>:<b id="m" role="spinbutton" tabindex="0"
 			aria-label="Minutes" aria-valuemax="59">--</b><input aria-label="Start" aria-hidden="true" tabindex="-1"></div>`,
 			"Start", "14:30", `value="30"`},
+		"a tick that the box after it draws": {`<input id="c" type="checkbox" title="Agree" hidden><div style="cursor:pointer"
+			onclick="className = 'on'; report('set', c.checked = true)">Agree</div>`, "Agree", "true", `"Agree" checked`},
 		"a list whose field takes no typing": {`<input aria-label="City" role="combobox" inputmode="none" aria-controls="l" aria-expanded="false"
 			onclick="ariaExpanded = !(l.hidden = false)" onkeydown="report('set', 'a key')">
 			<div id="l" role="listbox" hidden style="height:40px;overflow:auto" onscroll="firstChild.textContent = 'Rome'"

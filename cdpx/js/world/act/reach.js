@@ -6,6 +6,7 @@ import { labelsOf, nameOf } from '../element/names.js';
 import { FIELD_ROLES, isControl, roleOf } from '../element/roles.js';
 import { isBodyOf, isShapeOf } from './shapes.js';
 import { drawsField, hostThatDraws, wrappersOf } from './surfaces.js';
+import { faceOfTick } from '../element/ticked.js';
 
 /** How well a hit serves a target. */
 const Reach = { none: 0, throughAnother: 1, direct: 2 };
@@ -35,7 +36,7 @@ function reachOf(node, hit) {
   const host = hostThatDraws(node);
   if (host) return closest(hit, (up) => up === host || isControl(up)) === host ? Reach.direct : Reach.none;
   if (node !== el || !(FIELD_ROLES.has(roleOf(el)) || el.matches('input,select'))) return Reach.none;
-  const standIn = [editorTextBox(el), ...labelsOf(el), ...wrappersOf(el).filter((box) => drawsField(box, el))]
+  const standIn = [editorTextBox(el), faceOfTick(el), ...labelsOf(el), ...wrappersOf(el).filter((box) => drawsField(box, el))]
     .find((box) => box && encloses(box, hit));
   const takenBy = standIn && closest(hit, (up) => up === standIn || isControl(up));
   return standIn && takenBy === standIn ? Reach.direct : Reach.none;

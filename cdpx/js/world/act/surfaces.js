@@ -4,6 +4,7 @@ import { encloses, handleOf, hitTest, parentOf, rectsOf } from '../element/dom.j
 import { editorTextBox } from '../element/editors.js';
 import { labelsOf } from '../element/names.js';
 import { FIELD_ROLES, isBackingField, isControl, roleOf } from '../element/roles.js';
+import { faceOfTick } from '../element/ticked.js';
 import { isClippedAway, isVisible } from '../element/visibility.js';
 import { wordsIn } from '../locate/words.js';
 
@@ -21,6 +22,8 @@ export function surfacesOf(node) {
   if (textBox) return isVisible(textBox) ? [textBox] : [];
   const own = isVisible(node) ? [hostThatDraws(node) ?? node] : [];
   if (!(node instanceof Element) || !FIELD_ROLES.has(roleOf(node)) && !node.matches('input,select')) return own;
+  const face = faceOfTick(node);
+  if (face && isVisible(face)) return [face];
   const handle = handleOf(node);
   if (handle && isVisible(handle)) own.unshift(handle); // its caption may take no click
   const labels = labelsOf(node).filter(isVisible);

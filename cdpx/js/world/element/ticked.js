@@ -1,4 +1,5 @@
 // Choices that a page ticks with a class or an icon, and with no ARIA state.
+import { isTick } from './basics.js';
 import { SEEN } from './visibility.js';
 
 const LISTS = '[role=listbox],[role=menu]';
@@ -27,6 +28,24 @@ export function isChecked(tick) {
 }
 
 /**
+ * Returns the checkbox or radio that el is drawn for: one just before it that is not displayed, and has no label to click.
+ * @param {Element} el
+ */
+function tickDrawnBy(el) {
+  const tick = el.previousElementSibling;
+  if (!(tick instanceof HTMLInputElement) || !isTick(tick) || tick.checkVisibility() || tick.labels?.length) return null;
+  return getComputedStyle(el).cursor === 'pointer' && !el.matches('a,button,input') ? tick : null;
+}
+
+/**
+ * Is tickDrawnBy the other way round.
+ * @param {Element} tick
+ */
+export function faceOfTick({ nextElementSibling: face }) {
+  return face && tickDrawnBy(face) ? face : null;
+}
+
+/**
  * Reports whether el is a choice that a person would see as ticked.
  * @param {Element} el
  * @param {string} role
@@ -35,7 +54,7 @@ export function looksTicked(el, role) {
   const listed = role === 'option' || role === 'menuitem' || ((role === 'link' || role === 'button') && el.closest(LISTS) !== null);
   if (!listed && role !== 'clickable') return false;
   const classes = el.getAttribute('class') ?? '';
-  if (TICKED_CLASS.test(classes)) return true;
+  if (TICKED_CLASS.test(classes) || (role === 'clickable' && tickDrawnBy(el)?.checked)) return true;
   if (CHOSEN_CLASS.test(classes) && !el.hasAttribute('aria-selected') && el.closest('[aria-multiselectable=true]')) return true;
   if (role === 'option' && el.querySelector('input[type=checkbox]:checked')) return true;
   if (el.getAttribute('aria-selected') === 'true' || !showsTick(el)) return false;
