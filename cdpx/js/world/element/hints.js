@@ -150,7 +150,8 @@ function destination(el) {
 /** @param {Element} el */
 function imageFile(el) {
   const url = el.getAttribute('src') ?? /url\("([^"]*)"/.exec(getComputedStyle(el).backgroundImage)?.[1] ?? '';
-  return /^(data|blob):|sprite[^/]*$/i.test(url) ? '' : url.replace(/[?#].*/, '').replace(/.*\//, '');
+  const file = /^(data|blob):/.test(url) ? '' : url.replace(/[?#].*/, '').replace(/.*\//, '');
+  return /sprite/i.test(file) ? '' : file; // a sheet of icons is the same for them all
 }
 
 /** @param {Element} el */
