@@ -46,11 +46,13 @@ func TestHugePagesGiveBoundedUsableReplies(t *testing.T) {
 func TestAPagePastTheLimitsIsRefused(t *testing.T) {
 	t.Parallel()
 	s, site := harness.Shared(t), harness.NewSite(t)
+	// The words lie far below the view, where a busy machine need not lay them out.
+	wordy := site.Page(`<div style="height:50000px"></div><script>for (let n = 0; n < 40; n++)
+		document.write('<p style="content-visibility:auto;height:5000px">' + 'words '.repeat(150000))</script>`)
+	s.MustFail(fault.Unsupported, "browser_goto", harness.Args{"url": wordy}).Says("32 MiB")
 	crowded := site.Page(`<div id="d" hidden></div><script>d.innerHTML = '<i></i>'.repeat(310000)</script>`)
 	s.MustFail(fault.Unsupported, "browser_goto", harness.Args{"url": crowded}).Says("too large")
 	s.MustFail(fault.Unsupported, "browser_take_snapshot", nil).Says("300000 elements")
-	wordy := site.Page(`<script>for (let n = 0; n < 40; n++) document.write('<p style="content-visibility:auto;height:5000px">' + 'words '.repeat(150000))</script>`)
-	s.MustFail(fault.Unsupported, "browser_goto", harness.Args{"url": wordy}).Says("32 MiB")
 	s.Goto(site.Page(`<h1>Around</h1><iframe title="Archive" src="` + crowded + `"></iframe>`)).Says("Around")
 	harness.Eventually(t, "the frame's line to say why", func() bool { return strings.Contains(s.Snapshot().Text, `unread="too large"`) })
 }
