@@ -77,8 +77,9 @@ function labelsFor(el, questions) {
   const asking = tick || !caption || caption === squeeze(placeholder) ? questions.of(el) : [];
   // A group's name is in its legend, and the rest of it may be the whole form.
   const askers = asking.map(({ node }) => (node.contains(el) ? /** @type {Element} */ (node).firstElementChild ?? node : node));
-  const sources = [el, ...labelsOf(el), ...referenced(el, 'aria-labelledby'), ...askers];
-  const overridden = authoredName(el) && labelsOf(el).find(isVisible)?.innerText;
+  const own = labelsOf(el);
+  const sources = [el, ...own, ...referenced(el, 'aria-labelledby'), ...askers];
+  const overridden = own.length && authoredName(el) ? own.find(isVisible)?.innerText : '';
   const labels = {
     tick, sources, source: sourceText(el, sources), caption: bareLabel(caption),
     hints: [placeholder, tick ? '' : asking[0]?.text, overridden, caption ? '' : sectionNameOf(el)].map(bareLabel),

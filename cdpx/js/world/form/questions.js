@@ -31,7 +31,7 @@ function isFormField(el) {
   if (role === 'group') return segmentsOf(el).length > 0;
   if (role === 'button') return el.matches(SETTING_BUTTON) || isLabelledButton(el);
   // A radio group is answered through its radios, unless only Chrome knows them to be radios.
-  if (role === 'radiogroup') return ![...descendants(el)].some(tickKind);
+  if (role === 'radiogroup') return !descendants(el).some(tickKind);
   return !['', 'option'].includes(kindOf(el));
 }
 

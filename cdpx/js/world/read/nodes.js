@@ -47,7 +47,7 @@ export class NodeMaker {
    * @param {number} flags
    */
   addOptions(select, role, out, flags) {
-    if (flags & (In.invisible | In.clipped | In.offPage) || (role !== 'listbox' && !isOpenSelect(select))) return;
+    if (flags & UNSEEN & ~In.faint || (role !== 'listbox' && !isOpenSelect(select))) return;
     for (const option of select.options) {
       if (!option.hidden) out.push(this.#element(option, 'option', squeeze(option.label), [], 0));
     }
