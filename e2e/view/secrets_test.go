@@ -26,6 +26,7 @@ func TestNeitherSideIsToldWhatTheOtherTyped(t *testing.T) {
 		t.Errorf("the view shows a uid, or what the agent entered:\n%s", shown)
 	}
 
+	p.sees(red) // the picture of the button may have passed through the view
 	p.clickAt(0.8, 0.4)
 	p.MustCall("browser_type", args{"text": password, "submit": true})
 	site.Expect("pw", password)
